@@ -1,0 +1,75 @@
+"""From a command to its one event, with all its consequences inside."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json
+
+from domain import changes, secrecy
+from domain.admission import Authority, admit, check_room
+from domain.command import Command
+from domain.encounter import Encounter
+from domain.events import Event, Json, Stamp, Who
+from domain.game import Game
+from domain.play import Context, Play
+from domain.records import Record
+from domain.roller import Roller
+from domain.summary import summarise
+
+
+@dataclass(frozen=True)
+class Order:
+    """A command, with the JSON that it was sent as and what came with it."""
+
+    command: Command
+    sent: Json
+    authority: Authority
+    context: Context
+
+    @classmethod
+    def parse(cls, game: Game[Any], body: bytes, authority: Authority, context: Context) -> "Order":
+        return cls(game.parse(body), from_json(body), authority, context)
+
+
+def begin(encounter: Encounter, order: Order, roller: Roller) -> Play[Any]:
+    command, scene = order.command, encounter.scene.copy()
+    actors = admit(scene, command, order.authority)
+    if not command.works_when_full:
+        check_room(encounter)
+    return Play(scene, roller, command.rolls, order.context, command.records, actors)
+
+
+def decide(encounter: Encounter, order: Order, roller: Roller, stamp: Stamp, replaces: Record | None = None) -> Record:
+    command, game = order.command, encounter.game
+    play = begin(encounter, order, roller)
+    outcome = dict(command.play(play))
+    secrecy.settle(game, play)
+    shows = secrecy.shows(encounter, command, play)
+    if command.override:
+        play.say("Override: {}", command.override, to="storyteller")
+
+    involved = [*play.subjects, *(pool.roller for pool in play.pools), *(who for _, who, _ in play.beats if who)]
+    cast = {c.id: Who(c.name, c.side, c.roster) for c in involved}
+    if cited := order.context.cited:
+        cast |= cited.cast
+    summary = summarise(play.lines, table=False)
+    table = secrecy.table_side(encounter, command, order.sent, play, outcome, summary, replaces) if shows else None
+    event = Event(
+        type=play.event_type,
+        **stamp._asdict(),
+        actors=tuple(subject.id for subject in play.subjects),
+        command=order.sent,
+        rolls=(*play.rolls, *play.disclosed),
+        outcome=outcome,
+        summary=summary,
+        changes=changes.between(encounter.scene, play.scene),
+        draws=roller.draws,
+        follows=encounter.undo,
+        replaces=replaces.originator_version if replaces else None,
+        cast=cast,
+        needs={id: tuple(needs) for id, needs in play.contest.needs.items()} if play.contest else {},
+        beats=tuple(beat for beat, _, _ in play.beats),
+        sheets=play.sheets,
+        table=table,
+    )
+    return encounter.record(event)

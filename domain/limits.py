@@ -1,0 +1,14 @@
+"""The stated limits. Past one, a request is refused with a message that names it."""
+
+REQUEST_BYTES = 1 << 20
+IMPORT_BYTES = 256 << 20
+CHARACTERS = 200
+EVENTS = 100_000
+DICE = 200
+NAME_LETTERS = 200
+NOTE_LETTERS = 10_000
+PAGE_EVENTS = 1_000
+STREAMS_A_SEAT = 20
+AMEND_DEPTH = 1_000
+PROPOSALS_A_SEAT = 20
+ROSTER = 1_000

@@ -1,0 +1,17 @@
+"""Who can be an event's `by`: the owner, the storyteller, or a player's seat."""
+
+from dataclasses import dataclass
+
+OWNER = "owner"
+STORYTELLER = "storyteller"
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    characters: tuple[str, ...]
+    token_hash: str
+
+
+def is_seat(by: str) -> bool:
+    return by not in (OWNER, STORYTELLER)
