@@ -1,0 +1,51 @@
+"""An encounter told round by round, as plain text or as Markdown."""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+
+from domain.dice import Roll
+from domain.encounter import Encounter
+from domain.events import OPENED, REWINDS
+from domain.records import Record
+from projections.events import TableEvent, event_view, roller_of
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)")
+
+
+def plain(text: str) -> str:
+    """On one line, with nothing that a terminal would obey."""
+    return _CONTROLS.sub(lambda match: " " if match[0].isspace() else ascii(match[0])[1:-1], text)
+
+
+def markdown(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", plain(text))
+
+
+def chronicle(
+    name: str, play: Iterable[tuple[Record, Encounter]], undone: Container[int], *, table: bool, as_markdown: bool
+) -> Iterator[str]:
+    """Markdown is for a journal, so it leaves out what was undone, and the dice."""
+    yield f"# {markdown(name)}" if as_markdown else plain(name)
+    heading, round = "", 0
+    for record, after in play:
+        event, was_undone = event_view(record, table=table), record.originator_version in undone
+        struck = was_undone or record.event.type in REWINDS
+        # The event that starts a fight opens its first round, and the one that ends a round closes it.
+        during, round = round or after.scene.round, after.scene.round
+        if event is None or event["type"] == OPENED or (as_markdown and struck):
+            continue
+        if not struck and heading != (heading := f"Round {during}" if during else "Out of combat"):
+            yield f"\n## {heading}\n" if as_markdown else f"\n{heading}"
+        if as_markdown:
+            yield f"- {markdown(event['summary'])}"
+        else:
+            yield plain(f"{event['version']:>6}  {'[undone] ' * was_undone}{event['summary']} ({event['by_name']})")
+            yield from (plain(f"{'':10}{_spell(roll, event)}") for roll in event["rolls"])
+
+
+def _spell(roll: Roll, event: TableEvent) -> str:
+    notes = [f"{m['label']} {m['amount']:+}{' dice' * (m['to'] == 'pool')}" for m in roll["modifiers"]]
+    dice = f"[{' '.join(map(str, roll['faces']))}] " if roll["faces"] else ""
+    who = f"{event['names'][roller_of(roll)]}, {roll['key'].rpartition('.')[2].replace('_', ' ')}"
+    return f"{who}: {dice}= {roll['total']} ({', '.join([roll['source'], *notes])})"

@@ -1,0 +1,34 @@
+"""A preview's answer: the pools, itemised, and the odds."""
+
+from math import prod
+
+from typing_extensions import TypedDict
+
+from domain.dice import PlannedRoll
+from domain.preview import Preview
+from projections.odds import Spread, chance
+
+
+class Forecast(TypedDict):
+    rolls: list[PlannedRoll]
+    chance: float | None
+    actors: dict[str, float | None]
+    reaching: dict[str, float | None]
+
+
+def forecast(preview: Preview) -> Forecast:
+    rolls = [pool.planned(entered_total=pool.given.total is not None) for pool in preview.pools]
+    contest = preview.contest
+    if contest is None:
+        return {"rolls": rolls, "chance": None, "actors": {}, "reaching": {}}
+    spreads = {pool.key: Spread.ahead_of(pool, preview.entered.get(pool.key)) for pool in preview.pools}
+    actors = {id: chance(needs, spreads) for id, needs in contest.needs.items()}
+    if not contest.any_actor:
+        overall = chance([need for needs in contest.needs.values() for need in needs], spreads)
+    elif None in actors.values():
+        overall = None
+    else:
+        tries = {tuple(needs): actors[id] or 0 for id, needs in contest.needs.items()}
+        overall = 1 - prod(1 - each for each in tries.values())
+    reaching = {label: chance([need], spreads) for label, need in contest.milestones.items()}
+    return {"rolls": rolls, "chance": overall, "actors": actors, "reaching": reaching}

@@ -1,0 +1,37 @@
+"""An encounter's state, for one audience."""
+
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from domain.campaign import Listing
+from domain.encounter import Encounter
+
+
+class Header(TypedDict):
+    id: str
+    name: str
+    ruleset: str
+    version: int
+    undo: int | None
+    redo: int | None
+    draft: bool
+    fork_of: str | None
+
+
+def version_for(encounter: Encounter, *, table: bool) -> int:
+    return encounter.table_version if table else encounter.version
+
+
+def state_view(encounter: Encounter, listing: Listing, *, table: bool) -> dict[str, Any]:
+    header: Header = {
+        "id": encounter.id,
+        "name": listing.name,
+        "ruleset": encounter.game.ruleset,
+        "version": version_for(encounter, table=table),
+        "undo": None if table else encounter.undo,
+        "redo": None if table else encounter.redo,
+        "draft": listing.draft,
+        "fork_of": None if table else listing.fork_of,
+    }
+    return {**header, **encounter.game.show(encounter.scene, table=table)}

@@ -1,0 +1,130 @@
+"""An encounter played in memory, with scripted dice.
+
+`table.play("hide", "kira", kira_stealth=[10, 7, 2], guard_awareness=1)` enters Kira's faces and the guard's total.
+A dict is a whole roll input. Any roll left out is made by the server's dice, from a fixed seed.
+"""
+
+import json
+from itertools import count
+
+import pytest
+from pydantic_core import to_jsonable_python
+
+from domain import amend, rewind
+from domain.admission import STORYTELLER, Authority
+from domain.campaign import Listing
+from domain.decide import Order, decide
+from domain.encounter import evolve, open_encounter
+from domain.errors import Problem
+from domain.events import Stamp
+from domain.play import Context
+from domain.preview import preview
+from domain.registry import GAMES
+from domain.roller import Roller
+from projections.events import event_view
+from projections.forecast import forecast
+from projections.state import state_view
+
+NOON = "2026-01-01T12:00:00.000Z"
+
+
+def seat(*characters):
+    return Authority(frozenset(characters), table=True)
+
+
+def roll(event, key):
+    return next(each for each in event["rolls"] if each["key"] == key)
+
+
+class Table:
+    def __init__(self, ruleset, seed=b"seed", earlier=None, **options):
+        self.game, self.seed, self._ids = GAMES[ruleset], seed, count()
+        self.records, self.versions = [], []
+        scene = earlier.encounter.scene if earlier else None
+        self._keep(open_encounter("e", "Test", self.game, self.game.options(**options), scene, self.stamp()))
+
+    @property
+    def encounter(self):
+        return self.versions[-1]
+
+    @property
+    def state(self):
+        return self.view(table=False)
+
+    @property
+    def seen(self):
+        return self.view(table=True)
+
+    def view(self, table, encounter=None):
+        return to_jsonable_python(state_view(encounter or self.encounter, Listing("Test", NOON), table=table))
+
+    def history(self, table):
+        return [to_jsonable_python(e) for record in self.records if (e := event_view(record, table=table))]
+
+    def __getitem__(self, id):
+        return self.state["characters"][id]
+
+    def add(self, name, side="foes", place="main", secret=False, **traits):
+        return self.play("add_character", name=name, side=side, place=place, secret=secret, traits=traits)
+
+    def set(self, actor, **values):
+        return self.play("adjust", actor, set=values)
+
+    def play(self, type, actor=None, by=STORYTELLER, **fields):
+        return self.send(self.command(type, actor, **fields), by)
+
+    def send(self, command, by=STORYTELLER):
+        roller = Roller(self.seed, self.encounter.drawn)
+        stamp = self.stamp() if by is STORYTELLER else self.stamp()._replace(by="seat", by_name="Player")
+        return self._keep(decide(self.encounter, self.order(command, by), roller, stamp))
+
+    def refuses(self, code, type, actor=None, **fields):
+        with pytest.raises(Problem) as caught:
+            self.play(type, actor, **fields)
+        assert caught.value.code == code, caught.value.detail
+        return caught.value.detail
+
+    def preview(self, type, actor=None, by=STORYTELLER, **fields):
+        return forecast(preview(self.encounter, self.order(self.command(type, actor, **fields), by)))
+
+    def undo(self, version=None):
+        version = version or self.encounter.undo
+        return self._keep(rewind.undo(self.encounter, self, version, self.stamp(), {"type": "undo", "event": version}))
+
+    def redo(self, version=None):
+        version = version or self.encounter.redo
+        return self._keep(rewind.redo(self.encounter, self, version, self.stamp(), {"type": "redo", "event": version}))
+
+    def amend(self, version, command):
+        instead = self.order(command, STORYTELLER) if command else None
+        records, _ = amend.amend(self.encounter, self, version, instead, self.seed, self.stamp)
+        return [self._keep(record) for record in records]
+
+    def command(self, type, actor=None, **fields):
+        command = {"type": type} | ({"actors": actor} if isinstance(actor, list) else {"actor": actor} if actor else {})
+        for name, value in fields.items():
+            roller, _, purpose = name.partition("_")
+            if purpose and roller in self.encounter.scene.characters:
+                given = value if isinstance(value, dict) else {"faces" if isinstance(value, list) else "total": value}
+                command.setdefault("rolls", {})[f"{roller}.{purpose}"] = given
+            else:
+                command[name] = value
+        return command
+
+    def order(self, command, by):
+        cited = self.records[command["event"] - 1].event if command["type"] == "disclose" else None
+        return Order.parse(self.game, json.dumps(command).encode(), by, Context(cited=cited))
+
+    def stamp(self):
+        return Stamp(f"{next(self._ids):032x}", NOON, "storyteller", "Storyteller")
+
+    def at(self, version):
+        return self.versions[version - 1]
+
+    def backwards(self, start, stop):
+        return reversed(self.records[stop - 1 : start])
+
+    def _keep(self, record):
+        self.records.append(record)
+        self.versions.append(evolve(self.versions[-1] if self.versions else None, record))
+        return to_jsonable_python(event_view(record, table=False))
