@@ -1,0 +1,57 @@
+"""What routes answer with. Views are built as typed dicts and written straight to JSON."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import Response
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from domain.campaign import Listing
+from domain.encounter import Encounter
+from projections.events import event_view
+from projections.state import state_view
+from services.access import AtEncounter
+from services.encounters import Written
+
+PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+class State(TypedDict):
+    """Stands for each game's state, whose schemas api/openapi.py fills in."""
+
+
+class Event(TypedDict):
+    """Stands for each game's events, likewise."""
+
+
+class Played(TypedDict):
+    """`event` is null for one that this audience does not see."""
+
+    event: Event | None
+    state: State
+
+
+def answer(content: object, status: int = 200, headers: Mapping[str, str] = PRIVATE) -> Response:
+    return Response(to_json(content), status, headers, "application/json")
+
+
+def versioned(content: object, version: int, status: int = 200) -> Response:
+    return answer(content, status, {**PRIVATE, "ETag": f'"{version}"'})
+
+
+def state_answer(encounter: Encounter, listing: Listing, *, table: bool, status: int = 200) -> Response:
+    state = state_view(encounter, listing, table=table)
+    return versioned(state, state["version"], status)
+
+
+def played(at: AtEncounter, written: Written) -> Response:
+    table = at.caller.table
+    state: dict[str, Any] = state_view(written.after, at.listing, table=table)
+    return versioned({"event": event_view(written.records[0], table=table), "state": state}, state["version"])
+
+
+def attachment(name: str) -> dict[str, str]:
+    safe = quote("".join(letter if letter.isalnum() or letter in ".-" else "-" for letter in name))
+    return {**PRIVATE, "Content-Disposition": f"attachment; filename*=UTF-8''{safe}"}

@@ -1,0 +1,54 @@
+"""The FastAPI application."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import cache, partial
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from api import openapi
+from api.metrics import Metrics
+from api.pages import serve_pages
+from api.problems import handle_problems
+from api.routes import analytics, approvals, archives, campaigns, encounters, history, operations, play, roster, session
+from services.footfall import Footfall
+
+
+def create_app(
+    footfall: Footfall, *, lan_url: str | None = None, on_start: Callable[[], Awaitable[None]] | None = None
+) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with footfall.running():
+            if on_start:
+                await on_start()
+            yield
+
+    app = FastAPI(
+        title="Footfall",
+        version=version("footfall"),
+        description="An event-sourced encounter service for stealth in tabletop games.",
+        lifespan=lifespan,
+        docs_url=None,  # Both of these pages load scripts from the internet.
+        redoc_url=None,
+    )
+    app.state.footfall, app.state.lan_url = footfall, lan_url
+    app.state.metrics, app.state.rulesets = Metrics(footfall), session.ruleset_forms()
+    # Routes are tried in order, so the busiest come first.
+    for routes in (play, history, encounters, approvals, archives, campaigns, roster, analytics, session):
+        app.include_router(routes.router, prefix="/v1")
+    app.include_router(operations.router)
+    serve_pages(app)
+    handle_problems(app)
+    # Any origin, and never credentials: other sites can use a bearer token, but not the cookie.
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=["*"],
+        allow_methods=["*"],
+        allow_headers=["*"],
+        expose_headers=["ETag", "Retry-After", "Content-Disposition"],
+    )
+    app.openapi = cache(partial(openapi.build, app))  # type: ignore[method-assign]
+    return app

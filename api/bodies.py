@@ -1,0 +1,107 @@
+"""What requests send, other than commands, and how a body is read."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from fastapi import Request
+from pydantic import Field, ValidationError
+
+from domain import limits
+from domain.scene import FOES
+from domain.words import Id, Name, Text, Value, Version, malformed
+from services.errors import TooLarge
+
+B = TypeVar("B", bound="Body")
+
+# These depend on the campaign's game, which checks them. api/openapi.py fills in their schemas.
+GameOptions = Annotated[dict[str, Any], Field(json_schema_extra={"x-schema": "Options"})]
+GameTraits = Annotated[dict[str, Any], Field(json_schema_extra={"x-schema": "Traits"})]
+GameCommand = Annotated[dict[str, Any], Field(json_schema_extra={"x-schema": "Command"})]
+SeatCharacters = Annotated[tuple[Id, ...], Field(max_length=limits.CHARACTERS)]
+
+
+async def body_of(request: Request) -> bytes:
+    body = b""
+    declared = int(request.headers.get("content-length", 0))
+    if declared <= limits.REQUEST_BYTES:
+        async for chunk in request.stream():
+            if len(body := body + chunk) > limits.REQUEST_BYTES:
+                break
+        else:
+            return body
+    raise TooLarge("too_large", f"A request is at most {limits.REQUEST_BYTES >> 20} MiB.")
+
+
+async def read(request: Request, kind: type[B]) -> B:
+    try:
+        return kind.model_validate_json(await body_of(request) or b"{}", strict=True)
+    except ValidationError as error:
+        raise malformed(error) from error
+
+
+class Body(Value):
+    pass
+
+
+class NewCampaign(Body):
+    name: Name
+    ruleset: Annotated[str, Field(json_schema_extra={"x-schema": "Ruleset"})]
+
+
+class Renaming(Body):
+    name: Name
+
+
+class NewSeat(Body):
+    name: Name
+    characters: SeatCharacters = ()
+
+
+class SeatChange(Body):
+    name: Name | None = None
+    characters: SeatCharacters | None = None
+
+
+class NewEncounter(Body):
+    name: Name
+    options: GameOptions = Field(default_factory=dict)
+    draft: bool = Field(default=False, description="Unseen by the table until it is published.")
+
+
+class EncounterChange(Body):
+    name: Name | None = None
+    draft: Literal[False] | None = Field(default=None, description="False publishes a draft.")
+
+
+class Rewind(Body):
+    event: Version
+
+
+class Amendment(Body):
+    event: Version
+    command: GameCommand | None = Field(description="What it should have been, or null to strike it out.")
+    dry_run: bool = False
+
+
+class Fork(Body):
+    at: Version | None = Field(default=None, description="The latest version if left out.")
+    name: Name | None = None
+
+
+class Approval(Body):
+    command: GameCommand | None = Field(default=None, description="The action with the storyteller's changes.")
+
+
+class Declining(Body):
+    message: Text | None = Field(default=None, description="Shown to the player.")
+
+
+class NewSheet(Body):
+    name: Name
+    side: Name = FOES
+    traits: GameTraits = Field(default_factory=dict)
+
+
+class SheetChange(Body):
+    name: Name | None = None
+    side: Name | None = None
+    traits: GameTraits | None = Field(default=None, description="Replaces them all.")

@@ -1,0 +1,95 @@
+"""Dependencies that say who is asking and what they may reach. Access is settled before any body is read."""
+
+import re
+from typing import Annotated
+from urllib.parse import unquote
+
+from fastapi import Depends, Request
+
+from domain.errors import Forbidden, Malformed
+from services.access import AtCampaign, AtEncounter, Caller
+from services.encounters import Write
+from services.footfall import Footfall
+
+# Two, so that a storyteller can try a player's link without losing her own screen.
+STORYTELLER_COOKIE, PLAYER_COOKIE = "footfall_storyteller", "footfall_player"
+
+_ENTITY_TAG = re.compile(r'(?:W/)?"?(\d{1,10})"?', re.ASCII)
+_LONGEST_KEY = 255
+
+
+def services(request: Request) -> Footfall:
+    footfall: Footfall = request.app.state.footfall
+    return footfall
+
+
+def token_of(request: Request) -> str:
+    if header := request.headers.get("authorization"):
+        scheme, _, token = header.partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
+    cookies = request.cookies
+    own = None if request.query_params.get("as") == "player" else cookies.get(STORYTELLER_COOKIE)
+    if not (cookie := own or cookies.get(PLAYER_COOKIE)):
+        return ""
+    origin = request.headers.get("origin")
+    if (origin or request.method not in ("GET", "HEAD")) and _host_of(origin) != request.headers.get("host"):
+        raise Forbidden("foreign_origin", "The cookie works only from Footfall's own pages. Send a bearer token.")
+    return unquote(cookie)
+
+
+def _host_of(origin: str | None) -> str:
+    return (origin or "").partition("://")[2]
+
+
+async def caller(request: Request) -> Caller:
+    view = request.query_params.get("view") if request.scope["query_string"] else None
+    found = request.state.caller = await services(request).access.authenticate(token_of(request), table=view == "table")
+    if view not in (None, "table"):
+        raise Malformed("invalid_request", "`view` is either `table` or left out.")
+    return found
+
+
+async def owner(request: Request) -> Caller:
+    found = await caller(request)
+    found.require_owner()
+    return found
+
+
+async def at_campaign(request: Request, campaign: str) -> AtCampaign:
+    return await services(request).access.campaign(await caller(request), campaign)
+
+
+async def running_campaign(request: Request, campaign: str) -> AtCampaign:
+    at = await at_campaign(request, campaign)
+    at.caller.require_storyteller()
+    return at
+
+
+async def at_encounter(request: Request, encounter: str) -> AtEncounter:
+    return await services(request).access.encounter(await caller(request), encounter)
+
+
+async def running_encounter(request: Request, encounter: str) -> AtEncounter:
+    at = await at_encounter(request, encounter)
+    at.caller.require_storyteller()
+    return at
+
+
+def write_to(at: AtEncounter, request: Request) -> Write:
+    key, tags = request.headers.get("idempotency-key"), request.headers.get("if-match", "*").strip()
+    if key is not None and not 0 < len(key) <= _LONGEST_KEY:
+        raise Malformed("invalid_request", f"An `Idempotency-Key` is 1 to {_LONGEST_KEY} characters.")
+    if tags == "*":
+        return Write(at, key)
+    versions = [_ENTITY_TAG.fullmatch(tag.strip()) for tag in tags.split(",")]
+    if not all(versions):
+        raise Malformed("invalid_request", '`If-Match` is a version in quotes, such as "12".')
+    return Write(at, key, [int(version[1]) for version in versions if version])
+
+
+Anyone = Annotated[Caller, Depends(caller)]
+Owner = Annotated[Caller, Depends(owner)]
+InCampaign = Annotated[AtCampaign, Depends(at_campaign)]
+RunningCampaign = Annotated[AtCampaign, Depends(running_campaign)]
+InEncounter = Annotated[AtEncounter, Depends(at_encounter)]
+RunningEncounter = Annotated[AtEncounter, Depends(running_encounter)]

@@ -1,0 +1,145 @@
+"""The `footfall` command."""
+
+import sqlite3
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from eventsourcing.persistence import PersistenceError
+from pydantic_core import to_json
+from rich.progress import Progress
+
+from api import server
+from api.settings import Settings
+from domain.campaign import Listing
+from domain.errors import Problem
+from domain.events import REWINDS, UNDONE
+from projections.chronicle import chronicle, plain
+from projections.state import state_view, version_for
+from services import archive, follower
+from services.errors import CannotRun
+from services.store.moving import copy_store
+from services.store.sqlite import back_up
+
+app = typer.Typer(
+    help="Stealth encounters for tabletop games.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Data = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The data folder.", show_default="the user's data folder")
+]
+Export = Annotated[Path, typer.Argument(metavar="FILE", help="An encounter's export.")]
+
+
+@app.command()
+def serve(
+    host: str = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    data: Data = None,
+    lan: Annotated[bool, typer.Option("--lan", help="Let phones on the same network in.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Add, once, a played campaign for each game.")] = False,
+) -> None:
+    """Run the server, and print the link to open."""
+    server.serve(Settings.read(data), host, port, lan=lan, demo=demo)
+
+
+@app.command()
+def verify(
+    file: Export, last_hash: Annotated[str | None, typer.Option(help="The last hash, as kept elsewhere.")] = None
+) -> None:
+    """Check an export's chain of hashes, and print the last one."""
+    kept, kept_at = (last_hash or "").strip().lower(), None
+    with file.open("rb") as lines:
+        for _, last, _ in archive.read(lines):
+            kept_at = last.version if last.hash == kept else kept_at
+    if last_hash is not None and last.hash != kept:
+        if kept_at:
+            raise CannotRun(f"That hash is event {kept_at}'s, and the file goes on to event {last.version}.")
+        raise CannotRun(f"No event has that hash: the file is cut off or rewritten. It ends at event {last.version}.")
+    print(f"{last.version} events, and the chain is whole. Last hash:\n{last.hash}")
+
+
+@app.command()
+def replay(
+    file: Export,
+    at: Annotated[int | None, typer.Option(min=1, help="Print the state just after this event, as JSON.")] = None,
+    table: Annotated[bool, typer.Option("--table", help="Only what the table saw, in its own numbering.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="The table's version, for a campaign journal.")] = False,
+) -> None:
+    """Tell an exported encounter round by round."""
+    table, undone, state = table or markdown, set[int](), None
+    with file.open("rb") as lines:
+        for record, after, cover in archive.read(lines):
+            if after.version == 1:
+                listing = Listing(cover.name or record.event.outcome["name"], record.event.at, cover.draft)
+            if record.event.type in REWINDS:
+                change = undone.update if record.event.type == UNDONE else undone.difference_update
+                change(record.event.outcome["versions"])
+            if version_for(after, table=table) == at:
+                state = state_view(after, listing, table=table)
+        if at is None:
+            play = ((line.record, line.after) for line in archive.read(lines))
+            print(*chronicle(listing.name, play, undone, table=table, as_markdown=markdown), sep="\n")
+        elif state is None:
+            raise CannotRun(f"This encounter's versions run from 1 to {version_for(after, table=table)}.")
+        else:
+            print(to_json(state, indent=2, ensure_ascii=True).decode())
+
+
+@app.command()
+def rebuild(data: Data = None) -> None:
+    """Rebuild every stored projection from the log."""
+    settings = Settings.read(data)
+    if not settings.database_url:
+        settings.existing_sqlite_file()
+    with settings.open_store() as store, _progress("Rebuilding", store.head()) as progress:
+        follower.rebuild(store, progress)
+    print("Rebuilt.")
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="Where to write the copy.")], data: Data = None) -> None:
+    """Make a consistent copy of the SQLite store, even while the server runs."""
+    settings = Settings.read(data)
+    if settings.database_url:
+        raise CannotRun("FOOTFALL_DATABASE_URL is set, so the store is PostgreSQL. Back it up with pg_dump.")
+    if file.exists():
+        raise CannotRun(f"{file} already exists. Choose a new name, so that no earlier copy is lost.")
+    back_up(settings.existing_sqlite_file(), file)
+    print(f"Wrote {file}")
+
+
+@app.command()
+def move_to_postgres(data: Data = None) -> None:
+    """Copy the SQLite store into the empty database at FOOTFALL_DATABASE_URL. Stop the server first."""
+    settings = Settings.read(data)
+    if not settings.database_url:
+        raise CannotRun("Set FOOTFALL_DATABASE_URL to the database to move into.")
+    settings.existing_sqlite_file()
+    source, target = settings.open_sqlite(), settings.open_postgres(settings.database_url)
+    with source, target:
+        with _progress("Copying", source.head()) as progress:
+            copy_store(source, target, progress)
+        with _progress("Rebuilding", target.head()) as progress:
+            follower.rebuild(target, progress)
+    print("Copied. The SQLite store is unchanged.")
+
+
+@contextmanager
+def _progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
+    with Progress() as bar:
+        task = bar.add_task(what, total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def main() -> None:
+    try:
+        app()
+    except (CannotRun, Problem, OSError, PersistenceError, sqlite3.Error) as error:
+        sys.exit(plain(str(error)))

@@ -1,0 +1,50 @@
+"""The query parameters that narrow history and analytics."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Annotated
+
+from fastapi import Depends, Query
+
+from api.callers import InCampaign
+from domain import limits
+from domain.errors import Malformed
+from domain.words import ID_PATTERN
+from projections.history_queries import Search
+from services.access import timestamp
+
+At = Annotated[int | None, Query(alias="at", ge=1, description="As it stood just after this event.")]
+Cursor = Annotated[int, Query(ge=0, lt=2**63)]
+Limit = Annotated[int, Query(ge=1, le=limits.PAGE_EVENTS)]
+EventType = Annotated[str | None, Query(pattern=r"^[a-z_]{1,100}$")]
+Actor = Annotated[str | None, Query(pattern=ID_PATTERN, max_length=limits.NAME_LETTERS)]
+Moment = Annotated[str | None, Query(description="An ISO date or time, in UTC unless it says otherwise. Inclusive.")]
+
+
+def _bound(name: str, text: str | None, *, end: bool) -> str | None:
+    if text is None:
+        return None
+    try:
+        if len(text) <= len("2000-01-01"):
+            moment = datetime.combine(date.fromisoformat(text), time()) + timedelta(days=end)
+        else:
+            moment = datetime.fromisoformat(text) + timedelta(milliseconds=end)
+        return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+    except (ValueError, OverflowError):
+        detail = f"`{name}` is a date such as 2026-03-14, or a time such as 2026-03-14T19:30:00Z."
+        raise Malformed("invalid_request", detail) from None
+
+
+async def span(at: InCampaign, encounter: str | None = None, since: Moment = None, until: Moment = None) -> Search:
+    if encounter is not None:
+        at.listing(encounter)
+    return Search(
+        table=at.caller.table,
+        in_feed=True,
+        campaign=at.campaign.id,
+        encounter=encounter,
+        since=_bound("since", since, end=False),
+        until=_bound("until", until, end=True),
+    )
+
+
+Span = Annotated[Search, Depends(span)]

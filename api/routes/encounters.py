@@ -1,0 +1,75 @@
+"""Encounters: opening them, and reading their state and projections at any version."""
+
+from fastapi import APIRouter, Request, Response
+from typing_extensions import TypedDict
+
+from api import bodies
+from api.answers import State, answer, state_answer
+from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, services
+from api.filters import At
+from api.openapi import documented
+from projections import boards
+from services.access import timestamp
+
+router = APIRouter(tags=["encounters"])
+
+
+class EncounterEntry(TypedDict):
+    id: str
+    name: str
+    at: str
+    draft: bool
+    fork_of: str | None
+
+
+class EncounterList(TypedDict):
+    encounters: list[EncounterEntry]
+
+
+@router.post("/campaigns/{campaign}/encounters", **documented(State, status=201, takes=bodies.NewEncounter))
+async def open_encounter(at: RunningCampaign, request: Request) -> Response:
+    body = await bodies.read(request, bodies.NewEncounter)
+    encounter, listing = await services(request).campaigns.open_encounter(at, body.name, body.options, draft=body.draft)
+    return state_answer(encounter, listing, table=at.caller.table, status=201)
+
+
+@router.get("/campaigns/{campaign}/encounters", **documented(EncounterList))
+async def list_encounters(at: InCampaign) -> Response:
+    """Newest first, by when each was opened or published."""
+    table = at.caller.table
+    entries: list[EncounterEntry] = [
+        {"id": id, "name": e.name, "at": e.at, "draft": e.draft, "fork_of": None if table else e.fork_of}
+        for id, e in at.campaign.encounters.items()
+        if not (table and e.draft)
+    ]
+    return answer({"encounters": sorted(entries, key=lambda entry: entry["at"])[::-1]})
+
+
+@router.get("/encounters/{encounter}", **documented(State))
+async def get_state(at: InEncounter, request: Request, version: At = None) -> Response:
+    return state_answer(await services(request).reading.encounter(at, version), at.listing, table=at.caller.table)
+
+
+@router.patch("/encounters/{encounter}", **documented(State, takes=bodies.EncounterChange))
+async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
+    values = (await bodies.read(request, bodies.EncounterChange)).model_dump(exclude_none=True)
+    if "draft" in values and at.listing.draft:
+        values["at"] = timestamp()
+    footfall = services(request)
+    listing = await footfall.campaigns.relist(at, **values)
+    return state_answer(await footfall.reading.encounter(at), listing, table=at.caller.table)
+
+
+@router.get("/encounters/{encounter}/stealth", **documented(boards.StealthView))
+async def get_stealth(at: InEncounter, request: Request, version: At = None) -> Response:
+    return answer(await services(request).reading.board(at, boards.Stealth, version))
+
+
+@router.get("/encounters/{encounter}/alertness", **documented(boards.AlertnessView))
+async def get_alertness(at: InEncounter, request: Request, version: At = None) -> Response:
+    return answer(await services(request).reading.board(at, boards.Alertness, version))
+
+
+@router.get("/encounters/{encounter}/order", **documented(boards.OrderView))
+async def get_order(at: InEncounter, request: Request, version: At = None) -> Response:
+    return answer(await services(request).reading.board(at, boards.Order, version))

@@ -1,0 +1,115 @@
+"""History: an encounter's events, its live stream, and the campaign's feed."""
+
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from api.answers import PRIVATE, Event, answer
+from api.callers import InCampaign, InEncounter, services
+from api.filters import Actor, Cursor, EventType, Limit, Span
+from api.openapi import documented
+from projections.events import TableEvent
+from projections.history_queries import Search
+from services.streams import Signal
+
+router = APIRouter(tags=["history"])
+
+
+class EventPage(TypedDict):
+    events: list[Event]
+    next: int | None
+
+
+class FeedEntry(TableEvent):
+    """For the storyteller it also has `hash` and `table_version`."""
+
+    cursor: int
+    encounter: str
+    encounter_name: str
+
+
+class FeedPage(TypedDict):
+    """`next` is null on the last page. `cursor` is where to resume from, then or later."""
+
+    events: list[FeedEntry]
+    next: int | None
+    cursor: int
+
+
+@router.get("/encounters/{encounter}/events", **documented(EventPage))
+async def list_events(
+    at: InEncounter,
+    request: Request,
+    after: Cursor = 0,
+    limit: Limit = 100,
+    type: EventType = None,
+    actor: Actor = None,
+) -> Response:
+    footfall = services(request)
+    await footfall.encounters.get(at.id)  # An encounter that cannot be read says so here too.
+    search = Search(table=at.caller.table, encounter=at.id, after=after, limit=limit, type=type, actor=actor)
+    page, more = await footfall.reading.find(search)
+    return answer({"events": [found.event for found in page], "next": page[-1].cursor if more else None})
+
+
+@router.get("/campaigns/{campaign}/events", **documented(FeedPage))
+async def campaign_feed(
+    at: InCampaign,
+    span: Span,
+    request: Request,
+    after: Cursor = 0,
+    before: Annotated[int | None, Query(ge=1, lt=2**63, description="Read backwards from here.")] = None,
+    limit: Limit = 100,
+    type: EventType = None,
+    actor: Actor = None,
+) -> Response:
+    """Every event of the campaign but its forks', undos included, with no gap or repeat from one cursor to the next."""
+    footfall = services(request)
+    page, more = await footfall.reading.find(
+        replace(span, after=after, before=before, limit=limit, type=type, actor=actor)
+    )
+    listed = (await footfall.campaigns.get(at.campaign.id)).encounters
+    events = [
+        {**f.event, "cursor": f.cursor, "encounter": f.encounter, "encounter_name": listed[f.encounter].name}
+        for f in page
+    ]
+    cursor = page[-1].cursor if page else after
+    return answer({"events": events, "next": cursor if more else None, "cursor": cursor})
+
+
+async def _stream_seat(at: InEncounter, request: Request) -> AsyncIterator[None]:
+    with services(request).streams.seat_for(at):
+        yield
+
+
+@router.get(
+    "/encounters/{encounter}/stream",
+    dependencies=[Depends(_stream_seat)],
+    response_class=Response,
+    **documented(downloads=("text/event-stream",)),
+)
+async def stream_events(
+    at: InEncounter,
+    request: Request,
+    after: Cursor = 0,
+    last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None,
+    proposals: Annotated[bool, Query(description="Also send a `proposals` event when that list changes.")] = False,
+) -> Response:
+    """Server-sent events: `id` is the version, and `data` the event."""
+    footfall, start = services(request), after if last_event_id is None else last_event_id
+    await footfall.reading.version(at, start or None)
+    messages = (_message(news) async for news in footfall.streams.follow(at, start, proposals=proposals))
+    return EventSourceResponse(messages, headers={**PRIVATE, "X-Accel-Buffering": "no"})
+
+
+def _message(news: TableEvent | Signal) -> bytes:
+    if news == "ping":
+        return KEEPALIVE_COMMENT
+    if news == "proposals":
+        return format_sse_event(event="proposals", data_str="{}")
+    return format_sse_event(id=str(news["version"]), data_str=to_json(news).decode())

@@ -1,0 +1,73 @@
+"""Playing: commands and their previews, undo, redo and amend."""
+
+from fastapi import APIRouter, Request, Response
+from pydantic_core import to_json
+from typing_extensions import TypedDict
+
+from api import bodies
+from api.answers import Event, Played, State, answer, played
+from api.callers import InEncounter, RunningEncounter, services, write_to
+from api.filters import At
+from api.openapi import documented
+from projections.amendment import Comparison, compare
+from projections.events import event_view
+from projections.forecast import Forecast
+from projections.state import state_view
+
+router = APIRouter(tags=["play"], prefix="/encounters/{encounter}")
+
+
+class Waiting(TypedDict):
+    id: str
+
+
+class Amended(TypedDict):
+    events: list[Event]
+    state: State
+    dry_run: bool
+    comparison: Comparison | None
+
+
+@router.post("/commands", **documented(Played, takes="Command", writes=True, also={202: Waiting}))
+async def send_command(at: InEncounter, request: Request) -> Response:
+    """One accepted command is one event. Under `approval`, a player's action gets 202 and waits."""
+    footfall, body = services(request), await bodies.body_of(request)
+    with request.app.state.metrics.commands.time():
+        written = await footfall.approvals.submit(write_to(at, request), footfall.encounters.order(at, body))
+        return played(at, written) if written.records else answer({"id": written.proposal}, 202)
+
+
+@router.post("/preview", **documented(Forecast, takes="Command"))
+async def preview_command(at: InEncounter, request: Request, version: At = None) -> Response:
+    """The pools and the exact odds. It stores nothing, and shows no server dice."""
+    footfall, body = services(request), await bodies.body_of(request)
+    return answer(await footfall.reading.preview(at, footfall.encounters.order(at, body), version))
+
+
+@router.post("/undo", **documented(Played, takes=bodies.Rewind, writes=True))
+async def undo(at: RunningEncounter, request: Request) -> Response:
+    """Take back an action, with all that stands after it."""
+    body = await bodies.read(request, bodies.Rewind)
+    return played(at, await services(request).encounters.rewind(write_to(at, request), "undo", body.event))
+
+
+@router.post("/redo", **documented(Played, takes=bodies.Rewind, writes=True))
+async def redo(at: RunningEncounter, request: Request) -> Response:
+    """Restore an action, with the undone ones before it."""
+    body = await bodies.read(request, bodies.Rewind)
+    return played(at, await services(request).encounters.rewind(write_to(at, request), "redo", body.event))
+
+
+@router.post("/amend", **documented(Amended, takes=bodies.Amendment, writes=True))
+async def amend(at: RunningEncounter, request: Request) -> Response:
+    """Correct an older action, and play the later ones again with the dice they had. All or nothing."""
+    footfall, table, body = services(request), at.caller.table, await bodies.read(request, bodies.Amendment)
+    instead = None if body.command is None else footfall.encounters.order(at, to_json(body.command))
+    written = await footfall.encounters.amend(write_to(at, request), body.event, instead, dry_run=body.dry_run)
+    content = {
+        "events": [event for record in written.records if (event := event_view(record, table=table))],
+        "state": state_view(written.after, at.listing, table=table),
+        "dry_run": body.dry_run,
+        "comparison": None if table else compare(await footfall.reading.undone_by(written.records[0]), written.records),
+    }
+    return answer(content)

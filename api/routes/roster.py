@@ -1,0 +1,76 @@
+"""The roster, and its spreadsheet."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from typing_extensions import TypedDict
+
+from api import bodies
+from api.answers import answer, attachment
+from api.callers import InCampaign, RunningCampaign, services
+from api.openapi import documented
+from domain.events import Sheet
+from domain.registry import GAMES
+from services import roster_csv
+from services.roster import roster_for
+
+router = APIRouter(tags=["roster"], prefix="/campaigns/{campaign}")
+
+
+class SheetView(TypedDict):
+    id: str
+    name: str
+    side: str
+    traits: dict[str, Any]
+
+
+class RosterView(TypedDict):
+    characters: list[SheetView]
+
+
+class RosterImport(RosterView):
+    warnings: list[str]
+
+
+def _views(sheets: Mapping[str, Sheet]) -> list[SheetView]:
+    return [{"id": id, "name": sheet.name, "side": sheet.side, "traits": sheet.traits} for id, sheet in sheets.items()]
+
+
+@router.get("/roster", **documented(RosterView))
+async def list_roster(at: InCampaign) -> Response:
+    """The table sees only the party."""
+    return answer({"characters": _views(roster_for(at))})
+
+
+@router.post("/roster", **documented(SheetView, status=201, takes=bodies.NewSheet))
+async def add_to_roster(at: RunningCampaign, request: Request) -> Response:
+    body = await bodies.read(request, bodies.NewSheet)
+    return answer(_views(await services(request).roster.add(at, body.name, body.side, body.traits))[0], 201)
+
+
+@router.patch("/roster/{character}", **documented(SheetView, takes=bodies.SheetChange))
+async def change_roster(at: RunningCampaign, character: str, request: Request) -> Response:
+    body = await bodies.read(request, bodies.SheetChange)
+    return answer(_views(await services(request).roster.change(at, character, body.name, body.side, body.traits))[0])
+
+
+@router.delete("/roster/{character}", **documented(status=204))
+async def remove_from_roster(at: RunningCampaign, character: str, request: Request) -> Response:
+    await services(request).roster.remove(at, character)
+    return Response(status_code=204)
+
+
+@router.post("/roster/imports", **documented(RosterImport, status=201, uploads="text/csv"))
+async def import_roster(at: RunningCampaign, request: Request) -> Response:
+    """Characters are updated by name. A cell that cannot be read refuses the whole file."""
+    sheets, warnings = await services(request).roster.import_csv(at, await bodies.body_of(request))
+    return answer({"characters": _views(sheets), "warnings": warnings}, 201)
+
+
+@router.get("/roster.csv", response_class=Response, **documented(downloads=("text/csv",)))
+async def export_roster(at: InCampaign, template: bool = False) -> Response:
+    """With `template`, only the header."""
+    file = roster_csv.write(GAMES[at.campaign.ruleset], [] if template else list(roster_for(at).values()))
+    name = f"{at.campaign.ruleset}-template.csv" if template else f"{at.campaign.name}-roster.csv"
+    return Response(file, headers=attachment(name), media_type="text/csv")

@@ -1,0 +1,105 @@
+"""Signing a browser in, and what the pages need to know of the caller and the games."""
+
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Request, Response
+from typing_extensions import TypedDict
+
+from api.answers import answer
+from api.callers import PLAYER_COOKIE, STORYTELLER_COOKIE, Anyone
+from api.openapi import documented
+from domain.game import Game, type_of
+from domain.registry import GAMES
+from domain.seats import is_seat
+from services.access import Caller
+
+router = APIRouter(tags=["session"])
+
+_COOKIE_SECONDS = 180 * 24 * 3600
+
+
+class Me(TypedDict):
+    role: str
+    seat: str
+    name: str
+    campaign: str | None
+    characters: list[str] | None
+
+
+class CommandForm(TypedDict):
+    label: str
+    sender: str
+    storyteller_fields: tuple[str, ...]
+    schema: dict[str, Any]
+
+
+class RulesetForms(TypedDict):
+    title: str
+    options: dict[str, Any]
+    traits: dict[str, Any]
+    roll_input: dict[str, Any]
+    commands: dict[str, CommandForm]
+
+
+def _me(caller: Caller) -> Me:
+    return {
+        "role": "player" if is_seat(caller.seat) else caller.seat,
+        "seat": caller.seat,
+        "name": caller.name,
+        "campaign": caller.campaign.id if caller.campaign else None,
+        "characters": None if caller.characters is None else sorted(caller.characters),
+    }
+
+
+def _cookie(caller: Caller) -> str:
+    return PLAYER_COOKIE if is_seat(caller.seat) else STORYTELLER_COOKIE
+
+
+@router.get("/session", **documented(Me))
+async def who_am_i(caller: Anyone) -> Response:
+    return answer(_me(caller))
+
+
+@router.post("/session", **documented(Me))
+async def sign_in(caller: Anyone, request: Request) -> Response:
+    """Trade a bearer token for the cookie that the pages use."""
+    response, secure = answer(_me(caller)), request.url.scheme == "https"
+    token = quote(caller.token, safe="")
+    response.set_cookie(_cookie(caller), token, _COOKIE_SECONDS, secure=secure, httponly=True, samesite="strict")
+    return response
+
+
+@router.delete("/session", **documented(status=204))
+async def sign_out(caller: Anyone) -> Response:
+    response = Response(status_code=204)
+    response.delete_cookie(_cookie(caller), httponly=True, samesite="strict")
+    return response
+
+
+@router.get("/rulesets", **documented(dict[str, RulesetForms]))
+async def list_rulesets(caller: Anyone, request: Request) -> Response:
+    """Each game's commands, options and traits as JSON Schema. The pages build their forms from these."""
+    return answer(request.app.state.rulesets)
+
+
+def ruleset_forms() -> dict[str, RulesetForms]:
+    return {ruleset: _forms(game) for ruleset, game in GAMES.items()}
+
+
+def _forms(game: Game[Any]) -> RulesetForms:
+    return {
+        "title": game.title,
+        "options": game.options.model_json_schema(),
+        "traits": game.traits.model_json_schema(),
+        "roll_input": game.roll_input.model_json_schema(),
+        "commands": {
+            type_of(command): {
+                "label": command.label,
+                "sender": command.sender,
+                "storyteller_fields": command.storyteller_fields,
+                "schema": command.model_json_schema(),
+            }
+            for command in game.commands
+        },
+    }

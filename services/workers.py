@@ -1,0 +1,92 @@
+"""The threads that blocking work runs on, and how long a request waits for them."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Generic, TypeVar
+
+from eventsourcing.persistence import PersistenceError
+
+from services.errors import Unavailable
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+PATIENCE = 4.5
+LONG_PATIENCE = 600.0
+
+log = logging.getLogger("footfall")
+
+
+def overloaded() -> Unavailable:
+    return Unavailable("overloaded", "The server or its store is too busy to answer")
+
+
+class Lane:
+    """A few threads with a short queue."""
+
+    def __init__(self, name: str, threads: int, queue: int) -> None:
+        self._executor = ThreadPoolExecutor(threads, name)
+        self._room = threads + queue
+
+    async def run(self, work: Callable[[], T], patience: float = PATIENCE) -> T:
+        if not self._room:
+            raise overloaded()
+        self._room -= 1
+        try:
+            async with asyncio.timeout(patience):
+                return await asyncio.get_running_loop().run_in_executor(self._executor, work)
+        except PersistenceError as error:
+            log.warning("The store failed: %s", " ".join(str(error).split()))
+            raise Unavailable from error
+        except TimeoutError as error:
+            raise overloaded() from error
+        finally:
+            self._room += 1
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+class Workers:
+    def __init__(self) -> None:
+        self.reader = Lane("reader", threads=6, queue=2_000)
+        self.writer = Lane("writer", threads=1, queue=2_000)
+        self.slow = Lane("slow", threads=2, queue=32)  # Analytics, odds and imports, which must not hold up play.
+
+    def close(self) -> None:
+        for lane in (self.reader, self.writer, self.slow):
+            lane.close()
+
+
+class Batches(Generic[T, R]):
+    """Whatever arrives while one batch runs goes together in the next, so each waits for a run that starts after it."""
+
+    def __init__(self, run: Callable[[list[T]], Awaitable[Sequence[R]]]) -> None:
+        self._run = run
+        self._waiting: list[tuple[T, asyncio.Future[R]]] = []
+        self._task: asyncio.Task[None] | None = None
+
+    def submit(self, item: T) -> Awaitable[R]:
+        future: asyncio.Future[R] = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, future))
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._drain())
+        return future
+
+    async def _drain(self) -> None:
+        while batch := [waiting for waiting in self._waiting if not waiting[1].done()]:
+            self._waiting = []
+            try:
+                results = await self._run([item for item, _ in batch])
+            except Exception as error:
+                # Those who queued meanwhile would only wait as long again for the same failure.
+                for _, future in [*batch, *self._waiting]:
+                    if not future.done():
+                        future.set_exception(error)
+                continue
+            for (_, future), result in zip(batch, results, strict=True):
+                if not future.done():
+                    future.set_result(result)
+        self._waiting = []
