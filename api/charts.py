@@ -71,6 +71,13 @@ def _label(text: str) -> str:
     return text if len(text) <= 22 else f"{text[:21]}…"
 
 
+def _beside_bar(value: float) -> str:
+    """pygal centres a figure just past the bar's end, so padding on the bar's side moves it clear."""
+    figure = f"{round(value, 1):g}"
+    padding = "\u00a0" * (2 * len(figure) - 1)
+    return padding + figure if value >= 0 else figure + padding
+
+
 def _settings(theme: Theme, height: int) -> dict[str, Any]:
     ink, rule, colours = _INKS[theme]
     style = Style(
@@ -83,6 +90,7 @@ def _settings(theme: Theme, height: int) -> dict[str, Any]:
         major_guide_stroke_color=rule,
         colors=colours,
         opacity="1",
+        stroke_width="2",
         value_colors=(ink,) * len(colours),
         font_family="system-ui, sans-serif",
         **dict.fromkeys(("label_font_size", "major_label_font_size", "legend_font_size", "value_font_size"), 12),
@@ -94,20 +102,21 @@ def _settings(theme: Theme, height: int) -> dict[str, Any]:
 
 def _bar_chart(series: Sequence[str], rows: Bars, theme: Theme) -> str:
     largest = sorted(rows.items(), key=lambda row: -max(abs(value or 0) for value in row[1]))[:_MOST_BARS][::-1]
+    values = [value or 0 for _, row in largest for value in row]
     chart = pygal.HorizontalBar(
         **_settings(theme, 44 + len(largest) * (8 + 16 * len(series))),
         legend_at_bottom_columns=len(series),
         print_values=True,
         print_values_position="top",
         print_zeroes=False,
-        show_y_labels=True,
+        range=(1.4 * min(0, *values), max(0.1, *values)),
         show_x_labels=False,
         show_y_guides=False,
-        value_formatter=lambda value: f"{round(value, 1):g}",
+        value_formatter=_beside_bar,
     )
     chart.x_labels = [_label(label) for label, _ in largest]
     for n, name in enumerate(series):
-        chart.add(name, [values[n] for _, values in largest])
+        chart.add(name, [row[n] for _, row in largest])
     return str(chart.render(is_unicode=True))
 
 

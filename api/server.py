@@ -1,5 +1,6 @@
 """`footfall serve`: the socket, the link to open, and a prompt stop."""
 
+import asyncio
 import gc
 import ipaddress
 import logging
@@ -28,7 +29,13 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.footfall.streams.close()  # An open stream would hold the shutdown up.
+        asyncio.get_running_loop().call_later(0.6, self._hang_up)
         await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        """On viewers who have stopped reading."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 def serve(settings: Settings, host: str, port: int, *, lan: bool, demo: bool) -> None:

@@ -31,10 +31,13 @@ class Value(BaseModel):
 
 def id_from(name: str, taken: Container[str]) -> str:
     """`Gate Guard` is `gate-guard`, or `gate-guard-2` if that is taken."""
-    stem = "-".join(re.findall(r"[^\W_]+", name.casefold()))[:60] or "character"
+    return unused("-".join(re.findall(r"[^\W_]+", name.casefold()))[:60] or "character", taken)
+
+
+def unused(stem: str, taken: Container[str]) -> str:
     if stem not in taken:
         return stem
-    return next(numbered for n in count(2) if (numbered := f"{stem}-{n}") not in taken)
+    return next(numbered for n in count(2) if (numbered := f"{stem[:190]}-{n}") not in taken)
 
 
 def squashed(label: str) -> str:

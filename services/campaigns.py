@@ -107,9 +107,12 @@ class Campaigns:
     async def list_encounter(self, id: str, encounter_id: str, listing: Listing, first: Events = ()) -> None:
         await self.change(id, lambda campaign: EncounterListed(encounter_id, listing), first)
 
-    async def relist(self, at: AtEncounter, **values: Any) -> Listing:
+    async def relist(self, at: AtEncounter, name: str | None, *, publish: bool) -> Listing:
         def relisted(campaign: Campaign) -> EncounterListed:
-            return EncounterListed(at.id, replace(campaign.encounters[at.id], **values))
+            listing = campaign.encounters[at.id]
+            if publish and listing.draft:
+                listing = replace(listing, draft=False, at=timestamp())
+            return EncounterListed(at.id, replace(listing, name=name or listing.name))
 
         return (await self.change(at.campaign.id, relisted)).encounters[at.id]
 

@@ -151,6 +151,9 @@ def _check_header(game: Game[Any], header: list[str], columns: list[Column | Non
             letters = f"{_letter(columns.index(column))} and {_letter(n)}"
             raise Malformed("duplicate_column", f"Nothing was imported: columns {letters} are both `{column.title}`.")
     unknown = [title[:100] for title, column in zip(header, columns, strict=True) if title and column is None]
+    if len(unknown) > 1 and not reading.traits:
+        detail = f"Nothing was imported: no column is a trait in {game.title}. Is it another game's file?"
+        raise Malformed("wrong_game", f"{detail} It has {', '.join(unknown[:10])}.")
     reading.warnings += [f"Column `{title}` is not a trait in {game.title}, and was ignored." for title in unknown[:50]]
     if not reading.sides:
         reading.warnings.append(f"There is no `side` column, so new characters are on the side `{FOES}`.")

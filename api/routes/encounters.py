@@ -9,7 +9,6 @@ from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncount
 from api.filters import At
 from api.openapi import documented
 from projections import boards
-from services.access import timestamp
 
 router = APIRouter(tags=["encounters"])
 
@@ -52,11 +51,8 @@ async def get_state(at: InEncounter, request: Request, version: At = None) -> Re
 
 @router.patch("/encounters/{encounter}", **documented(State, takes=bodies.EncounterChange))
 async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
-    values = (await bodies.read(request, bodies.EncounterChange)).model_dump(exclude_none=True)
-    if "draft" in values and at.listing.draft:
-        values["at"] = timestamp()
-    footfall = services(request)
-    listing = await footfall.campaigns.relist(at, **values)
+    footfall, body = services(request), await bodies.read(request, bodies.EncounterChange)
+    listing = await footfall.campaigns.relist(at, body.name, publish=body.draft is False)
     return state_answer(await footfall.reading.encounter(at), listing, table=at.caller.table)
 
 

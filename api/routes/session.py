@@ -9,6 +9,8 @@ from typing_extensions import TypedDict
 from api.answers import answer
 from api.callers import PLAYER_COOKIE, STORYTELLER_COOKIE, Anyone
 from api.openapi import documented
+from api.pages import STATIC
+from domain.events import OPENED, REWINDS
 from domain.game import Game, type_of
 from domain.registry import GAMES
 from domain.seats import is_seat
@@ -36,6 +38,8 @@ class CommandForm(TypedDict):
 
 class RulesetForms(TypedDict):
     title: str
+    module: bool
+    events: list[str]
     options: dict[str, Any]
     traits: dict[str, Any]
     roll_input: dict[str, Any]
@@ -90,6 +94,8 @@ def ruleset_forms() -> dict[str, RulesetForms]:
 def _forms(game: Game[Any]) -> RulesetForms:
     return {
         "title": game.title,
+        "module": (STATIC / "games" / f"{game.ruleset}.js").is_file(),
+        "events": sorted([*game.outcomes, OPENED, *REWINDS]),
         "options": game.options.model_json_schema(),
         "traits": game.traits.model_json_schema(),
         "roll_input": game.roll_input.model_json_schema(),

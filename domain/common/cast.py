@@ -1,6 +1,7 @@
 """Commands that add, change, move and remove characters."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -12,7 +13,7 @@ from domain.errors import Bar, Malformed, Refusal
 from domain.events import Json, Sheet
 from domain.play import Play
 from domain.scene import DEFAULT_PLACE, FOES, Character, Scene, Traits
-from domain.words import Count, Id, Ids, Name, Text, Value, id_from
+from domain.words import Count, Id, Ids, Name, Text, Value, id_from, unused
 
 MUST_SNEAK = Bar("storyteller_only", "{actor} is hiding: use `sneak`, or ask the storyteller for the move.")
 MID_FIGHT = Bar("storyteller_only", "{actor} is in the fight: ask the storyteller for the move.")
@@ -99,11 +100,12 @@ class AddCharacter(Command):
             return self.id, name
         # A new name may be a disguise, so the roster's id is used only with the roster's name.
         stem = self.id or (roster_id if roster_id and not self.name else id_from(name, ()))
-        if self.count == 1 and stem not in scene.characters:
-            return stem, name
-        first = 1 if self.count > 1 and stem not in scene.characters else 2
-        number = next(n for n in range(first, limits.CHARACTERS + 3) if f"{stem[:190]}-{n}" not in scene.characters)
-        return f"{stem[:190]}-{number}", f"{name} {number}"
+        # A number that a secret character had taken would give him away.
+        names = {c.name for c in scene.characters.values() if self.secret or not c.secret}
+        if self.count > 1 or name in names or f"{name} 1" in names:
+            number = next(n for n in count(2 if name in names else 1) if f"{name} {n}" not in names)
+            stem, name = f"{stem[:180]}-{number}", f"{name} {number}"
+        return unused(stem, scene.characters), name
 
 
 class RemoveCharacter(Action):

@@ -75,12 +75,21 @@ def roll_stealth(play: Play[Scene], attempts: Sequence[Attempt], how: str) -> Co
     return {"success": all(result["success"] for result in results.values()), "actors": results}
 
 
-def tell_of(play: Play[Scene], attempt: Attempt, outcome: Concealment) -> None:
-    hider, spotted_by = attempt.hider, outcome["actors"][attempt.hider.id]["spotted_by"]
-    if spotted_by:
-        play.say("{} is spotted by {}.", hider, [play.scene.characters[id] for id in spotted_by])
-    if beaten := [o for o in attempt.observers if o.id not in spotted_by]:
-        play.say("{} goes unseen by {}.", hider, beaten)
+def tell_of(
+    play: Play[Scene], attempts: Sequence[Attempt], outcome: Concealment, verbs: tuple[str, str], rest: str = ""
+) -> None:
+    """One sentence for those who fared alike. `verbs` is for one hider and for several."""
+    alike: dict[tuple[Character | None, tuple[Character, ...], tuple[Character, ...]], list[Character]] = {}
+    for hider, observers, _, _ in attempts:
+        spotted_by = outcome["actors"][hider.id]["spotted_by"]
+        named = [o for o in observers if o.known or not hider.known]
+        spotters, beaten = (tuple([o for o in named if (o.id in spotted_by) == saw]) for saw in (True, False))
+        # Someone unknown gets a sentence of her own, which the table's version leaves out.
+        alike.setdefault((None if hider.known else hider, spotters, beaten), []).append(hider)
+    for (_, spotters, beaten), hiders in alike.items():
+        who, verb = (hiders[0], verbs[0]) if len(hiders) == 1 else (hiders, verbs[1])
+        fared = " but ".join(["spotted by {}"] * bool(spotters) + ["unseen by {}"] * bool(beaten))
+        play.say(f"{{}} {{}}{', ' * bool(fared)}{fared}.", who, verb + rest, *filter(None, (spotters, beaten)))
 
 
 class StealthRoll(Rolled):
@@ -119,11 +128,8 @@ class Hide(StealthRoll, Flurried, GroupAction):
             attempts.append(Attempt(actor, _watching(scene, actor), [IN_COMBAT] if scene.fighting(actor) else []))
             actor.seen_by = ()
         outcome = roll_stealth(play, attempts, "failed to hide")
-        for attempt in attempts:
-            play.say(
-                "{} hides." if outcome["actors"][attempt.hider.id]["success"] else "{} tries to hide.", attempt.hider
-            )
-            tell_of(play, attempt, outcome)
+        for success, verbs in ((True, ("hides", "hide")), (False, ("tries to hide", "try to hide"))):
+            tell_of(play, [a for a in attempts if outcome["actors"][a.hider.id]["success"] == success], outcome, verbs)
         return outcome
 
 
@@ -165,11 +171,10 @@ class Sneak(StealthRoll, GroupAction):
             penalties = [IN_COMBAT] * scene.fighting(actor) + [OPEN_GROUND] * self.open_ground
             attempts.append(Attempt(actor, observers, penalties, to))
         outcome = roll_stealth(play, attempts, "heard sneaking")
+        tell_of(play, attempts, outcome, ("sneaks", "sneak"), f" to {to}" if to else "")
         for attempt in attempts:
             actor = attempt.hider
             actor.place = to or actor.place
-            play.say("{} sneaks{}.", actor, f" to {to}" if to else "")
-            tell_of(play, attempt, outcome)
             # Seen by everyone on the way, she is not hiding when she arrives, even in an empty room.
             if attempt.observers and len(outcome["actors"][actor.id]["spotted_by"]) == len(attempt.observers):
                 sight.stop_hiding(actor)

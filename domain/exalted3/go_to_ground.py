@@ -74,8 +74,7 @@ class GroundRoll(StealthRoll, Action):
         turns.use_action(scene, actor, "ground_roll")
         attempt = Attempt(actor, scene.observers_of(actor), [("Going to ground", PENALTIES[number - 1])])
         outcome = roll_stealth(play, [attempt], "found going to ground")
-        play.say("{} makes roll {} of 3 to go to ground.", actor, number)
-        tell_of(play, attempt, outcome)
+        tell_of(play, [attempt], outcome, ("makes", "make"), f" roll {number} of 3 to go to ground")
         if outcome["success"]:
             actor.ground = Ground(actor.place, scene.round, number, safe=number == len(PENALTIES))
         if actor.safe:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from eventsourcing.application import Application
-from eventsourcing.persistence import EventStore, IntegrityError, JSONTranscoder, Mapper, StoredEvent
+from eventsourcing.persistence import EventStore, IntegrityError, Mapper, StoredEvent
 from eventsourcing.utils import Environment, EnvType
 
 from projections.database import Row, Transaction
@@ -18,17 +18,16 @@ Events = Sequence[Any]
 class Store(Application[str]):
     """Its methods block, so they run on worker threads. Every write runs on the one writer thread."""
 
-    name = "footfall"
     events_table: str
     position_column: str
     dice_secret: bytes
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
-        # Not os.environ, whose stray variables could send the events somewhere else.
-        return Environment(self.name, {"IS_SNAPSHOTTING_ENABLED": "y", "ORIGINATOR_ID_TYPE": "text", **(env or {})})
+        # Not the class's name, which would end up in table names, nor os.environ, whose stray variables would win.
+        return Environment("footfall", {"IS_SNAPSHOTTING_ENABLED": "y", "ORIGINATOR_ID_TYPE": "text", **(env or {})})
 
     def construct_mapper(self) -> Mapper[str]:
-        return FootfallMapper(JSONTranscoder())
+        return FootfallMapper()
 
     def construct_snapshot_store(self) -> EventStore[str]:
         # The library cannot delete snapshots, so a change to their format takes a new table.

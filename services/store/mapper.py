@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, get_args
 
-from eventsourcing.persistence import Mapper, StoredEvent
+from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
@@ -36,6 +36,9 @@ _SNAPSHOT_FIELDS = [field.name for field in fields(Snapshot) if not field.name.s
 
 
 class FootfallMapper(Mapper[str]):
+    def __init__(self) -> None:
+        super().__init__(JSONTranscoder())  # Which goes unused: pydantic reads and writes the JSON.
+
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         match domain_event:
             case Record(_, _, hash, body, event):

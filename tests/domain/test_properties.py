@@ -167,6 +167,13 @@ def test_the_table_changes_only_with_an_event_that_it_sees_and_is_told_of_no_one
         before = after
 
 
+def refusal_of(table, command):
+    try:
+        table.send(command)
+    except (Refusal, Malformed) as problem:
+        return problem.code, problem.detail
+
+
 def test_a_secret_foes_unseen_actions_change_nothing_that_the_table_sees(ruleset, seed):
     rng, plain, haunted = (
         Random(seed),
@@ -181,14 +188,7 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_the_table_sees(ruleset
             command["actors"] = [id for id, c in plain.state["characters"].items() if c["initiative"] is None][:3] or [
                 "kira"
             ]
-        try:
-            plain.send(command)
-        except (Refusal, Malformed) as problem:
-            with pytest.raises(type(problem)) as same:
-                haunted.send(command)
-            assert same.value.detail == problem.detail
-            continue
-        haunted.send(command)
+        assert refusal_of(haunted, command) == refusal_of(plain, command)
         joins = {"type": "join_battle", "actors": ["zzyx"]} if ruleset == "exalted3" and rng.random() < 0.2 else None
         with suppress(Refusal):
             haunted.send(joins or character_action(haunted.state, rng, ["zzyx"]))

@@ -9,7 +9,7 @@ def test_concealment_is_kept_for_each_observer():
     event = table.play("hide", "kira", kira_stealth=3, guard_awareness=2, captain_awareness=4)
     assert not event["outcome"]["success"]
     assert (table["kira"]["hiding"], table["kira"]["stealth"], table["kira"]["hidden_from"]) == (True, 3, ["guard"])
-    assert event["summary"] == "Kira tries to hide. Kira is spotted by Captain. Kira goes unseen by Guard."
+    assert event["summary"] == "Kira tries to hide, spotted by Captain but unseen by Guard."
 
 
 def test_seen_by_every_enemy_she_is_not_hiding():

@@ -1,0 +1,75 @@
+"""The servers that Footfall is measured against: a bare echo, and the same rules on the library's stock recipe."""
+
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from eventsourcing.application import Repository
+from fastapi import Body, FastAPI, Request, Response
+from pydantic_core import to_json
+
+from benchmarks.scene import GAME, stamp
+from domain.admission import STORYTELLER
+from domain.campaign import Listing
+from domain.decide import Order, decide
+from domain.encounter import evolve, project, snapshot_of
+from domain.events import Json
+from domain.play import Context
+from domain.roller import Roller
+from projections.events import event_view
+from projections.state import state_view
+from services.encounters import SNAPSHOT_EVERY
+from services.store.sqlite import SQLiteStore
+from tests.support.processes import eventually, free_port
+
+
+def echo() -> FastAPI:
+    app = FastAPI()
+
+    @app.post("/echo")
+    async def answer(request: Request) -> Response:
+        return Response(await request.body(), media_type="application/json")
+
+    return app
+
+
+def stock() -> FastAPI:
+    """Sync handlers, the repository's cache, snapshots and a transaction a command. No token and no projections."""
+    app, store = FastAPI(), SQLiteStore(Path(os.environ["BENCHMARK_STORE"]))
+    repository = Repository(
+        store.events, snapshot_store=store.snapshots, cache_maxsize=1_000, deepcopy_from_cache=False
+    )
+
+    @app.post("/v1/encounters/{id}/commands")
+    def command(id: str, body: Annotated[Json, Body()]) -> Response:
+        encounter = repository.get(id, projector_func=project)
+        order = Order.parse(GAME, to_json(body), STORYTELLER, Context())
+        record = decide(encounter, order, Roller(store.dice_secret, encounter.drawn), stamp())
+        store.save(record)
+        repository.cache.put(id, after := evolve(encounter, record))
+        if after.version % SNAPSHOT_EVERY == 0:
+            store.keep_snapshots([snapshot_of(after)])
+        state = state_view(after, Listing("Benchmark", ""), table=False)
+        return Response(
+            to_json({"event": event_view(record, table=False), "state": state}), media_type="application/json"
+        )
+
+    return app
+
+
+@contextmanager
+def serving(factory: str, store: Path | None = None) -> Iterator[str]:
+    port = free_port()
+    command = [sys.executable, "-m", "uvicorn", "--factory", f"{__name__}:{factory}", "--port", str(port)]
+    process = subprocess.Popen([*command, "--log-level", "warning"], env=os.environ | {"BENCHMARK_STORE": str(store)})
+    try:
+        eventually(lambda: socket.create_connection(("127.0.0.1", port)).close() is None)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()

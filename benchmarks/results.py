@@ -1,0 +1,41 @@
+"""How large a run is, and what it reports."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Run(NamedTuple):
+    folder: Path
+    seconds: float
+    repeats: int
+    events: int
+    tables: int
+    encounters: int
+
+    def subfolder(self, name: str) -> Path:
+        (self.folder / name).mkdir()
+        return self.folder / name
+
+
+class Figure(NamedTuple):
+    measure: str
+    value: float
+    unit: str
+    baseline: float | None = None
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def row(self) -> str:
+        """With a baseline the aim is a ratio, and otherwise the value itself."""
+        score = self.value / self.baseline if self.baseline else self.value
+        suffix = "x" if self.baseline else f" {self.unit}"
+        aim = f"≥ {self.at_least:g}{suffix}" if self.at_least else f"≤ {self.at_most:g}{suffix}" if self.at_most else ""
+        met = (self.at_least or 0) <= score <= (self.at_most or score)
+        against = [self._spelt(self.baseline), f"{score:.2f}x"] if self.baseline else ["", ""]
+        return f"| {' | '.join([self.measure, self._spelt(self.value), *against, aim, aim and ('met' if met else 'short')])} |"
+
+    def _spelt(self, number: float) -> str:
+        return f"{number:,.{0 if number >= 100 else 2}f} {self.unit}"
+
+
+HEADER = "| Measure | Footfall | Baseline | Ratio | Aim | |\n|---|---|---|---|---|---|"

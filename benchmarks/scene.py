@@ -1,0 +1,55 @@
+"""The measured command: a sneak against four observers, among eight characters, with server dice."""
+
+import json
+import secrets
+from pathlib import Path
+
+from domain.admission import STORYTELLER
+from domain.decide import Order, decide
+from domain.encounter import evolve, open_encounter
+from domain.events import Json, Stamp
+from domain.play import Context
+from domain.registry import GAMES
+from domain.roller import Roller
+from services import archive
+from services.access import timestamp
+from services.store.mapper import FootfallMapper
+from tests.support.casts import GUARD, KIRA
+from tests.support.client import Campaign
+
+GAME = GAMES["exalted3"]
+# The extra successes keep her hidden, so that every sneak is legal and meets all four observers.
+_UNSEEN = {"thief-1.stealth": {"successes": 20}}
+SET_UP: list[Json] = [
+    {"type": "add_character", "name": "Thief", "side": "party", "count": 4, "traits": KIRA},
+    {"type": "add_character", "name": "Guard", "count": 4, "traits": GUARD},
+    {"type": "hide", "actor": "thief-1", "rolls": _UNSEEN},
+]
+SNEAK = json.dumps({"type": "sneak", "actor": "thief-1", "rolls": _UNSEEN}).encode()
+
+
+def stamp() -> Stamp:
+    return Stamp(secrets.token_hex(16), timestamp(), "storyteller", "Storyteller")
+
+
+def write_export(path: Path, events: int) -> Path:
+    """The set-up, then sneaks, played through the rules."""
+    orders = [
+        Order.parse(GAME, body, STORYTELLER, Context()) for body in (*(json.dumps(c).encode() for c in SET_UP), SNEAK)
+    ]
+    record, encounter, mapper = (
+        open_encounter("e", "Benchmark", GAME, GAME.options(), None, stamp()),
+        None,
+        FootfallMapper(),
+    )
+    with path.open("wb") as file:
+        for played in range(events):
+            file.write(archive.line_of(mapper.to_stored_event(record), archive.Cover()))
+            encounter = evolve(encounter, record)
+            if played + 1 < events:
+                record = decide(encounter, orders[min(played, len(SET_UP))], Roller(b"seed", encounter.drawn), stamp())
+    return path
+
+
+def copies(campaign: Campaign, export: Path, count: int) -> list[str]:
+    return [campaign.imported(export.read_bytes()).path for _ in range(count)]

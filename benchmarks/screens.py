@@ -1,0 +1,62 @@
+"""From sending a command to its event's arrival on each of the table's five streams."""
+
+import asyncio
+import resource
+import time
+from collections.abc import Iterator
+from random import Random
+from statistics import quantiles
+
+import uvloop
+
+from benchmarks.load import Connection
+from benchmarks.memory import open_tables
+from benchmarks.results import Figure, Run
+from benchmarks.scene import SNEAK
+from tests.support.client import Campaign, Client
+from tests.support.processes import Node
+
+
+async def _play(tables: list[tuple[Campaign, str]], actions: int) -> list[float]:
+    rng, delays = Random(0), list[float]()
+
+    async def seat_everyone(campaign: Campaign, path: str) -> list[Connection]:
+        version = campaign.but(path=path).get()["version"]
+        streams = [
+            await Connection.open(campaign.url, token) for token in (campaign.token, *[campaign.seat()["token"]] * 4)
+        ]
+        for stream in streams:
+            await stream.begin(f"{path}/stream?after={version}")
+        return streams
+
+    async def arrival(stream: Connection) -> float:
+        await stream.reader.readuntil(b"data: ")
+        await stream.reader.readuntil(b"\n\n")
+        return time.perf_counter()
+
+    async def play(campaign: Campaign, path: str, streams: list[Connection]) -> None:
+        sender, first = await Connection.open(campaign.url, campaign.token), time.perf_counter() + 2 + rng.random()
+        for n in range(actions):
+            await asyncio.sleep(first + n - time.perf_counter())
+            sent = time.perf_counter()
+            _, *arrivals = await asyncio.gather(sender.request(f"{path}/commands", SNEAK), *map(arrival, streams))
+            delays.extend(arrived - sent for arrived in arrivals)
+        for connection in (sender, *streams):
+            connection.close()
+
+    seated = [await seat_everyone(*table) for table in tables]
+    await asyncio.gather(*(play(*table, streams) for table, streams in zip(tables, seated, strict=True)))
+    return delays
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(4_096, most), most))
+    with Node(run.subfolder("screens")) as node:
+        campaigns = [Client(node.url).campaign() for _ in range(run.tables)]
+        tables = [(c, paths[0]) for c, paths in zip(campaigns, uvloop.run(open_tables(campaigns, 1)), strict=True)]
+        idle, busy = (
+            1e3 * quantiles(uvloop.run(_play(playing, round(8 * run.seconds))), n=100, method="inclusive")[98]
+            for playing in (tables[:1], tables)
+        )
+    yield Figure(f"Command to screen, 99th percentile, {run.tables} tables against one", busy, "ms", idle, at_most=10)

@@ -1,0 +1,140 @@
+from pathlib import Path
+
+import pytest
+
+from domain.errors import Malformed
+from domain.registry import GAMES
+from services import roster_csv
+
+ROSTERS = Path(__file__).parents[2] / "examples" / "rosters"
+CLEAN = (ROSTERS / "exalted3.csv").read_text(encoding="utf-8")
+SEMICOLONS = CLEAN.replace(",", ";").replace('"Garrotte; silk"', "Garrotte, silk")
+
+
+def read(text, ruleset="exalted3"):
+    return roster_csv.read(GAMES[ruleset], text if isinstance(text, bytes) else text.encode())
+
+
+def test_cells_become_traits_and_an_empty_one_is_a_missing_trait():
+    reading = read(CLEAN)
+    _, bram, zoe, guard, steward, assassin = reading.sheets
+    assert (bram.traits["health"], zoe.name, guard.traits["on_guard"], reading.warnings) == (
+        [0, 1, 1, 1, 2, 2, 2, 4],
+        "Zoë",
+        False,
+        [],
+    )
+    assert assassin.traits["attacks"] == [{"name": "Garrotte, silk", "withering": 10, "decisive": 8, "damage": 10}]
+    assert not {"stealth_pool", "attacks", "on_guard"} & steward.traits.keys()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("cp1252"),
+        CLEAN.replace("\n", "\r"),
+        SEMICOLONS,
+        "sep=;\n" + SEMICOLONS,
+        SEMICOLONS.replace(";", "\t").encode("utf-16"),
+        "The party, and its foes,,,\n,,,\n" + CLEAN.replace("\nGuard", "\n,,,\n\nGuard") + ",,,\n",
+        CLEAN.replace(
+            "name,side,stealth_pool,awareness_pool,join_battle_pool", " NAME ,Side,Stealth,Awareness Pool,join-battle"
+        ),
+        CLEAN.replace("\n", ",,\n")
+        .replace("party", "Party")
+        .replace("Kira,Party,9", "Kira,Party, 9.0 ")
+        .replace("yes", "TRUE"),
+        CLEAN.replace("0/1/1/1/2/2/2/4", "-0 / -1/-1/-1/-2/-2/-2/-4"),
+    ],
+    ids=range(10),
+)
+def test_a_file_as_a_spreadsheet_saves_it_reads_like_a_clean_one(saved):
+    assert read(saved) == read(CLEAN)
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Müller", "Éowyn d\u2019Arc", "Søren", "Ñ"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_short_file_keeps_its_accents(name, encoding):
+    for ending in ("", "\n", "\r\n"):
+        assert read(f"name,stealth\n{name},3{ending}".encode(encoding)).sheets[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("Title\nname,stealth\nKira,eight", "row 3, column `stealth_pool`"),
+        ("name,stealth\nKira,null", "row 2, column `stealth_pool`"),
+        ("name,stealth\nKira,1.500", "row 2, column `stealth_pool`"),
+        ("name,stealth\nKira,-1", "row 2, column `stealth_pool`"),
+        ("name,health\nKira,1/2/2004", "row 2, column `health`"),
+        ("name,mindless\nKira,maybe", "row 2, column `mindless`"),
+        ("name,attack 2 name,attack 2 damage\nKira,,4", "row 2, column `attack 2 name`"),
+        ("name,stealth\n,4", "row 2, column `name`"),
+        ("name,stealth\nKira,4\nKIRA,5", "row 2 has the same name"),
+        ("name,stealth\nKira,4,5", "row 2, column `C`"),
+        ('name,stealth\n"Kira,4\nBram,5', "Row 2 is not valid CSV"),
+        ("name,stealth,Stealth Pool\nKira,4,5", "columns B and C"),
+        ("Kira,4", "no row has a `name` column"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00", "save or download it as CSV"),
+    ],
+)
+def test_what_cannot_be_read_refuses_the_file_and_says_where(text, says):
+    with pytest.raises(Malformed) as caught:
+        read(text)
+    assert says in caught.value.detail
+
+
+def test_an_unknown_column_is_a_warning_and_another_games_file_is_refused():
+    assert read("name,side,Caste,stealth\nKira,party,Night,8").warnings == [
+        "Column `Caste` is not a trait in Exalted, and was ignored."
+    ]
+    with pytest.raises(Malformed, match="Exalted"):
+        read((ROSTERS / "selnalora.csv").read_bytes())
+
+
+def test_importing_again_updates_by_name_and_keeps_what_the_file_does_not_mention(campaign):
+    first = campaign.post("/roster/imports", content=CLEAN.encode())["characters"]
+    (kira,) = campaign.post("/roster/imports", content=b"Name,Stealth,Soak\nkira,11,")["characters"]
+    traits = {name: value for name, value in first[0]["traits"].items() if name != "soak"}
+    assert kira == first[0] | {"name": "kira", "traits": traits | {"stealth_pool": 11}}
+    assert campaign.refused("POST", "/roster/imports", content=b"name,soak\nNew,1\nBad,x") == (422, "unreadable_cell")
+    assert len(campaign.get("/roster")["characters"]) == 6
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_an_export_imports_back_unchanged_and_the_template_is_its_header(owner, ruleset):
+    campaign = owner.campaign(ruleset)
+    campaign.post("/roster/imports", content=(ROSTERS / f"{ruleset}.csv").read_bytes())
+    for name in ("=HYPERLINK(1)", "'=quoted", 'a;b,"c"\nd', "name", "夜"):
+        campaign.post("/roster", {"name": name, "side": "-Rivals"})
+    file, other = campaign.ok("GET", "/roster.csv").content, owner.campaign(ruleset)
+    assert b"\n'=HYPERLINK(1),'-Rivals" in file
+    assert other.post("/roster/imports", content=file)["characters"] == campaign.get("/roster")["characters"]
+    assert campaign.ok("GET", "/roster.csv", template=True).content == file.splitlines(keepends=True)[0]
+
+
+def test_the_party_or_four_guards_join_in_one_step_and_analytics_follow_them(campaign):
+    campaign.post("/roster/imports", content=CLEAN.encode())
+    assert [c["name"] for c in campaign.get("/roster", view="table")["characters"]] == ["Kira", "Bram", "Zoë"]
+    first, second = campaign.encounter(), campaign.encounter()
+    first.play("add_character", from_roster=["kira", "bram", "zoë"])
+    assert first.play("add_character", from_roster="guard", count=4)["outcome"]["characters"] == [
+        f"guard-{n}" for n in (1, 2, 3, 4)
+    ]
+    first.play("hide", actor="kira")
+    campaign.ok("PATCH", "/roster/kira", {"name": "Kira the Grey"})
+    second.play("add_character", from_roster="kira", id="disguise")
+    second.play("hide", actor="disguise")
+    (row,) = campaign.get("/analytics")["stealth"]
+    assert (row["character"], row["name"], row["attempts"]) == ("kira", "Kira the Grey", 2)
+
+
+def test_an_amendment_replays_with_the_roster_as_it_was(campaign):
+    campaign.post("/roster", {"name": "Guard", "traits": {"awareness_pool": 4}})
+    encounter = campaign.encounter()
+    note = encounter.note()
+    encounter.play("add_character", from_roster="guard")
+    campaign.ok("DELETE", "/roster/guard")
+    state = encounter.post("/amend", {"event": note["version"], "command": None})["state"]
+    assert state["characters"]["guard"]["traits"] == {"awareness_pool": 4}

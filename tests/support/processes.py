@@ -1,0 +1,162 @@
+"""Real servers on free loopback ports: Footfall itself, PostgreSQL and Redis."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import count
+from pathlib import Path
+
+import psycopg
+import redis
+
+OWNER = "owner-token-for-tests"
+FOOTFALL = str(Path(sys.executable).with_name("footfall"))
+
+
+class Missing(Exception):
+    """A program that is not installed."""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=30):
+    """The first true result of `check`, which may fail to connect until then."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            if result := check():
+                return result
+        except (OSError, psycopg.OperationalError, redis.RedisError):
+            if time.monotonic() > deadline:
+                raise
+        assert time.monotonic() < deadline, "It did not happen in time"
+        time.sleep(0.05)
+
+
+def environment(**variables):
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("FOOTFALL_")}
+    return clean | {f"FOOTFALL_{name.upper()}": value for name, value in variables.items() if value}
+
+
+def footfall(*arguments, **variables):
+    command = [FOOTFALL, *map(str, arguments)]
+    return subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=120)
+
+
+class Node:
+    """`footfall serve`. It keeps its port across restarts."""
+
+    def __init__(self, folder, *arguments, owner_token=OWNER, **variables):
+        self.data, self.port = Path(folder) / "data", free_port()
+        self.url, self._log = f"http://127.0.0.1:{self.port}", Path(folder) / f"node-{self.port}.log"
+        self.command = [FOOTFALL, "serve", "--data", str(self.data), "--port", str(self.port), *arguments]
+        self.variables = {"owner_token": owner_token, **variables}
+
+    def launch(self):
+        with self._log.open("ab") as log:
+            self._starts = self.output.count("Footfall is running")
+            self.process = subprocess.Popen(self.command, env=environment(**self.variables), stdout=log, stderr=log)
+        return self
+
+    def wait(self):
+        eventually(
+            lambda: self.process.poll() is not None or self.output.count("Footfall is running") > self._starts, 60
+        )
+        assert self.process.poll() is None, self.output
+        return self
+
+    def start(self):
+        return self.launch().wait()
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(20)
+
+    def restart(self, how=signal.SIGTERM):
+        self.stop(how)
+        self.start()
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop(signal.SIGKILL)
+        assert "Traceback" not in self.output, self.output[-4000:]
+
+
+class Postgres:
+    def __init__(self):
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        if not (initdb := shutil.which("initdb") or (debian and debian[-1])):
+            raise Missing("PostgreSQL (Debian: apt install postgresql)")
+        self._bin, self.port, self._names = Path(initdb).parent, free_port(), count()
+        # It refuses to run as root.
+        self._user = {"user": "postgres"} if os.geteuid() == 0 else {}
+        self._folder = tempfile.mkdtemp(prefix="footfall-postgres-")
+        if self._user:
+            shutil.chown(self._folder, "postgres")
+        self._run("initdb", "--username=footfall", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C")
+
+    def _run(self, program, *arguments):
+        command = [self._bin / program, "--pgdata", self._folder, *arguments]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=self._folder, **self._user)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder}"
+        self._run("pg_ctl", "start", "--wait", "--log", f"{self._folder}/log", "--options", options)
+
+    def stop(self):
+        """As a crash would: without a checkpoint."""
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def new_database(self):
+        name, address = f"footfall{next(self._names)}", f"postgresql://footfall:not-for-logs@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{address}/{name}"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        if Path(self._folder, "postmaster.pid").exists():
+            self.stop()
+        shutil.rmtree(self._folder)
+
+
+class Redis:
+    def __init__(self):
+        if not shutil.which("redis-server"):
+            raise Missing("Redis (Debian: apt install redis-server)")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.client = redis.Redis.from_url(self.url, decode_responses=True)
+
+    def start(self):
+        command = ["redis-server", "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(self.client.ping)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
