@@ -33,6 +33,7 @@ def create_app(
         lifespan=lifespan,
         docs_url=None,  # Both of these pages load scripts from the internet.
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.footfall, app.state.lan_url = footfall, lan_url
     app.state.metrics, app.state.rulesets = Metrics(footfall), session.ruleset_forms()

@@ -50,7 +50,9 @@ def serve(settings: Settings, host: str, port: int, *, lan: bool, demo: bool) ->
     async def on_start() -> None:
         if demo:
             await add_demo(footfall, token)
-        gc.freeze()  # What is loaded by now lives for ever, and need not be searched for garbage during play.
+        # What is loaded by now lives for ever, and play makes few cycles, so looking for garbage is mostly waste.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
         print(f"Footfall is running. Open {_link(settings, '127.0.0.1' if lan else host, port, token)}", flush=True)
         if lan_url:
             print(f"Players' links and QR codes point at {lan_url}", flush=True)

@@ -48,6 +48,8 @@ def admit(scene: Scene[Any], command: Command, authority: Authority) -> list[Cha
 
     target = others.get(command.target_id() or "")
     for actor in actors:
+        if command.outside_fight and not scene.fighting(actor):
+            _refuse([command.outside_fight], command, actor, target)
         _refuse(command.bars(scene, actor), command, actor, target)
         if target:
             bars = chain(_reach(actor, target), command.target_bars(scene, actor, target))

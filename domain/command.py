@@ -1,6 +1,6 @@
 """A command is a rule: its fields, what bars it, what it does, and what the table may be told of it."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
@@ -43,6 +43,7 @@ class Command(Value):
     storyteller_fields: ClassVar[tuple[str, ...]] = ()
     waits_for_approval: ClassVar[bool] = True
     works_when_full: ClassVar[bool] = False
+    outside_fight: ClassVar[Bar | None] = None  # The refusal, if only someone in the fight can do this.
 
     # The purposes that `rolls` may name: for an actor, for an actor's enemy, for anyone.
     own_rolls: ClassVar[tuple[str, ...]] = ()
@@ -72,16 +73,16 @@ class Command(Value):
         """An earlier event that it needs, in `Context.cited`."""
         return None
 
-    def bars(self, scene: Any, actor: Any) -> Iterator[Bar]:
+    def bars(self, scene: Any, actor: Any) -> Iterable[Bar]:
         """Why the actor cannot do this. It also fills `actions`, where only fields with a default can be read."""
-        return iter(())
+        return ()
 
-    def target_bars(self, scene: Any, actor: Any, target: Any) -> Iterator[Bar]:
-        return iter(())
+    def target_bars(self, scene: Any, actor: Any, target: Any) -> Iterable[Bar]:
+        return ()
 
-    def player_bars(self, scene: Any, actor: Any) -> Iterator[Bar]:
+    def player_bars(self, scene: Any, actor: Any) -> Iterable[Bar]:
         """Why only the storyteller could send this now."""
-        return iter(())
+        return ()
 
     def play(self, play: Play[Any]) -> Outcome:
         raise NotImplementedError

@@ -70,20 +70,18 @@ class Game(Generic[S]):
             raise malformed(error, skip=1) from error
 
     @cached_property
-    def _probes(self) -> list[tuple[str, Command, bool]]:
-        """Each thing that a character can do, with its defaults, to ask what bars it."""
-        return [
-            (type_of(command), command.model_construct(), issubclass(command, TargetedAction))
-            for command in self.commands
-            if command.sender != "storyteller" and "actor" in command.model_fields
-        ]
+    def _probes(self) -> dict[bool, list[tuple[str, Command, bool]]]:
+        """Each thing that a character can do in or outside the fight, with its defaults, to ask what bars it."""
+        actions = [c for c in self.commands if c.sender != "storyteller" and "actor" in c.model_fields]
+        probes = [(type_of(c), c.model_construct(type=type_of(c)), issubclass(c, TargetedAction)) for c in actions]
+        return {True: probes, False: [probe for probe in probes if not probe[1].outside_fight]}
 
     def open_actions(self, scene: S, actor: Character, *, player: bool) -> OpenActions:
         """The command types that would be accepted from a character now, each with its targets if it takes one."""
         actions: OpenActions = {}
         if scene.status == "ended":
             return actions
-        for name, probe, targeted in self._probes:
+        for name, probe, targeted in self._probes[scene.fighting(actor)]:
             if any(probe.bars(scene, actor)) or (player and any(probe.player_bars(scene, actor))):
                 continue
             if not targeted:

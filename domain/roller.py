@@ -1,8 +1,8 @@
 """Turns pools into rolls, from real dice, from the dice that an amended action had, or from the server's."""
 
-import hmac
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from itertools import count
 from typing import Literal, cast
 
@@ -18,7 +18,7 @@ def server_faces(seed: bytes, draw: str, number: int, sides: int, dice: int) -> 
     unbiased = 256 - 256 % sides
     blocks = count()
     while len(faces) < dice:
-        block = hmac.digest(seed, f"{draw}/{number}/{next(blocks)}".encode(), "sha256")
+        block = blake2b(f"{draw}/{number}/{next(blocks)}".encode(), key=seed, digest_size=8).digest()
         faces += [byte % sides + 1 for byte in block if byte < unbiased]
     return faces[:dice]
 

@@ -194,7 +194,7 @@ class Aggregates:
 
 async def _acquire(lock: asyncio.Lock) -> None:
     try:
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(PATIENCE if lock.locked() else None):
             await lock.acquire()
     except TimeoutError as error:
         raise overloaded() from error

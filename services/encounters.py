@@ -1,10 +1,9 @@
 """Every write to an encounter: commands, undo, redo and amend."""
 
-import hmac
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
+from hashlib import blake2b, sha256
 
 from domain import amend, rewind
 from domain import encounter as encounters
@@ -151,7 +150,7 @@ class Encounters:
         return None
 
     def _seed(self, encounter: Encounter) -> bytes:
-        return hmac.digest(self._store.dice_secret, encounter.id.encode(), "sha256")
+        return blake2b(encounter.id.encode(), key=self._store.dice_secret).digest()
 
 
 def _digest(value: object) -> str:

@@ -49,14 +49,13 @@ class _Attack(Rolled, Flurried, TargetedAction):
     defense_bonus: Amount = Field(default=0, description="The target's cover, stunt or Charm.")
 
     storyteller_fields = ("defense_bonus",)
+    outside_fight = turns.NOT_IN_COMBAT
     own_rolls = ("attack", "damage")
     public = ("kind", "flurry")
     public_for_party = ("weapon",)
     told = ("success", "hit", "kind", "unexpected", "damage")
 
     def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
-        if not scene.fighting(actor):
-            yield turns.NOT_IN_COMBAT
         if not _free_blow(scene, actor):
             yield from turns.action_free(scene, actor, "attack")
         elif self._struggled(scene, actor) and self.kind == "withering":

@@ -1,6 +1,6 @@
 """Join Battle, and the plain things done with a turn."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import ClassVar, Literal
 
 from pydantic import Field
@@ -53,7 +53,7 @@ class JoinBattle(Rolled):
     def actor_ids(self) -> Sequence[str]:
         return self.actors or ()
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
         if scene.fighting(actor):
             yield ALREADY_FIGHTING
         if actor.ground and actor.ground.this_fight:
@@ -101,11 +101,10 @@ class EndTurn(Action):
     label = "End turn"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "turn_ended"
+    outside_fight = turns.NOT_IN_COMBAT
     waits_for_approval = False
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
-        if not scene.fighting(actor):
-            yield turns.NOT_IN_COMBAT
+    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
         yield from turns.on_turn(scene, actor)
         if turns.owes_ground_roll(scene, actor):
             yield turns.GROUND_ROLL_OWED
@@ -152,7 +151,7 @@ class OtherAction(Flurried, Action):
     records = "other_action_taken"
     public = ("text", "flurry")
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
         return turns.action_free(scene, actor, "other_action")
 
     def play(self, play: Play[Scene]) -> Nothing:
@@ -174,12 +173,12 @@ class Rush(Rolled, Flurried, TargetedAction):
     public = ("flurry",)
     told = ("success",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
         if actor.hiding:
             yield IN_STEALTH
         yield from turns.action_free(scene, actor, "rush")
 
-    def target_bars(self, scene: Scene, actor: Character, target: Character) -> Iterator[Bar]:
+    def target_bars(self, scene: Scene, actor: Character, target: Character) -> Iterable[Bar]:
         if actor.id in target.hidden_from:
             yield TARGET_HIDDEN
 

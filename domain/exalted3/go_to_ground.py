@@ -33,10 +33,9 @@ class GoToGround(Action):
     label = "Go to ground"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "ground_declared"
+    outside_fight = turns.NOT_IN_COMBAT
 
     def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
-        if not scene.fighting(actor):
-            yield turns.NOT_IN_COMBAT
         yield from turns.on_turn(scene, actor)
         if not actor.hiding:
             yield NOT_HIDDEN._replace(liftable=False)
@@ -61,6 +60,7 @@ class GroundRoll(StealthRoll, Action):
     label = "Ground roll"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "ground_rolled"
+    outside_fight = NOT_DECLARED
 
     def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
         if actor.ground is None or actor.ground.safe:

@@ -80,11 +80,10 @@ class HoldAtBay(TargetedAction):
     label = "Hold at bay"
     example: ClassVar[Json] = {"actor": "kira", "target": "steward"}
     records = "hold_started"
+    outside_fight = turns.NOT_IN_COMBAT
     told = ("rounds_left",)
 
     def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
-        if not scene.fighting(actor):
-            yield turns.NOT_IN_COMBAT
         yield from turns.action_free(scene, actor, "hold_at_bay")
         if scene.hold_by(actor) or scene.hold_on(actor):
             yield HANDS_FULL
@@ -130,6 +129,7 @@ class HoldRound(Action):
     label = "Answer the captor"
     example: ClassVar[Json] = {"actor": "steward", "response": "cooperate"}
     records = "hold_round_passed"
+    outside_fight = NOT_HELD
     public = ("response",)
 
     def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
@@ -171,6 +171,7 @@ class HoldRound(Action):
 
 
 class _CaptorsAction(Action):
+    outside_fight = NOT_HOLDING
     example: ClassVar[Json] = {"actor": "kira"}
 
     def hold(self, scene: Scene) -> tuple[Hold, Character, Character]:

@@ -1,6 +1,6 @@
 """Search: one Awareness roll against the standing Stealth of each hidden enemy."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable
 from typing import ClassVar, Literal
 
 from domain.command import GroupAction
@@ -26,7 +26,7 @@ class Search(Rolled, Flurried, GroupAction):
     own_rolls = ("awareness",)
     public = ("flurry",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
         return turns.action_free(scene, actor, "search")
 
     def play(self, play: Play[Scene]) -> Searched:

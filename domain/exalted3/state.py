@@ -97,11 +97,11 @@ class Character(scene.Character):
 
     @property
     def incapacitated(self) -> bool:
-        return self.damage > 0 and self.damage > len(self.traits.health or HEALTH)
+        return self.damage > len(self.traits.health or HEALTH)
 
     @property
     def out_of_action(self) -> bool:
-        return self.surrendered or self.incapacitated
+        return self.surrendered or (self.damage > 0 and self.incapacitated)
 
     @property
     def safe(self) -> bool:
@@ -137,10 +137,10 @@ class Scene(scene.Scene[Character]):
         return [enemy for enemy in self.enemies_of(character, place) if not enemy.out_of_action]
 
     def hold_by(self, captor: Character) -> Hold | None:
-        return next((hold for hold in self.holds if hold.captor == captor.id), None) if self.holds else None
+        return next((hold for hold in self.holds if hold.captor == captor.id), None)
 
     def hold_on(self, hostage: Character) -> Hold | None:
-        return next((hold for hold in self.holds if hold.hostage == hostage.id), None) if self.holds else None
+        return next((hold for hold in self.holds if hold.hostage == hostage.id), None)
 
     def mentioned(self) -> Iterable[str]:
         held = [id for hold in self.holds for id in (hold.captor, hold.hostage)]

@@ -1,7 +1,5 @@
 """Turns and rounds: who may act, what an action spends, and how the turn passes."""
 
-from collections.abc import Iterator
-
 from domain.errors import Bar
 from domain.exalted3.initiative import BASE_INITIATIVE, TURNS_IN_CRASH, set_initiative
 from domain.exalted3.state import Character, Hold, Scene
@@ -32,40 +30,39 @@ def owes_ground_roll(scene: Scene, character: Character) -> bool:
     return character.ground is not None and not character.ground.safe and character.ground.round < scene.round
 
 
-def able(scene: Scene, actor: Character) -> Iterator[Bar]:
-    if actor.out_of_action:
-        yield SURRENDERED if actor.surrendered else INCAPACITATED
-    if scene.hold_on(actor):
-        yield HELD
+def able(scene: Scene, actor: Character) -> list[Bar]:
+    bars = [SURRENDERED if actor.surrendered else INCAPACITATED] if actor.out_of_action else []
+    return [*bars, HELD] if scene.holds and scene.hold_on(actor) else bars
 
 
-def on_turn(scene: Scene, actor: Character) -> Iterator[Bar]:
+def on_turn(scene: Scene, actor: Character) -> list[Bar]:
     """Outside the fight there are no turns to wait for."""
-    yield from able(scene, actor)
+    bars = able(scene, actor)
     if scene.fighting(actor):
         if (hold := scene.hold_by(actor)) and hold.stage != "holding":
-            yield MUST_CHOOSE
+            bars.append(MUST_CHOOSE)
         if not has_turn(scene, actor):
-            yield NOT_YOUR_TURN
+            bars.append(NOT_YOUR_TURN)
+    return bars
 
 
-def action_free(scene: Scene, actor: Character, action: str) -> Iterator[Bar]:
-    yield from on_turn(scene, actor)
+def action_free(scene: Scene, actor: Character, action: str) -> list[Bar]:
     if not scene.fighting(actor):
-        return
+        return able(scene, actor)
+    bars = on_turn(scene, actor)
     # An attack abandons going to ground instead.
     if owes_ground_roll(scene, actor) and action not in ("attack", "ground_roll"):
-        yield GROUND_ROLL_OWED
+        bars.append(GROUND_ROLL_OWED)
     if len(actor.actions_taken) > actor.flurry:
-        yield ACTION_SPENT
+        bars.append(ACTION_SPENT)
     elif action in actor.actions_taken and action != "other_action":
-        yield SAME_ACTION
+        bars.append(SAME_ACTION)
+    return bars
 
 
-def whole_action_free(scene: Scene, actor: Character, action: str, *, flurry: bool) -> Iterator[Bar]:
-    yield from action_free(scene, actor, action)
-    if scene.fighting(actor) and (flurry or actor.actions_taken):
-        yield CANNOT_FLURRY
+def whole_action_free(scene: Scene, actor: Character, action: str, *, flurry: bool) -> list[Bar]:
+    bars = action_free(scene, actor, action)
+    return [*bars, CANNOT_FLURRY] if (flurry or actor.actions_taken) and scene.fighting(actor) else bars
 
 
 def use_turn(scene: Scene, actor: Character) -> bool:

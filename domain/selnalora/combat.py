@@ -50,12 +50,11 @@ class EndTurn(Rolled, Action):
     label = "End turn"
     example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.decay": {"faces": [4]}}}
     records = "turn_ended"
+    outside_fight = NOT_IN_COMBAT
     waits_for_approval = False
     own_rolls = ("decay",)
 
     def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
-        if not scene.fighting(actor):
-            yield NOT_IN_COMBAT
         for bar in phases.on_turn(scene, actor):
             yield bar._replace(liftable=scene.status == "combat" and not actor.turn_ended)
 
