@@ -4,6 +4,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -139,6 +140,8 @@ def _progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Names can hold any letter, whatever the locale can.
     try:
         app()
     except (CannotRun, Problem, OSError, PersistenceError, sqlite3.Error) as error:

@@ -9,8 +9,9 @@ from typing import Annotated
 import psycopg
 from eventsourcing.persistence import PersistenceError
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from redis.asyncio.connection import parse_url
 
 from services.errors import CannotRun
 from services.store.application import Store
@@ -31,9 +32,7 @@ class Settings(BaseSettings):
     database_url: Annotated[str, Field(pattern=r"^postgres(ql)?://")] | None = Field(
         default=None, description="a URL such as postgresql://user:password@host:port/db"
     )
-    redis_url: Annotated[str, Field(pattern=r"^(rediss?|unix)://")] | None = Field(
-        default=None, description="a URL such as redis://host:port/0"
-    )
+    redis_url: str | None = Field(default=None, description="a URL such as redis://host:port/0")
     data: Path = Field(default_factory=lambda: user_data_path("footfall", appauthor=False))
 
     @classmethod
@@ -43,6 +42,13 @@ class Settings(BaseSettings):
         except ValidationError as error:
             name = str(error.errors()[0]["loc"][0])
             raise CannotRun(f"FOOTFALL_{name.upper()} must be {cls.model_fields[name].description}.") from None
+
+    @field_validator("redis_url")
+    @classmethod
+    def _redis_can_read_it(cls, url: str | None) -> str | None:
+        if url:
+            parse_url(url)
+        return url
 
     @property
     def sqlite_file(self) -> Path:

@@ -18,9 +18,8 @@ def main(
     parts: Annotated[list[str] | None, typer.Argument(help=f"Any of: {', '.join(PARTS)}.")] = None,
     tiny: Annotated[bool, typer.Option(help="Only check that it runs. The figures mean nothing.")] = False,
 ) -> None:
-    print(
-        f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, Python {platform.python_version()}\n\n{HEADER}"
-    )
+    print(f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, Python {platform.python_version()}\n")
+    print(HEADER)
     with TemporaryDirectory() as folder:
         run = Run(Path(folder), 0.25, 1, 500, 3, 40) if tiny else Run(Path(folder), 5, 5, 100_000, 200, 10_000)
         for part in parts or PARTS:

@@ -16,11 +16,9 @@ class Connection:
 
     async def begin(self, path: str, body: bytes | None = None) -> bytes:
         """Send a request, and return the head of a successful answer."""
-        head = f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {self.token}\r\n"
-        self.writer.write(
-            f"{head}Content-Type: application/json\r\nContent-Length: {len(body or b'')}\r\n\r\n".encode()
-            + (body or b"")
-        )
+        method, body = ("GET", b"") if body is None else ("POST", body)
+        headers = f"Authorization: Bearer {self.token}\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+        self.writer.write(f"{method} {path} HTTP/1.1\r\nHost: bench\r\n{headers}\r\n\r\n".encode() + body)
         answer = await self.reader.readuntil(b"\r\n\r\n")
         if not answer.startswith(b"HTTP/1.1 20"):
             raise RuntimeError(f"{path}: {answer!r} {await self.reader.read(500)!r}")

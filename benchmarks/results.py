@@ -32,7 +32,8 @@ class Figure(NamedTuple):
         aim = f"≥ {self.at_least:g}{suffix}" if self.at_least else f"≤ {self.at_most:g}{suffix}" if self.at_most else ""
         met = (self.at_least or 0) <= score <= (self.at_most or score)
         against = [self._spelt(self.baseline), f"{score:.2f}x"] if self.baseline else ["", ""]
-        return f"| {' | '.join([self.measure, self._spelt(self.value), *against, aim, aim and ('met' if met else 'short')])} |"
+        cells = [self.measure, self._spelt(self.value), *against, aim, aim and ("met" if met else "short")]
+        return f"| {' | '.join(cells)} |"
 
     def _spelt(self, number: float) -> str:
         return f"{number:,.{0 if number >= 100 else 2}f} {self.unit}"

@@ -24,6 +24,10 @@ class Authority:
     characters: frozenset[str] | None = None
     table: bool = False  # The answer is for the table, to whom naming an unknown character is naming nobody.
 
+    @property
+    def is_player(self) -> bool:
+        return self.characters is not None
+
 
 STORYTELLER = Authority()
 
@@ -36,7 +40,7 @@ def check_room(encounter: Encounter, events: int = 1) -> None:
 
 def admit(scene: Scene[Any], command: Command, authority: Authority) -> list[Character]:
     """The command's actors, or the reason why it cannot be played."""
-    if authority.characters is not None:
+    if authority.is_player:
         _check_role(command)
     actors = [_find(scene, id, authority) for id in dict.fromkeys(command.actor_ids())]
     others = {id: _find(scene, id, authority) for id in command.other_ids()}
@@ -60,8 +64,9 @@ def admit(scene: Scene[Any], command: Command, authority: Authority) -> list[Cha
 def _find(scene: Scene[Any], id: str, authority: Authority) -> Character:
     character: Character | None = scene.characters.get(id)
     if character is None or (authority.table and not character.known):
-        raise Malformed("unknown_character", "No character here has that id. The state lists them under `characters`."
-                        if authority.table else f"No character here has the id `{id[:200]}`.")  # fmt: skip
+        # The id is not repeated to the table, where it might be a secret character's.
+        which = "that id" if authority.table else f"the id `{id[:200]}`"
+        raise Malformed("unknown_character", f"No character here has {which}. The state lists them in `characters`.")
     return character
 
 

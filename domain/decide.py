@@ -6,9 +6,10 @@ from typing import Any
 from pydantic_core import from_json
 
 from domain import changes, secrecy
-from domain.admission import Authority, admit, check_room
+from domain.admission import STORYTELLER, Authority, admit, check_room
 from domain.command import Command
 from domain.encounter import Encounter
+from domain.errors import Problem
 from domain.events import Event, Json, Stamp, Who
 from domain.game import Game
 from domain.play import Context, Play
@@ -31,9 +32,9 @@ class Order:
         return cls(game.parse(body), from_json(body), authority, context)
 
 
-def begin(encounter: Encounter, order: Order, roller: Roller) -> Play[Any]:
+def begin(encounter: Encounter, order: Order, roller: Roller, authority: Authority) -> Play[Any]:
     command, scene = order.command, encounter.scene.copy()
-    actors = admit(scene, command, order.authority)
+    actors = admit(scene, command, authority)
     if not command.works_when_full:
         check_room(encounter)
     return Play(scene, roller, command.rolls, order.context, command.records, actors)
@@ -41,15 +42,21 @@ def begin(encounter: Encounter, order: Order, roller: Roller) -> Play[Any]:
 
 def decide(encounter: Encounter, order: Order, roller: Roller, stamp: Stamp, replaces: Record | None = None) -> Record:
     command, game = order.command, encounter.game
-    play = begin(encounter, order, roller)
-    outcome = dict(command.play(play))
+    try:
+        # A storyteller who asks for the table's view of the answer may still command those whom it does not know.
+        play = begin(encounter, order, roller, order.authority if order.authority.is_player else STORYTELLER)
+        outcome = dict(command.play(play))
+    except Problem:
+        if order.authority.table:
+            admit(encounter.scene, command, order.authority)  # But a refusal must not show that they exist.
+        raise
     secrecy.settle(game, play)
     shows = secrecy.shows(encounter, command, play)
     if command.override:
         play.say("Override: {}", command.override, to="storyteller")
 
     involved = [*play.subjects, *(pool.roller for pool in play.pools), *(who for _, who, _ in play.beats if who)]
-    cast = {c.id: Who(c.name, c.side, c.roster) for c in involved}
+    cast = {c.id: Who(c.name, c.side, c.roster, c.known) for c in involved}
     if cited := order.context.cited:
         cast |= cited.cast
     summary = summarise(play.lines, table=False)

@@ -70,6 +70,10 @@ class Roll(PlannedRoll):
     topped_up: NotRequired[int]
 
 
+def roller_of(roll: PlannedRoll) -> str:
+    return roll["key"].rpartition(".")[0]
+
+
 def die_of(roll: PlannedRoll) -> Die:
     return Die(roll["sides"], roll.get("success_on"), roll.get("double_on"))
 

@@ -1,4 +1,4 @@
-"""What an event holds. These types are the stored format: see docs/architecture.md before changing one."""
+"""What an event holds. These types and their defaults are the stored format: see docs/architecture.md."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -37,6 +37,7 @@ class Who(NamedTuple):
     name: str
     side: str
     roster: str | None
+    known: bool  # To the table.
 
 
 @dataclass(frozen=True)

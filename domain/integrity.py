@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from domain import limits
-from domain.dice import Roll, RollInput
+from domain.dice import Roll, RollInput, roller_of
 from domain.encounter import Encounter, evolve
 from domain.errors import Malformed
 from domain.events import OPENED, REDONE, REWINDS, UNDONE, Event
@@ -125,7 +125,7 @@ def _sound(roll: Roll) -> bool:
 
 def _named(event: Event) -> Iterator[str]:
     yield from event.actors
-    yield from (roll["key"].rpartition(".")[0] for roll in event.rolls)
+    yield from map(roller_of, event.rolls)
     yield from (beat.who for beat in event.beats if beat.who is not None)
     yield from event.outcome.get("actors", ())
     if side := event.table:

@@ -41,5 +41,5 @@ class Preview(Roller):
 def preview(encounter: Encounter, order: Order) -> Preview:
     dice = Preview(b"", {}, table=order.authority.table)
     with suppress(_NeedsServerDice):
-        order.command.play(begin(encounter, order, dice))
+        order.command.play(begin(encounter, order, dice, order.authority))
     return dice

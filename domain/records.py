@@ -36,8 +36,9 @@ def chain(previous: str, topic: str, version: int, body: bytes) -> str:
 
 
 def seal(encounter_id: str, version: int, previous: str, event: Event) -> Record:
-    body = _EVENT.dump_json(event, exclude_none=True)
-    return Record(encounter_id, version, chain(previous, topic_of(event.type), version, body), body, event)
+    topic, body = topic_of(event.type), _EVENT.dump_json(event, exclude_defaults=True)
+    # Read back, so that play goes on from just what a replay will find, and nothing unreadable is ever stored.
+    return Record(encounter_id, version, chain(previous, topic, version, body), body, read_event(topic, version, body))
 
 
 def read_event(topic: str, version: int, body: bytes) -> Event:

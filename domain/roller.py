@@ -77,28 +77,31 @@ class Roller:
         number = max(self.drawn.get(draw, 0), kept.number if kept else self.spent.get(draw, 0))
         self.draws[draw] = number + 1
 
-        roll = cast(Roll, pool.planned(entered_total=total is not None))
-        roll["source"] = "entered"
+        source: Literal["server", "entered"] = "entered"
+        topped_up = 0
         if total is not None:
             faces = []
         elif pool.given.faces is not None:
             faces = self._checked(pool, pool.given.faces, size)
         else:
-            faces = server_faces(self.seed, draw, number, pool.die.sides, size)
-            roll["source"] = "server"
+            faces, source = server_faces(self.seed, draw, number, pool.die.sides, size), "server"
             if kept and kept.faces is not None:
                 had = min(size, len(kept.faces))
-                faces = self._checked(pool, [*kept.faces[:had], *faces[had:]], size)
-                roll["source"] = kept.source
-                if kept.source == "entered" and had < size:
-                    roll["topped_up"] = size - had
-        score = pool.die.score(faces) if total is None else total
-        roll["faces"] = faces
-        roll["total"] = finish(score, pool.steps(entered_total=total is not None), pool.floored)
+                faces, source = self._checked(pool, [*kept.faces[:had], *faces[had:]], size), kept.source
+                topped_up = size - had if source == "entered" else 0
+        entered_total = total is not None
+        result = finish(
+            pool.die.score(faces) if total is None else total, pool.steps(entered_total=entered_total), pool.floored
+        )
+        roll = cast(
+            Roll, {**pool.planned(entered_total=entered_total), "faces": faces, "total": result, "source": source}
+        )
         if pool.can_botch and roll["total"] == 0 and 1 in faces:
             roll["botch"] = True
         if pool.stunt:
             roll["stunt"] = pool.stunt
+        if topped_up:
+            roll["topped_up"] = topped_up
         return roll
 
     @staticmethod

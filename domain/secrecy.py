@@ -3,6 +3,7 @@
 from typing import Any
 
 from domain.command import Command, known_only
+from domain.dice import roller_of
 from domain.encounter import Encounter
 from domain.events import Json, TableSide
 from domain.game import Game
@@ -58,7 +59,9 @@ def table_side(
 
     # A party roll made only because of someone unknown would give him away.
     rolls = [n for n, pool in enumerate(play.pools) if pool.roller.in_party and pool.actor.known]
-    rolls += [n for n, roll in enumerate(play.disclosed) if roll["key"].rpartition(".")[0] in known]
+    if cited := play.context.cited:
+        gone = [id for id, who in cited.cast.items() if who.known and id not in play.scene.characters]
+        rolls += [n for n, roll in enumerate(play.disclosed) if roller_of(roll) in (*known, *gone)]
     shown_summary = summarise(play.lines, table=True)
     return TableSide(
         version=before.table_version + 1,

@@ -4,8 +4,9 @@ import re
 from collections.abc import Container, Iterable
 from itertools import count
 from typing import Annotated
+from unicodedata import normalize
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from domain import limits
 from domain.errors import Malformed
@@ -14,7 +15,11 @@ from domain.errors import Malformed
 ID_PATTERN = r"^[^ ./|_\x00-\x1f\x7f][^ ./|\x00-\x1f\x7f]*$"
 
 Id = Annotated[str, StringConstraints(max_length=limits.NAME_LETTERS, pattern=ID_PATTERN)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_LETTERS)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_LETTERS),
+    AfterValidator(lambda name: normalize("NFC", name)),  # A Mac may write ë as two letters.
+]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NOTE_LETTERS)]
 Ids = Annotated[tuple[Id, ...], Field(min_length=1, max_length=limits.CHARACTERS)]
 Amount = Annotated[int, Field(ge=-10_000, le=10_000)]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 
-from domain.dice import Roll
+from domain.dice import Roll, roller_of
 from domain.encounter import Encounter
 from domain.events import OPENED, REWINDS
 from domain.records import Record
-from projections.events import TableEvent, event_view, roller_of
+from projections.events import TableEvent, event_view
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)")

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict
 
-from domain.dice import Roll
+from domain.dice import Roll, roller_of
 from domain.events import Beat, Event, Json
 from domain.records import Record
 
@@ -74,10 +74,6 @@ def telling(record: Record, *, table: bool) -> Telling | None:
         tuple([e.beats[n]._replace(detail="") for n in side.beats]),
         side.replaces,
     )
-
-
-def roller_of(roll: Roll) -> str:
-    return roll["key"].rpartition(".")[0]
 
 
 def event_view(record: Record, *, table: bool, undone_by: Undoing | None = None) -> TableEvent | None:

@@ -6,10 +6,10 @@ from statistics import fmean, pvariance
 from typing import NamedTuple
 
 from domain.common.storytelling import DISCLOSED
-from domain.dice import Die, Roll, die_of
+from domain.dice import Die, Roll, die_of, roller_of
 from domain.events import OPENED, Event
 from domain.scene import PARTY
-from projections.events import Telling, roller_of
+from projections.events import Telling
 from projections.odds import Spread, chance, scores
 
 ACTIONS = ("hide", "sneak", "ambush", "hold_at_bay", "ground_roll")
@@ -49,7 +49,7 @@ def _who(event: Event, id: str | None, table: bool) -> tuple[str, str]:
     """The roster's id follows a character across encounters. The table knows only the party's."""
     if id is None:
         return "", ""
-    name, side, roster = event.cast[id]
+    name, side, roster, _ = event.cast[id]
     return roster if roster and (side == PARTY or not table) else id, name
 
 

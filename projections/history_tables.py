@@ -33,6 +33,13 @@ _SCHEMA = (
 )
 
 
+_FLIPS = 500
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
+
+
 class EventRow(NamedTuple):
     encounter: str
     version: int
@@ -58,8 +65,10 @@ class Writer:
 
     def flip(self, encounter: str, versions: Sequence[int], undone: str | None) -> None:
         self._insert()
-        statement = f"UPDATE {EVENTS} SET undone = ? WHERE encounter = ? AND version = ?"
-        self._sql.execute_many(statement, [(undone, encounter, version) for version in versions])
+        for start in range(0, len(versions), _FLIPS):
+            some = versions[start : start + _FLIPS]
+            statement = f"UPDATE {EVENTS} SET undone = ? WHERE encounter = ? AND version IN ({_marks(some)})"
+            self._sql.execute(statement, undone, encounter, *some)
 
     def add_campaign(self, campaign: str) -> None:
         self._sql.insert(CAMPAIGNS, [(campaign, 0)])
@@ -101,7 +110,7 @@ class Writer:
         ids = list({row.encounter for row in self._rows})
         listed = self._sql.execute(
             f"SELECT encounter, campaign, draft, table_seq FROM {ENCOUNTERS} JOIN {CAMPAIGNS} USING (campaign)"
-            f" WHERE fork = 0 AND encounter IN ({', '.join('?' * len(ids))})",
+            f" WHERE fork = 0 AND encounter IN ({_marks(ids)})",
             *ids,
         )
         homes = {row["encounter"]: (row["campaign"], row["draft"]) for row in listed}

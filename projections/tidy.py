@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from domain.common.storytelling import DISCLOSED
+from domain.dice import roller_of
 from domain.events import OPENED, REWINDS
-from projections.events import TableEvent, roller_of
+from projections.events import TableEvent
 
 
 class ActionRow(NamedTuple):

@@ -101,5 +101,6 @@ def _record(encounter_id: str, fields: dict[str, Any], expected: int, previous: 
     # Written out again as it was stored, so that spacing and escapes do not matter.
     topic, body = records.topic_of(fields["type"], schema), to_json(fields)
     if schema == records.SCHEMA and records.chain(previous, topic, version, body) != hash:
-        raise Malformed("broken_chain", f"Event {version} has been edited or damaged: it does not match its hash.")
+        detail = f"Event {version} has been edited, damaged or had its keys sorted: it does not match its hash."
+        raise Malformed("broken_chain", detail)
     return Record(encounter_id, version, hash, body, records.read_event(topic, version, body))

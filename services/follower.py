@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from eventsourcing.persistence import Tracking
 
@@ -10,8 +10,11 @@ from domain.errors import Unreadable
 from projections.history import Gap, History
 from projections.history_tables import NAME, HistoryTables
 from services.aggregates import Aggregates
+from services.errors import Unavailable
 from services.store.application import Store
 from services.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, overloaded
+
+T = TypeVar("T")
 
 _BATCH = 500
 
@@ -58,6 +61,18 @@ class Follower:
         except TimeoutError as error:
             raise overloaded() from error
 
+    async def read(self, query: Callable[[], T], *, slow: bool = False) -> T:
+        await self.catch_up()
+        reached = self.position
+
+        def checked() -> T:
+            found = query()
+            if HistoryTables(self._store).max_tracking_id(NAME) < reached:
+                raise Unavailable("rebuilding", "The history is being rebuilt")
+            return found
+
+        return await (self._workers.slow.run(checked, LONG_PATIENCE) if slow else self._workers.reader.run(checked))
+
     async def _run(self, waiting: list[None]) -> list[None]:
         # The stored position is read each time, as another node may have advanced it, or a rebuild rewound it.
         await self._aggregates.refresh()
@@ -68,4 +83,4 @@ class Follower:
                 return waiting
             history, _ = await self._workers.reader.run(lambda: next_batch(self._store), LONG_PATIENCE)
             if history:
-                await self._workers.writer.run(history.commit, LONG_PATIENCE)
+                await self._workers.projector.run(history.commit, LONG_PATIENCE)

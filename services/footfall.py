@@ -25,7 +25,7 @@ log = logging.getLogger("footfall")
 
 class Footfall:
     def __init__(self, store: Store, owner_token: str, redis_url: str | None = None) -> None:
-        self.store, self.workers = store, Workers()
+        self.store, self.workers = store, Workers(one_writer=store.one_writer)
         self.aggregates = Aggregates(store, self.workers)
         self.follower = Follower(store, self.workers, self.aggregates)
         self.access = Access(self.aggregates, owner_token)

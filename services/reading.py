@@ -17,7 +17,6 @@ from projections.history_queries import Found, HistoryQueries, Search
 from projections.state import version_for
 from services.access import AtEncounter
 from services.encounters import Encounters
-from services.errors import Unavailable
 from services.follower import Follower
 from services.store.application import Store
 from services.workers import LONG_PATIENCE, Workers
@@ -38,10 +37,8 @@ class Reading:
             return now.version
         if not table:
             return seen
-        await self._follower.catch_up()
-        version = await self._workers.reader.run(lambda: self._history.version_of(at.id, seen))
-        if version is None:
-            raise Unavailable("rebuilding", "The history is being rebuilt")
+        version = await self._follower.read(lambda: self._history.version_of(at.id, seen))
+        assert version
         return version
 
     async def encounter(self, at: AtEncounter, seen: int | None = None) -> Encounter:
@@ -71,8 +68,7 @@ class Reading:
         return actions[::-1]
 
     async def find(self, search: Search) -> tuple[list[Found], bool]:
-        await self._follower.catch_up()
-        return await self._workers.reader.run(lambda: self._history.find(search))
+        return await self._follower.read(lambda: self._history.find(search))
 
     async def pages(self, search: Search) -> AsyncIterator[list[Found]]:
         more = True
@@ -90,13 +86,12 @@ class Reading:
             yield sorted(fresh.values(), key=lambda found: found.cursor)
 
     async def analytics(self, search: Search) -> Analytics:
-        await self._follower.catch_up()
-        standing = replace(search, standing=True)
-        return await self._workers.slow.run(lambda: analyse(self._history.standing(standing)), LONG_PATIENCE)
+        return await self._follower.read(
+            lambda: analyse(self._history.standing(replace(search, standing=True))), slow=True
+        )
 
     async def campaign_ids(self) -> list[str]:
-        await self._follower.catch_up()
-        return await self._workers.reader.run(self._history.campaigns)
+        return await self._follower.read(self._history.campaigns)
 
     async def feed_length(self) -> int:
-        return await self._workers.reader.run(self._history.feed_length)
+        return await self._follower.read(self._history.feed_length)

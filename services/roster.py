@@ -52,7 +52,6 @@ class Roster:
         """A name that is already there is updated. Traits that the file has no column for are kept."""
         game = GAMES[at.campaign.ruleset]
         reading = await self._workers.slow.run(lambda: roster_csv.read(game, file))
-        _check_room(len(reading.sheets))
 
         def merged(roster: Sheets) -> Sheets:
             ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()
@@ -74,18 +73,14 @@ class Roster:
             nonlocal kept
             kept = decide(campaign.roster)
             names = [squashed(sheet.name) for sheet in (campaign.roster | kept).values()]
-            _check_room(len(names))
+            if len(names) > limits.ROSTER:
+                raise roster_csv.too_many()
             if len(set(names)) < len(names):
                 raise Refusal("duplicate_character", "The roster already has a character of that name.")
             return RosterChanged({**kept})
 
         await self._campaigns.change(at.campaign.id, changed)
         return kept
-
-
-def _check_room(characters: int) -> None:
-    if characters > limits.ROSTER:
-        raise Refusal("too_many_characters", f"A roster holds at most {limits.ROSTER:,} characters.")
 
 
 def _sheet(roster: Mapping[str, Sheet], id: str) -> Sheet:

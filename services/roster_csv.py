@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from pydantic import TypeAdapter, ValidationError
 
-from domain.errors import Malformed
+from domain import limits
+from domain.errors import Malformed, Refusal
 from domain.events import Json, Sheet
 from domain.game import Game
 from domain.scene import FOES, PARTY
-from domain.words import Name, same_as, squashed
+from domain.words import Name, squashed
 from services.spreadsheets import BYTE_ORDER_MARK, csv_lines, text_of, unguarded
 
 _NAME = TypeAdapter(Name)
@@ -85,28 +87,35 @@ def read(game: Game[Any], file: bytes) -> Reading:
     columns = [by_key.get(_key(title)) for title in header]
     reading = Reading(traits={str(c.path[0]) for c in columns if c and c.path}, sides=known[1] in columns)
     _check_header(game, header, columns, reading)
-    names: dict[str, int] = {}
+    names, untitled = dict[str, int](), set[int]()
     for number, cells in rows:
-        if [_key(cell) for cell in cells] == [_key(title) for title in header]:
+        if cells == header:  # Two sheets, pasted together.
             continue
+        if len(names) == limits.ROSTER:
+            raise too_many()
         if any(cells[len(header) :]):
             raise _refusal(number, _letter(len(header)), "it lies past the last column of the header")
-        reading.warnings += [
-            f"Row {number} has a value in column {_letter(n)}, which has no header. It was ignored."
-            for n, (title, cell) in enumerate(zip(header, cells, strict=False))
-            if cell and not title
-        ][: max(0, 20 - len(reading.warnings))]
-        sheet = _sheet(game, number, {c: cell for c, cell in zip(columns, cells, strict=False) if c and cell})
+        untitled.update(n for n, (title, cell) in enumerate(zip(header, cells, strict=False)) if cell and not title)
+        filled = {column: cell for column, cell in zip(columns, cells, strict=False) if column and cell}
+        if _key(filled.get(known[0], "")) in ("total", "totals") and known[1] not in filled:
+            reading.warnings.append(f"Row {number} looks like a row of totals, and was ignored.")
+            continue
+        sheet = _sheet(game, number, filled)
         if (first := names.setdefault(squashed(sheet.name), number)) != number:
             raise _refusal(number, "name", f"row {first} has the same name")
         if not sheet.traits:
             reading.warnings.append(f"Row {number} ({sheet.name}) has no traits.")
         reading.sheets.append(sheet)
+    reading.warnings += [f"Column {_letter(n)} has no header, and was ignored." for n in sorted(untitled)[:50]]
     return reading
 
 
+def too_many() -> Refusal:
+    return Refusal("too_many_characters", f"A roster holds at most {limits.ROSTER:,} characters.")
+
+
 def _key(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.casefold())
+    return re.sub(r"[\W_]", "", normalize("NFKC", title).casefold())
 
 
 def _letter(index: int) -> str:
@@ -181,7 +190,8 @@ def _sheet(game: Game[Any], row: int, cells: Mapping[Column, str]) -> Sheet:
             title = f"{str(title).removesuffix('s')} {numbers[str(title)][int(rest[0])] + 1} {rest[1]}"
         why = "it is empty" if finding["type"] == "missing" else finding["msg"].removeprefix("Value error, ")
         raise _refusal(row, str(title), why[0].lower() + why[1:]) from error
-    return Sheet(basics["name"], same_as(basics.get("side", FOES), (PARTY, FOES)), written)
+    side = basics.get("side", FOES)
+    return Sheet(basics["name"], _key(side) if _key(side) in (PARTY, FOES) else side, written)
 
 
 def _name(row: int, column: str, cell: str) -> str:

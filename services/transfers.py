@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from tempfile import TemporaryFile
@@ -18,7 +19,7 @@ from services import archive
 from services.access import AtCampaign, AtEncounter, new_encounter_id, timestamp
 from services.campaigns import Campaigns
 from services.encounters import SNAPSHOT_EVERY, Encounters
-from services.errors import TooLarge
+from services.errors import TooLarge, Unavailable
 from services.follower import Follower
 from services.store.application import Store
 from services.workers import LONG_PATIENCE, Workers
@@ -47,7 +48,7 @@ class Transfers:
 
     async def import_(self, at: AtCampaign, body: AsyncIterator[bytes]) -> tuple[str, Listing]:
         id = new_encounter_id(at.campaign)
-        with TemporaryFile() as upload, TemporaryFile() as checked:
+        with _scratch_file() as upload, _scratch_file() as checked:
             async for chunk in body:
                 if upload.tell() + len(chunk) > limits.IMPORT_BYTES:
                     raise too_large_to_import()
@@ -101,6 +102,15 @@ class Transfers:
     async def _each(self, items: Iterator[T]) -> AsyncIterator[T]:
         while (item := await self._workers.reader.run(lambda: next(items, None))) is not None:
             yield item
+
+
+@contextmanager
+def _scratch_file() -> Iterator[IO[bytes]]:
+    try:
+        with TemporaryFile() as file:
+            yield file
+    except OSError as error:
+        raise Unavailable("no_room", "The server has no room for a temporary copy of the file") from error
 
 
 def too_large_to_import() -> TooLarge:

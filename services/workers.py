@@ -50,13 +50,14 @@ class Lane:
 
 
 class Workers:
-    def __init__(self) -> None:
+    def __init__(self, *, one_writer: bool) -> None:
         self.reader = Lane("reader", threads=6, queue=2_000)
         self.writer = Lane("writer", threads=1, queue=2_000)
+        self.projector = self.writer if one_writer else Lane("projector", threads=1, queue=2)
         self.slow = Lane("slow", threads=2, queue=32)  # Analytics, odds and imports, which must not hold up play.
 
     def close(self) -> None:
-        for lane in (self.reader, self.writer, self.slow):
+        for lane in (self.reader, self.writer, self.projector, self.slow):
             lane.close()
 
 

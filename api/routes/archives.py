@@ -27,8 +27,9 @@ async def export_encounter(at: RunningEncounter, request: Request) -> Response:
     return StreamingResponse(lines, headers=attachment(f"{at.listing.name}.jsonl"), media_type=JSON_LINES)
 
 
-@router.post("/campaigns/{campaign}/imports", **documented(State, status=201, uploads=JSON_LINES))
+@router.post("/campaigns/{campaign}/imports", **documented(State, status=201, uploads="application/octet-stream"))
 async def import_encounter(at: RunningCampaign, request: Request) -> Response:
+    """The body is an export's bytes. A file that is refused leaves nothing behind."""
     if int(request.headers.get("content-length", 0)) > limits.IMPORT_BYTES:
         raise too_large_to_import()
     footfall = services(request)

@@ -59,6 +59,6 @@ async function route() {
 
 addEventListener("hashchange", () => {
   for (const open of document.querySelectorAll("dialog")) open.close();
-  route();
+  route().then(() => scrollTo(0, 0));
 });
 route();

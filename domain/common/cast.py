@@ -161,9 +161,7 @@ class Adjust(Action):
         if self.set.secret is not None:
             character.secret = self.set.secret
         play.say("The storyteller adjusts {}.", character)
-        spelt = ", ".join(
-            name if isinstance(value, list) else f"{name} {_spell(value)}" for name, value in values.items()
-        )
+        spelt = ", ".join(_spell(name.replace("_", " "), value) for name, value in values.items())
         play.say("{} now has {}.", character, spelt, to="party")
         if self.reason:
             play.say("Reason: {}", self.reason, to="storyteller")
@@ -171,10 +169,30 @@ class Adjust(Action):
         return {}
 
 
-def _spell(value: object) -> str:
+def _spell(name: str, value: object) -> str:
     if isinstance(value, bool):
-        return "on" if value else "off"
-    return "unset" if value is None else str(value)
+        return f"{name} {'on' if value else 'off'}"
+    return f"no {name}" if value is None else f"new {name}" if isinstance(value, list) else f"{name} {value}"
+
+
+class Reveal(Action):
+    """Step out of hiding, or out of secrecy."""
+
+    type: Literal["reveal"]
+
+    label = "Reveal"
+    example: ClassVar[Json] = {"actor": "kira"}
+    records = "revealed"
+
+    def stop_hiding(self, play: Play[Any], actor: Any) -> None:
+        raise NotImplementedError
+
+    def play(self, play: Play[Any]) -> Nothing:
+        (actor,) = play.subjects
+        play.say("{} steps into view.", actor)
+        play.unveil(actor)
+        self.stop_hiding(play, actor)
+        return {}
 
 
 class Move(GroupAction):

@@ -6,7 +6,8 @@ from typing import ClassVar, Literal, NamedTuple
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from domain.command import Action, GroupAction, Nothing, known_only
+from domain.command import GroupAction, known_only
+from domain.common import cast
 from domain.dice import Adjustments, Contest, Pool
 from domain.errors import Bar
 from domain.events import Json
@@ -51,6 +52,7 @@ def roll_stealth(play: Play[Scene], attempts: Sequence[Attempt], how: str) -> Co
     awareness: dict[str, Pool] = {}
     for attempt in sorted(attempts, key=lambda a: (a.hider.secret, a.hider.arrival)):
         for o in attempt.observers:
+            o.met = o.met or attempt.hider.in_party
             if o.id not in awareness:
                 awareness[o.id] = pool(play, o, "awareness", o.traits.awareness_pool, actor=attempt.hider)
     ties = play.scene.options.stealth_ties == "hider"
@@ -181,14 +183,8 @@ class Sneak(StealthRoll, GroupAction):
         return outcome
 
 
-class Reveal(Action):
-    """Step out of hiding, or out of secrecy."""
-
-    type: Literal["reveal"]
-
-    label = "Reveal"
-    example: ClassVar[Json] = {"actor": "kira"}
-    records = "revealed"
+class Reveal(cast.Reveal):
+    __doc__ = cast.Reveal.__doc__
 
     def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
         if not actor.secret:
@@ -196,9 +192,5 @@ class Reveal(Action):
                 yield NOT_HIDDEN
             yield from turns.able(scene, actor)
 
-    def play(self, play: Play[Scene]) -> Nothing:
-        actor = play.scene.characters[self.actor]
-        play.say("{} steps into view.", actor)
-        play.unveil(actor)
+    def stop_hiding(self, play: Play[Scene], actor: Character) -> None:
         sight.step_into_view(play, actor)
-        return {}

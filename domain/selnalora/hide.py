@@ -6,7 +6,8 @@ from typing import ClassVar, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from domain.command import Action, GroupAction, Nothing, known_only
+from domain.command import GroupAction, known_only
+from domain.common import cast
 from domain.dice import Contest, Need
 from domain.errors import Bar
 from domain.events import Json
@@ -87,22 +88,12 @@ class Hide(Rolled, GroupAction):
         return {"success": all(result["success"] for result in results.values()), "actors": results}
 
 
-class Reveal(Action):
-    """Step out of hiding, or out of secrecy."""
-
-    type: Literal["reveal"]
-
-    label = "Reveal"
-    example: ClassVar[Json] = {"actor": "kira"}
-    records = "revealed"
+class Reveal(cast.Reveal):
+    __doc__ = cast.Reveal.__doc__
 
     def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
         if not actor.hiding and not actor.secret:
             yield NOT_HIDDEN
 
-    def play(self, play: Play[Scene]) -> Nothing:
-        actor = play.scene.characters[self.actor]
+    def stop_hiding(self, play: Play[Scene], actor: Character) -> None:
         actor.set_stealth(0)
-        play.say("{} steps into view.", actor)
-        play.unveil(actor)
-        return {}

@@ -16,11 +16,12 @@ Events = Sequence[Any]
 
 
 class Store(Application[str]):
-    """Its methods block, so they run on worker threads. Every write runs on the one writer thread."""
+    """Its methods block, so they run on worker threads."""
 
     events_table: str
     position_column: str
     dice_secret: bytes
+    one_writer: bool  # Whether all writes must share a thread.
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         # Not the class's name, which would end up in table names, nor os.environ, whose stray variables would win.

@@ -17,7 +17,7 @@ from services.errors import Unavailable
 from services.store.application import Events, Store
 
 _SET_UP_LOCK = 0x466F6F74
-_CONNECTIONS = 10
+_CONNECTIONS = 11  # One for each worker thread, and a second for the writer when it decides alone.
 _WRITE_SECONDS = 2.5
 
 
@@ -59,6 +59,7 @@ class _Transaction:
 class PostgresStore(Store):
     events_table = "footfall_events"
     position_column = "notification_id"
+    one_writer = False
 
     def __init__(self, url: str) -> None:
         self._parameters = {"connect_timeout": 3, "tcp_user_timeout": 10_000, **conninfo_to_dict(url)}

@@ -57,6 +57,7 @@ class _Transaction:
 class SQLiteStore(Store):
     events_table = "stored_events"
     position_column = "rowid"
+    one_writer = True  # A writer who waits for the library's pool keeps the readers out of it too.
 
     def __init__(self, path: Path) -> None:
         if not path.exists():

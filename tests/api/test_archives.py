@@ -80,7 +80,7 @@ def forged(change, number=4):
         (forged(lambda e: e["outcome"].update(actors=5)), "damaged_event", "outcome"),
         (forged(lambda e: e["table"].update(rolls=[9])), "damaged_event", "table's view"),
         (forged(lambda e: e["rolls"][0].update(sides=10**9)), "damaged_event", "rolls"),
-        (forged(lambda e: e["changes"]["scene"].update(up="nobody")), "damaged_event", "changes"),
+        (forged(lambda e: e["changes"].update(scene={"up": "nobody"})), "damaged_event", "changes"),
         (
             forged(lambda e: e["changes"]["characters"]["kira"]["traits"].update(stealth_pool="many"), 2),
             "damaged_event",

@@ -69,11 +69,12 @@ def test_the_log_hides_no_undo(gate):
 
 def test_undo_goes_to_any_depth(gate):
     before = gate.get()
-    for _ in range(230):
+    for _ in range(530):
         gate.play("search", actor="kira")
-    assert len(gate.undo(4)["outcome"]["versions"]) == 230
+    assert len(gate.undo(4)["outcome"]["versions"]) == 530
     assert gate.get()["characters"] == before["characters"]
-    assert len(gate.redo(233)["outcome"]["versions"]) == 230
+    assert sum(event["undone"] for event in gate.events(limit=1000)) == 530
+    assert len(gate.redo(533)["outcome"]["versions"]) == 530
 
 
 def test_history_filters_by_type_and_by_any_actor_of_a_group(gate):
@@ -172,6 +173,13 @@ def test_any_text_survives_the_store(gate):
     gate.play("hide", actor=list(gate.get()["characters"])[-1])
     assert text in gate.events()[-1]["summary"]
     assert gate.campaign.get("/analytics/charts")["analytics"]["stealth"][0]["name"] == text
+
+
+def test_a_total_for_a_missing_trait_is_stored_with_no_pool(gate):
+    gate.play("add_character", name="Cook")
+    gate.play("search", actor="cook", rolls=totals(cook_awareness=2))
+    (roll,) = gate.campaign.imported(gate.export()).events()[-1]["rolls"]
+    assert (roll["pool"], roll["faces"], roll["total"]) == (None, [], 2)
 
 
 def test_a_preview_stores_nothing_and_shows_no_dice(gate):

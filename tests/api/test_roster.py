@@ -46,8 +46,9 @@ def test_cells_become_traits_and_an_empty_one_is_a_missing_trait():
         .replace("Kira,Party,9", "Kira,Party, 9.0 ")
         .replace("yes", "TRUE"),
         CLEAN.replace("0/1/1/1/2/2/2/4", "-0 / -1/-1/-1/-2/-2/-2/-4"),
+        CLEAN.replace("ë", "e\u0308").replace("Kira,party", "Kira,party."),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_as_a_spreadsheet_saves_it_reads_like_a_clean_one(saved):
     assert read(saved) == read(CLEAN)
@@ -91,6 +92,19 @@ def test_an_unknown_column_is_a_warning_and_another_games_file_is_refused():
     ]
     with pytest.raises(Malformed, match="Exalted"):
         read((ROSTERS / "selnalora.csv").read_bytes())
+
+
+def test_a_row_of_totals_and_a_column_with_no_header_are_left_out_with_a_warning():
+    reading = read(",name,side,soak\n1,Kira,party,3\n,Total,,3")
+    assert [sheet.name for sheet in reading.sheets] == ["Kira"]
+    assert [warning.split()[:2] for warning in reading.warnings] == [["Row", "3"], ["Column", "A"]]
+
+
+def test_a_thousand_characters_is_the_limit(campaign):
+    file = "name,soak\n" + "".join(f"Guard {n},1\n" for n in range(1_000))
+    assert campaign.refused("POST", "/roster/imports", content=file + "Kira,1") == (409, "too_many_characters")
+    campaign.post("/roster/imports", content=file)
+    assert campaign.refused("POST", "/roster", {"name": "Kira"}) == (409, "too_many_characters")
 
 
 def test_importing_again_updates_by_name_and_keeps_what_the_file_does_not_mention(campaign):

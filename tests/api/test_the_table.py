@@ -76,7 +76,11 @@ def test_view_table_gives_a_storyteller_the_tables_view_of_any_answer(gate):
     player = gate.player("kira")
     assert answer == {"event": player.events()[-1], "state": player.get()}
     assert gate.post("/commands", {"type": "note", "text": "Soon", "secret": True}, view="table")["event"] is None
-    gate.refused("POST", "/commands", {"type": "hide", "actor": "lurker"}, view="table")
+    assert gate.post("/commands", {"type": "move", "actor": "lurker", "to": "roof"}, view="table")["event"] is None
+    assert gate.refused("POST", "/commands", {"type": "sneak", "actor": "lurker"}, view="table") == (
+        422,
+        "unknown_character",
+    )
     assert "urker" not in gate.detail
     assert gate.refused("GET", "/export", view="table")[0] == 403
 

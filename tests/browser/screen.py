@@ -13,14 +13,14 @@ class Screen:
 
     @property
     def sheet(self):
-        return self.page.locator("dialog").last
+        return self.page.locator("dialog[open]").last
 
     @property
     def log(self):
         return self.page.get_by_role("list", name="Log")
 
     def _front(self):
-        return self.sheet if self.page.locator("dialog").count() else self.page
+        return self.sheet if self.page.locator("dialog[open]").count() else self.page
 
     def tap(self, name, role="button", within=None):
         self.taps += 1

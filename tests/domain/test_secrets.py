@@ -144,6 +144,7 @@ def test_disclose_shows_the_rolls_but_not_a_secret_characters():
     table = with_lurker()
     table.refuses("still_secret", "disclose", event=table.state["version"])
     hide = table.play("hide", "kira")
+    table.play("remove_character", "guard")
     table.play("disclose", event=hide["version"])
     shown = table.history(table=True)[-1]
     assert (shown["rolls"], shown["command"]["event"]) == (hide["rolls"], hide["table_version"])

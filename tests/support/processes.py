@@ -15,7 +15,7 @@ import psycopg
 import redis
 
 OWNER = "owner-token-for-tests"
-FOOTFALL = str(Path(sys.executable).with_name("footfall"))
+FOOTFALL = os.environ.get("FOOTFALL_COMMAND") or str(Path(sys.executable).with_name("footfall"))
 
 
 class Missing(Exception):
@@ -63,7 +63,9 @@ class Node:
     def launch(self):
         with self._log.open("ab") as log:
             self._starts = self.output.count("Footfall is running")
-            self.process = subprocess.Popen(self.command, env=environment(**self.variables), stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                self.command, env=environment(**self.variables), stdout=log, stderr=log, cwd=self.data.parent
+            )
         return self
 
     def wait(self):

@@ -72,6 +72,8 @@ def _flourish(state, actor, type, rng):
         return {
             "rolls": {f"{actor}.stealth": {"dice": 8, "stunt": 1}} if exalted else {f"{actor}.earth": {"bonus": 15}}
         }
+    if type == "search" and rng.random() < 0.3:
+        return {"rolls": {f"{actor}.{'awareness' if exalted else 'air'}": {"total": rng.randint(0, 9)}}}
     if type == "hold_showdown":
         return {"rolls": {f"{actor}.join_battle": {"successes": rng.choice([0, 2])}}}
     if type == "attack":

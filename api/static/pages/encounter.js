@@ -29,7 +29,7 @@ function sceneButtons(table, campaignPath) {
     return button(forms.commands[type].label, AT_ONCE.includes(type) ? atOnce : () => start(table, { type }), empty ? ".action.primary" : ".action");
   };
   const invite = () => editSeat(campaignPath, partyOf(Object.values(state.characters)));
-  return h(".row", [...own, "add_character", "note"].map(command), button("Invite a player", invite));
+  return h(".row.scene-buttons", [...own, "add_character", "note"].map(command), button("Invite a player", invite));
 }
 
 function moreMenu(table, reload) {
@@ -117,7 +117,7 @@ export async function encounterPage({ me, rulesets, signal, reload }, id) {
 
   function onKey(event) {
     const key = event.key.toLowerCase();
-    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || document.querySelector("dialog")) return;
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     attempt(() => step(key === "y" || event.shiftKey ? "redo" : "undo"));
   }

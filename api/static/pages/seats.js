@@ -38,9 +38,12 @@ export async function seatsTab({ reload, me }, { campaign, path, encounters }) {
     h(
       "li.listed",
       h("span.grow", h("b", seat.name), h("small", seat.characters.map((id) => party.get(id) ?? id).join(", ") || "No characters")),
-      button("Edit", () => editSeat(path, party, seat, reload)),
-      button("New link", renew(seat.name, `${path}/seats/${seat.id}/token`)),
-      button("Remove", remove(seat), ".quiet"),
+      h(
+        ".row",
+        button("Edit", () => editSeat(path, party, seat, reload)),
+        button("New link", renew(seat.name, `${path}/seats/${seat.id}/token`)),
+        button("Remove", remove(seat), ".quiet"),
+      ),
     );
   return [
     h(".row", button("Invite a player", () => editSeat(path, party, null, reload), ".primary"), me.role === "owner" && button("Storyteller's link", renew(`the storyteller of ${campaign.name}`, `${path}/token`))),

@@ -38,9 +38,9 @@ export function storytellerButtons(table, character) {
     const sheet = dialog({ title: `${character.name}: override`, body });
   };
   return [
-    button("Adjust", () => start(table, { type: "adjust", actor }), ".quiet"),
-    button("Conditions", () => start(table, { type: "set_conditions", actor }), ".quiet"),
-    button("Override", anything, ".quiet"),
-    button("Remove", () => start(table, { type: "remove_character", actor }), ".quiet"),
+    button("Adjust", () => start(table, { type: "adjust", actor }), ".quiet.small"),
+    button("Conditions", () => start(table, { type: "set_conditions", actor }), ".quiet.small"),
+    button("Override", anything, ".quiet.small"),
+    button("Remove", () => start(table, { type: "remove_character", actor }), ".quiet.small.action"),
   ];
 }

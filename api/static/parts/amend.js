@@ -3,10 +3,12 @@ import { call, get } from "../api.js";
 import { counted, dialog, h } from "../dom.js";
 import { send } from "./actions.js";
 import { compose } from "./compose.js";
+import { rollLine } from "./log.js";
 
-function revision({ version, before, after }) {
-  if (before === after) return h("li", h("small", `#${version}`), h("p", `${after} `, h("small", "The dice or figures differ.")));
-  return h("li", h("small", `#${version}`), h("p", h("del", before)), h("p", after ? h("ins", after) : h("i", "Struck out.")));
+function revision({ version, before, after }, events) {
+  const again = events.find((event) => event.replaces === version);
+  const told = before === after ? h("p", after) : [h("p", h("del", before)), h("p", after ? h("ins", after) : h("i", "Struck out."))];
+  return h("li", h("small", `#${version}`), told, again?.rolls.map((roll) => rollLine(roll, again)));
 }
 
 export async function amend(table, event) {
@@ -25,7 +27,7 @@ export async function amend(table, event) {
       title: "What would change",
       body: [
         comparison.warnings.map((warning) => h("p.reminder", warning)),
-        changed.length ? h("ul.revisions.stack", changed.map(revision)) : h("p", "Nothing would come out differently."),
+        changed.length ? h("ul.revisions.stack", changed.map((action) => revision(action, events))) : h("p", "Nothing would come out differently."),
         same > 0 && h("p.muted", `${counted(same, "other action")} would play again with the same dice and result.`),
       ],
       verb: "Amend",

@@ -39,8 +39,8 @@ function actionTray(table, character) {
   return h(
     ".tray",
     { role: "group", "aria-label": `${character.name}'s actions` },
-    h(".row", h("b", character.name), h("small.grow", table.game.figures(character).join(" · ")), storytellerButtons(table, character)),
-    h(".row", buttons.length ? buttons : h("p.muted", "Nothing to do just now.")),
+    h(".row", h("b", character.name), h("small.grow", table.game.figures(character).join(" · "))),
+    h(".row", buttons.length ? buttons : h("p.muted", "Nothing to do just now."), h(".row.tools", storytellerButtons(table, character))),
   );
 }
 

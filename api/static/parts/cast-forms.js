@@ -9,15 +9,17 @@ const placeField = (state) => (value, set) =>
 function addCharacter({ state, forms, roster }, command, schema) {
   const party = Object.values(state.characters).filter((c) => c.side === "party");
   command.place ??= party[0]?.place ?? state.places[0] ?? "main";
+  const ownTraits = command.from_roster && command.traits && { traits: command.traits }; // Kept when amending.
   command.traits ??= {};
   const fromRoster = () => [command.from_roster ?? []].flat();
   const side = command.side ?? (party.length ? "foes" : "party");
   const fresh = { name: command.name, side };
-  const newcomer = fieldset(roster.length ? "Or someone new" : "Who", h(".fields", fields(schema, fresh, { only: ["name", "side"], custom: { side: sideField } }), traitFields(forms.traits, command.traits)));
+  const newcomer = fieldset(roster.length ? "Or someone new" : "Who", h(".fields", fields(schema, fresh, { only: ["name", "side"], custom: { side: sideField } })));
+  const sheet = h(".fields.wide", traitFields(forms.traits, command.traits));
   const picker = h(".wide.stack");
   const pick = (ids) => {
     command.from_roster = ids.length === 1 ? ids[0] : ids;
-    newcomer.hidden = ids.length > 0;
+    newcomer.hidden = sheet.hidden = ids.length > 0;
     newcomer.querySelector("input").required = !ids.length && !roster.length;
   };
   const absent = roster.filter((sheet) => sheet.side === "party" && !state.characters[sheet.id]).map((sheet) => sheet.id);
@@ -29,11 +31,12 @@ function addCharacter({ state, forms, roster }, command, schema) {
   pick(fromRoster());
   const finish = () => {
     const { from_roster, traits, ...rest } = command;
-    if (fromRoster().length) return { ...rest, from_roster, ...(newcomer.hidden && Object.keys(traits).length ? { traits } : {}) };
+    if (fromRoster().length) return { ...rest, from_roster, ...ownTraits };
     if (!fresh.name) throw mistake("Choose from the roster, or give a name.");
     return { ...rest, ...fresh, traits };
   };
-  return { body: [roster.length > 0 && draw(), newcomer, fields(schema, command, { only: ["place", "count", "secret"], custom: { place: placeField(state) } })], finish };
+  const placing = fields(schema, command, { only: ["place", "count", "secret"], custom: { place: placeField(state) } });
+  return { body: [roster.length > 0 && draw(), newcomer, placing, sheet], finish };
 }
 
 function adjust({ state, forms }, command, schema) {

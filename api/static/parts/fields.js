@@ -9,7 +9,7 @@ export function resolve(schema, root) {
   return anyOf ? { ...resolve(anyOf[0], root), ...own } : schema;
 }
 
-export const labelled = (label, control, hint) => h("label.field", h("span", label), control, hint && h("small", hint));
+export const labelled = (label, control, hint) => h("label.field", { "data-long-hint": hint?.length > 28 }, h("span", label), control, hint && h("small", hint));
 export const fieldset = (legend, ...content) => h("fieldset", h("legend", legend), content);
 export const folded = (summary, ...content) => h("details", h("summary", summary), h(".fields", content));
 

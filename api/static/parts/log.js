@@ -14,7 +14,7 @@ function die(face, roll) {
   return h("span.die", { class: [hit && "hit", double && "double", !roll.success_on && "sum"], title: double ? "Two successes" : hit ? "A success" : null }, face);
 }
 
-function rollLine(roll, event) {
+export function rollLine(roll, event) {
   const [roller, purpose] = splitKey(roll.key);
   const notes = [
     ...modifiersOf(roll),

@@ -30,7 +30,7 @@ export function approvalQueue(table) {
       dialog({ title: `Decline ${by_name}'s action`, body: labelled("Why, if you want to say", why), verb: "Decline", submit });
     };
     const buttons = [button("Decline", decline, ".quiet"), button("Change", change), button("Approve", () => busy() || approve({}), ".primary.action")];
-    return h("li.row", h("span.tag", by_name), describe(table, command), buttons);
+    return h("li.row", h("span.tag", by_name), describe(table, command), h(".row", buttons));
   };
   const { waiting } = table.live.proposals;
   return waiting.length > 0 && h("section.card.waiting", h("h2", "Waiting for you"), h("ul.stack", waiting.map(entry)));

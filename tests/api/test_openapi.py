@@ -1,0 +1,67 @@
+"""The OpenAPI document, and the server against it."""
+
+import subprocess
+import sys
+from random import Random
+
+import jsonschema_rs
+import pytest
+
+from domain.game import type_of
+from domain.registry import GAMES
+from tests.support.client import Client, played_encounter
+
+
+def validator(document, name):
+    return jsonschema_rs.validator_for({"$ref": f"#/components/schemas/{name}", "components": document["components"]})
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_every_command_has_a_valid_example_and_what_is_played_fits_its_type(start, ruleset):
+    owner, game, prefix = Client(start("--demo").url), GAMES[ruleset], ruleset.capitalize()
+    document = owner.but(path="", token=None).get("/openapi.json")
+    schemas = document["components"]["schemas"]
+    for command in game.commands:
+        (example,) = schemas[
+            schemas[f"{prefix}Command"]["discriminator"]["mapping"][type_of(command)].rpartition("/")[2]
+        ]["examples"]
+        validator(document, f"{prefix}Command").validate(example)
+        assert type(game.command_type.validate_python(example)) is command
+
+    campaign = owner.campaign(ruleset)
+    demo = next(
+        each["id"]
+        for each in owner.get("/campaigns")["campaigns"]
+        if each["ruleset"] == ruleset and each["id"] != campaign.id
+    )
+    encounter = played_encounter(campaign, Random(0), 150)
+    events, states = validator(document, f"{prefix}Event"), validator(document, f"{prefix}State")
+    for event in encounter.events() + owner.get(f"/campaigns/{demo}/events", limit=1000)["events"]:
+        events.validate(event)
+    assert not events.is_valid(event | {"type": "hide_attempted", "outcome": {}})
+    for at in range(1, encounter.get(view="table")["version"], 5):
+        states.validate(encounter.get(at=at))
+        states.validate(encounter.get(at=at, view="table"))
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_schemathesis_finds_no_500_and_no_answer_outside_its_schema(start, tmp_path, ruleset):
+    owner = Client(start().url)
+    encounter = played_encounter(owner.campaign(ruleset), Random(0), 30)
+    (tmp_path / "schemathesis.toml").write_text(
+        f'[parameters]\n"path.campaign" = "{encounter.campaign.id}"\n"path.encounter" = "{encounter.id}"\n'
+    )
+    result = subprocess.run(
+        [
+            *(sys.executable, "-m", "schemathesis.cli", "run", f"{owner.url}/openapi.json"),
+            *("--header", f"Authorization: Bearer {owner.token}", "--seed=1", "--max-examples=25"),
+            "--checks=not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance",
+            "--phases=examples,fuzzing",
+            "--exclude-path-regex=/stream$",  # It never ends.
+        ],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout[-6000:] + result.stderr[-2000:]
+    assert len(encounter.campaign.but(token=owner.token).get("/encounters")["encounters"]) > 1

@@ -1,0 +1,73 @@
+"""Starting up. CI also runs this file against the built wheel."""
+
+import socket
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+
+from tests.support.client import Client
+from tests.support.processes import footfall
+
+
+def test_a_first_start_makes_a_private_token_and_prints_a_link_that_works(start):
+    node = start("--demo", owner_token=None)
+    link = node.output.split()[-1]
+    address, token = link.split("/#token=")
+    node.restart()
+    assert (address, node.output.split()[-1]) == (node.url, link)
+    assert {stat.S_IMODE(path.stat().st_mode) for path in node.data.iterdir()} == {0o600}
+    owner = Client(node.url, token)
+    assert [campaign["ruleset"] for campaign in owner.get("/campaigns")["campaigns"]] == ["exalted3", "selnalora"]
+    assert "Footfall" in owner.but(path="").ok("GET", "/").text
+    assert "export" in owner.but(path="").ok("GET", "/static/games/exalted3.js").text
+
+
+def test_stray_variables_of_the_library_do_not_move_the_store(start, monkeypatch):
+    for name in ("PERSISTENCE_MODULE", "FOOTFALL_PERSISTENCE_MODULE"):
+        monkeypatch.setenv(name, "eventsourcing.popo")
+    monkeypatch.setenv("SQLITE_DBNAME", ":memory:")
+    node = start()
+    Client(node.url).campaign()
+    with closing(sqlite3.connect(node.data / "footfall.sqlite")) as database:
+        assert database.execute("SELECT topic FROM stored_events").fetchall() == [("campaign_created.v1",)]
+
+
+def one_line(result):
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1), result.stderr
+    return result.stderr
+
+
+def test_a_port_in_use_gets_one_clear_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in one_line(footfall("serve", "--data", tmp_path, "--port", taken.getsockname()[1]))
+
+
+def test_an_unusable_data_folder_gets_one_clear_line(tmp_path):
+    (tmp_path / "footfall.sqlite").write_text("Not a database, and long enough to tell. " * 9)
+    for folder in (tmp_path, tmp_path / "footfall.sqlite" / "below"):
+        assert "--data" in one_line(footfall("serve", "--data", folder, "--port", 0))
+
+
+@pytest.mark.parametrize(
+    ("variables", "says"),
+    [
+        ({"owner_token": "hunter2"}, "16 characters"),
+        ({"database_url": "mysql://user:hunter2@127.0.0.1/db"}, "postgresql://"),
+        ({"database_url": "postgresql://user:hunter2@127.0.0.1/db"}, "FOOTFALL_OWNER_TOKEN"),
+        ({"database_url": "postgresql://user:hunter2%zz@127.0.0.1/db", "owner_token": "x" * 16}, "not a valid URL"),
+        ({"redis_url": "hunter2"}, "redis://"),
+        ({"redis_url": "redis://:hunter2/x@127.0.0.1"}, "redis://"),
+    ],
+)
+def test_a_bad_variable_gets_one_clear_line_without_its_secret(tmp_path, variables, says):
+    line = one_line(footfall("serve", "--data", tmp_path, "--port", 0, **variables))
+    assert (says in line, "hunter2" in line) == (True, False)
+
+
+def test_with_lan_players_links_point_at_this_computers_network_address(start):
+    node = start("--lan")
+    address = node.output.split()[-1]
+    assert "127.0.0.1" not in address
+    assert Client(node.url).campaign().seat()["link"].startswith(f"{address}play#token=")

@@ -1,0 +1,82 @@
+"""Any command, for anyone, with any fields and an override, is either played soundly or turned down."""
+
+import json
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from domain.admission import STORYTELLER
+from domain.errors import Forbidden, Malformed, Refusal
+from domain.integrity import Integrity
+from domain.preview import preview
+from projections.events import event_view
+from projections.forecast import forecast
+from projections.history import row_of
+from tests.support.random_play import any_command, random_table, standing
+from tests.support.table import seat
+
+PURPOSES = ("stealth", "awareness", "attack", "damage", "join_battle", "air", "earth", "decay")
+
+
+def wild(name, schema, root, table, rng):
+    ids = list(table.encounter.scene.characters) or ["nobody"]
+    if "$ref" in schema:
+        return wild(name, root["$defs"][schema["$ref"].rpartition("/")[2]], root, table, rng)
+    if "anyOf" in schema:
+        return wild(name, rng.choice(schema["anyOf"][:-1] * 9 + schema["anyOf"]), root, table, rng)
+    if "const" in schema or "enum" in schema:
+        return rng.choice(schema.get("enum") or [schema["const"]])
+    if "properties" in schema:
+        chances = {"actor": 0.9, "actors": 0.1, "override": 0.7, "name": 0.2, "from_roster": 0, "count": 0}
+        names = [
+            n for n in schema["properties"] if n in schema.get("required", ()) or rng.random() < chances.get(n, 0.2)
+        ]
+        return {n: wild(n, schema["properties"][n], root, table, rng) for n in names}
+    if schema["type"] == "object":
+        key = f"{rng.choice(ids)}.{rng.choice(PURPOSES)}" if name == "rolls" else rng.choice(ids)
+        (values,) = schema.get("patternProperties", {"": schema.get("additionalProperties")}).values()
+        return {key: wild("actor", values, root, table, rng)}
+    if schema["type"] == "array":
+        return [wild(name, schema["items"], root, table, rng) for _ in range(rng.randint(0, 3))]
+    if schema["type"] == "integer":
+        low, high = schema["minimum"], table.encounter.version if name == "event" else schema["maximum"]
+        return rng.choice([low, high, *[min(high, max(low, rng.randint(-3, 12)))] * 8])
+    words = {
+        "side": ["party", "foes", "rebels"],
+        "place": ["gate", "hall"],
+        "to": ["gate", "hall"],
+        "weapon": ["knife"],
+    }
+    words |= dict.fromkeys(("air", "earth", "water", "fire"), ("0d6", "3d10+4", "200d100"))
+    text = rng.choice(ids if "pattern" in schema else words.get(name, ["{0} {actor}"]))
+    return {"string": text, "boolean": rng.random() < 0.5, "null": None}[schema["type"]]
+
+
+@pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
+@pytest.mark.parametrize("seed", range(4))
+def test_wild_play(ruleset, seed):
+    table = random_table(ruleset, rng := Random(seed))
+    schemas = [command.model_json_schema() for command in table.game.commands]
+    for _ in range(700):
+        schema = rng.choice(schemas)
+        command = wild("", schema, schema, table, rng) if rng.random() < 0.7 else any_command(table.state, rng)
+        by = STORYTELLER if rng.random() < 0.9 else seat("kira", "guard")
+        before, seen = table.encounter, table.seen
+        with suppress(Refusal, Malformed, Forbidden):
+            if rng.random() < 0.03:
+                table.amend(rng.choice(standing(table)[-8:]), command)
+                continue
+            json.dumps(forecast(preview(before, table.order(command, by))), allow_nan=False)
+            table.send(command, by)
+            if told := event_view(table.records[-1], table=True):
+                unknown = table.state["characters"].keys() - table.seen["characters"].keys()
+                assert not [id for id in unknown if f'"{id}"' in json.dumps(told) or f'"{id}.' in json.dumps(told)]
+            else:
+                assert table.seen == seen
+        if table.state["status"] == "ended" or len(table.state["characters"]) < 4:
+            table.undo()
+    integrity = Integrity()
+    for record in table.records:
+        assert integrity.admit(record).version == row_of(record).version
+    assert len(table.records) > 150

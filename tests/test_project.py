@@ -1,0 +1,71 @@
+"""The files around the product: the README's example, the examples, compose.yaml and the benchmark."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import yaml
+
+from tests.support.client import Client
+from tests.support.examples import ROOT, run_example
+from tests.support.processes import OWNER
+
+
+def test_the_readmes_example(start):
+    script = re.search(r"```sh\n(URL=.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    script = script.replace("http://127.0.0.1:8000", start().url)
+    result = subprocess.run(
+        ["bash", "-e", "-c", script], env=os.environ | {"TOKEN": OWNER}, capture_output=True, text=True
+    )
+    answer = json.loads(result.stdout.splitlines()[-1])
+    assert (answer["event"]["summary"], answer["state"]["characters"]["kira"]["stealth"]) == (
+        "Kira hides, unseen by Guard.",
+        4,
+    )
+
+
+def test_the_example_bot(start):
+    lines = run_example("bot.py", start().url, token=OWNER).splitlines()
+    assert (lines[0], len(lines)) == ("Kira's chance: 92%", 6)
+    assert lines[-1] == f"5 Undone: {lines[-2][2:]}"
+
+
+def test_the_example_consumer_resumes_and_follows_undos(start, tmp_path):
+    gate = Client(start().url).campaign().gate()
+
+    def tally():
+        source = gate.url + gate.campaign.path
+        return json.loads(run_example("consumer.py", tmp_path / "tally.sqlite", source, token=gate.token))
+
+    notes = [gate.note()["version"] for _ in range(120)]
+    assert tally() == {"encounter_opened": 1, "character_added": 2, "noted": 120}
+    gate.undo(notes[100])
+    gate.redo(notes[104])
+    assert tally()["noted"] == 105
+
+
+def test_compose_fits_its_schema_publishes_only_the_api_and_has_no_default_secret():
+    file = ROOT / "compose.yaml"
+    subprocess.run(
+        [sys.executable, "-m", "check_jsonschema", "--builtin-schema", "vendor.compose-spec", file], check=True
+    )
+    services = yaml.safe_load(file.read_text())["services"]
+    assert [name for name, service in services.items() if "ports" in service] == ["api"]
+    assert all("healthcheck" in service for service in services.values())
+    assert set(re.findall(r"\$\{\w+(?:PASSWORD|TOKEN)(..)", file.read_text())) == {":?"}
+
+
+def test_the_benchmark_still_runs(postgres):
+    result = subprocess.run([sys.executable, "-m", "benchmarks", "--tiny"], cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr[-3000:]
+    assert "Command to screen" in result.stdout
+
+
+def test_the_manual_names_only_tests_and_pages_that_exist():
+    tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("*.py"))
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        text = page.read_text()
+        assert [name for name in re.findall(r"`(test_\w+)`", text) if f"def {name}(" not in tests] == []
+        assert [link for link in re.findall(r"\]\(([^)#:]+)[)#]", text) if not (page.parent / link).exists()] == []

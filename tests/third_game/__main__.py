@@ -1,0 +1,8 @@
+"""The `footfall` command, with the third game's one line in the registry."""
+
+from api.cli import main
+from domain.registry import GAMES
+from tests.third_game import CANDLE
+
+GAMES[CANDLE.ruleset] = CANDLE
+main()
