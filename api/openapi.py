@@ -6,14 +6,16 @@ from typing import Any, get_type_hints
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
 
 from api import problems
 from api.bodies import Body
 from domain.events import OPENED, REWINDS, Json
 from domain.game import Game, type_of
 from domain.registry import GAMES
-from projections.events import StorytellerEvent, TableEvent
+from projections.events import StorytellerEvent, TableEvent, event_view
 from projections.state import Header
+from services.scenarios import rehearse, scenarios
 
 _SCHEMAS = "#/components/schemas/"
 _VIEW = {
@@ -128,6 +130,8 @@ def _add_game(schemas: Json, game: Game[Any]) -> dict[str, Json]:
     for name, command in commands.items():
         schemas[mapping[name].removeprefix(_SCHEMAS)]["examples"] = [{"type": name, **command.example}]
     events = dict(_events(game, refs, mapping))
+    for record in (r for scenario in scenarios() if scenario.ruleset == game.ruleset for r in rehearse(scenario)):
+        events[record.event.type].setdefault("examples", [to_jsonable_python(event_view(record, table=False))])
     schemas |= {f"{prefix}_{name}": schema for name, schema in events.items()}
     schemas[f"{prefix}Command"] = refs["Command"]
     schemas[f"{prefix}Event"] = {"oneOf": [ref(f"{prefix}_{name}") for name in events]}

@@ -8,10 +8,10 @@ from typing import Annotated
 import psutil
 import typer
 
-from benchmarks import history, memory, screens, throughput
+from benchmarks import history, memory, screens, stages, throughput
 from benchmarks.results import HEADER, Run
 
-PARTS = {"throughput": throughput, "history": history, "screens": screens, "memory": memory}
+PARTS = {"throughput": throughput, "history": history, "screens": screens, "memory": memory, "stages": stages}
 
 
 def main(

@@ -1,41 +1,22 @@
 """Plays the example scenarios through the ordinary commands, as the seats that they name."""
 
-from pathlib import Path
-
 from pydantic_core import to_json
 
-from domain.events import Json
-from domain.words import Value
 from services.access import new_id
 from services.encounters import Write
 from services.footfall import Footfall
-
-SCENARIOS = Path(__file__).parent.parent / "examples" / "scenarios"
-
-
-class _Encounter(Value):
-    name: str
-    options: Json
-    play: list[Json]  # Commands, and `undo`. A player's has the seat's name in `by`.
-
-
-class Scenario(Value):
-    campaign: str
-    ruleset: str
-    roster: list[Json]
-    seats: dict[str, list[str]]
-    encounters: list[_Encounter]
+from services.scenarios import Scenario, scenarios
 
 
 async def add_demo(footfall: Footfall, owner_token: str) -> None:
     """Once for each store, however many nodes ask."""
     claim = new_id()
     if await footfall.workers.writer.run(lambda: footfall.store.remember("demo", claim)) == claim:
-        for path in sorted(SCENARIOS.glob("*.json")):
-            await play_scenario(footfall, owner_token, Scenario.model_validate_json(path.read_bytes()))
+        for scenario in scenarios():
+            await _play(footfall, owner_token, scenario)
 
 
-async def play_scenario(footfall: Footfall, owner_token: str, scenario: Scenario) -> str:
+async def _play(footfall: Footfall, owner_token: str, scenario: Scenario) -> None:
     access, owner = footfall.access, await footfall.access.identify(owner_token)
     campaign, token = await footfall.campaigns.create(scenario.campaign, scenario.ruleset)
     for sheet in scenario.roster:
@@ -50,10 +31,9 @@ async def play_scenario(footfall: Footfall, owner_token: str, scenario: Scenario
             command = {name: value for name, value in step.items() if name != "by"}
             caller = await access.identify(tokens[step["by"]] if "by" in step else token)
             write = Write(await access.encounter(caller, encounter.id))
-            if command["type"] == "undo":
-                encounter = (await footfall.encounters.rewind(write, "undo", encounter.version)).after
+            if (verb := command["type"]) in ("undo", "redo"):
+                encounter = (await footfall.encounters.rewind(write, verb, getattr(encounter, verb))).after
                 continue
             # With the storyteller's authority, as a script enters the other side's dice too.
             order = footfall.encounters.order(write.at, to_json(command), owner.authority)
             encounter = (await footfall.encounters.command(write, order)).after
-    return campaign.id

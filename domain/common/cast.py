@@ -128,6 +128,7 @@ class Values(Value):
 
     name: Name | None = None
     side: Name | None = None
+    place: Name | None = None
     secret: bool | None = None
     stealth: Count | None = None
 
@@ -158,6 +159,7 @@ class Adjust(Action):
             character.traits = sheet.model_validate({**character.traits.written, **traits})
         character.name = self.set.name or character.name
         character.side = play.scene.side_called(self.set.side or character.side)
+        character.place = play.scene.place_called(self.set.place or character.place)
         if self.set.secret is not None:
             character.secret = self.set.secret
         play.say("The storyteller adjusts {}.", character)

@@ -98,13 +98,13 @@ def test_the_demo_fills_every_report_and_a_rebuild_gives_the_same_figures(start,
     owner = Client(node.url)
     paths = [f"/campaigns/{each['id']}" for each in owner.get("/campaigns")["campaigns"]]
     exalted, seln = (owner.get(f"{path}/analytics") for path in paths)
-    assert exalted["actions"]["hold_at_bay"] == {"attempts": 3, "successes": 1}
-    assert exalted["payoffs"]["holds_ended"] == {"struck down a struggle": 1, "surrender": 1}
+    assert exalted["actions"]["hold_at_bay"] == {"attempts": 4, "successes": 1}
+    assert exalted["payoffs"]["holds_ended"] == {"struck down a struggle": 1, "released": 1, "surrender": 1}
     assert exalted["payoffs"]["going_to_ground"] == {"escaped": 1, "came back": 1}
     assert [(row["name"], row["damage"]) for row in exalted["payoffs"]["ambush_damage"]] == [
-        ("Kira", 5),
+        ("Kira", 6),
         ("Wren", 7),
-        ("Assassin", 3),
+        ("Assassin", 4),
     ]
     assert seln["payoffs"]["purchases"] == {
         "Bonus Ki": {"bought": 1, "points": 5},

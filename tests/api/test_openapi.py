@@ -17,7 +17,7 @@ def validator(document, name):
 
 
 @pytest.mark.parametrize("ruleset", GAMES)
-def test_every_command_has_a_valid_example_and_what_is_played_fits_its_type(start, ruleset):
+def test_every_command_and_event_has_a_valid_example_and_what_is_played_fits_its_type(start, ruleset):
     owner, game, prefix = Client(start("--demo").url), GAMES[ruleset], ruleset.capitalize()
     document = owner.but(path="", token=None).get("/openapi.json")
     schemas = document["components"]["schemas"]
@@ -27,6 +27,9 @@ def test_every_command_has_a_valid_example_and_what_is_played_fits_its_type(star
         ]["examples"]
         validator(document, f"{prefix}Command").validate(example)
         assert type(game.command_type.validate_python(example)) is command
+
+    for name in (*game.outcomes, "encounter_opened", "undone", "redone"):
+        validator(document, f"{prefix}_{name}").validate(schemas[f"{prefix}_{name}"]["examples"][0])
 
     campaign = owner.campaign(ruleset)
     demo = next(

@@ -49,7 +49,7 @@ function adjust({ state, forms }, command, schema) {
     const differ = Object.keys(before).filter((name) => JSON.stringify(values[name]) !== JSON.stringify(before[name]));
     return { ...command, set: Object.fromEntries(differ.map((name) => [name, values[name] ?? null])) };
   };
-  const group = (options) => fields(settable, values, { root: schema, custom: { side: sideField }, ...options });
+  const group = (options) => fields(settable, values, { root: schema, custom: { side: sideField, place: placeField(state) }, ...options });
   return { body: [group({ except: traits }), folded("Traits", group({ only: traits })), fields(schema, command, { only: ["reason"] })], finish };
 }
 
