@@ -28,7 +28,7 @@ _WRITE_HEADERS = [
     {
         "name": "Idempotency-Key",
         "in": "header",
-        "description": "The same seat, key and request get the first answer again.",
+        "description": "Makes a retry safe: a repeat is answered as before, and does nothing.",
         "schema": {"type": "string", "minLength": 1, "maxLength": 255},
     },
     {

@@ -16,7 +16,7 @@ from pydantic_core import to_json
 from benchmarks.scene import GAME, stamp
 from domain.admission import STORYTELLER
 from domain.campaign import Listing
-from domain.decide import Order, decide
+from domain.decide import Declaration, decide
 from domain.encounter import evolve, project, snapshot_of
 from domain.events import Json
 from domain.play import Context
@@ -48,8 +48,8 @@ def stock() -> FastAPI:
     @app.post("/v1/encounters/{id}/commands")
     def command(id: str, body: Annotated[Json, Body()]) -> Response:
         encounter = repository.get(id, projector_func=project)
-        order = Order.parse(GAME, to_json(body), STORYTELLER, Context())
-        record = decide(encounter, order, Roller(store.dice_secret, encounter.drawn), stamp())
+        declaration = Declaration.parse(GAME, to_json(body), STORYTELLER, Context())
+        record = decide(encounter, declaration, Roller(store.dice_secret, encounter.drawn), stamp())
         store.save(record)
         repository.cache.put(id, after := evolve(encounter, record))
         if after.version % SNAPSHOT_EVERY == 0:

@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from domain.admission import STORYTELLER
-from domain.decide import Order, decide
+from domain.decide import Declaration, decide
 from domain.encounter import evolve, open_encounter
 from domain.events import Json, Stamp
 from domain.play import Context
@@ -34,8 +34,9 @@ def stamp() -> Stamp:
 
 def write_export(path: Path, events: int) -> Path:
     """The set-up, then sneaks, played through the rules."""
-    orders = [
-        Order.parse(GAME, body, STORYTELLER, Context()) for body in (*(json.dumps(c).encode() for c in SET_UP), SNEAK)
+    declarations = [
+        Declaration.parse(GAME, body, STORYTELLER, Context())
+        for body in (*(json.dumps(c).encode() for c in SET_UP), SNEAK)
     ]
     record, encounter, mapper = (
         open_encounter("e", "Benchmark", GAME, GAME.options(), None, stamp()),
@@ -47,7 +48,9 @@ def write_export(path: Path, events: int) -> Path:
             file.write(archive.line_of(mapper.to_stored_event(record), archive.Cover()))
             encounter = evolve(encounter, record)
             if played + 1 < events:
-                record = decide(encounter, orders[min(played, len(SET_UP))], Roller(b"seed", encounter.drawn), stamp())
+                record = decide(
+                    encounter, declarations[min(played, len(SET_UP))], Roller(b"seed", encounter.drawn), stamp()
+                )
     return path
 
 

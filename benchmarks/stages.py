@@ -13,7 +13,7 @@ from benchmarks.scene import GAME, SET_UP, SNEAK, copies, stamp, write_export
 from benchmarks.throughput import CONNECTIONS
 from domain.admission import STORYTELLER
 from domain.campaign import Listing
-from domain.decide import Order, decide
+from domain.decide import Declaration, decide
 from domain.encounter import evolve
 from domain.play import Context
 from domain.roller import Roller
@@ -34,8 +34,8 @@ def measure(run: Run) -> Iterator[Figure]:
     stored = mapper.to_stored_event(record)
 
     def play() -> object:
-        order = Order.parse(GAME, SNEAK, STORYTELLER, Context())
-        return evolve(encounter, decide(encounter, order, Roller(b"seed", encounter.drawn), stamp()))
+        declaration = Declaration.parse(GAME, SNEAK, STORYTELLER, Context())
+        return evolve(encounter, decide(encounter, declaration, Roller(b"seed", encounter.drawn), stamp()))
 
     stages: dict[str, Callable[[], object]] = {
         "the rules, from the body to the sealed event and new state": play,

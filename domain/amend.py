@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from domain import limits
 from domain.admission import STORYTELLER, Authority, check_room
 from domain.command import Command
-from domain.decide import Order, decide
+from domain.decide import Declaration, decide
 from domain.encounter import Encounter, evolve
 from domain.errors import Problem, Refusal
 from domain.events import Event, Stamp
@@ -20,26 +20,28 @@ from domain.seats import is_seat
 
 
 def amend(
-    encounter: Encounter, past: Past, version: int, instead: Order | None, seed: bytes, stamp: Callable[[], Stamp]
+    encounter: Encounter, past: Past, version: int, instead: Declaration | None, seed: bytes, stamp: Callable[[], Stamp]
 ) -> tuple[list[Record], Encounter]:
     originals = _standing_from(encounter, past, version)
     check_room(encounter, len(originals) + (instead is not None))
     records = [undo(encounter, past, version, stamp(), {"type": "amend", "event": version})]
     state = evolve(encounter, records[0])
-    replayed: dict[int, Record | None] = {}
+    replayed: dict[int, Record] = {}
 
-    def play(order: Order, original: Record, stamp: Stamp) -> None:
+    def play(declaration: Declaration, original: Record, stamp: Stamp) -> None:
         nonlocal state
-        if (cited := order.command.cites()) is not None and cited >= version:
+        if (cited := declaration.command.cites()) is not None and cited >= version:
             if (again := replayed.get(cited)) is None:
                 raise Refusal("no_such_event", f"It refers to event {cited}, which would no longer stand.")
-            order = _order(state, {**order.sent, "event": again.originator_version}, order.authority, original.event)
-            order = replace(order, context=Context(cited=again.event))
+            declaration = _declared(
+                state, {**declaration.sent, "event": again.originator_version}, declaration.authority, original.event
+            )
+            declaration = replace(declaration, context=Context(cited=again.event))
         elif cited is not None:
-            order = replace(order, context=Context(cited=next(past.backwards(cited, cited)).event))
-        command, kept = _keep_dice(order.command, original.event)
+            declaration = replace(declaration, context=Context(cited=next(past.backwards(cited, cited)).event))
+        command, kept = _keep_dice(declaration.command, original.event)
         roller = Roller(seed, state.drawn, kept, spent=encounter.drawn)
-        record = decide(state, replace(order, command=command), roller, stamp, original)
+        record = decide(state, replace(declaration, command=command), roller, stamp, original)
         replayed[original.originator_version] = record
         records.append(record)
         state = evolve(state, record)
@@ -51,7 +53,7 @@ def amend(
         event = original.event
         first_sender = stamp()._replace(by=event.by, by_name=event.by_name, approved_by=event.approved_by)
         try:
-            play(_order(state, event.command, _authority(event), event), original, first_sender)
+            play(_declared(state, event.command, _authority(event), event), original, first_sender)
         except Problem as problem:
             detail = (
                 f"Nothing was changed, because event {original.originator_version} ({event.summary}) "
@@ -72,8 +74,8 @@ def _standing_from(encounter: Encounter, past: Past, version: int) -> list[Recor
     return originals[::-1]
 
 
-def _order(state: Encounter, sent: object, authority: Authority, original: Event) -> Order:
-    return Order.parse(state.game, to_json(sent), authority, Context(original.sheets))
+def _declared(state: Encounter, sent: object, authority: Authority, original: Event) -> Declaration:
+    return Declaration.parse(state.game, to_json(sent), authority, Context(original.sheets))
 
 
 def _authority(event: Event) -> Authority:

@@ -29,7 +29,7 @@ class Command(Value):
     type: str
     override: Text | None = Field(
         default=None,
-        description="The storyteller's reason to lift a refusal about turns, action limits or eligibility.",
+        description="The storyteller's reason for allowing it out of turn, again, or against a bar.",
     )
     rolls: Mapping[str, RollInput] = Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")
 

@@ -19,7 +19,7 @@ from domain.summary import summarise
 
 
 @dataclass(frozen=True)
-class Order:
+class Declaration:
     """A command, with the JSON that it was sent as and what came with it."""
 
     command: Command
@@ -28,27 +28,29 @@ class Order:
     context: Context
 
     @classmethod
-    def parse(cls, game: Game[Any], body: bytes, authority: Authority, context: Context) -> "Order":
+    def parse(cls, game: Game[Any], body: bytes, authority: Authority, context: Context) -> "Declaration":
         return cls(game.parse(body), from_json(body), authority, context)
 
 
-def begin(encounter: Encounter, order: Order, roller: Roller, authority: Authority) -> Play[Any]:
-    command, scene = order.command, encounter.scene.copy()
+def begin(encounter: Encounter, declaration: Declaration, roller: Roller, authority: Authority) -> Play[Any]:
+    command, scene = declaration.command, encounter.scene.copy()
     actors = admit(scene, command, authority)
     if not command.works_when_full:
         check_room(encounter)
-    return Play(scene, roller, command.rolls, order.context, command.records, actors)
+    return Play(scene, roller, command.rolls, declaration.context, command.records, actors)
 
 
-def decide(encounter: Encounter, order: Order, roller: Roller, stamp: Stamp, replaces: Record | None = None) -> Record:
-    command, game = order.command, encounter.game
+def decide(
+    encounter: Encounter, declaration: Declaration, roller: Roller, stamp: Stamp, replaces: Record | None = None
+) -> Record:
+    command, authority, game = declaration.command, declaration.authority, encounter.game
     try:
         # A storyteller who asks for the table's view of the answer may still command those whom it does not know.
-        play = begin(encounter, order, roller, order.authority if order.authority.is_player else STORYTELLER)
+        play = begin(encounter, declaration, roller, authority if authority.is_player else STORYTELLER)
         outcome = dict(command.play(play))
     except Problem:
-        if order.authority.table:
-            admit(encounter.scene, command, order.authority)  # But a refusal must not show that they exist.
+        if authority.table:
+            admit(encounter.scene, command, authority)  # But a refusal must not show that they exist.
         raise
     secrecy.settle(game, play)
     shows = secrecy.shows(encounter, command, play)
@@ -57,15 +59,17 @@ def decide(encounter: Encounter, order: Order, roller: Roller, stamp: Stamp, rep
 
     involved = [*play.subjects, *(pool.roller for pool in play.pools), *(who for _, who, _ in play.beats if who)]
     cast = {c.id: Who(c.name, c.side, c.roster, c.known) for c in involved}
-    if cited := order.context.cited:
+    if cited := declaration.context.cited:
         cast |= cited.cast
     summary = summarise(play.lines, table=False)
-    table = secrecy.table_side(encounter, command, order.sent, play, outcome, summary, replaces) if shows else None
+    table = (
+        secrecy.table_side(encounter, command, declaration.sent, play, outcome, summary, replaces) if shows else None
+    )
     event = Event(
         type=play.event_type,
         **stamp._asdict(),
         actors=tuple(subject.id for subject in play.subjects),
-        command=order.sent,
+        command=declaration.sent,
         rolls=(*play.rolls, *play.disclosed),
         outcome=outcome,
         summary=summary,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Problem(Exception):
-    """A stable `code`, and a `detail` that a storyteller can act on.
+    """`code` is for programs and never changes. `detail` tells a person what to do instead.
 
     A `private` detail tells something that the table may not know. `roll` is the key of the roll at fault.
     """

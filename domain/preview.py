@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from domain.decide import Order, begin
+from domain.decide import Declaration, begin
 from domain.dice import Contest, Pool, Roll
 from domain.encounter import Encounter
 from domain.roller import Roller
@@ -38,8 +38,8 @@ class Preview(Roller):
         return rolls
 
 
-def preview(encounter: Encounter, order: Order) -> Preview:
-    dice = Preview(b"", {}, table=order.authority.table)
+def preview(encounter: Encounter, declaration: Declaration) -> Preview:
+    dice = Preview(b"", {}, table=declaration.authority.table)
     with suppress(_NeedsServerDice):
-        order.command.play(begin(encounter, order, dice, order.authority))
+        declaration.command.play(begin(encounter, declaration, dice, declaration.authority))
     return dice

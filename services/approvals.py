@@ -5,7 +5,7 @@ from pydantic_core import to_json
 from domain import limits, proposals
 from domain.admission import Authority
 from domain.campaign import Entry
-from domain.decide import Order
+from domain.decide import Declaration
 from domain.encounter import Encounter
 from domain.errors import Forbidden, NotFound, Refusal
 from domain.preview import preview
@@ -27,28 +27,28 @@ class Approvals:
         id = stream_of(encounter_id)
         return await self._aggregates.get(id, proposals.project, Proposals(id))
 
-    async def submit(self, write: Write, order: Order) -> Written:
+    async def submit(self, write: Write, declaration: Declaration) -> Written:
         """Play a command, or queue it if it has to wait."""
         caller = write.at.caller
-        if caller.characters is None or not order.command.waits_for_approval:
-            return await self._encounters.command(write, order)
+        if caller.characters is None or not declaration.command.waits_for_approval:
+            return await self._encounters.command(write, declaration)
         known = await self.get(write.at.id)
 
         def play(encounter: Encounter) -> Written:
             stamp = caller.stamp()
             if not encounter.scene.options.approval:
-                return one(encounter, self._encounters.play(encounter, order, stamp))
-            preview(encounter, order)  # What the rules refuse already need not wait to be refused.
+                return one(encounter, self._encounters.play(encounter, declaration, stamp))
+            preview(encounter, declaration)  # What the rules refuse already need not wait to be refused.
             queue = self._latest(known)
             if sum(waiting.by == caller.seat for waiting in queue.waiting.values()) >= limits.PROPOSALS_A_SEAT:
                 detail = f"A seat may have {limits.PROPOSALS_A_SEAT} actions waiting. Withdraw one first."
                 raise Refusal("too_many_proposals", detail)
-            proposed = Proposed(stamp.id, stamp.at, stamp.by, stamp.by_name, order.sent)
+            proposed = Proposed(stamp.id, stamp.at, stamp.by, stamp.by_name, declaration.sent)
             return Written((), encounter, proposed.id, [Entry(queue.id, queue.version + 1, proposed)])
 
-        return await self._encounters.write(write, order.sent, play)
+        return await self._encounters.write(write, declaration.sent, play)
 
-    async def approve(self, write: Write, id: str, changed: Order | None) -> Written:
+    async def approve(self, write: Write, id: str, changed: Declaration | None) -> Written:
         at, known = write.at, await self.get(write.at.id)
 
         def play(encounter: Encounter) -> Written:
@@ -74,11 +74,13 @@ class Approvals:
     def _latest(self, known: Proposals) -> Proposals:
         return self._aggregates.load(known.id, proposals.project, known)
 
-    def _as_sent(self, at: AtEncounter, proposed: Proposed) -> Order:
+    def _as_sent(self, at: AtEncounter, proposed: Proposed) -> Declaration:
         seat = at.campaign.seats.get(proposed.by)
         if seat is None:
             raise Refusal("seat_removed", f"{proposed.by_name} no longer has a seat. Decline this action.")
-        return self._encounters.order(at, to_json(proposed.command), Authority(frozenset(seat.characters), table=True))
+        return self._encounters.declaration(
+            at, to_json(proposed.command), Authority(frozenset(seat.characters), table=True)
+        )
 
 
 def _waiting(queue: Proposals, id: str) -> Proposed:

@@ -35,5 +35,5 @@ async def _play(footfall: Footfall, owner_token: str, scenario: Scenario) -> Non
                 encounter = (await footfall.encounters.rewind(write, verb, getattr(encounter, verb))).after
                 continue
             # With the storyteller's authority, as a script enters the other side's dice too.
-            order = footfall.encounters.order(write.at, to_json(command), owner.authority)
-            encounter = (await footfall.encounters.command(write, order)).after
+            declaration = footfall.encounters.declaration(write.at, to_json(command), owner.authority)
+            encounter = (await footfall.encounters.command(write, declaration)).after

@@ -9,7 +9,7 @@ from domain import amend, rewind
 from domain import encounter as encounters
 from domain.admission import Authority
 from domain.campaign import Entry
-from domain.decide import Order, decide
+from domain.decide import Declaration, decide
 from domain.encounter import Encounter, Snapshot
 from domain.errors import Malformed
 from domain.events import Stamp
@@ -62,26 +62,26 @@ class Encounters:
         return StoredPast(self._store, id)
 
     @staticmethod
-    def order(at: AtEncounter, body: bytes, authority: Authority | None = None) -> Order:
+    def declaration(at: AtEncounter, body: bytes, authority: Authority | None = None) -> Declaration:
         game = GAMES[at.campaign.ruleset]
-        return Order.parse(game, body, authority or at.caller.authority, Context(at.campaign.roster))
+        return Declaration.parse(game, body, authority or at.caller.authority, Context(at.campaign.roster))
 
-    def with_citation(self, encounter: Encounter, order: Order) -> Order:
+    def with_citation(self, encounter: Encounter, declaration: Declaration) -> Declaration:
         """Blocks if the command cites an event."""
-        cites = order.command.cites()
+        cites = declaration.command.cites()
         if cites is None or cites > encounter.version:
-            return order
-        return replace(order, context=Context(cited=self.past(encounter.id).between(cites, cites)[0].event))
+            return declaration
+        return replace(declaration, context=Context(cited=self.past(encounter.id).between(cites, cites)[0].event))
 
-    def play(self, encounter: Encounter, order: Order, stamp: Stamp) -> Record:
+    def play(self, encounter: Encounter, declaration: Declaration, stamp: Stamp) -> Record:
         roller = Roller(self._seed(encounter), encounter.drawn)
-        return decide(encounter, self.with_citation(encounter, order), roller, stamp)
+        return decide(encounter, self.with_citation(encounter, declaration), roller, stamp)
 
-    async def command(self, write: Write, order: Order) -> Written:
+    async def command(self, write: Write, declaration: Declaration) -> Written:
         def play(encounter: Encounter) -> Written:
-            return one(encounter, self.play(encounter, order, write.at.caller.stamp()))
+            return one(encounter, self.play(encounter, declaration, write.at.caller.stamp()))
 
-        return await self.write(write, order.sent, play, blocking=order.command.cites() is not None)
+        return await self.write(write, declaration.sent, play, blocking=declaration.command.cites() is not None)
 
     async def rewind(self, write: Write, verb: str, version: int) -> Written:
         sent, step = {"type": verb, "event": version}, rewind.undo if verb == "undo" else rewind.redo
@@ -91,7 +91,7 @@ class Encounters:
 
         return await self.write(write, sent, play)
 
-    async def amend(self, write: Write, version: int, instead: Order | None, *, dry_run: bool) -> Written:
+    async def amend(self, write: Write, version: int, instead: Declaration | None, *, dry_run: bool) -> Written:
         def play(encounter: Encounter) -> Written:
             past, seed = self.past(encounter.id), self._seed(encounter)
             return Written(*amend.amend(encounter, past, version, instead, seed, write.at.caller.stamp))

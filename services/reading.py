@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Any
 
-from domain.decide import Order
+from domain.decide import Declaration
 from domain.encounter import Encounter
 from domain.errors import NotFound
 from domain.preview import preview
@@ -54,10 +54,10 @@ class Reading:
         board: Board = await self._workers.reader.run(lambda: self._encounters.past(at.id).fold(kind.project, version))
         return board.view(seen, table=table)
 
-    async def preview(self, at: AtEncounter, order: Order, seen: int | None) -> Forecast:
+    async def preview(self, at: AtEncounter, declaration: Declaration, seen: int | None) -> Forecast:
         encounter = await self.encounter(at, seen)
         return await self._workers.reader.run(
-            lambda: forecast(preview(encounter, self._encounters.with_citation(encounter, order)))
+            lambda: forecast(preview(encounter, self._encounters.with_citation(encounter, declaration)))
         )
 
     async def undone_by(self, undo: Record) -> list[Record]:

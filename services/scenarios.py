@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from domain import rewind
 from domain.admission import STORYTELLER
-from domain.decide import Order, decide
+from domain.decide import Declaration, decide
 from domain.encounter import Encounter, open_encounter, project
 from domain.events import Json, Sheet, Stamp
 from domain.play import Context
@@ -59,6 +59,6 @@ def rehearse(scenario: Scenario) -> Iterator[Record]:
                 past.append(getattr(rewind, verb)(now, past, version, _STAMP, sent | {"event": version}))
             else:
                 context = Context(roster, past[sent["event"] - 1].event if "event" in sent else None)
-                order = Order.parse(game, to_json(sent), STORYTELLER, context)
-                past.append(decide(now, order, Roller(b"rehearsal", now.drawn), _STAMP))
+                declaration = Declaration.parse(game, to_json(sent), STORYTELLER, context)
+                past.append(decide(now, declaration, Roller(b"rehearsal", now.drawn), _STAMP))
         yield from past

@@ -33,7 +33,7 @@ class Charted(TypedDict):
 
 @router.get("/analytics", **documented(Analytics))
 async def get_analytics(span: Span, request: Request) -> Response:
-    """Of what stands: no undone event, no fork, and an event imported twice only once."""
+    """Undone events and forks are left out, and importing a file again adds nothing."""
     return answer(await services(request).reading.analytics(span))
 
 

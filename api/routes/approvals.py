@@ -50,7 +50,7 @@ async def list_proposals(at: InEncounter, request: Request) -> Response:
 async def approve(at: RunningEncounter, proposal: str, request: Request) -> Response:
     """Check the action again, roll it, and write one event with both seats."""
     footfall, body = services(request), await bodies.read(request, bodies.Approval)
-    changed = None if body.command is None else footfall.encounters.order(at, to_json(body.command))
+    changed = None if body.command is None else footfall.encounters.declaration(at, to_json(body.command))
     return played(at, await footfall.approvals.approve(write_to(at, request), proposal, changed))
 
 

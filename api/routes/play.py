@@ -33,7 +33,7 @@ async def send_command(at: InEncounter, request: Request) -> Response:
     """One accepted command is one event. Under `approval`, a player's action gets 202 and waits."""
     footfall, body = services(request), await bodies.body_of(request)
     with request.app.state.metrics.commands.time():
-        written = await footfall.approvals.submit(write_to(at, request), footfall.encounters.order(at, body))
+        written = await footfall.approvals.submit(write_to(at, request), footfall.encounters.declaration(at, body))
         return played(at, written) if written.records else answer({"id": written.proposal}, 202)
 
 
@@ -41,7 +41,7 @@ async def send_command(at: InEncounter, request: Request) -> Response:
 async def preview_command(at: InEncounter, request: Request, version: At = None) -> Response:
     """The pools and the exact odds. It stores nothing, and shows no server dice."""
     footfall, body = services(request), await bodies.body_of(request)
-    return answer(await footfall.reading.preview(at, footfall.encounters.order(at, body), version))
+    return answer(await footfall.reading.preview(at, footfall.encounters.declaration(at, body), version))
 
 
 @router.post("/undo", **documented(Played, takes=bodies.Rewind, writes=True))
@@ -62,7 +62,7 @@ async def redo(at: RunningEncounter, request: Request) -> Response:
 async def amend(at: RunningEncounter, request: Request) -> Response:
     """Correct an older action, and play the later ones again with the dice they had. All or nothing."""
     footfall, table, body = services(request), at.caller.table, await bodies.read(request, bodies.Amendment)
-    instead = None if body.command is None else footfall.encounters.order(at, to_json(body.command))
+    instead = None if body.command is None else footfall.encounters.declaration(at, to_json(body.command))
     written = await footfall.encounters.amend(write_to(at, request), body.event, instead, dry_run=body.dry_run)
     content = {
         "events": [event for record in written.records if (event := event_view(record, table=table))],

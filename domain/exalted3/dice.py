@@ -18,7 +18,7 @@ STUNT_DICE = 2
 class RollInput(dice.RollInput):
     total: Count | None = Field(default=None, description="The roller's whole result, own bonuses included.")
     dice: Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)] = Field(
-        default=0, title="Extra dice", description="Plus or minus: light, cover, noise, a specialty, a Charm."
+        default=0, title="Extra dice", description="From a Charm, a specialty or the situation. Negative for a penalty."
     )
     stunt: Annotated[int, Field(ge=0, le=3)] = Field(
         default=0, description="Two dice, and a success for each level past 1."

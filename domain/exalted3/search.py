@@ -1,4 +1,4 @@
-"""Search: one Awareness roll against the standing Stealth of each hidden enemy."""
+"""Search: the searcher rolls Awareness, and finds every hider whose last Stealth roll that beats."""
 
 from collections.abc import Container, Iterable
 from typing import ClassVar, Literal

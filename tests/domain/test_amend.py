@@ -60,7 +60,7 @@ def test_a_later_entered_roll_fits_its_new_pool():
     assert faces(table.amend(light["version"], dark)[2]) == [10, 9, 8]
 
 
-def test_kept_faces_never_come_up_again_as_the_next_roll_and_undo_is_still_no_reroll():
+def test_the_next_roll_does_not_repeat_kept_faces_and_undo_is_still_no_reroll():
     table = gate()
     first, second = table.send(search(20)), table.send(search(20))
     again = table.amend(first["version"], None)[1]

@@ -95,7 +95,7 @@ def test_deciding_never_changes_the_state_that_it_was_given(ruleset, seed):
 
 def accepts(table, command, by):
     try:
-        decide(table.encounter, table.order(command, by), Roller(b"", {}), table.stamp())
+        decide(table.encounter, table.declaration(command, by), Roller(b"", {}), table.stamp())
     except (Refusal, Forbidden):
         return False
     return True

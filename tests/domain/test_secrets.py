@@ -40,7 +40,7 @@ def test_neither_a_result_nor_a_preview_gives_away_a_pool():
     assert (preview["chance"], [each["key"] for each in preview["rolls"]]) == (None, ["kira.stealth"])
 
 
-def test_a_preview_of_an_unvisited_place_is_the_same_whoever_is_there():
+def test_a_preview_does_not_tell_whether_the_next_room_is_empty():
     table = gate()
     table.play("remove_character", "guard")
     hide_from_all(table, "kira")

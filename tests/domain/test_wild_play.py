@@ -67,7 +67,7 @@ def test_wild_play(ruleset, seed):
             if rng.random() < 0.03:
                 table.amend(rng.choice(standing(table)[-8:]), command)
                 continue
-            json.dumps(forecast(preview(before, table.order(command, by))), allow_nan=False)
+            json.dumps(forecast(preview(before, table.declaration(command, by))), allow_nan=False)
             table.send(command, by)
             if told := event_view(table.records[-1], table=True):
                 unknown = table.state["characters"].keys() - table.seen["characters"].keys()

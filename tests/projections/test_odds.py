@@ -28,7 +28,7 @@ def brute_force(table, command, counts=lambda outcome: outcome["success"]):
         for (key, die), face in zip(dice, faces, strict=True):
             sent["rolls"][key]["faces"].append(face)
             ways *= die[face]
-        record = decide(table.encounter, table.order(sent, STORYTELLER), Roller(b"", {}), table.stamp())
+        record = decide(table.encounter, table.declaration(sent, STORYTELLER), Roller(b"", {}), table.stamp())
         good, everything = good + ways * counts(record.event.outcome), everything + ways
     return pytest.approx(good / everything, abs=1e-12)
 

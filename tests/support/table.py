@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 from domain import amend, rewind
 from domain.admission import STORYTELLER, Authority
 from domain.campaign import Listing
-from domain.decide import Order, decide
+from domain.decide import Declaration, decide
 from domain.encounter import evolve, open_encounter
 from domain.errors import Problem
 from domain.events import Stamp
@@ -76,7 +76,7 @@ class Table:
     def send(self, command, by=STORYTELLER):
         roller = Roller(self.seed, self.encounter.drawn)
         stamp = self.stamp() if by is STORYTELLER else self.stamp()._replace(by="seat", by_name="Player")
-        return self._keep(decide(self.encounter, self.order(command, by), roller, stamp))
+        return self._keep(decide(self.encounter, self.declaration(command, by), roller, stamp))
 
     def refuses(self, code, type, actor=None, **fields):
         with pytest.raises(Problem) as caught:
@@ -85,7 +85,7 @@ class Table:
         return caught.value.detail
 
     def preview(self, type, actor=None, by=STORYTELLER, **fields):
-        return forecast(preview(self.encounter, self.order(self.command(type, actor, **fields), by)))
+        return forecast(preview(self.encounter, self.declaration(self.command(type, actor, **fields), by)))
 
     def undo(self, version=None):
         version = version or self.encounter.undo
@@ -96,7 +96,7 @@ class Table:
         return self._keep(rewind.redo(self.encounter, self, version, self.stamp(), {"type": "redo", "event": version}))
 
     def amend(self, version, command):
-        instead = self.order(command, STORYTELLER) if command else None
+        instead = self.declaration(command, STORYTELLER) if command else None
         records, _ = amend.amend(self.encounter, self, version, instead, self.seed, self.stamp)
         return [self._keep(record) for record in records]
 
@@ -111,9 +111,9 @@ class Table:
                 command[name] = value
         return command
 
-    def order(self, command, by):
+    def declaration(self, command, by):
         cited = self.records[command["event"] - 1].event if command["type"] == "disclose" else None
-        return Order.parse(self.game, json.dumps(command).encode(), by, Context(cited=cited))
+        return Declaration.parse(self.game, json.dumps(command).encode(), by, Context(cited=cited))
 
     def stamp(self):
         return Stamp(f"{next(self._ids):032x}", NOON, "storyteller", "Storyteller")

@@ -3,6 +3,7 @@ import { actorsOf } from "../parts/compose.js";
 import { choice, choiceOrText, field } from "../parts/fields.js";
 
 const ELEMENTS = ["air", "earth", "water", "fire"];
+const GRADES = ["disaster", "failure", "success", "flourish"];
 const [BONUS_KI, REORDER, REPEAT] = [5, 15, 5];
 
 export const leading = ["hide", "sneak", "ambush", "spend_ambush"];
@@ -50,6 +51,7 @@ export function fields({ state }, command) {
   return {
     tactic: (value, set) => choiceOrText("Tactic", used, value, set, "A new tactic", !used.length),
     element: (value, set) => choice("Element", usable.map((element) => [element, words(element)]), value ?? "earth", set),
+    grade: (value, set) => choice("Grade", [[undefined, "As rolled"], ...GRADES.map((grade) => [grade, words(grade)])], value, set),
     covered: (covered = {}, set) => alliesOf(actor, state).map((ally) => coverFor(ally, covered, set)),
   };
 }

@@ -34,7 +34,7 @@ export function storytellerButtons(table, character) {
       sheet.box.close();
       start(table, { type, actor }, { forced: true });
     };
-    const body = [h("p", "With a reason, you can lift a refusal about turns, action limits or eligibility."), h(".row", commands.map(([type, form]) => button(form.label, choose(type))))];
+    const body = [h("p", "Give a reason, and this character can act out of turn, act again, or do what the rules would bar."), h(".row", commands.map(([type, form]) => button(form.label, choose(type))))];
     const sheet = dialog({ title: `${character.name}: override`, body });
   };
   return [

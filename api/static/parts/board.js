@@ -52,7 +52,7 @@ export function board(table, { chosen, choose } = {}) {
   // Where sides meet comes first and gets the full width, so that the rest fit in one glance.
   const contested = (place) => new Set(everyone.filter((c) => c.place === place).map((c) => c.side)).size > 1;
   const places = state.places.filter(inUse).sort((a, b) => contested(b) - contested(a));
-  return h(".places", places.map((place) => {
+  const section = (place) => {
     const here = everyone.filter((c) => c.place === place);
     const picked = choose && here.find((c) => c.id === chosen);
     const edit = choose && button("Conditions", () => start(table, { type: "set_conditions", place }), ".quiet", { "aria-label": `Conditions at ${place}` });
@@ -64,5 +64,6 @@ export function board(table, { chosen, choose } = {}) {
       picked && actionTray(table, picked),
       sightGrid(table, here),
     );
-  }));
+  };
+  return h(".places", places.map(section));
 }

@@ -74,7 +74,7 @@ def test_a_missing_trait_is_never_rolled_as_zero_but_a_total_needs_none():
     assert roll(table.play("hide", "kira", cook_awareness=2), "cook.awareness")["total"] == 2
 
 
-def test_a_key_that_the_command_could_never_use_is_refused():
+def test_an_input_for_a_roll_that_cannot_happen_is_refused():
     table = gate(party=("Kira", "Bram"))
     for key in ("kira_attack", "guard_stealth", "bram_awareness"):
         table.refuses("unknown_roll", "hide", "kira", **{key: 1})
