@@ -41,7 +41,7 @@ export async function attempt(action) {
 }
 
 let toastTimer;
-export function toast(message) {
+function toast(message) {
   const box = fill(document.getElementById("toast"), prose(message));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(box), 7000);
@@ -50,7 +50,7 @@ export function toast(message) {
 // The API writes field and command names in backticks.
 export const prose = (text) => h("span", text.split("`").map((part, n) => (n % 2 ? h("b", part.replaceAll("_", " ")) : part)));
 
-// A modal form. It closes once `submit` succeeds, unless that returns false, and shows the error if it does not.
+// A modal form. It closes once `submit` succeeds, and shows the error if it does not.
 export function dialog({ title, body, verb, submit, extra, danger }) {
   const problem = h("p.problem", { role: "alert" });
   const go = verb && h(`button.primary${danger ? ".danger" : ""}`, { type: "submit" }, verb);
@@ -59,7 +59,8 @@ export function dialog({ title, body, verb, submit, extra, danger }) {
     if (form.dataset.sending) return;
     form.dataset.sending = "yes";
     try {
-      if ((await action()) !== false) box.close();
+      await action();
+      box.close();
     } catch (error) {
       show(error);
       if (!error.code) throw error;

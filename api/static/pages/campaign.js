@@ -14,7 +14,7 @@ export function rename(title, name, path, then) {
 }
 
 function encountersTab({ rulesets }, { campaign, path, encounters }) {
-  const open = ({ id }) => void (location.hash = `/encounter/${id}`);
+  const open = ({ id }) => (location.hash = `/encounter/${id}`);
   const create = () => {
     const body = { options: {} };
     const earlier = (_, set) => {

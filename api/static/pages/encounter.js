@@ -7,7 +7,7 @@ import { amend } from "../parts/amend.js";
 import { board } from "../parts/board.js";
 import { connection, frame } from "../parts/frame.js";
 import { Live } from "../parts/live.js";
-import { isAction, logEntry } from "../parts/log.js";
+import { isAction, logEntry, splitKey } from "../parts/log.js";
 import { approvalQueue } from "../parts/proposals.js";
 import { Timeline } from "../parts/timeline.js";
 import { rename } from "./campaign.js";
@@ -53,7 +53,7 @@ function moreMenu(table, reload) {
 function logTools(table) {
   return (event) => {
     if (event.undone || !isAction(event)) return null;
-    const hidden = event.table_version !== null && event.type !== "rolls_disclosed" && event.rolls.some((roll) => table.state.characters[roll.key.split(".")[0]]?.side !== "party");
+    const hidden = event.table_version !== null && event.type !== "rolls_disclosed" && event.rolls.some((roll) => table.state.characters[splitKey(roll.key)[0]]?.side !== "party");
     const disclose = () => start(table, { type: "disclose", event: event.version }, { instant: true });
     return [
       hidden && button("Show dice", disclose, ".quiet.small.action", { "aria-label": `Show the table the dice of #${event.version}` }),

@@ -3,6 +3,7 @@ import { call } from "../api.js";
 import { dialog, h } from "../dom.js";
 import { castForm } from "./cast-forms.js";
 import { choice, choiceOrText, fields, folded, several } from "./fields.js";
+import { nameIn } from "./log.js";
 import { Pools } from "./pools.js";
 
 const BASICS = ["type", "actor", "actors", "override", "rolls"];
@@ -86,7 +87,7 @@ export function compose(table, start, { title, verb, submit, extra, at, kept, fo
   const override = !player && (sender !== "storyteller" || command.type === "next_round") && folded("Override a refusal", fields(schema, command, { only: ["override"], changed }));
   if (override) override.open = Boolean(forced || command.override);
 
-  const who = actorsOf(command).map((id) => state.characters[id]?.name ?? id).join(", ");
+  const who = actorsOf(command).map((id) => nameIn(state, id)).join(", ");
   const sheet = dialog({
     title: title ?? (who ? `${who}: ${label}` : label),
     body: h(".fields", game.reminder(command) && h("p.reminder.wide", game.reminder(command)), own?.body ?? [group, fields(schema, command, { only, except, custom, changed })], pools.element, override),

@@ -13,7 +13,7 @@ export const labelled = (label, control, hint) => h("label.field", { "data-long-
 export const fieldset = (legend, ...content) => h("fieldset", h("legend", legend), content);
 export const folded = (summary, ...content) => h("details", h("summary", summary), h(".fields", content));
 
-export function chips(options, isOn, toggle, type = "radio") {
+function chips(options, isOn, toggle, type = "radio") {
   const name = `group-${groups++}`;
   const chip = ([value, label]) => {
     const input = h("input.hidden-control", { type, name, checked: isOn(value), onchange: () => toggle(value, input.checked) });

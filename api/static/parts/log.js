@@ -6,6 +6,8 @@ export function splitKey(key) {
   return [key.slice(0, dot), key.slice(dot + 1)];
 }
 
+export const nameIn = (state, id) => state.characters[id]?.name ?? id;
+
 export const modifiersOf = (roll) => roll.modifiers.map((m) => `${m.label} ${signed(m.amount)}${m.to === "total" ? "" : Math.abs(m.amount) === 1 ? " die" : " dice"}`);
 
 function die(face, roll) {

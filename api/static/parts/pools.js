@@ -1,21 +1,21 @@
 // The rolls that a command would make: each pool itemised, the odds, and boxes for stunts and real dice.
 import { counted, fill, h, words } from "../dom.js";
 import { fields, folded, labelled, numbersIn } from "./fields.js";
-import { modifiersOf, splitKey } from "./log.js";
+import { modifiersOf, nameIn, splitKey } from "./log.js";
 
-export function percent(chance) {
+function percent(chance) {
   if (chance > 0.995 && chance < 1 - 1e-12) return "over 99%";
   return chance < 0.005 && chance > 0 ? "under 1%" : `${Math.round(chance * 100)}%`;
 }
 
-export function poolText(roll) {
+function poolText(roll) {
   if (roll.pool === null) return "an entered total";
   const size = roll.success_on ? counted(roll.pool, "die", "dice") : `${roll.pool}d${roll.sides}`;
   const items = [roll.base !== roll.pool && `${roll.base} to start`, ...modifiersOf(roll)].filter(Boolean);
   return [h("b", size), items.length > 0 && h("small", items.join(" · "))];
 }
 
-export function oddsText({ chance, actors, reaching }, nameOf) {
+function oddsText({ chance, actors, reaching }, nameOf) {
   if (chance === null) return null;
   const each = Object.keys(actors).length > 1 ? Object.entries(actors).map(([id, p]) => p !== null && `${nameOf(id)} ${percent(p)}`) : [];
   const budgets = Object.entries(reaching).map(([budget, p]) => p !== null && `${percent(p)} to reach ${budget}`);
@@ -32,7 +32,7 @@ export class Pools {
     Object.assign(this, { forms, game, state, command, kept, changed });
   }
 
-  nameOf = (id) => this.state.characters[id]?.name ?? id;
+  nameOf = (id) => nameIn(this.state, id);
 
   show(preview) {
     fill(this.#odds, oddsText(preview, this.nameOf));

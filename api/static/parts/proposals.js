@@ -4,10 +4,10 @@ import { button, dialog, h, words } from "../dom.js";
 import { send } from "./actions.js";
 import { actorsOf, compose } from "./compose.js";
 import { labelled } from "./fields.js";
-import { splitKey } from "./log.js";
+import { nameIn, splitKey } from "./log.js";
 
 function describe({ state, forms, game }, command) {
-  const nameOf = (id) => state.characters[id]?.name ?? id;
+  const nameOf = (id) => nameIn(state, id);
   const spell = ([name, value]) => {
     if (typeof value === "boolean") return `${words(name)}: ${value ? "yes" : "no"}`;
     if (value?.constructor === Object) return `${words(name)}: ${Object.entries(value).map(([id, what]) => `${nameOf(id)} (${nameOf(what)})`).join(", ")}`;
