@@ -3,11 +3,11 @@
 from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import Request
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from domain import limits
 from domain.scene import FOES
-from domain.words import Id, Name, Text, Value, Version, malformed
+from domain.words import Id, Name, Text, Value, Version, parsed
 from services.errors import TooLarge
 
 B = TypeVar("B", bound="Body")
@@ -32,10 +32,7 @@ async def body_of(request: Request) -> bytes:
 
 
 async def read(request: Request, kind: type[B]) -> B:
-    try:
-        return kind.model_validate_json(await body_of(request) or b"{}", strict=True)
-    except ValidationError as error:
-        raise malformed(error) from error
+    return parsed(kind, await body_of(request) or b"{}")
 
 
 class Body(Value):

@@ -74,6 +74,10 @@ def roller_of(roll: PlannedRoll) -> str:
     return roll["key"].rpartition(".")[0]
 
 
+def purpose_of(roll: PlannedRoll) -> str:
+    return roll["key"].rpartition(".")[2]
+
+
 def die_of(roll: PlannedRoll) -> Die:
     return Die(roll["sides"], roll.get("success_on"), roll.get("double_on"))
 

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Container, Iterable
 from itertools import count
-from typing import Annotated
+from typing import Annotated, TypeVar
 from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from domain import limits
 from domain.errors import Malformed
+
+M = TypeVar("M", bound=BaseModel)
 
 # Dots, slashes and bars separate ids in roll keys, dice draws and stored lists.
 ID_PATTERN = r"^[^ ./|_\x00-\x1f\x7f][^ ./|\x00-\x1f\x7f]*$"
@@ -78,3 +80,10 @@ def malformed(error: ValidationError, *, skip: int = 0) -> Malformed:
     """`skip` drops leading steps of each path, such as a union's tag."""
     findings = error.errors(include_url=False, include_input=False)[:5]
     return Malformed("invalid_request", " ".join(explain(f["type"], f["loc"][skip:], f["msg"]) for f in findings))
+
+
+def parsed(kind: type[M], json: bytes) -> M:
+    try:
+        return kind.model_validate_json(json, strict=True)
+    except ValidationError as error:
+        raise malformed(error) from error

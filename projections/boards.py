@@ -38,8 +38,11 @@ class Board:
         return board
 
     def among(self, ids: Iterable[str], table: bool) -> list[str]:
-        known = {id for id, c in self.characters.items() if c.get("met") and not c.get("secret")}
-        return [id for id in ids if not table or id in known]
+        return [id for id in ids if not table or self._known(id)]
+
+    def _known(self, id: str) -> bool:
+        values = self.characters.get(id, {})
+        return bool(values.get("met")) and not values.get("secret")
 
     def view(self, version: int, *, table: bool) -> Any:
         raise NotImplementedError

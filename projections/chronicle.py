@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 
-from domain.dice import Roll, roller_of
+from domain.dice import Roll, purpose_of, roller_of
 from domain.encounter import Encounter
 from domain.events import OPENED, REWINDS
 from domain.records import Record
@@ -47,5 +47,5 @@ def chronicle(
 def _spell(roll: Roll, event: TableEvent) -> str:
     notes = [f"{m['label']} {m['amount']:+}{' dice' * (m['to'] == 'pool')}" for m in roll["modifiers"]]
     dice = f"[{' '.join(map(str, roll['faces']))}] " if roll["faces"] else ""
-    who = f"{event['names'][roller_of(roll)]}, {roll['key'].rpartition('.')[2].replace('_', ' ')}"
+    who = f"{event['names'][roller_of(roll)]}, {purpose_of(roll).replace('_', ' ')}"
     return f"{who}: {dice}= {roll['total']} ({', '.join([roll['source'], *notes])})"

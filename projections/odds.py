@@ -60,9 +60,7 @@ def _ways(dice: int, faces: tuple[int, ...]) -> dict[int, int]:
     if dice * len(set(faces)) > _MOST_OUTCOMES:
         raise _TooMuch
     summed: Any = dice @ icepool.Die(faces) if dice else {0: 1}
-    # icepool may reduce its counts by a common factor.
-    scale = len(faces) ** dice // sum(ways for _, ways in summed.items())
-    return {score: ways * scale for score, ways in summed.items()}
+    return dict(summed.items())
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from domain.common.storytelling import DISCLOSED
-from domain.dice import roller_of
+from domain.dice import purpose_of, roller_of
 from domain.events import OPENED, REWINDS
 from projections.events import TableEvent
 
@@ -74,7 +74,7 @@ def roll_rows(event: TableEvent, encounter_id: str, encounter: str) -> Iterator[
             *_about(event, encounter_id, encounter),
             character_id=roller,
             character=event["names"][roller],
-            purpose=roll["key"].rpartition(".")[2],
+            purpose=purpose_of(roll),
             source=roll["source"],
             pool=roll["pool"],
             sides=roll["sides"],

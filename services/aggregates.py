@@ -10,7 +10,7 @@ from eventsourcing.application import AggregateNotFoundError, LRUCache
 
 from domain.errors import NotFound
 from services.store.application import Events, Store
-from services.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, overloaded
+from services.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
 
 
 class Aggregate(Protocol):
@@ -62,12 +62,12 @@ class Aggregates:
         """As of the last refresh, or later."""
         return await self._current(id, self._slot(id), project, empty)
 
-    def load(self, id: str, project: Projector[A], known: A | None = None, version: int | None = None) -> A:
+    def load(self, id: str, project: Projector[A], known: A | None = None) -> A:
         """Blocks. From `known` onwards if it is given, and otherwise from the latest snapshot."""
         if known is not None:
             return project(known, self._store.events.get(id, gt=known.version)) or known
         try:
-            state: A = self._store.repository.get(id, version=version, projector_func=project)
+            state: A = self._store.repository.get(id, projector_func=project)
         except AggregateNotFoundError:
             raise NotFound("not_found", "There is nothing with that id.") from None
         return state
@@ -77,7 +77,8 @@ class Aggregates:
     ) -> T:
         """Load, decide, save, and only then cache and answer. A `blocking` decision may read the store."""
         slot = self._slot(id)
-        await _acquire(slot.lock)
+        async with within(PATIENCE if slot.lock.locked() else None):
+            await slot.lock.acquire()
         try:
             state = await self._current(id, slot, project, None)
             decision = (
@@ -90,7 +91,7 @@ class Aggregates:
                 slot.just_written = (
                     [e for e in decision.events if e.originator_id == id] if id in self._watchers else ()
                 )
-                self.committed(decision.events)
+                self._committed(decision.events)
             return decision.answer
         finally:
             slot.lock.release()
@@ -98,9 +99,9 @@ class Aggregates:
     async def create(self, events: Events) -> None:
         """Save new streams, with which no one can collide."""
         await self._commits.submit(events)
-        self.committed(events)
+        self._committed(events)
 
-    def committed(self, events: Events) -> None:
+    def _committed(self, events: Events) -> None:
         for event in events:
             self._heard_of(event.originator_id, event.originator_version, own=True)
         for notify in self.on_commit:
@@ -190,11 +191,3 @@ class Aggregates:
             slot.newest = max(slot.newest, version)
         for changed in self._watchers.get(id, ()):
             changed.set()
-
-
-async def _acquire(lock: asyncio.Lock) -> None:
-    try:
-        async with asyncio.timeout(PATIENCE if lock.locked() else None):
-            await lock.acquire()
-    except TimeoutError as error:
-        raise overloaded() from error

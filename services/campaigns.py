@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pydantic import ValidationError
 from pydantic_core import to_json
 
 from domain import campaign as campaigns
@@ -23,7 +22,7 @@ from domain.encounter import Encounter
 from domain.errors import Malformed, NotFound
 from domain.registry import GAMES
 from domain.seats import STORYTELLER, Seat
-from domain.words import malformed
+from domain.words import parsed
 from services.access import AtCampaign, AtEncounter, new_encounter_id, new_id, new_token, timestamp
 from services.aggregates import Aggregates, Decision
 from services.store.application import Events
@@ -88,10 +87,7 @@ class Campaigns:
         self, at: AtCampaign, name: str, given: object, *, draft: bool
     ) -> tuple[Encounter, Listing]:
         game = GAMES[at.campaign.ruleset]
-        try:
-            options = game.options.model_validate_json(to_json(given), strict=True)
-        except ValidationError as error:
-            raise malformed(error) from error
+        options = parsed(game.options, to_json(given))
         earlier = None
         if earlier_id := options.earlier_encounter():
             if earlier_id not in at.campaign.encounters:

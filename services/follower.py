@@ -1,6 +1,5 @@
 """Keeps the stored projection up with the log."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -12,7 +11,7 @@ from projections.history_tables import NAME, HistoryTables
 from services.aggregates import Aggregates
 from services.errors import Unavailable
 from services.store.application import Store
-from services.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, overloaded
+from services.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
 
 T = TypeVar("T")
 
@@ -55,11 +54,8 @@ class Follower:
 
     async def catch_up(self, patience: float = PATIENCE) -> None:
         """With everything that any node has committed so far."""
-        try:
-            async with asyncio.timeout(patience):
-                await self._runs.submit(None)
-        except TimeoutError as error:
-            raise overloaded() from error
+        async with within(patience):
+            await self._runs.submit(None)
 
     async def read(self, query: Callable[[], T], *, slow: bool = False) -> T:
         await self.catch_up()

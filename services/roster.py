@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from pydantic import ValidationError
 from pydantic_core import to_json
 
 from domain import limits
@@ -12,7 +11,7 @@ from domain.errors import NotFound, Refusal
 from domain.events import Json, Sheet
 from domain.registry import GAMES
 from domain.scene import FOES, PARTY
-from domain.words import id_from, malformed, same_as, squashed
+from domain.words import id_from, parsed, same_as, squashed
 from services import roster_csv
 from services.access import AtCampaign
 from services.campaigns import Campaigns
@@ -90,9 +89,6 @@ def _sheet(roster: Mapping[str, Sheet], id: str) -> Sheet:
 
 
 def _checked(campaign: Campaign, traits: Json) -> Json:
-    try:
-        written = GAMES[campaign.ruleset].traits.model_validate_json(to_json(traits), strict=True).written
-    except ValidationError as error:
-        raise malformed(error) from error
+    written = parsed(GAMES[campaign.ruleset].traits, to_json(traits)).written
     # A spreadsheet cannot tell an empty list from a missing one, and an export must import back unchanged.
     return {name: value for name, value in written.items() if value != []}

@@ -127,10 +127,8 @@ def _refusal(row: int, column: str, why: str) -> Malformed:
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader, number = (
-        csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True),
-        0,
-    )
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 0
     try:
         for number, cells in enumerate(reader, 1):
             if any(cells := [unguarded(cell.strip()) for cell in cells]):

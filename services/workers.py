@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import Generic, TypeVar
 
 from eventsourcing.persistence import PersistenceError
@@ -19,8 +20,18 @@ LONG_PATIENCE = 600.0
 log = logging.getLogger("footfall")
 
 
-def overloaded() -> Unavailable:
+def _overloaded() -> Unavailable:
     return Unavailable("overloaded", "The server or its store is too busy to answer")
+
+
+@asynccontextmanager
+async def within(patience: float | None) -> AsyncIterator[None]:
+    """Waiting longer than this is answered as overload."""
+    try:
+        async with asyncio.timeout(patience):
+            yield
+    except TimeoutError as error:
+        raise _overloaded() from error
 
 
 class Lane:
@@ -32,16 +43,14 @@ class Lane:
 
     async def run(self, work: Callable[[], T], patience: float = PATIENCE) -> T:
         if not self._room:
-            raise overloaded()
+            raise _overloaded()
         self._room -= 1
         try:
-            async with asyncio.timeout(patience):
+            async with within(patience):
                 return await asyncio.get_running_loop().run_in_executor(self._executor, work)
         except PersistenceError as error:
             log.warning("The store failed: %s", " ".join(str(error).split()))
             raise Unavailable from error
-        except TimeoutError as error:
-            raise overloaded() from error
         finally:
             self._room += 1
 
@@ -54,7 +63,7 @@ class Workers:
         self.reader = Lane("reader", threads=6, queue=2_000)
         self.writer = Lane("writer", threads=1, queue=2_000)
         self.projector = self.writer if one_writer else Lane("projector", threads=1, queue=2)
-        self.slow = Lane("slow", threads=2, queue=32)  # Analytics, odds and imports, which must not hold up play.
+        self.slow = Lane("slow", threads=2, queue=32)  # Analytics and imports, which must not hold up play.
 
     def close(self) -> None:
         for lane in (self.reader, self.writer, self.projector, self.slow):
