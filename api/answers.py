@@ -8,12 +8,12 @@ from fastapi import Response
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from domain.campaign import Listing
-from domain.encounter import Encounter
+from domain.campaign.aggregate import Listing
+from domain.encounter.aggregate import Encounter
 from projections.events import event_view
 from projections.state import state_view
-from services.access import AtEncounter
-from services.encounters import Written
+from services.commands.encounters import Written
+from services.runtime.access import AtEncounter
 
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 

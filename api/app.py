@@ -13,7 +13,7 @@ from api.metrics import Metrics
 from api.pages import serve_pages
 from api.problems import handle_problems
 from api.routes import analytics, approvals, archives, campaigns, encounters, history, operations, play, roster, session
-from services.footfall import Footfall
+from services.wiring import Footfall
 
 
 def create_app(

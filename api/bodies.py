@@ -6,8 +6,8 @@ from fastapi import Request
 from pydantic import Field
 
 from domain import limits
-from domain.scene import FOES
-from domain.words import Id, Name, Text, Value, Version, parsed
+from domain.rulebook.scene import FOES
+from domain.values import Id, Name, Text, Value, Version, parsed
 from services.errors import TooLarge
 
 B = TypeVar("B", bound="Body")

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 from fastapi import Depends, Request
 
 from domain.errors import Forbidden, Malformed
-from services.access import AtCampaign, AtEncounter, Caller
-from services.encounters import Write
-from services.footfall import Footfall
+from services.commands.encounters import Write
+from services.runtime.access import AtCampaign, AtEncounter, Caller
+from services.wiring import Footfall
 
 # Two, so that a storyteller can try a player's link without losing her own screen.
 STORYTELLER_COOKIE, PLAYER_COOKIE = "footfall_storyteller", "footfall_player"

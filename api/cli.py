@@ -15,13 +15,14 @@ from rich.progress import Progress
 
 from api import server
 from api.settings import Settings
-from domain.campaign import Listing
+from domain.campaign.aggregate import Listing
+from domain.encounter.events import REWINDS, UNDONE
 from domain.errors import Problem
-from domain.events import REWINDS, UNDONE
 from projections.chronicle import chronicle, plain
 from projections.state import state_view, version_for
-from services import archive, follower
 from services.errors import CannotRun
+from services.files import archive
+from services.runtime import follower
 from services.store.moving import copy_store
 from services.store.sqlite import back_up
 

@@ -8,9 +8,9 @@ from fastapi import Depends, Query
 from api.callers import InCampaign
 from domain import limits
 from domain.errors import Malformed
-from domain.words import ID_PATTERN
+from domain.values import ID_PATTERN
 from projections.history_queries import Search
-from services.access import timestamp
+from services.runtime.access import timestamp
 
 At = Annotated[int | None, Query(alias="at", ge=1, description="As it stood just after this event.")]
 Cursor = Annotated[int, Query(ge=0, lt=2**63)]

@@ -2,7 +2,7 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from services.footfall import Footfall
+from services.wiring import Footfall
 
 
 class Metrics:

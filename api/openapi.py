@@ -10,12 +10,12 @@ from pydantic_core import to_jsonable_python
 
 from api import problems
 from api.bodies import Body
-from domain.events import OPENED, REWINDS, Json
-from domain.game import Game, type_of
-from domain.registry import GAMES
+from domain.encounter.events import OPENED, REWINDS, Json
+from domain.games.registry import GAMES
+from domain.rulebook.game import Game, type_of
 from projections.events import StorytellerEvent, TableEvent, event_view
 from projections.state import Header
-from services.scenarios import rehearse, scenarios
+from services.files.scenarios import rehearse, scenarios
 
 _SCHEMAS = "#/components/schemas/"
 _VIEW = {

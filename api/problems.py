@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 from typing_extensions import TypedDict
 
 from domain.errors import Forbidden, Malformed, NotFound, Problem, Refusal, Unreadable
-from domain.words import explain
+from domain.values import explain
 from services.errors import Stale, TooLarge, TooMany, Unauthorized, Unavailable
 
 MEDIA_TYPE = "application/problem+json"

@@ -16,7 +16,7 @@ from api.app import create_app
 from api.settings import Settings
 from services.demo import add_demo
 from services.errors import CannotRun
-from services.footfall import Footfall
+from services.wiring import Footfall
 
 _EVERYWHERE = ("0.0.0.0", "::")
 

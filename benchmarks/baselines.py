@@ -14,16 +14,16 @@ from fastapi import Body, FastAPI, Request, Response
 from pydantic_core import to_json
 
 from benchmarks.scene import GAME, stamp
-from domain.admission import STORYTELLER
-from domain.campaign import Listing
-from domain.decide import Declaration, decide
-from domain.encounter import evolve, project, snapshot_of
-from domain.events import Json
-from domain.play import Context
-from domain.roller import Roller
+from domain.campaign.aggregate import Listing
+from domain.dice.roller import Roller
+from domain.encounter.aggregate import evolve, project, snapshot_of
+from domain.encounter.decide import Declaration, decide
+from domain.encounter.events import Json
+from domain.rulebook.admission import STORYTELLER
+from domain.rulebook.play import Context
 from projections.events import event_view
 from projections.state import state_view
-from services.encounters import SNAPSHOT_EVERY
+from services.commands.encounters import SNAPSHOT_EVERY
 from services.store.sqlite import SQLiteStore
 from tests.support.processes import eventually, free_port
 

@@ -15,8 +15,8 @@ from benchmarks.load import Connection
 from benchmarks.memory import MEGABYTES, peak_memory
 from benchmarks.results import Figure, Run
 from benchmarks.scene import SNEAK, copies, write_export
-from domain.encounter import project
-from services.encounters import SNAPSHOT_EVERY
+from domain.encounter.aggregate import project
+from services.commands.encounters import SNAPSHOT_EVERY
 from services.store.sqlite import FILE_NAME, SQLiteStore
 from tests.support.client import Client
 from tests.support.processes import Node

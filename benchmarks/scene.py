@@ -4,15 +4,15 @@ import json
 import secrets
 from pathlib import Path
 
-from domain.admission import STORYTELLER
-from domain.decide import Declaration, decide
-from domain.encounter import evolve, open_encounter
-from domain.events import Json, Stamp
-from domain.play import Context
-from domain.registry import GAMES
-from domain.roller import Roller
-from services import archive
-from services.access import timestamp
+from domain.dice.roller import Roller
+from domain.encounter.aggregate import evolve, open_encounter
+from domain.encounter.decide import Declaration, decide
+from domain.encounter.events import Json, Stamp
+from domain.games.registry import GAMES
+from domain.rulebook.admission import STORYTELLER
+from domain.rulebook.play import Context
+from services.files import archive
+from services.runtime.access import timestamp
 from services.store.mapper import FootfallMapper
 from tests.support.casts import GUARD, KIRA
 from tests.support.client import Campaign

@@ -11,16 +11,16 @@ from benchmarks.load import rate
 from benchmarks.results import Figure, Run
 from benchmarks.scene import GAME, SET_UP, SNEAK, copies, stamp, write_export
 from benchmarks.throughput import CONNECTIONS
-from domain.admission import STORYTELLER
-from domain.campaign import Listing
-from domain.decide import Declaration, decide
-from domain.encounter import evolve
-from domain.play import Context
-from domain.roller import Roller
+from domain.campaign.aggregate import Listing
+from domain.dice.roller import Roller
+from domain.encounter.aggregate import evolve
+from domain.encounter.decide import Declaration, decide
+from domain.rulebook.admission import STORYTELLER
+from domain.rulebook.play import Context
 from projections.events import event_view
 from projections.history import row_of
 from projections.state import state_view
-from services import archive
+from services.files import archive
 from services.store.mapper import FootfallMapper
 from tests.support.client import Client
 from tests.support.processes import Node

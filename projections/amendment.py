@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from typing_extensions import TypedDict
 
-from domain.records import Record
+from domain.encounter.records import Record
 
 
 class Revision(TypedDict):

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 
-from domain.dice import Roll, purpose_of, roller_of
-from domain.encounter import Encounter
-from domain.events import OPENED, REWINDS
-from domain.records import Record
+from domain.dice.pools import Roll, purpose_of, roller_of
+from domain.encounter.aggregate import Encounter
+from domain.encounter.events import OPENED, REWINDS
+from domain.encounter.records import Record
 from projections.events import TableEvent, event_view
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict
 
-from domain.dice import Roll, roller_of
-from domain.events import Beat, Event, Json
-from domain.records import Record
+from domain.dice.pools import Roll, roller_of
+from domain.encounter.events import Beat, Event, Json
+from domain.encounter.records import Record
 
 
 class Undoing(TypedDict):

@@ -5,10 +5,10 @@ from functools import lru_cache
 from statistics import fmean, pvariance
 from typing import NamedTuple
 
-from domain.common.storytelling import DISCLOSED
-from domain.dice import Die, Roll, die_of, roller_of
-from domain.events import OPENED, Event
-from domain.scene import PARTY
+from domain.dice.pools import Die, Roll, die_of, roller_of
+from domain.encounter.events import OPENED, Event
+from domain.games.common.storytelling import DISCLOSED
+from domain.rulebook.scene import PARTY
 from projections.events import Telling
 from projections.odds import Spread, chance, scores
 

@@ -4,8 +4,8 @@ from math import prod
 
 from typing_extensions import TypedDict
 
-from domain.dice import PlannedRoll
-from domain.preview import Preview
+from domain.dice.pools import PlannedRoll
+from domain.encounter.preview import Preview
 from projections.odds import Spread, chance
 
 

@@ -7,9 +7,9 @@ from eventsourcing.persistence import Tracking
 from eventsourcing.projection import Projection
 from pydantic_core import to_json
 
-from domain.campaign import CampaignCreated, EncounterListed, Entry
-from domain.events import REWINDS, UNDONE
-from domain.records import Record
+from domain.campaign.aggregate import CampaignCreated, EncounterListed, Entry
+from domain.encounter.events import REWINDS, UNDONE
+from domain.encounter.records import Record
 from projections.events import telling
 from projections.facts import facts_of
 from projections.history_tables import NAME, EventRow, HistoryTables, Writer

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
+from domain.encounter.records import unpack
 from domain.errors import Unreadable
-from domain.records import unpack
 from projections.analytics import Standing
 from projections.database import Database, Row
 from projections.events import TableEvent, Undoing, event_view

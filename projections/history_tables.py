@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from eventsourcing.persistence import Tracking, TrackingRecorder
 
-from domain.campaign import Listing
+from domain.campaign.aggregate import Listing
 from projections.database import Database, Transaction
 
 # A change to these tables, or to what goes in them, takes a new name. The server then fills the new ones.

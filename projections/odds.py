@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import icepool
 
-from domain.dice import SUM, Die, Need, Pool, Roll, die_of, finish
+from domain.dice.pools import SUM, Die, Need, Pool, Roll, die_of, finish
 
 # Past these the sums would take seconds, and the chance is left unknown.
 _MOST_OUTCOMES = 700

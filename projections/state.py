@@ -4,8 +4,8 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from domain.campaign import Listing
-from domain.encounter import Encounter
+from domain.campaign.aggregate import Listing
+from domain.encounter.aggregate import Encounter
 
 
 class Header(TypedDict):

@@ -2,10 +2,10 @@
 
 from pydantic_core import to_json
 
-from services.access import new_id
-from services.encounters import Write
-from services.footfall import Footfall
-from services.scenarios import Scenario, scenarios
+from services.commands.encounters import Write
+from services.files.scenarios import Scenario, scenarios
+from services.runtime.access import new_id
+from services.wiring import Footfall
 
 
 async def add_demo(footfall: Footfall, owner_token: str) -> None:

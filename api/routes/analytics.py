@@ -14,14 +14,17 @@ from api.charts import Theme, draw_charts
 from api.filters import Span
 from api.openapi import documented
 from api.routes.archives import JSON_LINES
-from projections import tidy
+from projections import flat_rows
 from projections.analytics import Analytics
-from services.spreadsheets import BYTE_ORDER_MARK, csv_lines
-from services.workers import LONG_PATIENCE
+from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines
+from services.runtime.workers import LONG_PATIENCE
 
 router = APIRouter(tags=["analytics"], prefix="/campaigns/{campaign}")
 
-_TABLES = {"actions": (tidy.ActionRow._fields, tidy.action_rows), "rolls": (tidy.RollRow._fields, tidy.roll_rows)}
+_TABLES = {
+    "actions": (flat_rows.ActionRow._fields, flat_rows.action_rows),
+    "rolls": (flat_rows.RollRow._fields, flat_rows.roll_rows),
+}
 
 
 class Charted(TypedDict):

@@ -10,7 +10,7 @@ from api import bodies
 from api.answers import Played, answer, played
 from api.callers import InEncounter, RunningEncounter, services, write_to
 from api.openapi import documented
-from domain.proposals import Proposed
+from domain.encounter.proposals import Proposed
 
 router = APIRouter(tags=["approval"], prefix="/encounters/{encounter}/proposals")
 

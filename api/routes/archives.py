@@ -9,7 +9,7 @@ from api.callers import RunningCampaign, RunningEncounter, services
 from api.openapi import documented
 from domain import limits
 from domain.errors import Forbidden
-from services.transfers import too_large_to_import
+from services.commands.transfers import too_large_to_import
 
 router = APIRouter(tags=["archives"])
 

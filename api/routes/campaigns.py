@@ -8,8 +8,8 @@ from api import bodies
 from api.answers import answer
 from api.callers import Anyone, InCampaign, Owner, RunningCampaign, services
 from api.openapi import documented
-from domain.campaign import Campaign
-from domain.seats import Seat
+from domain.campaign.aggregate import Campaign
+from domain.campaign.seats import Seat
 
 router = APIRouter(tags=["campaigns"])
 

@@ -8,7 +8,7 @@ from api.answers import State, answer, state_answer
 from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, services
 from api.filters import At
 from api.openapi import documented
-from projections import boards
+from projections import trackers
 
 router = APIRouter(tags=["encounters"])
 
@@ -56,16 +56,16 @@ async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
     return state_answer(await footfall.reading.encounter(at), listing, table=at.caller.table)
 
 
-@router.get("/encounters/{encounter}/stealth", **documented(boards.StealthView))
+@router.get("/encounters/{encounter}/stealth", **documented(trackers.StealthView))
 async def get_stealth(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services(request).reading.board(at, boards.Stealth, version))
+    return answer(await services(request).reading.board(at, trackers.Stealth, version))
 
 
-@router.get("/encounters/{encounter}/alertness", **documented(boards.AlertnessView))
+@router.get("/encounters/{encounter}/alertness", **documented(trackers.AlertnessView))
 async def get_alertness(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services(request).reading.board(at, boards.Alertness, version))
+    return answer(await services(request).reading.board(at, trackers.Alertness, version))
 
 
-@router.get("/encounters/{encounter}/order", **documented(boards.OrderView))
+@router.get("/encounters/{encounter}/order", **documented(trackers.OrderView))
 async def get_order(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services(request).reading.board(at, boards.Order, version))
+    return answer(await services(request).reading.board(at, trackers.Order, version))

@@ -15,7 +15,7 @@ from api.filters import Actor, Cursor, EventType, Limit, Span
 from api.openapi import documented
 from projections.events import TableEvent
 from projections.history_queries import Search
-from services.streams import Signal
+from services.queries.streams import Signal
 
 router = APIRouter(tags=["history"])
 

@@ -10,10 +10,10 @@ from api import bodies
 from api.answers import answer, attachment
 from api.callers import InCampaign, RunningCampaign, services
 from api.openapi import documented
-from domain.events import Sheet
-from domain.registry import GAMES
-from services import roster_csv
-from services.roster import roster_for
+from domain.encounter.events import Sheet
+from domain.games.registry import GAMES
+from services.commands.roster import roster_for
+from services.files import roster_csv
 
 router = APIRouter(tags=["roster"], prefix="/campaigns/{campaign}")
 

@@ -10,11 +10,11 @@ from api.answers import answer
 from api.callers import PLAYER_COOKIE, STORYTELLER_COOKIE, Anyone
 from api.openapi import documented
 from api.pages import STATIC
-from domain.events import OPENED, REWINDS
-from domain.game import Game, type_of
-from domain.registry import GAMES
-from domain.seats import is_seat
-from services.access import Caller
+from domain.campaign.seats import is_seat
+from domain.encounter.events import OPENED, REWINDS
+from domain.games.registry import GAMES
+from domain.rulebook.game import Game, type_of
+from services.runtime.access import Caller
 
 router = APIRouter(tags=["session"])
 

@@ -7,12 +7,12 @@ from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from domain import records
-from domain.campaign import CampaignEvent, Entry
-from domain.encounter import Snapshot
+from domain.campaign.aggregate import CampaignEvent, Entry
+from domain.encounter import records
+from domain.encounter.aggregate import Snapshot
+from domain.encounter.proposals import Proposed, Settled
+from domain.encounter.records import Record, topic_of
 from domain.errors import Unreadable
-from domain.proposals import Proposed, Settled
-from domain.records import Record, topic_of
 
 SNAPSHOT = "snapshot"
 

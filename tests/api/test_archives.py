@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from pydantic_core import to_json
 
-from domain import records
+from domain.encounter import records
 from tests.support.client import played_encounter
 
 

@@ -7,8 +7,8 @@ from random import Random
 import jsonschema_rs
 import pytest
 
-from domain.game import type_of
-from domain.registry import GAMES
+from domain.games.registry import GAMES
+from domain.rulebook.game import type_of
 from tests.support.client import Client, played_encounter
 
 

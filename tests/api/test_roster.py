@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from domain.errors import Malformed
-from domain.registry import GAMES
-from services import roster_csv
+from domain.games.registry import GAMES
+from services.files import roster_csv
 
 ROSTERS = Path(__file__).parents[2] / "examples" / "rosters"
 CLEAN = (ROSTERS / "exalted3.csv").read_text(encoding="utf-8")

@@ -7,15 +7,15 @@ from random import Random
 
 import pytest
 
-from domain import changes, records
-from domain.admission import STORYTELLER
-from domain.decide import decide
-from domain.encounter import project, snapshot_of
+from domain.dice.roller import Roller
+from domain.encounter import changes, records
+from domain.encounter.aggregate import project, snapshot_of
+from domain.encounter.decide import decide
+from domain.encounter.integrity import Integrity
 from domain.errors import Forbidden, Malformed, Refusal
-from domain.game import type_of
-from domain.integrity import Integrity
-from domain.roller import Roller
-from projections import boards
+from domain.rulebook.admission import STORYTELLER
+from domain.rulebook.game import type_of
+from projections import trackers
 from projections.events import event_view
 from tests.support.casts import UNFINDABLE
 from tests.support.random_play import (
@@ -44,7 +44,7 @@ def played(ruleset, seed, steps=200):
 
 def test_the_projections_equal_the_aggregate(ruleset, seed):
     table, _ = played(ruleset, seed)
-    folds = dict.fromkeys((boards.Stealth, boards.Alertness, boards.Order))
+    folds = dict.fromkeys((trackers.Stealth, trackers.Alertness, trackers.Order))
     for record, encounter in zip(table.records, table.versions, strict=True):
         folds = {kind: kind.project(fold, [record]) for kind, fold in folds.items()}
         for audience in (False, True):

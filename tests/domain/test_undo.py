@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
+from domain.dice.roller import server_faces
 from domain.errors import Refusal
-from domain.roller import server_faces
 from tests.support.casts import gate
 
 

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
-from domain.admission import STORYTELLER
+from domain.encounter.integrity import Integrity
+from domain.encounter.preview import preview
 from domain.errors import Forbidden, Malformed, Refusal
-from domain.integrity import Integrity
-from domain.preview import preview
+from domain.rulebook.admission import STORYTELLER
 from projections.events import event_view
 from projections.forecast import forecast
 from projections.history import row_of

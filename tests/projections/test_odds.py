@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from domain.admission import STORYTELLER
-from domain.decide import decide
-from domain.roller import Roller
+from domain.dice.roller import Roller
+from domain.encounter.decide import decide
+from domain.rulebook.admission import STORYTELLER
 from tests.support.casts import fight, gate, hide_from_all, under_stealth, vault
 from tests.support.table import seat
 

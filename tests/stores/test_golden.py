@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from domain import records
-from domain.registry import GAMES
-from services import archive
+from domain.encounter import records
+from domain.games.registry import GAMES
+from services.files import archive
 from tests.support.client import Client, Encounter
 from tests.support.processes import OWNER, footfall
 

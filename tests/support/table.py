@@ -10,17 +10,18 @@ from itertools import count
 import pytest
 from pydantic_core import to_jsonable_python
 
-from domain import amend, rewind
-from domain.admission import STORYTELLER, Authority
-from domain.campaign import Listing
-from domain.decide import Declaration, decide
-from domain.encounter import evolve, open_encounter
+from domain.campaign.aggregate import Listing
+from domain.dice.roller import Roller
+from domain.encounter import amend
+from domain.encounter import undo as rewind
+from domain.encounter.aggregate import evolve, open_encounter
+from domain.encounter.decide import Declaration, decide
+from domain.encounter.events import Stamp
+from domain.encounter.preview import preview
 from domain.errors import Problem
-from domain.events import Stamp
-from domain.play import Context
-from domain.preview import preview
-from domain.registry import GAMES
-from domain.roller import Roller
+from domain.games.registry import GAMES
+from domain.rulebook.admission import STORYTELLER, Authority
+from domain.rulebook.play import Context
 from projections.events import event_view
 from projections.forecast import forecast
 from projections.state import state_view

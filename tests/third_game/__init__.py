@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from domain import scene, views
-from domain.command import Action, Success
-from domain.common import cast
-from domain.common.storytelling import EndEncounter, Note
-from domain.dice import Contest, Die, Need, Pool, RollInput
+from domain.dice.pools import Contest, Die, Need, Pool, RollInput
 from domain.errors import Bar
-from domain.game import Game
+from domain.games.common import cast
+from domain.games.common.storytelling import EndEncounter, Note
+from domain.rulebook import scene, views
+from domain.rulebook.command import Action, Success
+from domain.rulebook.game import Game
 
 IN_THE_DARK = Bar("already_hidden", "{actor} is already in the dark.")
 

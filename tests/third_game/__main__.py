@@ -1,7 +1,7 @@
 """The `footfall` command, with the third game's one line in the registry."""
 
 from api.cli import main
-from domain.registry import GAMES
+from domain.games.registry import GAMES
 from tests.third_game import CANDLE
 
 GAMES[CANDLE.ruleset] = CANDLE

@@ -1,0 +1,97 @@
+"""What an event holds. These types and their defaults are the stored format: see docs/architecture.md."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from domain.dice.pools import Need, Roll
+
+OPENED = "encounter_opened"
+UNDONE = "undone"
+REDONE = "redone"
+REWINDS = (UNDONE, REDONE)
+
+Json = dict[str, Any]
+
+
+class Stamp(NamedTuple):
+    """Who sent a command and when. It comes from outside, as the domain has no clock."""
+
+    id: str
+    at: str
+    by: str
+    by_name: str
+    approved_by: str | None = None
+
+
+class Beat(NamedTuple):
+    kind: str
+    who: str | None
+    label: str
+    amount: int
+    detail: str  # For the storyteller alone.
+
+
+class Who(NamedTuple):
+    """A character as it was then, so that an event can be read without the state around it."""
+
+    name: str
+    side: str
+    roster: str | None
+    known: bool  # To the table.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A character as the campaign's roster keeps it."""
+
+    name: str
+    side: str
+    traits: Json
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The values that an event leaves behind. A character who is gone is None."""
+
+    scene: Json = field(default_factory=dict)
+    characters: dict[str, Json | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSide:
+    """How an event looks to the table, fixed when it is written. None means the same as for the storyteller."""
+
+    version: int
+    actors: tuple[str, ...] | None = None
+    command: Json | None = None
+    outcome: Json | None = None
+    summary: str | None = None
+    rolls: tuple[int, ...] = ()
+    beats: tuple[int, ...] = ()
+    replaces: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    type: str
+    id: str
+    at: str
+    by: str
+    by_name: str
+    approved_by: str | None = None
+    actors: tuple[str, ...] = ()
+    command: Json
+    rolls: tuple[Roll, ...] = ()
+    outcome: Json
+    summary: str
+    changes: Changes
+    draws: dict[str, int] = field(default_factory=dict)
+    # For an action, the one that stood before it. For an undo or a redo, the last one that it leaves standing.
+    follows: int | None = None
+    redo: int | None = None
+    replaces: int | None = None
+    cast: dict[str, Who] = field(default_factory=dict)
+    needs: dict[str, tuple[Need, ...]] = field(default_factory=dict)
+    beats: tuple[Beat, ...] = ()
+    sheets: dict[str, Sheet] = field(default_factory=dict)
+    table: TableSide | None = None

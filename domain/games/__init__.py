@@ -1,0 +1,1 @@
+"""Each game's rules, and the commands that they share."""

@@ -1,0 +1,35 @@
+"""Exalted, third edition."""
+
+from domain.games.common.cast import Move, RemoveCharacter
+from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
+from domain.games.exalted3 import aftermath, views
+from domain.games.exalted3.attack import Ambush, Attack
+from domain.games.exalted3.cast import AddCharacter, Adjust, SetConditions
+from domain.games.exalted3.combat import EndTurn, JoinBattle, NextRound, OtherAction, Rush
+from domain.games.exalted3.concealment import Hide, Reveal, Sneak
+from domain.games.exalted3.dice import RollInput
+from domain.games.exalted3.go_to_ground import GoToGround, GroundRoll
+from domain.games.exalted3.hold_at_bay import HoldAtBay, HoldRound, HoldShowdown, KeepHolding, Release
+from domain.games.exalted3.search import Search
+from domain.games.exalted3.state import Character, Options, Scene, Traits
+from domain.rulebook.game import Game
+
+EXALTED3 = Game(
+    ruleset="exalted3",
+    title="Exalted",
+    scene=Scene,
+    character=Character,
+    traits=Traits,
+    options=Options,
+    roll_input=RollInput,
+    commands=(
+        *(HoldRound, HoldShowdown, KeepHolding, Release, GroundRoll),
+        *(Hide, Sneak, Search, Ambush, Attack, HoldAtBay, GoToGround, Rush, Reveal, Move, OtherAction, EndTurn),
+        *(JoinBattle, NextRound, EndCombat, AddCharacter, Adjust, RemoveCharacter, SetConditions),
+        *(Note, Disclose, SetApproval, EndEncounter),
+    ),
+    open=lambda options, earlier: Scene(options=options),
+    settle=aftermath.settle,
+    view=views.view,
+    table_view=views.table_view,
+)

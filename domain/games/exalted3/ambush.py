@@ -1,0 +1,38 @@
+"""Unexpected attacks: when one from hiding is an ambush, and when it is only a surprise."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from domain.errors import Bar
+from domain.games.exalted3.state import Character, Scene
+
+Unexpected = Literal["ambush", "surprise"] | None
+SURPRISE_PENALTY = 2
+
+IN_VIEW = Bar("not_an_ambush", "{actor} is not hidden from {target}.")
+NOTICED = Bar("not_an_ambush", "{target} has already noticed {actor}.")
+TOO_SLOW = Bar("not_an_ambush", "{target}'s Initiative is not lower than {actor}'s.")
+TOO_LATE = Bar("not_an_ambush", "It is past {actor}'s first round in the fight.")
+ON_GUARD = Bar("not_an_ambush", "{target} is on guard.")
+
+
+def unmet_conditions(scene: Scene, attacker: Character, target: Character) -> Iterator[Bar]:
+    if target.id not in attacker.hidden_from:
+        yield IN_VIEW
+    if target.id in attacker.noticed_by:
+        yield NOTICED
+    if attacker.first_round != scene.round:
+        yield TOO_LATE
+    if (target.initiative or 0) >= (attacker.initiative or 0):
+        yield TOO_SLOW
+    if target.traits.on_guard:
+        yield ON_GUARD
+
+
+def unexpected(scene: Scene, attacker: Character, target: Character) -> Unexpected:
+    hold = scene.hold_by(attacker)
+    if hold and hold.hostage == target.id:
+        return None if hold.stage == "holding" else "ambush"
+    if target.id not in attacker.hidden_from:
+        return None
+    return "surprise" if any(unmet_conditions(scene, attacker, target)) else "ambush"

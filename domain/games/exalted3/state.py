@@ -1,0 +1,152 @@
+"""Exalted's characters and scene."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from domain.rulebook import scene
+from domain.values import Count, DiceCount, Name, Value, squashed
+
+HEALTH = (0, 1, 1, 2, 2, 4)
+WoundPenalty = Annotated[int, Field(ge=0, le=20)]
+
+
+class Weapon(Value):
+    name: Name
+    withering: DiceCount | None = Field(default=None, description="The whole withering attack pool.")
+    decisive: DiceCount | None = Field(default=None, description="The whole decisive attack pool.")
+    damage: DiceCount | None = None
+    overwhelming: DiceCount | None = Field(default=None, description="The least withering damage. 1 if left out.")
+
+
+class Traits(scene.Traits):
+    stealth_pool: DiceCount | None = Field(default=None, description="Dexterity + Stealth", examples=[8])
+    awareness_pool: DiceCount | None = Field(default=None, description="Perception + Awareness", examples=[5])
+    join_battle_pool: DiceCount | None = Field(default=None, description="Wits + Awareness", examples=[6])
+    athletics_pool: DiceCount | None = Field(default=None, description="Dexterity + Athletics")
+    defense: Count | None = None
+    soak: Count | None = None
+    hardness: Count | None = None
+    resolve: Count | None = None
+    guile: Count | None = None
+    mindless: bool | None = Field(default=None, description="Automata and beasts too: cannot be held at bay.")
+    on_guard: bool | None = Field(default=None, description="Expects trouble: cannot be ambushed.")
+    health: Annotated[tuple[WoundPenalty, ...], Field(min_length=1, max_length=100)] | None = Field(
+        default=None, description="The wound penalty at each health level. 0/1/1/2/2/4 if left out."
+    )
+    attacks: Annotated[tuple[Weapon, ...], Field(max_length=20)] | None = None
+
+    @model_validator(mode="after")
+    def _attacks_differ(self) -> Self:
+        if self.attacks and len({squashed(weapon.name) for weapon in self.attacks}) < len(self.attacks):
+            raise ValueError("give each attack its own name")
+        return self
+
+
+class Options(scene.Options):
+    stealth_ties: Literal["observer", "hider"] = Field(default="observer", title="Ties go to")
+
+
+@dataclass(frozen=True)
+class Ground:
+    """An attempt to go to ground."""
+
+    place: str
+    round: int  # When it was declared or last rolled for.
+    rolls_made: int = 0
+    safe: bool = False
+    this_fight: bool = True
+
+
+@dataclass(frozen=True)
+class Hold:
+    captor: str
+    hostage: str
+    rounds_left: int
+    # `strike`: the hostage has struggled. `choice`: the captor has won the showdown.
+    stage: Literal["holding", "strike", "choice"] = "holding"
+    answered: int = 0  # The last round in which the hostage answered.
+
+
+@dataclass(kw_only=True, eq=False)
+class Character(scene.Character):
+    traits: Traits
+    stealth_stunt: int = 0
+    seen_by: tuple[str, ...] = ()  # While hiding. Everyone else there, newcomers too, has not found her.
+    hidden_from: tuple[str, ...] = ()
+    noticed_by: tuple[str, ...] = ()
+    ground: Ground | None = None
+    damage: int = 0
+    surrendered: bool = False
+    initiative: int | None = None
+    first_round: int = 0
+    turn: Literal["waiting", "begun", "ended"] = "waiting"
+    moved: bool = False
+    actions_taken: tuple[str, ...] = ()
+    flurry: bool = False
+    onslaught: int = 0
+    crash_turns: int = 0
+    began_turn_crashed: bool = False
+    left_crash: int | None = None
+
+    @property
+    def crashed(self) -> bool:
+        return self.initiative is not None and self.initiative <= 0
+
+    @property
+    def incapacitated(self) -> bool:
+        return self.damage > len(self.traits.health or HEALTH)
+
+    @property
+    def out_of_action(self) -> bool:
+        return self.surrendered or (self.damage > 0 and self.incapacitated)
+
+    @property
+    def safe(self) -> bool:
+        return self.ground is not None and self.ground.safe
+
+    @property
+    def wound_penalty(self) -> int:
+        if self.damage <= 0:
+            return 0
+        health = self.traits.health or HEALTH
+        return health[min(self.damage, len(health)) - 1]
+
+    @property
+    def defense_penalty(self) -> int:
+        return self.wound_penalty + self.onslaught + self.flurry
+
+    @property
+    def hardness(self) -> int:
+        return 0 if self.crashed else self.traits.hardness or 0
+
+
+@dataclass(kw_only=True)
+class Scene(scene.Scene[Character]):
+    options: Options
+    order: tuple[str, ...] = ()
+    up: str | None = None  # Whose turn the order has reached.
+    holds: tuple[Hold, ...] = ()
+
+    def fighting(self, character: Character) -> bool:
+        return character.initiative is not None
+
+    def observers_of(self, character: Character, place: str | None = None) -> list[Character]:
+        return [enemy for enemy in self.enemies_of(character, place) if not enemy.out_of_action]
+
+    def hold_by(self, captor: Character) -> Hold | None:
+        return next((hold for hold in self.holds if hold.captor == captor.id), None)
+
+    def hold_on(self, hostage: Character) -> Hold | None:
+        return next((hold for hold in self.holds if hold.hostage == hostage.id), None)
+
+    def mentioned(self) -> Iterable[str]:
+        held = [id for hold in self.holds for id in (hold.captor, hold.hostage)]
+        return [*self.acting, *self.order, *held, *([self.up] if self.up else [])]
+
+    def consistent(self) -> bool:
+        return super().consistent() and all(
+            self.fighting(self.characters[id]) for hold in self.holds for id in (hold.captor, hold.hostage)
+        )

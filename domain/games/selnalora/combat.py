@@ -1,0 +1,103 @@
+"""Starting combat, moving it on, and the plain things done with a turn."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from domain.encounter.events import Json
+from domain.errors import Bar, Refusal
+from domain.games.selnalora import phases
+from domain.games.selnalora.challenges import Rolled
+from domain.games.selnalora.state import Character, Scene
+from domain.rulebook.command import Action, Command, Nothing
+from domain.rulebook.play import Play
+from domain.values import Name, Text
+
+NOT_IN_COMBAT = Bar("not_in_combat", "{actor} is not in the fight.", liftable=False)
+
+
+class StartCombat(Command):
+    """Start standard combat without an ambush. Stealth stays as it is."""
+
+    type: Literal["start_combat"]
+    place: Name | None = Field(default=None, description="Needed when the party is split.")
+
+    label = "Start combat"
+    records = "combat_started"
+    public = ("place",)
+
+    def play(self, play: Play[Scene]) -> Nothing:
+        scene = play.scene
+        if scene.status == "ambush":
+            raise Refusal(phases.AMBUSH_PENDING.code, phases.AMBUSH_PENDING.text)
+        if scene.status == "combat":
+            raise Refusal("already_in_combat", "There is one fight at a time. Use `end_combat` first.")
+        places = {scene.place_called(self.place)} if self.place else {member.place for member in scene.party()}
+        if len(places) != 1:
+            raise Refusal("place_needed", "The party is not in one place, so name the `place` of the fight.")
+        place = places.pop()
+        play.say("Combat starts at {}.", place)
+        phases.start_combat(play, place)
+        return {}
+
+
+class EndTurn(Rolled, Action):
+    """End a character's turn. A hider's Stealth decays by 1d6."""
+
+    type: Literal["end_turn"]
+
+    label = "End turn"
+    example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.decay": {"faces": [4]}}}
+    records = "turn_ended"
+    outside_fight = NOT_IN_COMBAT
+    waits_for_approval = False
+    own_rolls = ("decay",)
+
+    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+        for bar in phases.on_turn(scene, actor):
+            yield bar._replace(liftable=scene.status == "combat" and not actor.turn_ended)
+
+    def play(self, play: Play[Scene]) -> Nothing:
+        actor = play.scene.characters[self.actor]
+        play.say("{}'s turn ends.", actor)
+        phases.end_turns(play, [actor])
+        return {}
+
+
+class NextPhase(Rolled):
+    """End this phase, and with it the turn of everyone in it."""
+
+    type: Literal["next_phase"]
+
+    label = "Next phase"
+    records = "phase_advanced"
+    any_rolls = ("decay",)
+
+    def play(self, play: Play[Scene]) -> Nothing:
+        if play.scene.status != "combat":
+            raise Refusal("not_in_combat", "There are no phases outside combat.")
+        play.say("The {} phase ends.", play.scene.phase or "")
+        phases.next_phase(play)
+        return {}
+
+
+class OtherAction(Action):
+    """Record anything else that a character does. In the fight it takes the action."""
+
+    type: Literal["other_action"]
+    text: Text = Field(title="What happens")
+
+    label = "Other action"
+    example: ClassVar[Json] = {"actor": "bram", "text": "Swings at the warden."}
+    records = "other_action_taken"
+    public = ("text",)
+
+    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+        return phases.action_free(scene, actor)
+
+    def play(self, play: Play[Scene]) -> Nothing:
+        actor = play.scene.characters[self.actor]
+        phases.use_action(play.scene, actor)
+        play.say("{}: {}", actor, self.text)
+        return {}

@@ -1,0 +1,105 @@
+"""Seln Alora's characters and scene."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from domain import limits
+from domain.rulebook import scene
+from domain.values import Count, Id
+
+Element = Literal["air", "earth", "water", "fire"]
+Phase = Literal["boss", "player", "monster", "environment"]
+
+_KI = re.compile(r"(\d{0,3})d(\d{1,3})([+-]\d{1,3})?", re.ASCII)
+
+
+class Ki(NamedTuple):
+    dice: int
+    sides: int
+    attribute: int
+
+    @classmethod
+    def read(cls, written: str) -> "Ki":
+        match = _KI.fullmatch("".join(written.lower().split()))
+        if match is None:
+            raise ValueError("write Ki dice plus Attribute, such as 2d8+2, or 0d6 for no Ki")
+        ki = cls(int(match[1] or 1), int(match[2]), int(match[3] or 0))
+        if ki.dice > limits.DICE or not 2 <= ki.sides <= 100:
+            raise ValueError(f"Ki is at most {limits.DICE} dice, of 2 to 100 sides")
+        return ki
+
+    def __str__(self) -> str:
+        return f"{self.dice}d{self.sides}{self.attribute:+}".removesuffix("+0")
+
+
+WrittenKi = Annotated[str, Field(max_length=30, examples=["2d8+2"]), AfterValidator(lambda text: str(Ki.read(text)))]
+
+
+class Traits(scene.Traits):
+    air: WrittenKi | None = Field(default=None, description="Ki dice plus Attribute", examples=["2d8+2"])
+    earth: WrittenKi | None = Field(default=None, description="Ki dice plus Attribute", examples=["2d6+1"])
+    water: WrittenKi | None = None
+    fire: WrittenKi | None = None
+    speed: Count | None = None
+    rank: Literal["boss", "monster"] | None = Field(default=None, description="For foes. A monster if left out.")
+
+    def ki(self, element: Element) -> Ki | None:
+        written = getattr(self, element)
+        return Ki.read(written) if written else None
+
+
+class Options(scene.Options):
+    alertness: Count | None = Field(
+        default=None, title="Starting Alertness", description="Turns the Alertness system on."
+    )
+    alertness_limit: Count | None = Field(default=None, title="Alarm at")
+    search: Literal["reveals", "wears_down"] = Field(default="reveals", title="A search")
+    disaster_margin: Annotated[int, Field(ge=1, le=100)] = 5
+    carry_tactics_from: Id | None = Field(default=None, description="An earlier encounter of this campaign.")
+
+    def earlier_encounter(self) -> str | None:
+        return self.carry_tactics_from
+
+
+@dataclass(kw_only=True, eq=False)
+class Character(scene.Character):
+    traits: Traits
+    bonus_ki: tuple[Element, ...] = ()
+    tactics: dict[str, int] = field(default_factory=dict)
+    moved: bool = False
+    acted: bool = False
+    turn_ended: bool = False
+
+    @property
+    def phase(self) -> Phase:
+        return "player" if self.side == scene.PARTY else self.traits.rank or "monster"
+
+    def set_stealth(self, stealth: int) -> None:
+        self.stealth, self.hiding = max(0, stealth), stealth > 0
+
+
+@dataclass(kw_only=True)
+class Scene(scene.Scene[Character]):
+    options: Options
+    number: int = 1
+    carried: dict[str, dict[str, int]] = field(default_factory=dict)  # Tactics, for characters yet to be added.
+    combat_place: str | None = None
+    phases: tuple[Phase, ...] = ()
+    phase: Phase | None = None
+    phase_index: int | None = None
+    budget: int | None = None
+    alarm: bool = False
+
+    def fighting(self, character: Character) -> bool:
+        return character.place == self.combat_place
+
+    def fighters(self) -> Iterable[Character]:
+        return (character for character in self.characters.values() if self.fighting(character))
+
+    def consistent(self) -> bool:
+        in_a_phase = self.phase_index is not None and 0 <= self.phase_index < len(self.phases)
+        return super().consistent() and (self.status != "combat" or (in_a_phase and "environment" in self.phases))

@@ -1,0 +1,124 @@
+"""Stealth, Alertness and order: three projections folded from the values that events leave, without the aggregate."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NotRequired, Self
+
+from typing_extensions import TypedDict
+
+from domain.encounter.aggregate import Snapshot
+from domain.encounter.records import Record
+from domain.rulebook.scene import PARTY
+
+_IDENTITY = ("side", "secret", "met")
+
+
+@dataclass
+class Board:
+    """Follows the named values of the scene and of each character."""
+
+    of_scene: ClassVar[tuple[str, ...]] = ()
+    of_characters: ClassVar[tuple[str, ...]] = ()
+
+    scene: dict[str, Any] = field(default_factory=dict)
+    characters: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def project(cls, board: Self | None, records: Iterable[Record | Snapshot]) -> Self:
+        board = board or cls()
+        for record in records:
+            changes = record.changes
+            board.scene |= {name: changes.scene[name] for name in cls.of_scene if name in changes.scene}
+            for id, values in changes.characters.items():
+                if values is None:
+                    board.characters.pop(id, None)
+                else:
+                    followed = {name: values[name] for name in cls.of_characters if name in values}
+                    board.characters.setdefault(id, {}).update(followed)
+        return board
+
+    def among(self, ids: Iterable[str], table: bool) -> list[str]:
+        return [id for id in ids if not table or self._known(id)]
+
+    def _known(self, id: str) -> bool:
+        values = self.characters.get(id, {})
+        return bool(values.get("met")) and not values.get("secret")
+
+    def view(self, version: int, *, table: bool) -> Any:
+        raise NotImplementedError
+
+
+class Concealed(TypedDict):
+    hiding: bool
+    stealth: NotRequired[int]
+    hidden_from: NotRequired[list[str]]
+
+
+class StealthView(TypedDict):
+    version: int
+    characters: dict[str, Concealed]
+
+
+class Stealth(Board):
+    of_characters = (*_IDENTITY, "hiding", "stealth", "hidden_from")
+
+    def view(self, version: int, *, table: bool) -> StealthView:
+        return {
+            "version": version,
+            "characters": {id: self._of(id, table) for id in self.among(self.characters, table)},
+        }
+
+    def _of(self, id: str, table: bool) -> Concealed:
+        values = self.characters[id]
+        shown: Concealed = {"hiding": values.get("hiding", False)}
+        if not table or values.get("side") == PARTY:
+            shown["stealth"] = values.get("stealth", 0)
+        if "hidden_from" in values:
+            shown["hidden_from"] = self.among(values["hidden_from"], table)
+        return shown
+
+
+class AlertnessView(TypedDict):
+    version: int
+    alertness: int | None
+    alarm: bool
+
+
+class Alertness(Board):
+    of_scene = ("alertness", "alarm")
+
+    def view(self, version: int, *, table: bool) -> AlertnessView:
+        return {"version": version, "alertness": self.scene.get("alertness"), "alarm": self.scene.get("alarm", False)}
+
+
+class OrderView(TypedDict):
+    """A game fills either the order of turns or the phases."""
+
+    version: int
+    status: str
+    round: int
+    acting: list[str]
+    order: list[str]
+    initiative: dict[str, int]
+    phases: Sequence[str]
+    phase: str | None
+    phase_index: int | None
+
+
+class Order(Board):
+    of_scene = ("status", "round", "acting", "order", "phases", "phase", "phase_index")
+    of_characters = (*_IDENTITY, "initiative")
+
+    def view(self, version: int, *, table: bool) -> OrderView:
+        order = self.among(self.scene.get("order", ()), table)
+        return {
+            "version": version,
+            "status": self.scene.get("status", "exploring"),
+            "round": self.scene.get("round", 0),
+            "acting": self.among(self.scene.get("acting", ()), table),
+            "order": order,
+            "initiative": {id: self.characters[id].get("initiative", 0) for id in order},
+            "phases": self.scene.get("phases", []),
+            "phase": self.scene.get("phase"),
+            "phase_index": self.scene.get("phase_index"),
+        }

@@ -1,0 +1,94 @@
+"""A campaign's characters and stock foes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from pydantic_core import to_json
+
+from domain import limits
+from domain.campaign.aggregate import Campaign, RosterChanged
+from domain.encounter.events import Json, Sheet
+from domain.errors import NotFound, Refusal
+from domain.games.registry import GAMES
+from domain.rulebook.scene import FOES, PARTY
+from domain.values import id_from, parsed, same_as, squashed
+from services.commands.campaigns import Campaigns
+from services.files import roster_csv
+from services.runtime.access import AtCampaign
+from services.runtime.workers import Workers
+
+Sheets = dict[str, Sheet]
+
+
+def roster_for(at: AtCampaign) -> Sheets:
+    return {id: sheet for id, sheet in at.campaign.roster.items() if sheet.side == PARTY or not at.caller.table}
+
+
+class Roster:
+    def __init__(self, campaigns: Campaigns, workers: Workers) -> None:
+        self._campaigns, self._workers = campaigns, workers
+
+    async def add(self, at: AtCampaign, name: str, side: str, traits: Json) -> Sheets:
+        sheet = Sheet(name, same_as(side, (PARTY, FOES)), _checked(at.campaign, traits))
+        return await self._keep(at, lambda roster: {id_from(name, roster): sheet})
+
+    async def change(self, at: AtCampaign, id: str, name: str | None, side: str | None, traits: Json | None) -> Sheets:
+        def changed(roster: Sheets) -> Sheets:
+            old = _sheet(roster, id)
+            new_traits = old.traits if traits is None else _checked(at.campaign, traits)
+            return {id: Sheet(name or old.name, same_as(side or old.side, (PARTY, FOES)), new_traits)}
+
+        return await self._keep(at, changed)
+
+    async def remove(self, at: AtCampaign, id: str) -> None:
+        def removed(campaign: Campaign) -> RosterChanged:
+            _sheet(campaign.roster, id)
+            return RosterChanged({id: None})
+
+        await self._campaigns.change(at.campaign.id, removed)
+
+    async def import_csv(self, at: AtCampaign, file: bytes) -> tuple[Sheets, list[str]]:
+        """A name that is already there is updated. Traits that the file has no column for are kept."""
+        game = GAMES[at.campaign.ruleset]
+        reading = await self._workers.slow.run(lambda: roster_csv.read(game, file))
+
+        def merged(roster: Sheets) -> Sheets:
+            ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()
+            for sheet in reading.sheets:
+                if id := ids.get(squashed(sheet.name)):
+                    kept = {name: value for name, value in roster[id].traits.items() if name not in reading.traits}
+                    side = sheet.side if reading.sides else roster[id].side
+                    sheets[id] = replace(sheet, side=side, traits=_checked(at.campaign, kept | sheet.traits))
+                else:
+                    sheets[id_from(sheet.name, roster | sheets)] = sheet
+            return sheets
+
+        return await self._keep(at, merged), reading.warnings
+
+    async def _keep(self, at: AtCampaign, decide: Callable[[Sheets], Sheets]) -> Sheets:
+        kept: Sheets = {}
+
+        def changed(campaign: Campaign) -> RosterChanged:
+            nonlocal kept
+            kept = decide(campaign.roster)
+            names = [squashed(sheet.name) for sheet in (campaign.roster | kept).values()]
+            if len(names) > limits.ROSTER:
+                raise roster_csv.too_many()
+            if len(set(names)) < len(names):
+                raise Refusal("duplicate_character", "The roster already has a character of that name.")
+            return RosterChanged({**kept})
+
+        await self._campaigns.change(at.campaign.id, changed)
+        return kept
+
+
+def _sheet(roster: Mapping[str, Sheet], id: str) -> Sheet:
+    if id not in roster:
+        raise NotFound("not_found", "The roster has no such character.")
+    return roster[id]
+
+
+def _checked(campaign: Campaign, traits: Json) -> Json:
+    written = parsed(GAMES[campaign.ruleset].traits, to_json(traits)).written
+    # A spreadsheet cannot tell an empty list from a missing one, and an export must import back unchanged.
+    return {name: value for name, value in written.items() if value != []}

@@ -1,0 +1,64 @@
+"""The example scenarios, and a rehearsal of them in memory that gives an example of each type of event."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic_core import to_json
+
+from domain.dice.roller import Roller
+from domain.encounter import undo as rewind
+from domain.encounter.aggregate import Encounter, open_encounter, project
+from domain.encounter.decide import Declaration, decide
+from domain.encounter.events import Json, Sheet, Stamp
+from domain.encounter.records import Record
+from domain.games.registry import GAMES
+from domain.rulebook.admission import STORYTELLER
+from domain.rulebook.play import Context
+from domain.values import Value, id_from
+
+_FOLDER = Path(__file__).parents[2] / "examples" / "scenarios"
+_STAMP = Stamp("0123456789abcdef" * 2, "2026-03-14T19:30:00.000Z", "storyteller", "Storyteller")
+
+
+class Script(Value):
+    name: str
+    options: Json
+    play: list[Json]  # Commands, `undo` and `redo`. A player's has the seat's name in `by`.
+
+
+class Scenario(Value):
+    campaign: str
+    ruleset: str
+    roster: list[Json]
+    seats: dict[str, list[str]]
+    encounters: list[Script]
+
+
+def scenarios() -> list[Scenario]:
+    return [Scenario.model_validate_json(path.read_bytes()) for path in sorted(_FOLDER.glob("*.json"))]
+
+
+class _Rehearsal(list[Record]):
+    def at(self, version: int) -> Encounter:
+        encounter = project(None, self[:version])
+        assert encounter
+        return encounter
+
+    def backwards(self, start: int, stop: int) -> Iterator[Record]:
+        return reversed(self[stop - 1 : start])
+
+
+def rehearse(scenario: Scenario) -> Iterator[Record]:
+    game, roster = GAMES[scenario.ruleset], {id_from(sheet["name"], ()): Sheet(**sheet) for sheet in scenario.roster}
+    for script in scenario.encounters:
+        past = _Rehearsal([open_encounter("", script.name, game, game.options(**script.options), None, _STAMP)])
+        for step in script.play:
+            now, sent = past.at(len(past)), {name: value for name, value in step.items() if name != "by"}
+            if (verb := sent["type"]) in ("undo", "redo"):
+                version = getattr(now, verb)
+                past.append(getattr(rewind, verb)(now, past, version, _STAMP, sent | {"event": version}))
+            else:
+                context = Context(roster, past[sent["event"] - 1].event if "event" in sent else None)
+                declaration = Declaration.parse(game, to_json(sent), STORYTELLER, context)
+                past.append(decide(now, declaration, Roller(b"rehearsal", now.drawn), _STAMP))
+        yield from past

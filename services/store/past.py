@@ -1,0 +1,34 @@
+"""One encounter's stored events, for undo, redo and amend. Its methods block."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from domain.encounter import aggregate as encounters
+from domain.encounter.aggregate import Encounter
+from domain.encounter.records import Record
+from services.store.application import Store
+
+_PAGE = 200
+
+
+@dataclass(frozen=True)
+class StoredPast:
+    store: Store
+    id: str
+
+    def at(self, version: int) -> Encounter:
+        encounter: Encounter = self.fold(encounters.project, version)
+        return encounter
+
+    def fold(self, project: Any, version: int) -> Any:
+        """From the nearest snapshot, so the cost does not grow with the history."""
+        return self.store.repository.get(self.id, version=version, projector_func=project)
+
+    def between(self, first: int, last: int) -> list[Record]:
+        records: Any = self.store.events.get(self.id, gt=first - 1, lte=last)
+        return list(records)
+
+    def backwards(self, start: int, stop: int) -> Iterator[Record]:
+        for last in range(start, stop - 1, -_PAGE):
+            yield from reversed(self.between(max(stop, last - _PAGE + 1), last))

@@ -1,0 +1,86 @@
+"""The one place where the services are wired together, started and stopped."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+
+from domain.errors import Problem
+from services.commands.approvals import Approvals
+from services.commands.campaigns import Campaigns
+from services.commands.encounters import Encounters
+from services.commands.roster import Roster
+from services.commands.transfers import Transfers
+from services.queries.lookups import Reading
+from services.queries.redis_link import RedisLink
+from services.queries.streams import Streams
+from services.runtime.access import Access
+from services.runtime.aggregates import Aggregates
+from services.runtime.follower import Follower
+from services.runtime.workers import LONG_PATIENCE, Workers
+from services.store.application import Store
+
+log = logging.getLogger("footfall")
+
+
+class Footfall:
+    def __init__(self, store: Store, owner_token: str, redis_url: str | None = None) -> None:
+        self.store, self.workers = store, Workers(one_writer=store.one_writer)
+        self.aggregates = Aggregates(store, self.workers)
+        self.follower = Follower(store, self.workers, self.aggregates)
+        self.access = Access(self.aggregates, owner_token)
+        self.campaigns = Campaigns(self.aggregates)
+        self.roster = Roster(self.campaigns, self.workers)
+        self.encounters = Encounters(store, self.aggregates)
+        self.approvals = Approvals(self.aggregates, self.encounters)
+        self.reading = Reading(store, self.workers, self.encounters, self.follower)
+        self.streams = Streams(self.aggregates, self.access, self.reading, self.approvals)
+        self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
+        self._redis = RedisLink(redis_url, self.aggregates, self.reading) if redis_url else None
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        # The upkeep also polls the log, which is what wakes streams when Redis is away.
+        rounds = [_repeat("Upkeep", self._upkeep, 0.25)]
+        if redis := self._redis:
+            rounds += [
+                _repeat("Waking other nodes through Redis", redis.announce, 0),
+                _repeat("Listening to Redis", redis.listen, 0),
+                _repeat("The feed to Redis", redis.relay, 0.5),
+            ]
+        tasks = [asyncio.create_task(round) for round in rounds]
+        try:
+            yield
+        finally:
+            self.streams.close()
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks, timeout=0.3)
+            with suppress(Problem):
+                await self._save_snapshots(patience=0.5)
+            if self._redis:
+                await self._redis.close()
+            self.workers.close()
+
+    async def _upkeep(self) -> None:
+        await self.follower.catch_up(LONG_PATIENCE)
+        await self._save_snapshots(LONG_PATIENCE)
+
+    async def _save_snapshots(self, patience: float) -> None:
+        due, self.encounters.snapshots_due = self.encounters.snapshots_due, []
+        if due:
+            await self.workers.writer.run(lambda: self.store.keep_snapshots(due), patience)
+
+
+async def _repeat(what: str, round: Callable[[], Awaitable[None]], pause: float) -> None:
+    failing = False
+    while True:
+        try:
+            await round()
+        except Exception as error:
+            if not failing:
+                log.warning("%s failed, and will be tried again: %r", what, error)
+            failing = True
+        else:
+            failing = False
+        await asyncio.sleep(0.5 if failing else pause)
