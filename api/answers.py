@@ -8,6 +8,7 @@ from fastapi import Response
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
+from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
 from projections.events import event_view
@@ -41,15 +42,15 @@ def versioned(content: object, version: int, status: int = 200) -> Response:
     return answer(content, status, {**PRIVATE, "ETag": f'"{version}"'})
 
 
-def state_answer(encounter: Encounter, listing: Listing, *, table: bool, status: int = 200) -> Response:
-    state = state_view(encounter, listing, table=table)
+def state_answer(encounter: Encounter, listing: Listing, *, audience: Audience, status: int = 200) -> Response:
+    state = state_view(encounter, listing, audience=audience)
     return versioned(state, state["version"], status)
 
 
 def played(at: AtEncounter, written: Written) -> Response:
-    table = at.caller.table
-    state: dict[str, Any] = state_view(written.after, at.listing, table=table)
-    return versioned({"event": event_view(written.records[0], table=table), "state": state}, state["version"])
+    audience = at.caller.audience
+    state: dict[str, Any] = state_view(written.after, at.listing, audience=audience)
+    return versioned({"event": event_view(written.records[0], audience=audience), "state": state}, state["version"])
 
 
 def attachment(name: str) -> dict[str, str]:

@@ -13,15 +13,15 @@ from api.metrics import Metrics
 from api.pages import serve_pages
 from api.problems import handle_problems
 from api.routes import analytics, approvals, archives, campaigns, encounters, history, operations, play, roster, session
-from services.wiring import Footfall
+from services.wiring import Services
 
 
 def create_app(
-    footfall: Footfall, *, lan_url: str | None = None, on_start: Callable[[], Awaitable[None]] | None = None
+    services: Services, *, lan_url: str | None = None, on_start: Callable[[], Awaitable[None]] | None = None
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with footfall.running():
+        async with services.running():
             if on_start:
                 await on_start()
             yield
@@ -35,8 +35,8 @@ def create_app(
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.footfall, app.state.lan_url = footfall, lan_url
-    app.state.metrics, app.state.rulesets = Metrics(footfall), session.ruleset_forms()
+    app.state.services, app.state.lan_url = services, lan_url
+    app.state.metrics, app.state.rulesets = Metrics(services), session.ruleset_forms()
     # Routes are tried in order, so the busiest come first.
     for routes in (play, history, encounters, approvals, archives, campaigns, roster, analytics, session):
         app.include_router(routes.router, prefix="/v1")

@@ -6,10 +6,11 @@ from urllib.parse import unquote
 
 from fastapi import Depends, Request
 
+from domain.audience import Audience
 from domain.errors import Forbidden, Malformed
 from services.commands.encounters import Write
 from services.runtime.access import AtCampaign, AtEncounter, Caller
-from services.wiring import Footfall
+from services.wiring import Services
 
 # Two, so that a storyteller can try a player's link without losing her own screen.
 STORYTELLER_COOKIE, PLAYER_COOKIE = "footfall_storyteller", "footfall_player"
@@ -18,9 +19,9 @@ _ENTITY_TAG = re.compile(r'(?:W/)?"?(\d{1,10})"?', re.ASCII)
 _LONGEST_KEY = 255
 
 
-def services(request: Request) -> Footfall:
-    footfall: Footfall = request.app.state.footfall
-    return footfall
+def services_of(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
 
 
 def token_of(request: Request) -> str:
@@ -43,7 +44,8 @@ def _host_of(origin: str | None) -> str:
 
 async def caller(request: Request) -> Caller:
     view = request.query_params.get("view") if request.scope["query_string"] else None
-    found = request.state.caller = await services(request).access.authenticate(token_of(request), table=view == "table")
+    audience = Audience.TABLE if view == "table" else Audience.STORYTELLER
+    found = request.state.caller = await services_of(request).access.authenticate(token_of(request), audience)
     if view not in (None, "table"):
         raise Malformed("invalid_request", "`view` is either `table` or left out.")
     return found
@@ -56,7 +58,7 @@ async def owner(request: Request) -> Caller:
 
 
 async def at_campaign(request: Request, campaign: str) -> AtCampaign:
-    return await services(request).access.campaign(await caller(request), campaign)
+    return await services_of(request).access.campaign(await caller(request), campaign)
 
 
 async def running_campaign(request: Request, campaign: str) -> AtCampaign:
@@ -66,7 +68,7 @@ async def running_campaign(request: Request, campaign: str) -> AtCampaign:
 
 
 async def at_encounter(request: Request, encounter: str) -> AtEncounter:
-    return await services(request).access.encounter(await caller(request), encounter)
+    return await services_of(request).access.encounter(await caller(request), encounter)
 
 
 async def running_encounter(request: Request, encounter: str) -> AtEncounter:

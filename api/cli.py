@@ -15,6 +15,7 @@ from rich.progress import Progress
 
 from api import server
 from api.settings import Settings
+from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.events import REWINDS, UNDONE
 from domain.errors import Problem
@@ -75,7 +76,8 @@ def replay(
     markdown: Annotated[bool, typer.Option("--markdown", help="The table's version, for a campaign journal.")] = False,
 ) -> None:
     """Tell an exported encounter round by round."""
-    table, undone, state = table or markdown, set[int](), None
+    audience = Audience.TABLE if table or markdown else Audience.STORYTELLER
+    undone, state = set[int](), None
     with file.open("rb") as lines:
         for record, after, cover in archive.read(lines):
             if after.version == 1:
@@ -83,13 +85,13 @@ def replay(
             if record.event.type in REWINDS:
                 change = undone.update if record.event.type == UNDONE else undone.difference_update
                 change(record.event.outcome["versions"])
-            if version_for(after, table=table) == at:
-                state = state_view(after, listing, table=table)
+            if version_for(after, audience=audience) == at:
+                state = state_view(after, listing, audience=audience)
         if at is None:
             play = ((line.record, line.after) for line in archive.read(lines))
-            print(*chronicle(listing.name, play, undone, table=table, as_markdown=markdown), sep="\n")
+            print(*chronicle(listing.name, play, undone, audience=audience, as_markdown=markdown), sep="\n")
         elif state is None:
-            raise CannotRun(f"This encounter's versions run from 1 to {version_for(after, table=table)}.")
+            raise CannotRun(f"This encounter's versions run from 1 to {version_for(after, audience=audience)}.")
         else:
             print(to_json(state, indent=2, ensure_ascii=True).decode())
 

@@ -38,7 +38,7 @@ async def span(at: InCampaign, encounter: str | None = None, since: Moment = Non
     if encounter is not None:
         at.listing(encounter)
     return Search(
-        table=at.caller.table,
+        audience=at.caller.audience,
         in_feed=True,
         campaign=at.campaign.id,
         encounter=encounter,

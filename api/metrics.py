@@ -2,11 +2,11 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from services.wiring import Footfall
+from services.wiring import Services
 
 
 class Metrics:
-    def __init__(self, footfall: Footfall) -> None:
+    def __init__(self, services: Services) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self.commands = Histogram(
@@ -17,6 +17,6 @@ class Metrics:
         )
         self.refusals = Counter("footfall_refusals", "Requests turned down", ["status", "code"], registry=registry)
         streams = Gauge("footfall_open_streams", "Event streams open on this node", registry=registry)
-        streams.set_function(footfall.streams.open.total)
+        streams.set_function(services.streams.open.total)
         lag = Gauge("footfall_projection_lag", "Log positions that the history has yet to reach", registry=registry)
-        lag.set_function(lambda: max(0, footfall.aggregates.position - footfall.follower.position))
+        lag.set_function(lambda: max(0, services.aggregates.position - services.follower.position))

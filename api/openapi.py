@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from api import problems
 from api.bodies import Body
+from domain.audience import Audience
 from domain.encounter.events import OPENED, REWINDS, Json
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game, type_of
@@ -131,7 +132,9 @@ def _add_game(schemas: Json, game: Game[Any]) -> dict[str, Json]:
         schemas[mapping[name].removeprefix(_SCHEMAS)]["examples"] = [{"type": name, **command.example}]
     events = dict(_events(game, refs, mapping))
     for record in (r for scenario in scenarios() if scenario.ruleset == game.ruleset for r in rehearse(scenario)):
-        events[record.event.type].setdefault("examples", [to_jsonable_python(event_view(record, table=False))])
+        events[record.event.type].setdefault(
+            "examples", [to_jsonable_python(event_view(record, audience=Audience.STORYTELLER))]
+        )
     schemas |= {f"{prefix}_{name}": schema for name, schema in events.items()}
     schemas[f"{prefix}Command"] = refs["Command"]
     schemas[f"{prefix}Event"] = {"oneOf": [ref(f"{prefix}_{name}") for name in events]}

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from typing_extensions import TypedDict
 
+from domain.audience import Audience
 from domain.errors import Forbidden, Malformed, NotFound, Problem, Refusal, Unreadable
 from domain.values import explain
 from services.errors import Stale, TooLarge, TooMany, Unauthorized, Unavailable
@@ -60,7 +61,7 @@ def handle_problems(app: FastAPI) -> None:
     @app.exception_handler(Problem)
     async def turned_down(request: Request, problem: Problem) -> Response:
         caller, status = getattr(request.state, "caller", None), STATUSES[type(problem)]
-        if problem.private and (caller is None or caller.table):
+        if problem.private and (caller is None or caller.audience is Audience.TABLE):
             return _problem(request, status, problem.code, _NOT_FOR_THE_TABLE)
         return _problem(request, status, problem.code, problem.detail, roll=problem.roll)
 

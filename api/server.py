@@ -16,19 +16,19 @@ from api.app import create_app
 from api.settings import Settings
 from services.demo import add_demo
 from services.errors import CannotRun
-from services.wiring import Footfall
+from services.wiring import Services
 
 _EVERYWHERE = ("0.0.0.0", "::")
 
 
 class _Server(uvicorn.Server):
-    footfall: Footfall
+    services: Services
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self.force_exit, self.should_exit = self.should_exit, True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.footfall.streams.close()  # An open stream would hold the shutdown up.
+        self.services.streams.close()  # An open stream would hold the shutdown up.
         asyncio.get_running_loop().call_later(0.6, self._hang_up)
         await super().shutdown(sockets)
 
@@ -44,12 +44,12 @@ def serve(settings: Settings, host: str, port: int, *, lan: bool, demo: bool) ->
     lan_host = _lan_address() if lan else None
     listener = _listen("0.0.0.0" if lan else host, port)
     port = listener.getsockname()[1]
-    footfall = Footfall(settings.open_store(), token, settings.redis_url)
+    services = Services(settings.open_store(), token, settings.redis_url)
     lan_url = f"http://{lan_host}:{port}/" if lan_host else None
 
     async def on_start() -> None:
         if demo:
-            await add_demo(footfall, token)
+            await add_demo(services, token)
         # What is loaded by now lives for ever, and play makes few cycles, so looking for garbage is mostly waste.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
@@ -57,13 +57,13 @@ def serve(settings: Settings, host: str, port: int, *, lan: bool, demo: bool) ->
         if lan_url:
             print(f"Players' links and QR codes point at {lan_url}", flush=True)
 
-    app = create_app(footfall, lan_url=lan_url, on_start=on_start)
+    app = create_app(services, lan_url=lan_url, on_start=on_start)
     server = _Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=1))
-    server.footfall = footfall
+    server.services = services
     try:
         server.run([listener])
     finally:
-        footfall.store.close()
+        services.store.close()
     if not server.started:
         raise CannotRun("Footfall could not start.")
 

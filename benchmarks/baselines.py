@@ -14,6 +14,7 @@ from fastapi import Body, FastAPI, Request, Response
 from pydantic_core import to_json
 
 from benchmarks.scene import GAME, stamp
+from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import evolve, project, snapshot_of
@@ -54,9 +55,10 @@ def stock() -> FastAPI:
         repository.cache.put(id, after := evolve(encounter, record))
         if after.version % SNAPSHOT_EVERY == 0:
             store.keep_snapshots([snapshot_of(after)])
-        state = state_view(after, Listing("Benchmark", ""), table=False)
+        state = state_view(after, Listing("Benchmark", ""), audience=Audience.STORYTELLER)
         return Response(
-            to_json({"event": event_view(record, table=False), "state": state}), media_type="application/json"
+            to_json({"event": event_view(record, audience=Audience.STORYTELLER), "state": state}),
+            media_type="application/json",
         )
 
     return app

@@ -11,6 +11,7 @@ from benchmarks.load import rate
 from benchmarks.results import Figure, Run
 from benchmarks.scene import GAME, SET_UP, SNEAK, copies, stamp, write_export
 from benchmarks.throughput import CONNECTIONS
+from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import evolve
@@ -40,7 +41,10 @@ def measure(run: Run) -> Iterator[Figure]:
     stages: dict[str, Callable[[], object]] = {
         "the rules, from the body to the sealed event and new state": play,
         "the answer, with eight characters' legal actions": lambda: to_json(
-            [event_view(record, table=False), state_view(encounter, listing, table=False)]
+            [
+                event_view(record, audience=Audience.STORYTELLER),
+                state_view(encounter, listing, audience=Audience.STORYTELLER),
+            ]
         ),
         "the history's row and facts": lambda: row_of(mapper.to_domain_event(stored)),
     }

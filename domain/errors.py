@@ -37,7 +37,7 @@ class Unreadable(Problem):
     """Stored data that this release cannot make sense of."""
 
 
-class Bar(NamedTuple):
+class Objection(NamedTuple):
     """A reason why a character cannot act. `text` may name the {actor} and the {target}."""
 
     code: str

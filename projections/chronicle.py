@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Iterator
 
+from domain.audience import Audience
 from domain.dice.pools import Roll, purpose_of, roller_of
 from domain.encounter.aggregate import Encounter
 from domain.encounter.events import OPENED, REWINDS
@@ -23,13 +24,18 @@ def markdown(text: str) -> str:
 
 
 def chronicle(
-    name: str, play: Iterable[tuple[Record, Encounter]], undone: Container[int], *, table: bool, as_markdown: bool
+    name: str,
+    play: Iterable[tuple[Record, Encounter]],
+    undone: Container[int],
+    *,
+    audience: Audience,
+    as_markdown: bool,
 ) -> Iterator[str]:
     """Markdown is for a journal, so it leaves out what was undone, and the dice."""
     yield f"# {markdown(name)}" if as_markdown else plain(name)
     heading, round = "", 0
     for record, after in play:
-        event, was_undone = event_view(record, table=table), record.originator_version in undone
+        event, was_undone = event_view(record, audience=audience), record.originator_version in undone
         struck = was_undone or record.event.type in REWINDS
         # The event that starts a fight opens its first round, and the one that ends a round closes it.
         during, round = round or after.scene.round, after.scene.round

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict
 
+from domain.audience import Audience
 from domain.dice.pools import Roll, roller_of
 from domain.encounter.events import Beat, Event, Json
 from domain.encounter.records import Record
@@ -56,9 +57,9 @@ class Telling(NamedTuple):
     replaces: int | None
 
 
-def telling(record: Record, *, table: bool) -> Telling | None:
+def telling(record: Record, *, audience: Audience) -> Telling | None:
     e, side = record.event, record.event.table
-    if not table:
+    if audience is not Audience.TABLE:
         return Telling(
             record.originator_version, e.actors, e.command, e.rolls, e.outcome, e.summary, e.beats, e.replaces
         )
@@ -76,13 +77,13 @@ def telling(record: Record, *, table: bool) -> Telling | None:
     )
 
 
-def event_view(record: Record, *, table: bool, undone_by: Undoing | None = None) -> TableEvent | None:
+def event_view(record: Record, *, audience: Audience, undone_by: Undoing | None = None) -> TableEvent | None:
     """None if this audience does not see the event."""
-    told = telling(record, table=table)
+    told = telling(record, audience=audience)
     if told is None:
         return None
     view = _view(record.event, told, undone_by)
-    if table:
+    if audience is Audience.TABLE:
         return view
     side = record.event.table
     full: StorytellerEvent = {**view, "hash": record.hash, "table_version": side.version if side else None}

@@ -7,6 +7,7 @@ from eventsourcing.persistence import Tracking
 from eventsourcing.projection import Projection
 from pydantic_core import to_json
 
+from domain.audience import Audience
 from domain.campaign.aggregate import CampaignCreated, EncounterListed, Entry
 from domain.encounter.events import REWINDS, UNDONE
 from domain.encounter.records import Record
@@ -62,7 +63,11 @@ class History(Projection[HistoryTables]):
 
 
 def row_of(record: Record) -> EventRow:
-    event, told, shown = record.event, telling(record, table=False), telling(record, table=True)
+    event, told, shown = (
+        record.event,
+        telling(record, audience=Audience.STORYTELLER),
+        telling(record, audience=Audience.TABLE),
+    )
     assert told
     return EventRow(
         encounter=record.originator_id,
@@ -73,8 +78,8 @@ def row_of(record: Record) -> EventRow:
         at=event.at,
         actors=f"|{'|'.join(told.actors)}|",
         table_actors=f"|{'|'.join(shown.actors)}|" if shown else "",
-        facts=to_json(facts_of(event, told, table=False)).decode(),
-        table_facts=to_json(facts_of(event, shown, table=True)).decode() if shown else "[]",
+        facts=to_json(facts_of(event, told, audience=Audience.STORYTELLER)).decode(),
+        table_facts=to_json(facts_of(event, shown, audience=Audience.TABLE)).decode() if shown else "[]",
     )
 
 

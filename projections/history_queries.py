@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
+from domain.audience import Audience
 from domain.encounter.records import unpack
 from domain.errors import Unreadable
 from projections.analytics import Standing
@@ -23,7 +24,7 @@ _FACTS_PAGE = 5_000
 class Search:
     """Events of one encounter in order of version or, `in_feed`, of a campaign or the server in the feed's order."""
 
-    table: bool = False
+    audience: Audience = Audience.STORYTELLER
     in_feed: bool = False
     campaign: str | None = None
     encounter: str | None = None
@@ -37,7 +38,7 @@ class Search:
     standing: bool = False
 
     def column(self, name: str) -> str:
-        return f"h.table_{name}" if self.table else f"h.{name}"
+        return f"h.table_{name}" if self.audience is Audience.TABLE else f"h.{name}"
 
     @property
     def cursor(self) -> str:
@@ -81,7 +82,7 @@ class HistoryQueries:
             *parameters,
             search.limit + 1,
         )
-        return [_found(row, search.table) for row in rows[: search.limit]], len(rows) > search.limit
+        return [_found(row, search.audience) for row in rows[: search.limit]], len(rows) > search.limit
 
     def standing(self, search: Search) -> Iterator[Standing]:
         self._check_readable(search)
@@ -124,12 +125,14 @@ class HistoryQueries:
 _UNDOING = TypeAdapter(Undoing)
 
 
-def _found(row: Row, table: bool) -> Found:
+def _found(row: Row, audience: Audience) -> Found:
     undoing = None
     if row["undone"]:
         stored = from_json(row["undone"])
-        undoing = _UNDOING.validate_python({**stored, "version": stored["table_version" if table else "version"]})
+        undoing = _UNDOING.validate_python(
+            {**stored, "version": stored["table_version" if audience is Audience.TABLE else "version"]}
+        )
     record = unpack(row["encounter"], row["version"], row["topic"], row["state"])
-    event = event_view(record, table=table, undone_by=undoing)
+    event = event_view(record, audience=audience, undone_by=undoing)
     assert event
     return Found(row["position"], row["campaign"], row["encounter"], event)

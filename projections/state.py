@@ -4,6 +4,7 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
+from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
 
@@ -19,19 +20,19 @@ class Header(TypedDict):
     fork_of: str | None
 
 
-def version_for(encounter: Encounter, *, table: bool) -> int:
-    return encounter.table_version if table else encounter.version
+def version_for(encounter: Encounter, *, audience: Audience) -> int:
+    return encounter.table_version if audience is Audience.TABLE else encounter.version
 
 
-def state_view(encounter: Encounter, listing: Listing, *, table: bool) -> dict[str, Any]:
+def state_view(encounter: Encounter, listing: Listing, *, audience: Audience) -> dict[str, Any]:
     header: Header = {
         "id": encounter.id,
         "name": listing.name,
         "ruleset": encounter.game.ruleset,
-        "version": version_for(encounter, table=table),
-        "undo": None if table else encounter.undo,
-        "redo": None if table else encounter.redo,
+        "version": version_for(encounter, audience=audience),
+        "undo": None if audience is Audience.TABLE else encounter.undo,
+        "redo": None if audience is Audience.TABLE else encounter.redo,
         "draft": listing.draft,
-        "fork_of": None if table else listing.fork_of,
+        "fork_of": None if audience is Audience.TABLE else listing.fork_of,
     }
-    return {**header, **encounter.game.show(encounter.scene, table=table)}
+    return {**header, **encounter.game.show(encounter.scene, audience=audience)}

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NotRequired, Self
 
 from typing_extensions import TypedDict
 
+from domain.audience import Audience
 from domain.encounter.aggregate import Snapshot
 from domain.encounter.records import Record
 from domain.rulebook.scene import PARTY
@@ -14,7 +15,7 @@ _IDENTITY = ("side", "secret", "met")
 
 
 @dataclass
-class Board:
+class Tracker:
     """Follows the named values of the scene and of each character."""
 
     of_scene: ClassVar[tuple[str, ...]] = ()
@@ -24,27 +25,27 @@ class Board:
     characters: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
-    def project(cls, board: Self | None, records: Iterable[Record | Snapshot]) -> Self:
-        board = board or cls()
+    def project(cls, tracker: Self | None, records: Iterable[Record | Snapshot]) -> Self:
+        tracker = tracker or cls()
         for record in records:
             changes = record.changes
-            board.scene |= {name: changes.scene[name] for name in cls.of_scene if name in changes.scene}
+            tracker.scene |= {name: changes.scene[name] for name in cls.of_scene if name in changes.scene}
             for id, values in changes.characters.items():
                 if values is None:
-                    board.characters.pop(id, None)
+                    tracker.characters.pop(id, None)
                 else:
                     followed = {name: values[name] for name in cls.of_characters if name in values}
-                    board.characters.setdefault(id, {}).update(followed)
-        return board
+                    tracker.characters.setdefault(id, {}).update(followed)
+        return tracker
 
-    def among(self, ids: Iterable[str], table: bool) -> list[str]:
-        return [id for id in ids if not table or self._known(id)]
+    def among(self, ids: Iterable[str], audience: Audience) -> list[str]:
+        return [id for id in ids if audience is not Audience.TABLE or self._known(id)]
 
     def _known(self, id: str) -> bool:
         values = self.characters.get(id, {})
         return bool(values.get("met")) and not values.get("secret")
 
-    def view(self, version: int, *, table: bool) -> Any:
+    def view(self, version: int, *, audience: Audience) -> Any:
         raise NotImplementedError
 
 
@@ -59,22 +60,22 @@ class StealthView(TypedDict):
     characters: dict[str, Concealed]
 
 
-class Stealth(Board):
+class Stealth(Tracker):
     of_characters = (*_IDENTITY, "hiding", "stealth", "hidden_from")
 
-    def view(self, version: int, *, table: bool) -> StealthView:
+    def view(self, version: int, *, audience: Audience) -> StealthView:
         return {
             "version": version,
-            "characters": {id: self._of(id, table) for id in self.among(self.characters, table)},
+            "characters": {id: self._of(id, audience) for id in self.among(self.characters, audience)},
         }
 
-    def _of(self, id: str, table: bool) -> Concealed:
+    def _of(self, id: str, audience: Audience) -> Concealed:
         values = self.characters[id]
         shown: Concealed = {"hiding": values.get("hiding", False)}
-        if not table or values.get("side") == PARTY:
+        if audience is not Audience.TABLE or values.get("side") == PARTY:
             shown["stealth"] = values.get("stealth", 0)
         if "hidden_from" in values:
-            shown["hidden_from"] = self.among(values["hidden_from"], table)
+            shown["hidden_from"] = self.among(values["hidden_from"], audience)
         return shown
 
 
@@ -84,10 +85,10 @@ class AlertnessView(TypedDict):
     alarm: bool
 
 
-class Alertness(Board):
+class Alertness(Tracker):
     of_scene = ("alertness", "alarm")
 
-    def view(self, version: int, *, table: bool) -> AlertnessView:
+    def view(self, version: int, *, audience: Audience) -> AlertnessView:
         return {"version": version, "alertness": self.scene.get("alertness"), "alarm": self.scene.get("alarm", False)}
 
 
@@ -105,17 +106,17 @@ class OrderView(TypedDict):
     phase_index: int | None
 
 
-class Order(Board):
+class Order(Tracker):
     of_scene = ("status", "round", "acting", "order", "phases", "phase", "phase_index")
     of_characters = (*_IDENTITY, "initiative")
 
-    def view(self, version: int, *, table: bool) -> OrderView:
-        order = self.among(self.scene.get("order", ()), table)
+    def view(self, version: int, *, audience: Audience) -> OrderView:
+        order = self.among(self.scene.get("order", ()), audience)
         return {
             "version": version,
             "status": self.scene.get("status", "exploring"),
             "round": self.scene.get("round", 0),
-            "acting": self.among(self.scene.get("acting", ()), table),
+            "acting": self.among(self.scene.get("acting", ()), audience),
             "order": order,
             "initiative": {id: self.characters[id].get("initiative", 0) for id in order},
             "phases": self.scene.get("phases", []),

@@ -11,7 +11,7 @@ from services.commands.campaigns import Campaigns
 from services.commands.encounters import Encounters
 from services.commands.roster import Roster
 from services.commands.transfers import Transfers
-from services.queries.lookups import Reading
+from services.queries.lookups import Lookups
 from services.queries.redis_link import RedisLink
 from services.queries.streams import Streams
 from services.runtime.access import Access
@@ -23,7 +23,7 @@ from services.store.application import Store
 log = logging.getLogger("footfall")
 
 
-class Footfall:
+class Services:
     def __init__(self, store: Store, owner_token: str, redis_url: str | None = None) -> None:
         self.store, self.workers = store, Workers(one_writer=store.one_writer)
         self.aggregates = Aggregates(store, self.workers)
@@ -33,10 +33,10 @@ class Footfall:
         self.roster = Roster(self.campaigns, self.workers)
         self.encounters = Encounters(store, self.aggregates)
         self.approvals = Approvals(self.aggregates, self.encounters)
-        self.reading = Reading(store, self.workers, self.encounters, self.follower)
-        self.streams = Streams(self.aggregates, self.access, self.reading, self.approvals)
+        self.lookups = Lookups(store, self.workers, self.encounters, self.follower)
+        self.streams = Streams(self.aggregates, self.access, self.lookups, self.approvals)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
-        self._redis = RedisLink(redis_url, self.aggregates, self.reading) if redis_url else None
+        self._redis = RedisLink(redis_url, self.aggregates, self.lookups) if redis_url else None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from api.answers import answer, attachment
-from api.callers import InCampaign, services
+from api.callers import InCampaign, services_of
 from api.charts import Theme, draw_charts
 from api.filters import Span
 from api.openapi import documented
@@ -37,15 +37,15 @@ class Charted(TypedDict):
 @router.get("/analytics", **documented(Analytics))
 async def get_analytics(span: Span, request: Request) -> Response:
     """Undone events and forks are left out, and importing a file again adds nothing."""
-    return answer(await services(request).reading.analytics(span))
+    return answer(await services_of(request).lookups.analytics(span))
 
 
 @router.get("/analytics/charts", **documented(Charted))
 async def get_charts(at: InCampaign, span: Span, request: Request, theme: Theme = "light") -> Response:
-    footfall = services(request)
-    analytics = await footfall.reading.analytics(span)
-    names = {id: listing.name for id, listing in (await footfall.campaigns.get(at.campaign.id)).encounters.items()}
-    charts = await footfall.workers.slow.run(lambda: draw_charts(analytics, names, theme), LONG_PATIENCE)
+    services = services_of(request)
+    analytics = await services.lookups.analytics(span)
+    names = {id: listing.name for id, listing in (await services.campaigns.get(at.campaign.id)).encounters.items()}
+    charts = await services.workers.slow.run(lambda: draw_charts(analytics, names, theme), LONG_PATIENCE)
     return answer({"analytics": analytics, "charts": charts})
 
 
@@ -54,14 +54,14 @@ async def download(
     at: InCampaign, span: Span, request: Request, table: Literal["actions", "rolls"], format: Literal["csv", "jsonl"]
 ) -> Response:
     """The events that the analytics count, as a row for each actor's action or for each roll."""
-    footfall, (columns, rows_of) = services(request), _TABLES[table]
-    await footfall.follower.catch_up()  # So that a store that is away is a 503, not a file cut short.
+    services, (columns, rows_of) = services_of(request), _TABLES[table]
+    await services.follower.catch_up()  # So that a store that is away is a 503, not a file cut short.
 
     async def lines() -> AsyncIterator[bytes]:
         if format == "csv":
             yield BYTE_ORDER_MARK + csv_lines([columns])
-        async for page in footfall.reading.counted(span):
-            listed = (await footfall.campaigns.get(at.campaign.id)).encounters
+        async for page in services.lookups.counted(span):
+            listed = (await services.campaigns.get(at.campaign.id)).encounters
             rows = [row for f in page for row in rows_of(f.event, f.encounter, listed[f.encounter].name)]
             yield (
                 csv_lines(rows)

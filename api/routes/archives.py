@@ -5,9 +5,10 @@ from fastapi.responses import StreamingResponse
 
 from api import bodies
 from api.answers import State, attachment, state_answer
-from api.callers import RunningCampaign, RunningEncounter, services
+from api.callers import RunningCampaign, RunningEncounter, services_of
 from api.openapi import documented
 from domain import limits
+from domain.audience import Audience
 from domain.errors import Forbidden
 from services.commands.transfers import too_large_to_import
 
@@ -19,11 +20,11 @@ JSON_LINES = "application/x-ndjson"
 @router.get("/encounters/{encounter}/export", response_class=Response, **documented(downloads=(JSON_LINES,)))
 async def export_encounter(at: RunningEncounter, request: Request) -> Response:
     """One event a line, secrets and all."""
-    if at.caller.table:
+    if at.caller.audience is Audience.TABLE:
         raise Forbidden(
             "storyteller_only", "An export holds every secret. For the table, use `footfall replay --table`."
         )
-    lines = await services(request).transfers.export(at)
+    lines = await services_of(request).transfers.export(at)
     return StreamingResponse(lines, headers=attachment(f"{at.listing.name}.jsonl"), media_type=JSON_LINES)
 
 
@@ -32,15 +33,15 @@ async def import_encounter(at: RunningCampaign, request: Request) -> Response:
     """The body is an export's bytes. A file that is refused leaves nothing behind."""
     if int(request.headers.get("content-length", 0)) > limits.IMPORT_BYTES:
         raise too_large_to_import()
-    footfall = services(request)
-    id, listing = await footfall.transfers.import_(at, request.stream())
-    return state_answer(await footfall.encounters.get(id), listing, table=at.caller.table, status=201)
+    services = services_of(request)
+    id, listing = await services.transfers.import_(at, request.stream())
+    return state_answer(await services.encounters.get(id), listing, audience=at.caller.audience, status=201)
 
 
 @router.post("/encounters/{encounter}/forks", **documented(State, status=201, takes=bodies.Fork))
 async def fork_encounter(at: RunningEncounter, request: Request) -> Response:
     """A what-if copy. It is a draft, rolls afresh, and never counts in the analytics."""
-    footfall, body = services(request), await bodies.read(request, bodies.Fork)
+    services, body = services_of(request), await bodies.read(request, bodies.Fork)
     name = body.name or f"What if: {at.listing.name}"[: limits.NAME_LETTERS]
-    id, listing = await footfall.transfers.fork(at, await footfall.reading.version(at, body.at), name)
-    return state_answer(await footfall.encounters.get(id), listing, table=at.caller.table, status=201)
+    id, listing = await services.transfers.fork(at, await services.lookups.version(at, body.at), name)
+    return state_answer(await services.encounters.get(id), listing, audience=at.caller.audience, status=201)

@@ -5,9 +5,10 @@ from typing_extensions import TypedDict
 
 from api import bodies
 from api.answers import State, answer, state_answer
-from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, services
+from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, services_of
 from api.filters import At
 from api.openapi import documented
+from domain.audience import Audience
 from projections import trackers
 
 router = APIRouter(tags=["encounters"])
@@ -28,44 +29,54 @@ class EncounterList(TypedDict):
 @router.post("/campaigns/{campaign}/encounters", **documented(State, status=201, takes=bodies.NewEncounter))
 async def open_encounter(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewEncounter)
-    encounter, listing = await services(request).campaigns.open_encounter(at, body.name, body.options, draft=body.draft)
-    return state_answer(encounter, listing, table=at.caller.table, status=201)
+    encounter, listing = await services_of(request).campaigns.open_encounter(
+        at, body.name, body.options, draft=body.draft
+    )
+    return state_answer(encounter, listing, audience=at.caller.audience, status=201)
 
 
 @router.get("/campaigns/{campaign}/encounters", **documented(EncounterList))
 async def list_encounters(at: InCampaign) -> Response:
     """Newest first, by when each was opened or published."""
-    table = at.caller.table
+    audience = at.caller.audience
     entries: list[EncounterEntry] = [
-        {"id": id, "name": e.name, "at": e.at, "draft": e.draft, "fork_of": None if table else e.fork_of}
+        {
+            "id": id,
+            "name": e.name,
+            "at": e.at,
+            "draft": e.draft,
+            "fork_of": None if audience is Audience.TABLE else e.fork_of,
+        }
         for id, e in at.campaign.encounters.items()
-        if not (table and e.draft)
+        if not (audience is Audience.TABLE and e.draft)
     ]
     return answer({"encounters": sorted(entries, key=lambda entry: entry["at"])[::-1]})
 
 
 @router.get("/encounters/{encounter}", **documented(State))
 async def get_state(at: InEncounter, request: Request, version: At = None) -> Response:
-    return state_answer(await services(request).reading.encounter(at, version), at.listing, table=at.caller.table)
+    return state_answer(
+        await services_of(request).lookups.encounter(at, version), at.listing, audience=at.caller.audience
+    )
 
 
 @router.patch("/encounters/{encounter}", **documented(State, takes=bodies.EncounterChange))
 async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
-    footfall, body = services(request), await bodies.read(request, bodies.EncounterChange)
-    listing = await footfall.campaigns.relist(at, body.name, publish=body.draft is False)
-    return state_answer(await footfall.reading.encounter(at), listing, table=at.caller.table)
+    services, body = services_of(request), await bodies.read(request, bodies.EncounterChange)
+    listing = await services.campaigns.relist(at, body.name, publish=body.draft is False)
+    return state_answer(await services.lookups.encounter(at), listing, audience=at.caller.audience)
 
 
 @router.get("/encounters/{encounter}/stealth", **documented(trackers.StealthView))
 async def get_stealth(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services(request).reading.board(at, trackers.Stealth, version))
+    return answer(await services_of(request).lookups.tracker(at, trackers.Stealth, version))
 
 
 @router.get("/encounters/{encounter}/alertness", **documented(trackers.AlertnessView))
 async def get_alertness(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services(request).reading.board(at, trackers.Alertness, version))
+    return answer(await services_of(request).lookups.tracker(at, trackers.Alertness, version))
 
 
 @router.get("/encounters/{encounter}/order", **documented(trackers.OrderView))
 async def get_order(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services(request).reading.board(at, trackers.Order, version))
+    return answer(await services_of(request).lookups.tracker(at, trackers.Order, version))

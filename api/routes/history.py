@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from api.answers import PRIVATE, Event, answer
-from api.callers import InCampaign, InEncounter, services
+from api.callers import InCampaign, InEncounter, services_of
 from api.filters import Actor, Cursor, EventType, Limit, Span
 from api.openapi import documented
 from projections.events import TableEvent
@@ -50,10 +50,10 @@ async def list_events(
     type: EventType = None,
     actor: Actor = None,
 ) -> Response:
-    footfall = services(request)
-    await footfall.encounters.get(at.id)  # An encounter that cannot be read says so here too.
-    search = Search(table=at.caller.table, encounter=at.id, after=after, limit=limit, type=type, actor=actor)
-    page, more = await footfall.reading.find(search)
+    services = services_of(request)
+    await services.encounters.get(at.id)  # An encounter that cannot be read says so here too.
+    search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=limit, type=type, actor=actor)
+    page, more = await services.lookups.find(search)
     return answer({"events": [found.event for found in page], "next": page[-1].cursor if more else None})
 
 
@@ -69,11 +69,11 @@ async def campaign_feed(
     actor: Actor = None,
 ) -> Response:
     """Every event of the campaign but its forks', undos included, with no gap or repeat from one cursor to the next."""
-    footfall = services(request)
-    page, more = await footfall.reading.find(
+    services = services_of(request)
+    page, more = await services.lookups.find(
         replace(span, after=after, before=before, limit=limit, type=type, actor=actor)
     )
-    listed = (await footfall.campaigns.get(at.campaign.id)).encounters
+    listed = (await services.campaigns.get(at.campaign.id)).encounters
     events = [
         {**f.event, "cursor": f.cursor, "encounter": f.encounter, "encounter_name": listed[f.encounter].name}
         for f in page
@@ -83,7 +83,7 @@ async def campaign_feed(
 
 
 async def _stream_seat(at: InEncounter, request: Request) -> AsyncIterator[None]:
-    with services(request).streams.seat_for(at):
+    with services_of(request).streams.seat_for(at):
         yield
 
 
@@ -101,9 +101,9 @@ async def stream_events(
     proposals: Annotated[bool, Query(description="Also send a `proposals` event when that list changes.")] = False,
 ) -> Response:
     """Server-sent events: `id` is the version, and `data` the event."""
-    footfall, start = services(request), after if last_event_id is None else last_event_id
-    await footfall.reading.version(at, start or None)
-    messages = (_message(news) async for news in footfall.streams.follow(at, start, proposals=proposals))
+    services, start = services_of(request), after if last_event_id is None else last_event_id
+    await services.lookups.version(at, start or None)
+    messages = (_message(news) async for news in services.streams.follow(at, start, proposals=proposals))
     return EventSourceResponse(messages, headers={**PRIVATE, "X-Accel-Buffering": "no"})
 
 

@@ -5,7 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from typing_extensions import TypedDict
 
 from api.answers import answer
-from api.callers import services, token_of
+from api.callers import services_of, token_of
 from api.openapi import documented
 
 router = APIRouter(tags=["operations"])
@@ -24,12 +24,12 @@ async def health() -> Response:
 @router.get("/readyz", **documented(Health))
 async def readiness(request: Request) -> Response:
     """The store answers."""
-    await services(request).aggregates.refresh()
+    await services_of(request).aggregates.refresh()
     return answer({"status": "ready"})
 
 
 @router.get("/metrics", response_class=Response, **documented(downloads=("text/plain",)))
 async def metrics(request: Request) -> Response:
     """Takes the owner's token, and works while the store is away."""
-    (await services(request).access.identify(token_of(request))).require_owner()
+    (await services_of(request).access.identify(token_of(request))).require_owner()
     return Response(generate_latest(request.app.state.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -6,9 +6,10 @@ from typing_extensions import TypedDict
 
 from api import bodies
 from api.answers import Event, Played, State, answer, played
-from api.callers import InEncounter, RunningEncounter, services, write_to
+from api.callers import InEncounter, RunningEncounter, services_of, write_to
 from api.filters import At
 from api.openapi import documented
+from domain.audience import Audience
 from projections.amendment import Comparison, compare
 from projections.events import event_view
 from projections.forecast import Forecast
@@ -31,43 +32,45 @@ class Amended(TypedDict):
 @router.post("/commands", **documented(Played, takes="Command", writes=True, also={202: Waiting}))
 async def send_command(at: InEncounter, request: Request) -> Response:
     """One accepted command is one event. Under `approval`, a player's action gets 202 and waits."""
-    footfall, body = services(request), await bodies.body_of(request)
+    services, body = services_of(request), await bodies.body_of(request)
     with request.app.state.metrics.commands.time():
-        written = await footfall.approvals.submit(write_to(at, request), footfall.encounters.declaration(at, body))
+        written = await services.approvals.submit(write_to(at, request), services.encounters.declaration(at, body))
         return played(at, written) if written.records else answer({"id": written.proposal}, 202)
 
 
 @router.post("/preview", **documented(Forecast, takes="Command"))
 async def preview_command(at: InEncounter, request: Request, version: At = None) -> Response:
     """The pools and the exact odds. It stores nothing, and shows no server dice."""
-    footfall, body = services(request), await bodies.body_of(request)
-    return answer(await footfall.reading.preview(at, footfall.encounters.declaration(at, body), version))
+    services, body = services_of(request), await bodies.body_of(request)
+    return answer(await services.lookups.preview(at, services.encounters.declaration(at, body), version))
 
 
 @router.post("/undo", **documented(Played, takes=bodies.Rewind, writes=True))
 async def undo(at: RunningEncounter, request: Request) -> Response:
     """Take back an action, with all that stands after it."""
     body = await bodies.read(request, bodies.Rewind)
-    return played(at, await services(request).encounters.rewind(write_to(at, request), "undo", body.event))
+    return played(at, await services_of(request).encounters.rewind(write_to(at, request), "undo", body.event))
 
 
 @router.post("/redo", **documented(Played, takes=bodies.Rewind, writes=True))
 async def redo(at: RunningEncounter, request: Request) -> Response:
     """Restore an action, with the undone ones before it."""
     body = await bodies.read(request, bodies.Rewind)
-    return played(at, await services(request).encounters.rewind(write_to(at, request), "redo", body.event))
+    return played(at, await services_of(request).encounters.rewind(write_to(at, request), "redo", body.event))
 
 
 @router.post("/amend", **documented(Amended, takes=bodies.Amendment, writes=True))
 async def amend(at: RunningEncounter, request: Request) -> Response:
     """Correct an older action, and play the later ones again with the dice they had. All or nothing."""
-    footfall, table, body = services(request), at.caller.table, await bodies.read(request, bodies.Amendment)
-    instead = None if body.command is None else footfall.encounters.declaration(at, to_json(body.command))
-    written = await footfall.encounters.amend(write_to(at, request), body.event, instead, dry_run=body.dry_run)
+    services, audience, body = services_of(request), at.caller.audience, await bodies.read(request, bodies.Amendment)
+    instead = None if body.command is None else services.encounters.declaration(at, to_json(body.command))
+    written = await services.encounters.amend(write_to(at, request), body.event, instead, dry_run=body.dry_run)
     content = {
-        "events": [event for record in written.records if (event := event_view(record, table=table))],
-        "state": state_view(written.after, at.listing, table=table),
+        "events": [event for record in written.records if (event := event_view(record, audience=audience))],
+        "state": state_view(written.after, at.listing, audience=audience),
         "dry_run": body.dry_run,
-        "comparison": None if table else compare(await footfall.reading.undone_by(written.records[0]), written.records),
+        "comparison": None
+        if audience is Audience.TABLE
+        else compare(await services.lookups.undone_by(written.records[0]), written.records),
     }
     return answer(content)

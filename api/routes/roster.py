@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from api import bodies
 from api.answers import answer, attachment
-from api.callers import InCampaign, RunningCampaign, services
+from api.callers import InCampaign, RunningCampaign, services_of
 from api.openapi import documented
 from domain.encounter.events import Sheet
 from domain.games.registry import GAMES
@@ -46,25 +46,25 @@ async def list_roster(at: InCampaign) -> Response:
 @router.post("/roster", **documented(SheetView, status=201, takes=bodies.NewSheet))
 async def add_to_roster(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewSheet)
-    return answer(_views(await services(request).roster.add(at, body.name, body.side, body.traits))[0], 201)
+    return answer(_views(await services_of(request).roster.add(at, body.name, body.side, body.traits))[0], 201)
 
 
 @router.patch("/roster/{character}", **documented(SheetView, takes=bodies.SheetChange))
 async def change_roster(at: RunningCampaign, character: str, request: Request) -> Response:
     body = await bodies.read(request, bodies.SheetChange)
-    return answer(_views(await services(request).roster.change(at, character, body.name, body.side, body.traits))[0])
+    return answer(_views(await services_of(request).roster.change(at, character, body.name, body.side, body.traits))[0])
 
 
 @router.delete("/roster/{character}", **documented(status=204))
 async def remove_from_roster(at: RunningCampaign, character: str, request: Request) -> Response:
-    await services(request).roster.remove(at, character)
+    await services_of(request).roster.remove(at, character)
     return Response(status_code=204)
 
 
 @router.post("/roster/imports", **documented(RosterImport, status=201, uploads="text/csv"))
 async def import_roster(at: RunningCampaign, request: Request) -> Response:
     """Characters are updated by name. A cell that cannot be read refuses the whole file."""
-    sheets, warnings = await services(request).roster.import_csv(at, await bodies.body_of(request))
+    sheets, warnings = await services_of(request).roster.import_csv(at, await bodies.body_of(request))
     return answer({"characters": _views(sheets), "warnings": warnings}, 201)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from domain.audience import Audience
 from domain.dice.pools import roller_of
 from domain.encounter.aggregate import Encounter
 from domain.encounter.events import Json, TableSide
@@ -36,7 +37,7 @@ def shows(before: Encounter, command: Command, play: Play[Any]) -> bool:
         return False
     if not play.subjects or any(subject.id in was and was[subject.id].known for subject in play.subjects):
         return True
-    if game.show(before.scene, table=True) == game.show(play.scene, table=True):
+    if game.show(before.scene, audience=Audience.TABLE) == game.show(play.scene, audience=Audience.TABLE):
         return False
     # In a group, one member's being found explains the change, and gives no one else away.
     if command.sender == "character" and not any(subject.known for subject in play.subjects):

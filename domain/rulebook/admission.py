@@ -7,14 +7,14 @@ from typing import Any
 
 from domain import limits
 from domain.encounter.aggregate import Encounter
-from domain.errors import Bar, Forbidden, Malformed, Refusal
+from domain.errors import Forbidden, Malformed, Objection, Refusal
 from domain.rulebook.command import Command, TargetedAction
 from domain.rulebook.scene import Character, Scene
 
-NOT_THERE = Bar("not_there", "{target} is not in the same place as {actor}.")
-NOT_AN_ENEMY = Bar("not_an_enemy", "{target} is on {actor}'s own side.")
-ONESELF = Bar("not_an_enemy", "{actor} needs someone else as a target.", liftable=False)
-STILL_SECRET = Bar("target_hidden", "{target} is a secret. Use `reveal` or `adjust` first.", liftable=False)
+NOT_THERE = Objection("not_there", "{target} is not in the same place as {actor}.")
+NOT_AN_ENEMY = Objection("not_an_enemy", "{target} is on {actor}'s own side.")
+ONESELF = Objection("not_an_enemy", "{actor} needs someone else as a target.", liftable=False)
+STILL_SECRET = Objection("target_hidden", "{target} is a secret. Use `reveal` or `adjust` first.", liftable=False)
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,10 @@ def admit(scene: Scene[Any], command: Command, authority: Authority) -> list[Cha
     for actor in actors:
         if command.outside_fight and not scene.fighting(actor):
             _refuse([command.outside_fight], command, actor, target)
-        _refuse(command.bars(scene, actor), command, actor, target)
+        _refuse(command.objections(scene, actor), command, actor, target)
         if target:
-            bars = chain(_reach(actor, target), command.target_bars(scene, actor, target))
-            _refuse(bars, command, actor, target)
+            objections = chain(_reach(actor, target), command.target_objections(scene, actor, target))
+            _refuse(objections, command, actor, target)
     return actors
 
 
@@ -104,11 +104,11 @@ def _check_seat(
         if character.id not in own:
             raise Forbidden("not_your_character", f"{character.name} is not played from your seat.")
     for actor in actors:
-        for bar in command.player_bars(scene, actor):
-            raise Forbidden(bar.code, bar.text.format(actor=actor.name))
+        for objection in command.player_objections(scene, actor):
+            raise Forbidden(objection.code, objection.text.format(actor=actor.name))
 
 
-def _reach(actor: Character, target: Character) -> Iterable[Bar]:
+def _reach(actor: Character, target: Character) -> Iterable[Objection]:
     if target is actor:
         yield ONESELF
     if not target.counts_for(actor):
@@ -119,7 +119,9 @@ def _reach(actor: Character, target: Character) -> Iterable[Bar]:
         yield NOT_AN_ENEMY
 
 
-def _refuse(bars: Iterable[Bar], command: Command, actor: Character, target: Character | None) -> None:
-    for bar in bars:
-        if not (bar.liftable and command.override):
-            raise Refusal(bar.code, bar.text.format(actor=actor.name, target=target.name if target else "the target"))
+def _refuse(objections: Iterable[Objection], command: Command, actor: Character, target: Character | None) -> None:
+    for objection in objections:
+        if not (objection.liftable and command.override):
+            raise Refusal(
+                objection.code, objection.text.format(actor=actor.name, target=target.name if target else "the target")
+            )

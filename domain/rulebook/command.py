@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.dice.pools import RollInput
 from domain.encounter.events import Json
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.rulebook.play import Play
 from domain.values import Id, Ids, Text, Value
 
@@ -43,7 +43,7 @@ class Command(Value):
     storyteller_fields: ClassVar[tuple[str, ...]] = ()
     waits_for_approval: ClassVar[bool] = True
     works_when_full: ClassVar[bool] = False
-    outside_fight: ClassVar[Bar | None] = None  # The refusal, if only someone in the fight can do this.
+    outside_fight: ClassVar[Objection | None] = None  # The refusal, if only someone in the fight can do this.
 
     # The purposes that `rolls` may name: for an actor, for an actor's enemy, for anyone.
     own_rolls: ClassVar[tuple[str, ...]] = ()
@@ -73,14 +73,14 @@ class Command(Value):
         """An earlier event that it needs, in `Context.cited`."""
         return None
 
-    def bars(self, scene: Any, actor: Any) -> Iterable[Bar]:
+    def objections(self, scene: Any, actor: Any) -> Iterable[Objection]:
         """Why the actor cannot do this. It also fills `actions`, where only fields with a default can be read."""
         return ()
 
-    def target_bars(self, scene: Any, actor: Any, target: Any) -> Iterable[Bar]:
+    def target_objections(self, scene: Any, actor: Any, target: Any) -> Iterable[Objection]:
         return ()
 
-    def player_bars(self, scene: Any, actor: Any) -> Iterable[Bar]:
+    def player_objections(self, scene: Any, actor: Any) -> Iterable[Objection]:
         """Why only the storyteller could send this now."""
         return ()
 

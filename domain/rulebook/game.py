@@ -7,6 +7,7 @@ from typing import Annotated, Any, Generic, Union, get_args, get_type_hints
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from domain.audience import Audience
 from domain.dice.pools import RollInput
 from domain.errors import Malformed
 from domain.rulebook.command import Command, TargetedAction
@@ -82,16 +83,16 @@ class Game(Generic[S]):
         if scene.status == "ended":
             return actions
         for name, probe, targeted in self._probes[scene.fighting(actor)]:
-            if any(probe.bars(scene, actor)) or (player and any(probe.player_bars(scene, actor))):
+            if any(probe.objections(scene, actor)) or (player and any(probe.player_objections(scene, actor))):
                 continue
             if not targeted:
                 actions[name] = None
             elif targets := [
-                enemy.id for enemy in scene.enemies_of(actor) if not any(probe.target_bars(scene, actor, enemy))
+                enemy.id for enemy in scene.enemies_of(actor) if not any(probe.target_objections(scene, actor, enemy))
             ]:
                 actions[name] = targets
         return actions
 
-    def show(self, scene: S, *, table: bool) -> Mapping[str, Any]:
-        view = self.table_view if table else self.view
-        return view(scene, lambda actor: self.open_actions(scene, actor, player=table))
+    def show(self, scene: S, *, audience: Audience) -> Mapping[str, Any]:
+        view = self.table_view if audience is Audience.TABLE else self.view
+        return view(scene, lambda actor: self.open_actions(scene, actor, player=audience is Audience.TABLE))

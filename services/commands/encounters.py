@@ -110,7 +110,7 @@ class Encounters:
         save: bool = True,
     ) -> Written:
         """Look up the key, check the version, play, and save the events and the key in one transaction."""
-        at, table = write.at, write.at.caller.table
+        at, audience = write.at, write.at.caller.audience
         stream = asked = ""
         if write.key is not None:
             stream = f"key:{_digest([at.id, at.caller.seat, write.key])}"
@@ -120,7 +120,7 @@ class Encounters:
             # After the load, so that a duplicate is either found here or collides when it is saved.
             if stream and (first := self._first_answer(encounter, stream, asked)):
                 return Decision((), encounter, first)
-            if write.if_match is not None and (now := version_for(encounter, table=table)) not in write.if_match:
+            if write.if_match is not None and (now := version_for(encounter, audience=audience)) not in write.if_match:
                 raise Stale("stale_version", f"The encounter is at version {now}. Read it again, then decide.")
             written = play(encounter)
             if not save:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic_core import to_json
 
 from domain import limits
+from domain.audience import Audience
 from domain.campaign.aggregate import Campaign, RosterChanged
 from domain.encounter.events import Json, Sheet
 from domain.errors import NotFound, Refusal
@@ -21,7 +22,11 @@ Sheets = dict[str, Sheet]
 
 
 def roster_for(at: AtCampaign) -> Sheets:
-    return {id: sheet for id, sheet in at.campaign.roster.items() if sheet.side == PARTY or not at.caller.table}
+    return {
+        id: sheet
+        for id, sheet in at.campaign.roster.items()
+        if sheet.side == PARTY or at.caller.audience is not Audience.TABLE
+    }
 
 
 class Roster:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Any
 
+from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
 from domain.encounter.decide import Declaration
 from domain.encounter.preview import preview
@@ -14,7 +15,7 @@ from projections.analytics import Analytics, analyse
 from projections.forecast import Forecast, forecast
 from projections.history_queries import Found, HistoryQueries, Search
 from projections.state import version_for
-from projections.trackers import Board
+from projections.trackers import Tracker
 from services.commands.encounters import Encounters
 from services.runtime.access import AtEncounter
 from services.runtime.follower import Follower
@@ -22,20 +23,20 @@ from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
 
 
-class Reading:
+class Lookups:
     def __init__(self, store: Store, workers: Workers, encounters: Encounters, follower: Follower) -> None:
         self._workers, self._encounters, self._follower = workers, encounters, follower
         self._history = HistoryQueries(store)
 
     async def version(self, at: AtEncounter, seen: int | None) -> int:
         """The stored version for one in the viewer's own numbering. None is now."""
-        now, table = await self._encounters.get(at.id), at.caller.table
-        latest = version_for(now, table=table)
+        now, audience = await self._encounters.get(at.id), at.caller.audience
+        latest = version_for(now, audience=audience)
         if seen is not None and seen > latest:
             raise NotFound("no_such_version", f"This encounter's versions run from 1 to {latest}.")
         if seen is None or seen == latest:
             return now.version
-        if not table:
+        if audience is not Audience.TABLE:
             return seen
         version = await self._follower.read(lambda: self._history.version_of(at.id, seen))
         assert version
@@ -47,12 +48,14 @@ class Reading:
             return now
         return await self._workers.reader.run(lambda: self._encounters.past(at.id).at(version))
 
-    async def board(self, at: AtEncounter, kind: type[Board], seen: int | None) -> Any:
-        table = at.caller.table
-        seen = seen or version_for(await self._encounters.get(at.id), table=table)
+    async def tracker(self, at: AtEncounter, kind: type[Tracker], seen: int | None) -> Any:
+        audience = at.caller.audience
+        seen = seen or version_for(await self._encounters.get(at.id), audience=audience)
         version = await self.version(at, seen)
-        board: Board = await self._workers.reader.run(lambda: self._encounters.past(at.id).fold(kind.project, version))
-        return board.view(seen, table=table)
+        tracker: Tracker = await self._workers.reader.run(
+            lambda: self._encounters.past(at.id).fold(kind.project, version)
+        )
+        return tracker.view(seen, audience=audience)
 
     async def preview(self, at: AtEncounter, declaration: Declaration, seen: int | None) -> Forecast:
         encounter = await self.encounter(at, seen)

@@ -12,7 +12,7 @@ from projections.events import TableEvent, event_view
 from projections.history_queries import Search
 from services.commands.approvals import Approvals, stream_of
 from services.errors import TooMany
-from services.queries.lookups import Reading
+from services.queries.lookups import Lookups
 from services.runtime.access import Access, AtEncounter
 from services.runtime.aggregates import Aggregates
 
@@ -23,8 +23,8 @@ _PING_SECONDS = 10
 
 
 class Streams:
-    def __init__(self, aggregates: Aggregates, access: Access, reading: Reading, approvals: Approvals) -> None:
-        self._aggregates, self._access, self._reading, self._approvals = aggregates, access, reading, approvals
+    def __init__(self, aggregates: Aggregates, access: Access, lookups: Lookups, approvals: Approvals) -> None:
+        self._aggregates, self._access, self._lookups, self._approvals = aggregates, access, lookups, approvals
         self.open: Counter[tuple[str, str]] = Counter()
         self._closing = False
 
@@ -50,10 +50,10 @@ class Streams:
         watched = [at.id, at.campaign.id, *([stream_of(at.id)] if proposals else [])]
         with self._aggregates.watching(*watched) as changed, suppress(Problem):
             yield "ping"
-            cursor = await self._reading.version(at, None)
+            cursor = await self._lookups.version(at, None)
             # From the history first, which knows what has been undone since.
-            async for page in self._reading.pages(
-                Search(table=at.caller.table, encounter=at.id, after=after, limit=_PAGE)
+            async for page in self._lookups.pages(
+                Search(audience=at.caller.audience, encounter=at.id, after=after, limit=_PAGE)
             ):
                 await self._access.identify(at.caller.token)
                 for found in page:
@@ -77,7 +77,7 @@ class Streams:
             if records := await self._aggregates.since(at.id, cursor, _PAGE):
                 cursor = records[-1].originator_version
                 for record in records:
-                    if event := event_view(record, table=at.caller.table):
+                    if event := event_view(record, audience=at.caller.audience):
                         yield event
                 continue
             try:

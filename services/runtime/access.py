@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from hashlib import sha256
 
+from domain.audience import Audience
 from domain.campaign import aggregate as campaigns
 from domain.campaign.aggregate import Campaign, Listing
 from domain.campaign.seats import OWNER, STORYTELLER
@@ -50,11 +51,11 @@ class Caller:
     name: str
     campaign: Campaign | None  # None for the owner, who reaches them all.
     characters: frozenset[str] | None = None  # None unless a player.
-    table: bool = False
+    audience: Audience = Audience.STORYTELLER
 
     @property
     def authority(self) -> Authority:
-        return Authority(self.characters, self.table)
+        return Authority(self.characters, self.audience is Audience.TABLE)
 
     def stamp(self) -> Stamp:
         return Stamp(secrets.token_hex(16), timestamp(), self.seat, self.name)
@@ -75,7 +76,7 @@ class AtCampaign:
 
     def listing(self, id: str) -> Listing:
         listing = self.campaign.encounters.get(id)
-        if listing is None or (listing.draft and self.caller.table):
+        if listing is None or (listing.draft and self.caller.audience is Audience.TABLE):
             raise _no_such("encounter")
         return listing
 
@@ -99,12 +100,12 @@ class Access:
     def __init__(self, aggregates: Aggregates, owner_token: str) -> None:
         self._aggregates, self._owner_hash = aggregates, _hash(owner_token)
 
-    async def authenticate(self, token: str, *, table: bool = False) -> Caller:
+    async def authenticate(self, token: str, audience: Audience = Audience.STORYTELLER) -> Caller:
         if not token:
             raise Unauthorized
         await self._aggregates.refresh()
         caller = await self.identify(token)
-        return replace(caller, table=True) if table else caller
+        return replace(caller, audience=Audience.TABLE) if audience is Audience.TABLE else caller
 
     async def identify(self, token: str) -> Caller:
         """As of the last refresh."""
@@ -120,7 +121,7 @@ class Access:
         if hmac.compare_digest(digest, campaign.token_hash):
             return Caller(token, STORYTELLER, "Storyteller", campaign)
         if (seat := campaign.seats.get(seat_id)) and hmac.compare_digest(digest, seat.token_hash):
-            return Caller(token, seat_id, seat.name, campaign, frozenset(seat.characters), table=True)
+            return Caller(token, seat_id, seat.name, campaign, frozenset(seat.characters), audience=Audience.TABLE)
         raise Unauthorized
 
     async def campaign(self, caller: Caller, id: str) -> AtCampaign:

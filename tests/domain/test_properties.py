@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from domain.audience import Audience
 from domain.dice.roller import Roller
 from domain.encounter import changes, records
 from domain.encounter.aggregate import project, snapshot_of
@@ -47,9 +48,9 @@ def test_the_projections_equal_the_aggregate(ruleset, seed):
     folds = dict.fromkeys((trackers.Stealth, trackers.Alertness, trackers.Order))
     for record, encounter in zip(table.records, table.versions, strict=True):
         folds = {kind: kind.project(fold, [record]) for kind, fold in folds.items()}
-        for audience in (False, True):
-            state = table.view(audience, encounter)
-            stealth, alertness, order = (fold.view(0, table=audience) for fold in folds.values())
+        for audience in Audience:
+            state = table.view(audience is Audience.TABLE, encounter)
+            stealth, alertness, order = (fold.view(0, audience=audience) for fold in folds.values())
             assert stealth["characters"] == {
                 id: {name: c[name] for name in ("hiding", "stealth", "hidden_from") if name in c}
                 for id, c in state["characters"].items()
@@ -160,7 +161,7 @@ def test_the_table_changes_only_with_an_event_that_it_sees_and_is_told_of_no_one
         elif record.event.type not in ("undone", "redone"):
             assert after["version"] == before["version"] + 1
             unknown = table.state["characters"].keys() - after["characters"].keys()
-            told = json.dumps([event_view(record, table=True), after])
+            told = json.dumps([event_view(record, audience=Audience.TABLE), after])
             assert not [id for id in unknown if f'"{id}"' in told or f'"{id}.' in told]
             names = {c["name"].split()[0] for c in (*after["characters"].values(), *before["characters"].values())}
             assert not [id for id in unknown if (name := table[id]["name"].split()[0]) not in names and name in told]

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from domain.audience import Audience
 from domain.encounter.integrity import Integrity
 from domain.encounter.preview import preview
 from domain.errors import Forbidden, Malformed, Refusal
@@ -69,7 +70,7 @@ def test_wild_play(ruleset, seed):
                 continue
             json.dumps(forecast(preview(before, table.declaration(command, by))), allow_nan=False)
             table.send(command, by)
-            if told := event_view(table.records[-1], table=True):
+            if told := event_view(table.records[-1], audience=Audience.TABLE):
                 unknown = table.state["characters"].keys() - table.seen["characters"].keys()
                 assert not [id for id in unknown if f'"{id}"' in json.dumps(told) or f'"{id}.' in json.dumps(told)]
             else:

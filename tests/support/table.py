@@ -10,6 +10,7 @@ from itertools import count
 import pytest
 from pydantic_core import to_jsonable_python
 
+from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter import amend
@@ -27,6 +28,10 @@ from projections.forecast import forecast
 from projections.state import state_view
 
 NOON = "2026-01-01T12:00:00.000Z"
+
+
+def audience(table):
+    return Audience.TABLE if table else Audience.STORYTELLER
 
 
 def seat(*characters):
@@ -57,10 +62,12 @@ class Table:
         return self.view(table=True)
 
     def view(self, table, encounter=None):
-        return to_jsonable_python(state_view(encounter or self.encounter, Listing("Test", NOON), table=table))
+        return to_jsonable_python(
+            state_view(encounter or self.encounter, Listing("Test", NOON), audience=audience(table))
+        )
 
     def history(self, table):
-        return [to_jsonable_python(e) for record in self.records if (e := event_view(record, table=table))]
+        return [to_jsonable_python(e) for record in self.records if (e := event_view(record, audience=audience(table)))]
 
     def __getitem__(self, id):
         return self.state["characters"][id]
@@ -128,4 +135,4 @@ class Table:
     def _keep(self, record):
         self.records.append(record)
         self.versions.append(evolve(self.versions[-1] if self.versions else None, record))
-        return to_jsonable_python(event_view(record, table=False))
+        return to_jsonable_python(event_view(record, audience=Audience.STORYTELLER))

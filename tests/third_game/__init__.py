@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from domain.dice.pools import Contest, Die, Need, Pool, RollInput
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.common import cast
 from domain.games.common.storytelling import EndEncounter, Note
 from domain.rulebook import scene, views
 from domain.rulebook.command import Action, Success
 from domain.rulebook.game import Game
 
-IN_THE_DARK = Bar("already_hidden", "{actor} is already in the dark.")
+IN_THE_DARK = Objection("already_hidden", "{actor} is already in the dark.")
 
 
 class Traits(scene.Traits):
@@ -47,7 +47,7 @@ class Snuff(Action):
     own_rolls = ("guile",)
     told = ("success",)
 
-    def bars(self, scene, actor):
+    def objections(self, scene, actor):
         return [IN_THE_DARK] * actor.hiding
 
     def play(self, play) -> Success:

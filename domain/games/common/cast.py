@@ -9,14 +9,14 @@ from typing_extensions import TypedDict
 
 from domain import limits
 from domain.encounter.events import Json, Sheet
-from domain.errors import Bar, Malformed, Refusal
+from domain.errors import Malformed, Objection, Refusal
 from domain.rulebook.command import Action, Command, GroupAction, Nothing
 from domain.rulebook.play import Play
 from domain.rulebook.scene import DEFAULT_PLACE, FOES, Character, Scene, Traits
 from domain.values import Count, Id, Ids, Name, Text, Value, id_from, unused
 
-MUST_SNEAK = Bar("storyteller_only", "{actor} is hiding: use `sneak`, or ask the storyteller for the move.")
-MID_FIGHT = Bar("storyteller_only", "{actor} is in the fight: ask the storyteller for the move.")
+MUST_SNEAK = Objection("storyteller_only", "{actor} is hiding: use `sneak`, or ask the storyteller for the move.")
+MID_FIGHT = Objection("storyteller_only", "{actor} is in the fight: ask the storyteller for the move.")
 
 
 class Added(TypedDict):
@@ -208,7 +208,7 @@ class Move(GroupAction):
     records = "moved"
     public = ("to",)
 
-    def player_bars(self, scene: Scene[Any], actor: Character) -> Iterator[Bar]:
+    def player_objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:
         if actor.hiding:
             yield MUST_SNEAK
         if scene.fighting(actor):

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.exalted3.state import Character, Scene
 
 Unexpected = Literal["ambush", "surprise"] | None
 SURPRISE_PENALTY = 2
 
-IN_VIEW = Bar("not_an_ambush", "{actor} is not hidden from {target}.")
-NOTICED = Bar("not_an_ambush", "{target} has already noticed {actor}.")
-TOO_SLOW = Bar("not_an_ambush", "{target}'s Initiative is not lower than {actor}'s.")
-TOO_LATE = Bar("not_an_ambush", "It is past {actor}'s first round in the fight.")
-ON_GUARD = Bar("not_an_ambush", "{target} is on guard.")
+IN_VIEW = Objection("not_an_ambush", "{actor} is not hidden from {target}.")
+NOTICED = Objection("not_an_ambush", "{target} has already noticed {actor}.")
+TOO_SLOW = Objection("not_an_ambush", "{target}'s Initiative is not lower than {actor}'s.")
+TOO_LATE = Objection("not_an_ambush", "It is past {actor}'s first round in the fight.")
+ON_GUARD = Objection("not_an_ambush", "{target} is on guard.")
 
 
-def unmet_conditions(scene: Scene, attacker: Character, target: Character) -> Iterator[Bar]:
+def unmet_conditions(scene: Scene, attacker: Character, target: Character) -> Iterator[Objection]:
     if target.id not in attacker.hidden_from:
         yield IN_VIEW
     if target.id in attacker.noticed_by:

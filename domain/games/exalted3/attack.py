@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.dice.pools import Contest, Need
 from domain.encounter.events import Json
-from domain.errors import Bar, Malformed
+from domain.errors import Malformed, Objection
 from domain.games.exalted3 import ambush, damage, sight, turns
 from domain.games.exalted3.combat import TARGET_HIDDEN, Flurried
 from domain.games.exalted3.dice import Rolled, pool
@@ -20,8 +20,8 @@ from domain.values import Amount, Name, squashed
 
 Kind = Literal["withering", "decisive"]
 
-CRASHED = Bar("crashed", "{actor} is in Initiative Crash, and can make no decisive attack.")
-MUST_BE_DECISIVE = Bar("must_be_decisive", "The blow that answers a struggle is decisive.", liftable=False)
+CRASHED = Objection("crashed", "{actor} is in Initiative Crash, and can make no decisive attack.")
+MUST_BE_DECISIVE = Objection("must_be_decisive", "The blow that answers a struggle is decisive.", liftable=False)
 UNARMED = Weapon(name="none")
 
 
@@ -55,7 +55,7 @@ class _Attack(Rolled, Flurried, TargetedAction):
     public_for_party = ("weapon",)
     told = ("success", "hit", "kind", "unexpected", "damage")
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not _free_blow(scene, actor):
             yield from turns.action_free(scene, actor, "attack")
         elif self._struggled(scene, actor) and self.kind == "withering":
@@ -63,7 +63,7 @@ class _Attack(Rolled, Flurried, TargetedAction):
         if actor.crashed and self._kind(scene, actor) == "decisive":
             yield CRASHED
 
-    def target_bars(self, scene: Scene, actor: Character, target: Character) -> Iterator[Bar]:
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
         if not scene.fighting(target):
             yield TARGET_NOT_IN_COMBAT
         if hold := _free_blow(scene, actor):
@@ -170,8 +170,8 @@ class Ambush(_Attack):
     example: ClassVar[Json] = {"actor": "kira", "target": "guard", "kind": "decisive"}
     records = "ambush_sprung"
 
-    def target_bars(self, scene: Scene, actor: Character, target: Character) -> Iterator[Bar]:
-        yield from super().target_bars(scene, actor, target)
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
+        yield from super().target_objections(scene, actor, target)
         if not _free_blow(scene, actor):
             yield from ambush.unmet_conditions(scene, actor, target)
 

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.dice.pools import Adjustments, Contest, Pool
 from domain.encounter.events import Json
-from domain.errors import Bar, Refusal
+from domain.errors import Objection, Refusal
 from domain.games.exalted3 import turns
 from domain.games.exalted3.dice import Rolled, pool, to_beat
 from domain.games.exalted3.initiative import BASE_INITIATIVE, join_fight
@@ -17,10 +17,10 @@ from domain.rulebook.command import Action, Command, Nothing, Success, TargetedA
 from domain.rulebook.play import Play
 from domain.values import Ids, Text
 
-ALREADY_FIGHTING = Bar("already_in_combat", "{actor} is already in the fight.", liftable=False)
-GONE_TO_GROUND = Bar("gone_to_ground", "{actor} has gone to ground, and comes back with `reveal`.")
-IN_STEALTH = Bar("in_stealth", "{actor} cannot rush while hiding. Use `reveal` first.")
-TARGET_HIDDEN = Bar("target_hidden", "{target} is hidden from {actor}. Use `search` first.")
+ALREADY_FIGHTING = Objection("already_in_combat", "{actor} is already in the fight.", liftable=False)
+GONE_TO_GROUND = Objection("gone_to_ground", "{actor} has gone to ground, and comes back with `reveal`.")
+IN_STEALTH = Objection("in_stealth", "{actor} cannot rush while hiding. Use `reveal` first.")
+TARGET_HIDDEN = Objection("target_hidden", "{target} is hidden from {actor}. Use `search` first.")
 
 
 class Flurried(Command):
@@ -53,13 +53,13 @@ class JoinBattle(Rolled):
     def actor_ids(self) -> Sequence[str]:
         return self.actors or ()
 
-    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         if scene.fighting(actor):
             yield ALREADY_FIGHTING
         if actor.ground and actor.ground.this_fight:
             yield GONE_TO_GROUND
-        for bar in turns.able(scene, actor):
-            yield bar._replace(liftable=False)
+        for objection in turns.able(scene, actor):
+            yield objection._replace(liftable=False)
 
     def play(self, play: Play[Scene]) -> Joined:
         scene = play.scene
@@ -104,7 +104,7 @@ class EndTurn(Action):
     outside_fight = turns.NOT_IN_COMBAT
     waits_for_approval = False
 
-    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         yield from turns.on_turn(scene, actor)
         if turns.owes_ground_roll(scene, actor):
             yield turns.GROUND_ROLL_OWED
@@ -151,7 +151,7 @@ class OtherAction(Flurried, Action):
     records = "other_action_taken"
     public = ("text", "flurry")
 
-    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         return turns.action_free(scene, actor, "other_action")
 
     def play(self, play: Play[Scene]) -> Nothing:
@@ -173,12 +173,12 @@ class Rush(Rolled, Flurried, TargetedAction):
     public = ("flurry",)
     told = ("success",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         if actor.hiding:
             yield IN_STEALTH
         yield from turns.action_free(scene, actor, "rush")
 
-    def target_bars(self, scene: Scene, actor: Character, target: Character) -> Iterable[Bar]:
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterable[Objection]:
         if actor.id in target.hidden_from:
             yield TARGET_HIDDEN
 

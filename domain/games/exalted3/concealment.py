@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.dice.pools import Adjustments, Contest, Pool
 from domain.encounter.events import Json
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.common import cast
 from domain.games.exalted3 import sight, turns
 from domain.games.exalted3.combat import Flurried
@@ -21,9 +21,9 @@ from domain.values import Name
 IN_COMBAT = ("In combat", -3)
 OPEN_GROUND = ("Open ground", -2)
 
-ALREADY_HIDDEN = Bar("already_hidden", "{actor} is already hidden from everyone here.")
-NOT_HIDDEN = Bar("not_hidden", "{actor} is not hiding. Use `hide` first.")
-NO_COVER = Bar("no_cover", "{actor} needs cover at the destination to stay hidden. Otherwise `reveal` and move.")
+ALREADY_HIDDEN = Objection("already_hidden", "{actor} is already hidden from everyone here.")
+NOT_HIDDEN = Objection("not_hidden", "{actor} is not hiding. Use `hide` first.")
+NO_COVER = Objection("no_cover", "{actor} needs cover at the destination to stay hidden. Otherwise `reveal` and move.")
 
 
 class Attempt(NamedTuple):
@@ -118,7 +118,7 @@ class Hide(StealthRoll, Flurried, GroupAction):
     example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.stealth": {"stunt": 1}}}
     records = "hide_attempted"
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.whole_action_free(scene, actor, "hide", flurry=self.flurry)
         if actor.hiding and not (actor.seen_by and _watching(scene, actor)):
             yield ALREADY_HIDDEN
@@ -152,7 +152,7 @@ class Sneak(StealthRoll, GroupAction):
     records = "sneak_attempted"
     public = ("to", "open_ground", "cover_at_destination")
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.hiding:
             yield NOT_HIDDEN
         yield from turns.on_turn(scene, actor)
@@ -186,7 +186,7 @@ class Sneak(StealthRoll, GroupAction):
 class Reveal(cast.Reveal):
     __doc__ = cast.Reveal.__doc__
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.secret:
             if not actor.hiding:
                 yield NOT_HIDDEN

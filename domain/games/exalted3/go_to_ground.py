@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar, Literal
 
 from domain.encounter.events import Json
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.exalted3 import turns
 from domain.games.exalted3.concealment import NOT_HIDDEN, Attempt, Concealment, StealthRoll, roll_stealth, tell_of
 from domain.games.exalted3.initiative import leave_fight, set_initiative
@@ -16,9 +16,11 @@ from domain.rulebook.play import Play
 PENALTIES = (-3, -4, -5)
 RETURN_INITIATIVE = -10
 
-STILL_SEEN = Bar("not_hidden", "{actor} must be hidden from every enemy here to go to ground.", liftable=False)
-ALREADY_DECLARED = Bar("already_going_to_ground", "{actor} is already going to ground.", liftable=False)
-NOT_DECLARED = Bar("not_going_to_ground", "{actor} is not going to ground. Use `go_to_ground` first.", liftable=False)
+STILL_SEEN = Objection("not_hidden", "{actor} must be hidden from every enemy here to go to ground.", liftable=False)
+ALREADY_DECLARED = Objection("already_going_to_ground", "{actor} is already going to ground.", liftable=False)
+NOT_DECLARED = Objection(
+    "not_going_to_ground", "{actor} is not going to ground. Use `go_to_ground` first.", liftable=False
+)
 
 
 def _seen(scene: Scene, character: Character) -> bool:
@@ -35,7 +37,7 @@ class GoToGround(Action):
     records = "ground_declared"
     outside_fight = turns.NOT_IN_COMBAT
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.on_turn(scene, actor)
         if not actor.hiding:
             yield NOT_HIDDEN._replace(liftable=False)
@@ -62,7 +64,7 @@ class GroundRoll(StealthRoll, Action):
     records = "ground_rolled"
     outside_fight = NOT_DECLARED
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if actor.ground is None or actor.ground.safe:
             yield NOT_DECLARED
         yield from turns.whole_action_free(scene, actor, "ground_roll", flurry=False)

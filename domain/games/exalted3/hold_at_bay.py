@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.dice.pools import Contest, Need
 from domain.encounter.events import Json
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.exalted3 import ambush, sight, turns
 from domain.games.exalted3.combat import TARGET_HIDDEN, join_battle_pool
 from domain.games.exalted3.dice import Rolled
@@ -21,17 +21,19 @@ from domain.values import counted
 CAPTOR_BONUS = 1
 HOSTAGE_PENALTY = -2
 
-TARGET_NOT_IN_COMBAT = Bar("not_in_combat", "{target} is not in the fight. Use `join_battle` first.", liftable=False)
-MINDLESS = Bar("mindless", "{target} cannot feel fear, and so cannot be held at bay.")
-HANDS_FULL = Bar("already_holding", "{actor} is already part of a hold.", liftable=False)
-ALREADY_HELD = Bar("already_held", "{target} is already held at bay.", liftable=False)
-NOT_HELD = Bar("no_hold", "{actor} is not held at bay.", liftable=False)
-NOT_HOLDING = Bar("no_hold", "{actor} holds no one at bay.", liftable=False)
-CAPTORS_MOVE = Bar("hold_waiting", "The next move is the captor's, not {actor}'s.", liftable=False)
-ANSWERED = Bar("already_answered", "{actor} has answered this round, and can now only surrender.")
-SHOWDOWN_DUE = Bar("showdown_due", "No rounds are left: {actor} surrenders, or it is a showdown.", liftable=False)
-NO_SHOWDOWN = Bar("no_showdown", "A showdown comes only when {actor}'s hold has no rounds left.", liftable=False)
-NO_CHOICE = Bar("no_choice", "{actor} can choose to keep holding only after winning a showdown.", liftable=False)
+TARGET_NOT_IN_COMBAT = Objection(
+    "not_in_combat", "{target} is not in the fight. Use `join_battle` first.", liftable=False
+)
+MINDLESS = Objection("mindless", "{target} cannot feel fear, and so cannot be held at bay.")
+HANDS_FULL = Objection("already_holding", "{actor} is already part of a hold.", liftable=False)
+ALREADY_HELD = Objection("already_held", "{target} is already held at bay.", liftable=False)
+NOT_HELD = Objection("no_hold", "{actor} is not held at bay.", liftable=False)
+NOT_HOLDING = Objection("no_hold", "{actor} holds no one at bay.", liftable=False)
+CAPTORS_MOVE = Objection("hold_waiting", "The next move is the captor's, not {actor}'s.", liftable=False)
+ANSWERED = Objection("already_answered", "{actor} has answered this round, and can now only surrender.")
+SHOWDOWN_DUE = Objection("showdown_due", "No rounds are left: {actor} surrenders, or it is a showdown.", liftable=False)
+NO_SHOWDOWN = Objection("no_showdown", "A showdown comes only when {actor}'s hold has no rounds left.", liftable=False)
+NO_CHOICE = Objection("no_choice", "{actor} can choose to keep holding only after winning a showdown.", liftable=False)
 
 
 def social_modifier(scene: Scene, character: Character) -> int:
@@ -83,12 +85,12 @@ class HoldAtBay(TargetedAction):
     outside_fight = turns.NOT_IN_COMBAT
     told = ("rounds_left",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.action_free(scene, actor, "hold_at_bay")
         if scene.hold_by(actor) or scene.hold_on(actor):
             yield HANDS_FULL
 
-    def target_bars(self, scene: Scene, actor: Character, target: Character) -> Iterator[Bar]:
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
         if not scene.fighting(target):
             yield TARGET_NOT_IN_COMBAT
         if scene.hold_on(target):
@@ -132,7 +134,7 @@ class HoldRound(Action):
     outside_fight = NOT_HELD
     public = ("response",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         hold = scene.hold_on(actor)
         if hold is None:
             yield NOT_HELD
@@ -194,7 +196,7 @@ class HoldShowdown(Rolled, _CaptorsAction):
     own_rolls = enemy_rolls = ("join_battle",)
     told = ("success", "rounds_left")
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         hold = scene.hold_by(actor)
         if hold is None:
             yield NOT_HOLDING
@@ -229,7 +231,7 @@ class KeepHolding(_CaptorsAction):
     records = "hold_kept"
     told = ("rounds_left",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         hold = scene.hold_by(actor)
         if hold is None:
             yield NOT_HOLDING
@@ -251,7 +253,7 @@ class Release(_CaptorsAction):
     label = "Release"
     records = "hostage_released"
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if scene.hold_by(actor) is None:
             yield NOT_HOLDING
 

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from domain.dice.pools import IMPOSSIBLE, Contest, Need, Pool
 from domain.encounter.events import Json
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.common.searching import Searched, searched, searched_for_table
 from domain.games.exalted3 import sight, turns
 from domain.games.exalted3.combat import Flurried
@@ -26,7 +26,7 @@ class Search(Rolled, Flurried, GroupAction):
     own_rolls = ("awareness",)
     public = ("flurry",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterable[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         return turns.action_free(scene, actor, "search")
 
     def play(self, play: Play[Scene]) -> Searched:

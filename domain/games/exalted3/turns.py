@@ -1,23 +1,25 @@
 """Turns and rounds: who may act, what an action spends, and how the turn passes."""
 
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.exalted3.initiative import BASE_INITIATIVE, TURNS_IN_CRASH, set_initiative
 from domain.games.exalted3.state import Character, Hold, Scene
 from domain.rulebook.play import Play
 
 FLURRY_PENALTY = -3
 
-INCAPACITATED = Bar("incapacitated", "{actor} is incapacitated.")
-SURRENDERED = Bar("surrendered", "{actor} has surrendered.")
-HELD = Bar("held_at_bay", "{actor} is held at bay, and can only answer with `hold_round`.")
-MUST_CHOOSE = Bar("hold_waiting", "{actor} must first deal with the hostage.")
-NOT_IN_COMBAT = Bar("not_in_combat", "{actor} is not in the fight. Use `join_battle` first.", liftable=False)
-NOT_YOUR_TURN = Bar("not_your_turn", "It is not {actor}'s turn.")
-ACTION_SPENT = Bar("action_spent", "{actor} has used this turn's action. A flurry is declared on the first of two.")
-SAME_ACTION = Bar("action_spent", "The two actions of {actor}'s flurry must differ.")
-CANNOT_FLURRY = Bar("cannot_flurry", "This takes {actor}'s whole action, and cannot be part of a flurry.")
-MOVE_SPENT = Bar("move_spent", "{actor} has already moved this turn.")
-GROUND_ROLL_OWED = Bar("ground_roll_owed", "{actor} is going to ground, and must make this turn's `ground_roll`.")
+INCAPACITATED = Objection("incapacitated", "{actor} is incapacitated.")
+SURRENDERED = Objection("surrendered", "{actor} has surrendered.")
+HELD = Objection("held_at_bay", "{actor} is held at bay, and can only answer with `hold_round`.")
+MUST_CHOOSE = Objection("hold_waiting", "{actor} must first deal with the hostage.")
+NOT_IN_COMBAT = Objection("not_in_combat", "{actor} is not in the fight. Use `join_battle` first.", liftable=False)
+NOT_YOUR_TURN = Objection("not_your_turn", "It is not {actor}'s turn.")
+ACTION_SPENT = Objection(
+    "action_spent", "{actor} has used this turn's action. A flurry is declared on the first of two."
+)
+SAME_ACTION = Objection("action_spent", "The two actions of {actor}'s flurry must differ.")
+CANNOT_FLURRY = Objection("cannot_flurry", "This takes {actor}'s whole action, and cannot be part of a flurry.")
+MOVE_SPENT = Objection("move_spent", "{actor} has already moved this turn.")
+GROUND_ROLL_OWED = Objection("ground_roll_owed", "{actor} is going to ground, and must make this turn's `ground_roll`.")
 
 
 def has_turn(scene: Scene, character: Character) -> bool:
@@ -30,39 +32,39 @@ def owes_ground_roll(scene: Scene, character: Character) -> bool:
     return character.ground is not None and not character.ground.safe and character.ground.round < scene.round
 
 
-def able(scene: Scene, actor: Character) -> list[Bar]:
-    bars = [SURRENDERED if actor.surrendered else INCAPACITATED] if actor.out_of_action else []
-    return [*bars, HELD] if scene.holds and scene.hold_on(actor) else bars
+def able(scene: Scene, actor: Character) -> list[Objection]:
+    objections = [SURRENDERED if actor.surrendered else INCAPACITATED] if actor.out_of_action else []
+    return [*objections, HELD] if scene.holds and scene.hold_on(actor) else objections
 
 
-def on_turn(scene: Scene, actor: Character) -> list[Bar]:
+def on_turn(scene: Scene, actor: Character) -> list[Objection]:
     """Outside the fight there are no turns to wait for."""
-    bars = able(scene, actor)
+    objections = able(scene, actor)
     if scene.fighting(actor):
         if (hold := scene.hold_by(actor)) and hold.stage != "holding":
-            bars.append(MUST_CHOOSE)
+            objections.append(MUST_CHOOSE)
         if not has_turn(scene, actor):
-            bars.append(NOT_YOUR_TURN)
-    return bars
+            objections.append(NOT_YOUR_TURN)
+    return objections
 
 
-def action_free(scene: Scene, actor: Character, action: str) -> list[Bar]:
+def action_free(scene: Scene, actor: Character, action: str) -> list[Objection]:
     if not scene.fighting(actor):
         return able(scene, actor)
-    bars = on_turn(scene, actor)
+    objections = on_turn(scene, actor)
     # An attack abandons going to ground instead.
     if owes_ground_roll(scene, actor) and action not in ("attack", "ground_roll"):
-        bars.append(GROUND_ROLL_OWED)
+        objections.append(GROUND_ROLL_OWED)
     if len(actor.actions_taken) > actor.flurry:
-        bars.append(ACTION_SPENT)
+        objections.append(ACTION_SPENT)
     elif action in actor.actions_taken and action != "other_action":
-        bars.append(SAME_ACTION)
-    return bars
+        objections.append(SAME_ACTION)
+    return objections
 
 
-def whole_action_free(scene: Scene, actor: Character, action: str, *, flurry: bool) -> list[Bar]:
-    bars = action_free(scene, actor, action)
-    return [*bars, CANNOT_FLURRY] if (flurry or actor.actions_taken) and scene.fighting(actor) else bars
+def whole_action_free(scene: Scene, actor: Character, action: str, *, flurry: bool) -> list[Objection]:
+    objections = action_free(scene, actor, action)
+    return [*objections, CANNOT_FLURRY] if (flurry or actor.actions_taken) and scene.fighting(actor) else objections
 
 
 def use_turn(scene: Scene, actor: Character) -> bool:

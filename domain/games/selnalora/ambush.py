@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from domain import limits
 from domain.dice.pools import Contest, Need
 from domain.encounter.events import Json
-from domain.errors import Bar, Refusal
+from domain.errors import Objection, Refusal
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.challenges import Rolled, challenge
 from domain.games.selnalora.hide import NOT_HIDDEN
@@ -21,10 +21,10 @@ from domain.values import Count, Id
 BONUS_KI_COST = 5
 REORDER_COST = 15
 
-PARTY_ONLY = Bar("party_only", "Only the party ambushes, and {actor} is not in it.", liftable=False)
-IN_COMBAT = Bar("already_in_combat", "An ambush starts a fight, and one has already begun.", liftable=False)
-NO_FOE = Bar("no_foe", "There is no foe here for {actor} to ambush.", liftable=False)
-NO_AMBUSH = Bar("no_ambush", "There is no ambush budget to spend.", liftable=False)
+PARTY_ONLY = Objection("party_only", "Only the party ambushes, and {actor} is not in it.", liftable=False)
+IN_COMBAT = Objection("already_in_combat", "An ambush starts a fight, and one has already begun.", liftable=False)
+NO_FOE = Objection("no_foe", "There is no foe here for {actor} to ambush.", liftable=False)
+NO_AMBUSH = Objection("no_ambush", "There is no ambush budget to spend.", liftable=False)
 
 
 def _lose_stealth(scene: Scene, place: str) -> None:
@@ -63,7 +63,7 @@ class Ambush(Rolled, Action):
     def other_ids(self) -> Iterable[str]:
         return [*self.covered, *self.covered.values()]
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.in_party:
             yield PARTY_ONLY
         if scene.status != "exploring":
@@ -73,7 +73,7 @@ class Ambush(Rolled, Action):
         for ally in scene.party(actor.place):
             if not self._stealth_of(scene, ally):
                 name = ally.name.replace("{", "{{").replace("}", "}}")
-                yield Bar("ally_exposed", f"{name} is not under Stealth. Hide first, or be `covered` by an Art.")
+                yield Objection("ally_exposed", f"{name} is not under Stealth. Hide first, or be `covered` by an Art.")
         if not scene.enemies_of(actor):
             yield NO_FOE
 
@@ -140,7 +140,7 @@ class SpendAmbush(Command):
     def other_ids(self) -> Iterable[str]:
         return self.bonus_ki
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if scene.budget is None:
             yield NO_AMBUSH
         if not actor.in_party:

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from domain.encounter.events import Json
-from domain.errors import Bar, Refusal
+from domain.errors import Objection, Refusal
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled
 from domain.games.selnalora.state import Character, Scene
@@ -14,7 +14,7 @@ from domain.rulebook.command import Action, Command, Nothing
 from domain.rulebook.play import Play
 from domain.values import Name, Text
 
-NOT_IN_COMBAT = Bar("not_in_combat", "{actor} is not in the fight.", liftable=False)
+NOT_IN_COMBAT = Objection("not_in_combat", "{actor} is not in the fight.", liftable=False)
 
 
 class StartCombat(Command):
@@ -54,9 +54,9 @@ class EndTurn(Rolled, Action):
     waits_for_approval = False
     own_rolls = ("decay",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
-        for bar in phases.on_turn(scene, actor):
-            yield bar._replace(liftable=scene.status == "combat" and not actor.turn_ended)
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        for objection in phases.on_turn(scene, actor):
+            yield objection._replace(liftable=scene.status == "combat" and not actor.turn_ended)
 
     def play(self, play: Play[Scene]) -> Nothing:
         actor = play.scene.characters[self.actor]
@@ -93,7 +93,7 @@ class OtherAction(Action):
     records = "other_action_taken"
     public = ("text",)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         return phases.action_free(scene, actor)
 
     def play(self, play: Play[Scene]) -> Nothing:

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.dice.pools import Contest, Need
 from domain.encounter.events import Json
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.common import cast
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
@@ -18,9 +18,9 @@ from domain.rulebook.command import GroupAction, known_only
 from domain.rulebook.play import Play
 from domain.values import Name
 
-IN_SIGHT = Bar("in_sight", "{actor} must be out of every foe's line of sight to hide.")
-WRONG_ELEMENT = Bar("wrong_element", "In combat {actor} hides with Earth or Air.")
-NOT_HIDDEN = Bar("not_hidden", "{actor} is not under Stealth. Use `hide` first.", liftable=False)
+IN_SIGHT = Objection("in_sight", "{actor} must be out of every foe's line of sight to hide.")
+WRONG_ELEMENT = Objection("wrong_element", "In combat {actor} hides with Earth or Air.")
+NOT_HIDDEN = Objection("not_hidden", "{actor} is not under Stealth. Use `hide` first.", liftable=False)
 
 
 class Hider(TypedDict):
@@ -50,7 +50,7 @@ class Hide(Rolled, GroupAction):
     def own_purposes(self) -> tuple[str, ...]:
         return (self.element,)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from phases.action_free(scene, actor)
         if self.in_line_of_sight:
             yield IN_SIGHT
@@ -91,7 +91,7 @@ class Hide(Rolled, GroupAction):
 class Reveal(cast.Reveal):
     __doc__ = cast.Reveal.__doc__
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.hiding and not actor.secret:
             yield NOT_HIDDEN
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from domain.dice.pools import Die, Pool
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.selnalora import alertness
 from domain.games.selnalora.challenges import NO_INPUT
 from domain.games.selnalora.state import Character, Phase, Scene
@@ -13,10 +13,10 @@ STANDARD: tuple[Phase, ...] = ("boss", "player", "monster", "environment")
 REORDERED: tuple[Phase, ...] = ("player", "boss", "monster", "environment")
 REORDERED_UNDER_ALERTNESS: tuple[Phase, ...] = ("player", "boss", "player", "monster", "environment")
 
-AMBUSH_PENDING = Bar("ambush_pending", "The ambush's budget must be spent first, with `spend_ambush`.")
-NOT_YOUR_TURN = Bar("not_your_turn", "It is not {actor}'s turn.")
-ACTION_SPENT = Bar("action_spent", "{actor} has used this turn's action.")
-MOVE_SPENT = Bar("move_spent", "{actor} has already moved this turn.")
+AMBUSH_PENDING = Objection("ambush_pending", "The ambush's budget must be spent first, with `spend_ambush`.")
+NOT_YOUR_TURN = Objection("not_your_turn", "It is not {actor}'s turn.")
+ACTION_SPENT = Objection("action_spent", "{actor} has used this turn's action.")
+MOVE_SPENT = Objection("move_spent", "{actor} has already moved this turn.")
 
 
 def has_turn(scene: Scene, character: Character) -> bool:
@@ -26,13 +26,13 @@ def has_turn(scene: Scene, character: Character) -> bool:
     return character.phase == scene.phase or character.secret or character.moved or character.acted
 
 
-def on_turn(scene: Scene, actor: Character) -> Iterator[Bar]:
+def on_turn(scene: Scene, actor: Character) -> Iterator[Objection]:
     """Away from the fight there are no turns to wait for."""
     if scene.fighting(actor) and not has_turn(scene, actor):
         yield AMBUSH_PENDING if scene.status == "ambush" else NOT_YOUR_TURN
 
 
-def action_free(scene: Scene, actor: Character) -> Iterator[Bar]:
+def action_free(scene: Scene, actor: Character) -> Iterator[Objection]:
     yield from on_turn(scene, actor)
     if actor.acted and scene.fighting(actor):
         yield ACTION_SPENT

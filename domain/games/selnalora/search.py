@@ -7,7 +7,7 @@ from pydantic import Field
 
 from domain.dice.pools import IMPOSSIBLE, SUM, Contest, Need
 from domain.encounter.events import Json
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.common.searching import Searched, searched, searched_for_table
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
@@ -16,7 +16,7 @@ from domain.rulebook.command import GroupAction
 from domain.rulebook.play import Play
 from domain.values import Id
 
-IN_VIEW = Bar("not_hidden", "{target} is not under Stealth.", liftable=False)
+IN_VIEW = Objection("not_hidden", "{target} is not under Stealth.", liftable=False)
 
 
 class Search(Rolled, GroupAction):
@@ -33,10 +33,10 @@ class Search(Rolled, GroupAction):
     def target_id(self) -> str | None:
         return self.target
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         return phases.action_free(scene, actor)
 
-    def target_bars(self, scene: Scene, actor: Character, target: Character) -> Iterator[Bar]:
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
         if not target.hiding:
             yield IN_VIEW
 

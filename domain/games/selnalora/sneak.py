@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.dice.pools import Contest, Need
 from domain.encounter.events import Json
-from domain.errors import Bar
+from domain.errors import Objection
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Grade, Rolled, challenge, grade_of
 from domain.games.selnalora.hide import NOT_HIDDEN
@@ -17,7 +17,7 @@ from domain.rulebook.command import GroupAction, known_only
 from domain.rulebook.play import Play
 from domain.values import Count, Name
 
-TOO_FAR = Bar("too_far", "That costs more than {actor}'s speed. Sneak fewer `spaces`: one is always allowed.")
+TOO_FAR = Objection("too_far", "That costs more than {actor}'s speed. Sneak fewer `spaces`: one is always allowed.")
 
 
 class Sneaker(TypedDict):
@@ -56,7 +56,7 @@ class Sneak(Rolled, GroupAction):
     def own_purposes(self) -> tuple[str, ...]:
         return (self.element,)
 
-    def bars(self, scene: Scene, actor: Character) -> Iterator[Bar]:
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.hiding:
             yield NOT_HIDDEN
         yield from phases.on_turn(scene, actor)
