@@ -1,8 +1,8 @@
 """Cached aggregates, kept true by the log, and the one routine that writes to any of them."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -34,6 +34,20 @@ class Decision(Generic[A, T]):
     events: Events
     after: A
     answer: T
+
+
+@dataclass(slots=True)
+class Writing(Generic[A]):
+    """One writer's hold on a stream. Decide from `state`, and `save`."""
+
+    state: A
+    _save: Callable[[Events, A], Awaitable[A | None]]
+
+    async def save(self, events: Events, after: A) -> bool:
+        """False if another node got there first. Nothing is then stored, and `state` is newer: decide again."""
+        newer = await self._save(events, after)
+        self.state = newer or after
+        return newer is None
 
 
 @dataclass(slots=True)
@@ -71,6 +85,27 @@ class Aggregates:
         except AggregateNotFoundError:
             raise NotFound("not_found", "There is nothing with that id.") from None
         return state
+
+    @asynccontextmanager
+    async def writing(self, id: str, project: Projector[A]) -> AsyncIterator[Writing[A]]:
+        slot = self._slot(id)
+
+        async def save(events: Events, after: A) -> A | None:
+            if events and not await self._commits.submit(events):
+                self._keep(slot, await self._workers.reader.run(lambda: self.load(id, project, slot.state)))
+                return await self._current(id, slot, project, None)
+            self._keep(slot, after)
+            if events:
+                slot.just_written = [e for e in events if e.originator_id == id] if id in self._watchers else ()
+                self._committed(events)
+            return None
+
+        async with within(PATIENCE if slot.lock.locked() else None):
+            await slot.lock.acquire()
+        try:
+            yield Writing(await self._current(id, slot, project, None), save)
+        finally:
+            slot.lock.release()
 
     async def write(
         self, id: str, project: Projector[A], decide: Callable[[A], Decision[A, T]], *, blocking: bool = False
