@@ -11,9 +11,10 @@ from pydantic_core import to_jsonable_python
 from api import problems
 from api.bodies import Body
 from domain.audience import Audience
-from domain.encounter.events import OPENED, REWINDS, Json
+from domain.encounter.events import OPENED, REWINDS
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game, type_of
+from domain.values import Json
 from projections.events import StorytellerEvent, TableEvent, event_view
 from projections.state import Header
 from services.files.scenarios import rehearse, scenarios

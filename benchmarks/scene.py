@@ -7,10 +7,11 @@ from pathlib import Path
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import evolve, open_encounter
 from domain.encounter.decide import Declaration, decide
-from domain.encounter.events import Json, Stamp
+from domain.encounter.events import Stamp
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context
+from domain.values import Json
 from services.files import archive
 from services.runtime.access import timestamp
 from services.store.mapper import FootfallMapper

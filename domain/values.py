@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 from itertools import count
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
@@ -12,6 +12,8 @@ from domain import limits
 from domain.errors import Malformed
 
 M = TypeVar("M", bound=BaseModel)
+
+Json = dict[str, Any]
 
 # Dots, slashes and bars separate ids in roll keys, dice draws and stored lists.
 ID_PATTERN = r"^[^ ./|_\x00-\x1f\x7f][^ ./|\x00-\x1f\x7f]*$"

@@ -6,8 +6,9 @@ from typing_extensions import TypedDict
 
 from domain.audience import Audience
 from domain.dice.pools import Roll, roller_of
-from domain.encounter.events import Beat, Event, Json
+from domain.encounter.events import Beat, Event
 from domain.encounter.records import Record
+from domain.values import Json
 
 
 class Undoing(TypedDict):

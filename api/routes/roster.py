@@ -10,8 +10,8 @@ from api import bodies
 from api.answers import answer, attachment
 from api.callers import InCampaign, RunningCampaign, services_of
 from api.openapi import documented
-from domain.encounter.events import Sheet
 from domain.games.registry import GAMES
+from domain.rulebook.scene import Sheet
 from services.commands.roster import roster_for
 from services.files import roster_csv
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from domain.campaign.seats import Seat
-from domain.encounter.events import Sheet
+from domain.rulebook.scene import Sheet
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from domain.encounter.events import Changes, Json
+from domain.encounter.events import Changes
 from domain.rulebook.game import Game
 from domain.rulebook.play import S
+from domain.values import Json
 
 _ABSENT = object()
 

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from domain.dice.roller import Roller
 from domain.encounter import changes, secrecy
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import Event, Json, Stamp, Who
+from domain.encounter.events import Event, Stamp, Who
 from domain.encounter.records import Record
 from domain.encounter.summary import summarise
 from domain.errors import Problem
@@ -16,6 +16,7 @@ from domain.rulebook.admission import STORYTELLER, Authority, admit, check_room
 from domain.rulebook.command import Command
 from domain.rulebook.game import Game
 from domain.rulebook.play import Context, Play
+from domain.values import Json
 
 
 @dataclass(frozen=True)

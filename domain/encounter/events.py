@@ -1,16 +1,16 @@
 """What an event holds. These types and their defaults are the stored format: see docs/architecture.md."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from domain.dice.pools import Need, Roll
+from domain.rulebook.scene import Sheet
+from domain.values import Json
 
 OPENED = "encounter_opened"
 UNDONE = "undone"
 REDONE = "redone"
 REWINDS = (UNDONE, REDONE)
-
-Json = dict[str, Any]
 
 
 class Stamp(NamedTuple):
@@ -38,15 +38,6 @@ class Who(NamedTuple):
     side: str
     roster: str | None
     known: bool  # To the table.
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A character as the campaign's roster keeps it."""
-
-    name: str
-    side: str
-    traits: Json
 
 
 @dataclass(frozen=True)

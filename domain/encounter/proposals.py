@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from domain.campaign.aggregate import Entry
-from domain.encounter.events import Json
+from domain.values import Json
 
 Verdict = Literal["approved", "declined", "withdrawn"]
 _VERDICTS_REMEMBERED = 50

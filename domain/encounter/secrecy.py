@@ -5,13 +5,14 @@ from typing import Any
 from domain.audience import Audience
 from domain.dice.pools import roller_of
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import Json, TableSide
+from domain.encounter.events import TableSide
 from domain.encounter.records import Record
 from domain.encounter.summary import reaches_table, summarise
 from domain.rulebook.command import Command, known_only
 from domain.rulebook.game import Game
 from domain.rulebook.play import Play
 from domain.rulebook.scene import PARTY, Scene
+from domain.values import Json
 
 _PLACES_REMEMBERED = 20
 

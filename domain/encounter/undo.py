@@ -6,11 +6,11 @@ from typing import Protocol
 
 from domain.encounter import changes
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import REDONE, UNDONE, Event, Json, Stamp, TableSide
+from domain.encounter.events import REDONE, UNDONE, Event, Stamp, TableSide
 from domain.encounter.records import Record
 from domain.errors import Refusal
 from domain.rulebook.admission import check_room
-from domain.values import counted
+from domain.values import Json, counted
 
 
 class Past(Protocol):

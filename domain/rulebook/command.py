@@ -7,10 +7,9 @@ from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain.dice.pools import RollInput
-from domain.encounter.events import Json
 from domain.errors import Objection
 from domain.rulebook.play import Play
-from domain.values import Id, Ids, Text, Value
+from domain.values import Id, Ids, Json, Text, Value
 
 T = TypeVar("T")
 Outcome = Mapping[str, Any]

@@ -6,8 +6,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from domain.dice.pools import Contest, Pool, Roll, RollInput
 from domain.dice.roller import Roller
-from domain.encounter.events import Beat, Event, Sheet
-from domain.rulebook.scene import Character, Scene
+from domain.encounter.events import Beat, Event
+from domain.rulebook.scene import Character, Scene, Sheet
 
 S = TypeVar("S", bound=Scene[Any])
 R = TypeVar("R", bound=RollInput)

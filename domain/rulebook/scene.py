@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from pydantic import Field
 
-from domain.values import Amount, Id, Name, Value, same_as
+from domain.values import Amount, Id, Json, Name, Value, same_as
 
 PARTY = "party"
 FOES = "foes"
@@ -31,6 +31,15 @@ class Traits(Value):
     @cached_property
     def written(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A character as the campaign's roster keeps it."""
+
+    name: str
+    side: str
+    traits: Json
 
 
 class Options(Value):

@@ -8,11 +8,10 @@ from pydantic_core import to_json
 from domain import limits
 from domain.audience import Audience
 from domain.campaign.aggregate import Campaign, RosterChanged
-from domain.encounter.events import Json, Sheet
 from domain.errors import NotFound, Refusal
 from domain.games.registry import GAMES
-from domain.rulebook.scene import FOES, PARTY
-from domain.values import id_from, parsed, same_as, squashed
+from domain.rulebook.scene import FOES, PARTY, Sheet
+from domain.values import Json, id_from, parsed, same_as, squashed
 from services.commands.campaigns import Campaigns
 from services.files import roster_csv
 from services.runtime.access import AtCampaign

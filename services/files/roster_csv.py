@@ -11,11 +11,10 @@ from unicodedata import normalize
 from pydantic import TypeAdapter, ValidationError
 
 from domain import limits
-from domain.encounter.events import Json, Sheet
 from domain.errors import Malformed, Refusal
 from domain.rulebook.game import Game
-from domain.rulebook.scene import FOES, PARTY
-from domain.values import Name, squashed
+from domain.rulebook.scene import FOES, PARTY, Sheet
+from domain.values import Json, Name, squashed
 from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines, text_of, unguarded
 
 _NAME = TypeAdapter(Name)

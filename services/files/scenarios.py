@@ -9,12 +9,13 @@ from domain.dice.roller import Roller
 from domain.encounter import undo as rewind
 from domain.encounter.aggregate import Encounter, open_encounter, project
 from domain.encounter.decide import Declaration, decide
-from domain.encounter.events import Json, Sheet, Stamp
+from domain.encounter.events import Stamp
 from domain.encounter.records import Record
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context
-from domain.values import Value, id_from
+from domain.rulebook.scene import Sheet
+from domain.values import Json, Value, id_from
 
 _FOLDER = Path(__file__).parents[2] / "examples" / "scenarios"
 _STAMP = Stamp("0123456789abcdef" * 2, "2026-03-14T19:30:00.000Z", "storyteller", "Storyteller")

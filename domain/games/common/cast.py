@@ -8,12 +8,11 @@ from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain import limits
-from domain.encounter.events import Json, Sheet
 from domain.errors import Malformed, Objection, Refusal
 from domain.rulebook.command import Action, Command, GroupAction, Nothing
 from domain.rulebook.play import Play
-from domain.rulebook.scene import DEFAULT_PLACE, FOES, Character, Scene, Traits
-from domain.values import Count, Id, Ids, Name, Text, Value, id_from, unused
+from domain.rulebook.scene import DEFAULT_PLACE, FOES, Character, Scene, Sheet, Traits
+from domain.values import Count, Id, Ids, Json, Name, Text, Value, id_from, unused
 
 MUST_SNEAK = Objection("storyteller_only", "{actor} is hiding: use `sneak`, or ask the storyteller for the move.")
 MID_FIGHT = Objection("storyteller_only", "{actor} is in the fight: ask the storyteller for the move.")

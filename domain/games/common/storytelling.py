@@ -4,12 +4,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from domain.encounter.events import Json
 from domain.errors import Refusal
 from domain.rulebook.command import Command, Nothing
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Condition
-from domain.values import Id, Name, Text, Version
+from domain.values import Id, Json, Name, Text, Version
 
 DISCLOSED = "rolls_disclosed"
 MOST_CONDITIONS = Field(max_length=20)

@@ -7,7 +7,6 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.dice.pools import Contest, Need
-from domain.encounter.events import Json
 from domain.errors import Malformed, Objection
 from domain.games.exalted3 import ambush, damage, sight, turns
 from domain.games.exalted3.combat import TARGET_HIDDEN, Flurried
@@ -16,7 +15,7 @@ from domain.games.exalted3.hold_at_bay import TARGET_NOT_IN_COMBAT, end_hold
 from domain.games.exalted3.state import Character, Hold, Scene, Weapon
 from domain.rulebook.command import TargetedAction
 from domain.rulebook.play import Play
-from domain.values import Amount, Name, squashed
+from domain.values import Amount, Json, Name, squashed
 
 Kind = Literal["withering", "decisive"]
 

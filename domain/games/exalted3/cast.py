@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, ClassVar
 
-from domain.encounter.events import Json
 from domain.errors import Refusal
 from domain.games.common import cast, storytelling
 from domain.games.exalted3 import sight
@@ -11,7 +10,7 @@ from domain.games.exalted3.initiative import join_fight, leave_fight, set_initia
 from domain.games.exalted3.state import Character, Scene, Traits
 from domain.rulebook import scene
 from domain.rulebook.play import Play
-from domain.values import Amount, Count
+from domain.values import Amount, Count, Json
 
 
 class AddCharacter(cast.AddCharacter):

@@ -7,7 +7,6 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.dice.pools import Adjustments, Contest, Pool
-from domain.encounter.events import Json
 from domain.errors import Objection, Refusal
 from domain.games.exalted3 import turns
 from domain.games.exalted3.dice import Rolled, pool, to_beat
@@ -15,7 +14,7 @@ from domain.games.exalted3.initiative import BASE_INITIATIVE, join_fight
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.command import Action, Command, Nothing, Success, TargetedAction, known_only
 from domain.rulebook.play import Play
-from domain.values import Ids, Text
+from domain.values import Ids, Json, Text
 
 ALREADY_FIGHTING = Objection("already_in_combat", "{actor} is already in the fight.", liftable=False)
 GONE_TO_GROUND = Objection("gone_to_ground", "{actor} has gone to ground, and comes back with `reveal`.")

@@ -7,7 +7,6 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.dice.pools import Adjustments, Contest, Pool
-from domain.encounter.events import Json
 from domain.errors import Objection
 from domain.games.common import cast
 from domain.games.exalted3 import sight, turns
@@ -16,7 +15,7 @@ from domain.games.exalted3.dice import Rolled, pool, to_beat
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.command import GroupAction, known_only
 from domain.rulebook.play import Play
-from domain.values import Name
+from domain.values import Json, Name
 
 IN_COMBAT = ("In combat", -3)
 OPEN_GROUND = ("Open ground", -2)

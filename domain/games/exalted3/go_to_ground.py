@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar, Literal
 
-from domain.encounter.events import Json
 from domain.errors import Objection
 from domain.games.exalted3 import turns
 from domain.games.exalted3.concealment import NOT_HIDDEN, Attempt, Concealment, StealthRoll, roll_stealth, tell_of
@@ -12,6 +11,7 @@ from domain.games.exalted3.initiative import leave_fight, set_initiative
 from domain.games.exalted3.state import Character, Ground, Scene
 from domain.rulebook.command import Action, Nothing
 from domain.rulebook.play import Play
+from domain.values import Json
 
 PENALTIES = (-3, -4, -5)
 RETURN_INITIATIVE = -10

@@ -7,7 +7,6 @@ from typing import ClassVar, Literal, NotRequired
 from typing_extensions import TypedDict
 
 from domain.dice.pools import Contest, Need
-from domain.encounter.events import Json
 from domain.errors import Objection
 from domain.games.exalted3 import ambush, sight, turns
 from domain.games.exalted3.combat import TARGET_HIDDEN, join_battle_pool
@@ -16,7 +15,7 @@ from domain.games.exalted3.initiative import set_initiative
 from domain.games.exalted3.state import Character, Hold, Scene
 from domain.rulebook.command import Action, Nothing, TargetedAction
 from domain.rulebook.play import Play
-from domain.values import counted
+from domain.values import Json, counted
 
 CAPTOR_BONUS = 1
 HOSTAGE_PENALTY = -2

@@ -4,7 +4,6 @@ from collections.abc import Container, Iterable
 from typing import ClassVar, Literal
 
 from domain.dice.pools import IMPOSSIBLE, Contest, Need, Pool
-from domain.encounter.events import Json
 from domain.errors import Objection
 from domain.games.common.searching import Searched, searched, searched_for_table
 from domain.games.exalted3 import sight, turns
@@ -13,6 +12,7 @@ from domain.games.exalted3.dice import Rolled, pool, wins_tie
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.command import GroupAction
 from domain.rulebook.play import Play
+from domain.values import Json
 
 
 class Search(Rolled, Flurried, GroupAction):

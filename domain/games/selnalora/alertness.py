@@ -4,12 +4,11 @@ from typing import ClassVar, Literal
 
 from typing_extensions import TypedDict
 
-from domain.encounter.events import Json
 from domain.errors import Refusal
 from domain.games.selnalora.state import Scene
 from domain.rulebook.command import Command
 from domain.rulebook.play import Play
-from domain.values import Amount, Name
+from domain.values import Amount, Json, Name
 
 EACH_ROUND = 5
 

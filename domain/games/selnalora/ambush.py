@@ -8,7 +8,6 @@ from typing_extensions import TypedDict
 
 from domain import limits
 from domain.dice.pools import Contest, Need
-from domain.encounter.events import Json
 from domain.errors import Objection, Refusal
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.challenges import Rolled, challenge
@@ -16,7 +15,7 @@ from domain.games.selnalora.hide import NOT_HIDDEN
 from domain.games.selnalora.state import Character, Element, Phase, Scene
 from domain.rulebook.command import Action, Command
 from domain.rulebook.play import Play
-from domain.values import Count, Id
+from domain.values import Count, Id, Json
 
 BONUS_KI_COST = 5
 REORDER_COST = 15

@@ -4,11 +4,11 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from domain.encounter.events import Json
 from domain.games.common import cast, storytelling
 from domain.games.selnalora.state import Character, Element, Scene, Traits
 from domain.rulebook import scene
 from domain.rulebook.play import Play
+from domain.values import Json
 
 
 class AddCharacter(cast.AddCharacter):

@@ -5,14 +5,13 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from domain.encounter.events import Json
 from domain.errors import Objection, Refusal
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import Action, Command, Nothing
 from domain.rulebook.play import Play
-from domain.values import Name, Text
+from domain.values import Json, Name, Text
 
 NOT_IN_COMBAT = Objection("not_in_combat", "{actor} is not in the fight.", liftable=False)
 

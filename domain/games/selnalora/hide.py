@@ -7,7 +7,6 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.dice.pools import Contest, Need
-from domain.encounter.events import Json
 from domain.errors import Objection
 from domain.games.common import cast
 from domain.games.selnalora import phases
@@ -16,7 +15,7 @@ from domain.games.selnalora.state import Character, Element, Scene
 from domain.games.selnalora.tactics import use_tactic
 from domain.rulebook.command import GroupAction, known_only
 from domain.rulebook.play import Play
-from domain.values import Name
+from domain.values import Json, Name
 
 IN_SIGHT = Objection("in_sight", "{actor} must be out of every foe's line of sight to hide.")
 WRONG_ELEMENT = Objection("wrong_element", "In combat {actor} hides with Earth or Air.")

@@ -6,7 +6,6 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from domain.dice.pools import IMPOSSIBLE, SUM, Contest, Need
-from domain.encounter.events import Json
 from domain.errors import Objection
 from domain.games.common.searching import Searched, searched, searched_for_table
 from domain.games.selnalora import phases
@@ -14,7 +13,7 @@ from domain.games.selnalora.challenges import Rolled, challenge
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import GroupAction
 from domain.rulebook.play import Play
-from domain.values import Id
+from domain.values import Id, Json
 
 IN_VIEW = Objection("not_hidden", "{target} is not under Stealth.", liftable=False)
 

@@ -7,7 +7,6 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.dice.pools import Contest, Need
-from domain.encounter.events import Json
 from domain.errors import Objection
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Grade, Rolled, challenge, grade_of
@@ -15,7 +14,7 @@ from domain.games.selnalora.hide import NOT_HIDDEN
 from domain.games.selnalora.state import Character, Element, Scene
 from domain.rulebook.command import GroupAction, known_only
 from domain.rulebook.play import Play
-from domain.values import Count, Name
+from domain.values import Count, Json, Name
 
 TOO_FAR = Objection("too_far", "That costs more than {actor}'s speed. Sneak fewer `spaces`: one is always allowed.")
 

@@ -5,11 +5,10 @@ from typing import ClassVar, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from domain.encounter.events import Json
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import Command
 from domain.rulebook.play import Play
-from domain.values import same_as
+from domain.values import Json, same_as
 
 REPEAT_PENALTY = 5
 
