@@ -12,12 +12,25 @@ from api import openapi
 from api.metrics import Metrics
 from api.pages import serve_pages
 from api.problems import handle_problems
-from api.routes import analytics, approvals, archives, campaigns, encounters, history, operations, play, roster, session
+from api.routes import (
+    analytics,
+    approvals,
+    archives,
+    campaigns,
+    encounters,
+    history,
+    operations,
+    play,
+    roster,
+    seats,
+    session,
+    streams,
+)
 from services.wiring import Services
 
 
 def create_app(
-    services: Services, *, lan_url: str | None = None, on_start: Callable[[], Awaitable[None]] | None = None
+    services: Services, *, public_url: str | None = None, on_start: Callable[[], Awaitable[None]] | None = None
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -35,10 +48,22 @@ def create_app(
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.services, app.state.lan_url = services, lan_url
+    app.state.services, app.state.public_url = services, public_url
     app.state.metrics, app.state.rulesets = Metrics(services), session.ruleset_forms()
     # Routes are tried in order, so the busiest come first.
-    for routes in (play, history, encounters, approvals, archives, campaigns, roster, analytics, session):
+    for routes in (
+        play,
+        history,
+        encounters,
+        approvals,
+        streams,
+        archives,
+        campaigns,
+        seats,
+        roster,
+        analytics,
+        session,
+    ):
         app.include_router(routes.router, prefix="/v1")
     app.include_router(operations.router)
     serve_pages(app)
@@ -49,7 +74,7 @@ def create_app(
         allow_origins=["*"],
         allow_methods=["*"],
         allow_headers=["*"],
-        expose_headers=["ETag", "Retry-After", "Content-Disposition"],
+        expose_headers=["ETag", "Retry-After", "Content-Disposition", "Preference-Applied"],
     )
     app.openapi = cache(partial(openapi.build, app))  # type: ignore[method-assign]
     return app

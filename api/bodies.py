@@ -44,8 +44,17 @@ class NewCampaign(Body):
     ruleset: Annotated[str, Field(json_schema_extra={"x-schema": "Ruleset"})]
 
 
-class Renaming(Body):
-    name: Name
+class CampaignChange(Body):
+    name: Name | None = None
+    current: str | None = Field(default=None, description="The id of the encounter that phones are to show.")
+
+
+class NewScreen(Body):
+    name: Name = "Shared screen"
+
+
+class Download(Body):
+    path: str = Field(pattern=r"^/v1/[^#]*$", max_length=2_000, description="What to GET, with its query.")
 
 
 class NewSeat(Body):

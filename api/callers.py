@@ -1,6 +1,8 @@
 """Dependencies that say who is asking and what they may reach. Access is settled before any body is read."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated
 from urllib.parse import unquote
 
@@ -16,6 +18,7 @@ from services.wiring import Services
 STORYTELLER_COOKIE, PLAYER_COOKIE = "footfall_storyteller", "footfall_player"
 
 _ENTITY_TAG = re.compile(r'(?:W/)?"?(\d{1,10})"?', re.ASCII)
+_MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*"?minimal"?\s*(?:[;,]|$)', re.IGNORECASE)
 _LONGEST_KEY = 255
 
 
@@ -42,13 +45,28 @@ def _host_of(origin: str | None) -> str:
     return (origin or "").partition("://")[2]
 
 
+def address_of(path: str, query: Iterable[tuple[str, str]]) -> object:
+    """What a ticket is good for."""
+    return [path, [pair for pair in query if pair[0] != "ticket"]]
+
+
 async def caller(request: Request) -> Caller:
-    view = request.query_params.get("view") if request.scope["query_string"] else None
+    services, reading = services_of(request), request.method in ("GET", "HEAD")
+    query = request.query_params if request.scope["query_string"] else None
+    view = query.get("view") if query else None
     audience = Audience.TABLE if view == "table" else Audience.STORYTELLER
-    found = request.state.caller = await services_of(request).access.authenticate(token_of(request), audience)
+    if reading and query and (ticket := query.get("ticket")):
+        found = await services.tickets.redeem(ticket, address_of(request.scope["path"], query.multi_items()), audience)
+    else:
+        found = await services.access.authenticate(token_of(request), audience)
+    request.state.caller = found
     if view not in (None, "table"):
         raise Malformed("invalid_request", "`view` is either `table` or left out.")
-    return found
+    if reading:
+        return found
+    if found.screen:
+        raise Forbidden("screen_only", "This link is for a shared screen, which only watches.")
+    return replace(found, minimal=True) if _MINIMAL.search(",".join(request.headers.getlist("prefer"))) else found
 
 
 async def owner(request: Request) -> Caller:
@@ -77,10 +95,15 @@ async def running_encounter(request: Request, encounter: str) -> AtEncounter:
     return at
 
 
-def write_to(at: AtEncounter, request: Request) -> Write:
-    key, tags = request.headers.get("idempotency-key"), request.headers.get("if-match", "*").strip()
+def key_of(request: Request) -> str | None:
+    key = request.headers.get("idempotency-key")
     if key is not None and not 0 < len(key) <= _LONGEST_KEY:
         raise Malformed("invalid_request", f"An `Idempotency-Key` is 1 to {_LONGEST_KEY} characters.")
+    return key
+
+
+def write_to(at: AtEncounter, request: Request) -> Write:
+    key, tags = key_of(request), request.headers.get("if-match", "*").strip()
     if tags == "*":
         return Write(at, key)
     versions = [_ENTITY_TAG.fullmatch(tag.strip()) for tag in tags.split(",")]

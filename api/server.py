@@ -57,7 +57,7 @@ def serve(settings: Settings, host: str, port: int, *, lan: bool, demo: bool) ->
         if lan_url:
             print(f"Players' links and QR codes point at {lan_url}", flush=True)
 
-    app = create_app(services, lan_url=lan_url, on_start=on_start)
+    app = create_app(services, public_url=lan_url, on_start=on_start)
     server = _Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=1))
     server.services = services
     try:

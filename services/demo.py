@@ -18,11 +18,11 @@ async def add_demo(services: Services, owner_token: str) -> None:
 
 async def _play(services: Services, owner_token: str, scenario: Scenario) -> None:
     access, owner = services.access, await services.access.identify(owner_token)
-    campaign, token = await services.campaigns.create(scenario.campaign, scenario.ruleset)
+    campaign, token = await services.seating.create(scenario.campaign, scenario.ruleset)
     for sheet in scenario.roster:
         await services.roster.add(await access.campaign(owner, campaign.id), **sheet)
     tokens = {
-        name: (await services.campaigns.add_seat(campaign.id, name, ids))[2] for name, ids in scenario.seats.items()
+        name: (await services.seating.add_seat(campaign.id, name, ids))[2] for name, ids in scenario.seats.items()
     }
     for script in scenario.encounters:
         at_campaign = await access.campaign(owner, campaign.id)

@@ -10,6 +10,7 @@ from services.commands.approvals import Approvals
 from services.commands.campaigns import Campaigns
 from services.commands.encounters import Encounters
 from services.commands.roster import Roster
+from services.commands.seating import Seating
 from services.commands.transfers import Transfers
 from services.queries.lookups import Lookups
 from services.queries.redis_link import RedisLink
@@ -17,6 +18,7 @@ from services.queries.streams import Streams
 from services.runtime.access import Access
 from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
+from services.runtime.tickets import Tickets
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
 
@@ -29,12 +31,14 @@ class Services:
         self.aggregates = Aggregates(store, self.workers)
         self.follower = Follower(store, self.workers, self.aggregates)
         self.access = Access(self.aggregates, owner_token)
+        self.tickets = Tickets(self.aggregates, self.access, store.dice_secret)
         self.campaigns = Campaigns(self.aggregates)
+        self.seating = Seating(self.campaigns, store.dice_secret)
         self.roster = Roster(self.campaigns, self.workers)
         self.encounters = Encounters(store, self.aggregates)
         self.approvals = Approvals(self.aggregates, self.encounters)
         self.lookups = Lookups(store, self.workers, self.encounters, self.follower)
-        self.streams = Streams(self.aggregates, self.access, self.lookups, self.approvals)
+        self.streams = Streams(self.aggregates, self.access, self.lookups, self.encounters)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
         self._redis = RedisLink(redis_url, self.aggregates, self.lookups) if redis_url else None
 

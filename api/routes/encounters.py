@@ -7,6 +7,7 @@ from api import bodies
 from api.answers import State, answer, state_answer
 from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, services_of
 from api.filters import At
+from api.keys import keyed, once_of
 from api.openapi import documented
 from domain.audience import Audience
 from projections import trackers
@@ -26,13 +27,13 @@ class EncounterList(TypedDict):
     encounters: list[EncounterEntry]
 
 
-@router.post("/campaigns/{campaign}/encounters", **documented(State, status=201, takes=bodies.NewEncounter))
+@router.post("/campaigns/{campaign}/encounters", **keyed(State, status=201, takes=bodies.NewEncounter))
 async def open_encounter(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewEncounter)
     encounter, listing = await services_of(request).campaigns.open_encounter(
-        at, body.name, body.options, draft=body.draft
+        at, body.name, body.options, draft=body.draft, once=once_of(request, at.caller, body)
     )
-    return state_answer(encounter, listing, audience=at.caller.audience, status=201)
+    return state_answer(encounter, listing, audience=at.caller.audience, status=201, minimal=at.caller.minimal)
 
 
 @router.get("/campaigns/{campaign}/encounters", **documented(EncounterList))
@@ -60,11 +61,15 @@ async def get_state(at: InEncounter, request: Request, version: At = None) -> Re
     )
 
 
-@router.patch("/encounters/{encounter}", **documented(State, takes=bodies.EncounterChange))
+@router.patch("/encounters/{encounter}", **keyed(State, takes=bodies.EncounterChange))
 async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
     services, body = services_of(request), await bodies.read(request, bodies.EncounterChange)
-    listing = await services.campaigns.relist(at, body.name, publish=body.draft is False)
-    return state_answer(await services.lookups.encounter(at), listing, audience=at.caller.audience)
+    listing = await services.campaigns.relist(
+        at, body.name, publish=body.draft is False, once=once_of(request, at.caller, body)
+    )
+    return state_answer(
+        await services.lookups.encounter(at), listing, audience=at.caller.audience, minimal=at.caller.minimal
+    )
 
 
 @router.get("/encounters/{encounter}/stealth", **documented(trackers.StealthView))

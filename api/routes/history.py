@@ -1,21 +1,17 @@
-"""History: an encounter's events, its live stream, and the campaign's feed."""
+"""History: an encounter's events, and the campaign's feed."""
 
-from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
-from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
-from pydantic_core import to_json
+from fastapi import APIRouter, Query, Request, Response
 from typing_extensions import TypedDict
 
-from api.answers import PRIVATE, Event, answer
+from api.answers import Event, answer
 from api.callers import InCampaign, InEncounter, services_of
 from api.filters import Actor, Cursor, EventType, Limit, Span
 from api.openapi import documented
 from projections.events import TableEvent
 from projections.history_queries import Search
-from services.queries.streams import Signal
 
 router = APIRouter(tags=["history"])
 
@@ -80,36 +76,3 @@ async def campaign_feed(
     ]
     cursor = page[-1].cursor if page else after
     return answer({"events": events, "next": cursor if more else None, "cursor": cursor})
-
-
-async def _stream_seat(at: InEncounter, request: Request) -> AsyncIterator[None]:
-    with services_of(request).streams.seat_for(at):
-        yield
-
-
-@router.get(
-    "/encounters/{encounter}/stream",
-    dependencies=[Depends(_stream_seat)],
-    response_class=Response,
-    **documented(downloads=("text/event-stream",)),
-)
-async def stream_events(
-    at: InEncounter,
-    request: Request,
-    after: Cursor = 0,
-    last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None,
-    proposals: Annotated[bool, Query(description="Also send a `proposals` event when that list changes.")] = False,
-) -> Response:
-    """Server-sent events: `id` is the version, and `data` the event."""
-    services, start = services_of(request), after if last_event_id is None else last_event_id
-    await services.lookups.version(at, start or None)
-    messages = (_message(news) async for news in services.streams.follow(at, start, proposals=proposals))
-    return EventSourceResponse(messages, headers={**PRIVATE, "X-Accel-Buffering": "no"})
-
-
-def _message(news: TableEvent | Signal) -> bytes:
-    if news == "ping":
-        return KEEPALIVE_COMMENT
-    if news == "proposals":
-        return format_sse_event(event="proposals", data_str="{}")
-    return format_sse_event(id=str(news["version"]), data_str=to_json(news).decode())

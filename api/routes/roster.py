@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from api import bodies
 from api.answers import answer, attachment
 from api.callers import InCampaign, RunningCampaign, services_of
+from api.keys import keyed, once_of
 from api.openapi import documented
 from domain.games.registry import GAMES
 from domain.rulebook.scene import Sheet
@@ -43,28 +44,31 @@ async def list_roster(at: InCampaign) -> Response:
     return answer({"characters": _views(roster_for(at))})
 
 
-@router.post("/roster", **documented(SheetView, status=201, takes=bodies.NewSheet))
+@router.post("/roster", **keyed(SheetView, status=201, takes=bodies.NewSheet))
 async def add_to_roster(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewSheet)
-    return answer(_views(await services_of(request).roster.add(at, body.name, body.side, body.traits))[0], 201)
+    roster, once = services_of(request).roster, once_of(request, at.caller, body)
+    return answer(_views(await roster.add(at, body.name, body.side, body.traits, once))[0], 201)
 
 
-@router.patch("/roster/{character}", **documented(SheetView, takes=bodies.SheetChange))
+@router.patch("/roster/{character}", **keyed(SheetView, takes=bodies.SheetChange))
 async def change_roster(at: RunningCampaign, character: str, request: Request) -> Response:
     body = await bodies.read(request, bodies.SheetChange)
-    return answer(_views(await services_of(request).roster.change(at, character, body.name, body.side, body.traits))[0])
+    roster, once = services_of(request).roster, once_of(request, at.caller, body)
+    return answer(_views(await roster.change(at, character, body.name, body.side, body.traits, once))[0])
 
 
-@router.delete("/roster/{character}", **documented(status=204))
+@router.delete("/roster/{character}", **keyed(status=204))
 async def remove_from_roster(at: RunningCampaign, character: str, request: Request) -> Response:
-    await services_of(request).roster.remove(at, character)
+    await services_of(request).roster.remove(at, character, once_of(request, at.caller))
     return Response(status_code=204)
 
 
-@router.post("/roster/imports", **documented(RosterImport, status=201, uploads="text/csv"))
+@router.post("/roster/imports", **keyed(RosterImport, status=201, uploads="text/csv"))
 async def import_roster(at: RunningCampaign, request: Request) -> Response:
     """Characters are updated by name. A cell that cannot be read refuses the whole file."""
-    sheets, warnings = await services_of(request).roster.import_csv(at, await bodies.body_of(request))
+    file = await bodies.body_of(request)
+    sheets, warnings = await services_of(request).roster.import_csv(at, file, once_of(request, at.caller, file))
     return answer({"characters": _views(sheets), "warnings": warnings}, 201)
 
 

@@ -1,17 +1,20 @@
 """Signing a browser in, and what the pages need to know of the caller and the games."""
 
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from fastapi import APIRouter, Request, Response
 from typing_extensions import TypedDict
 
+from api import bodies
 from api.answers import answer
-from api.callers import PLAYER_COOKIE, STORYTELLER_COOKIE, Anyone
+from api.callers import PLAYER_COOKIE, STORYTELLER_COOKIE, Anyone, address_of, services_of
+from api.links import Link, link_for
 from api.openapi import documented
 from api.pages import STATIC
 from domain.campaign.seats import is_seat
 from domain.encounter.events import OPENED, REWINDS
+from domain.errors import Malformed
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game, type_of
 from services.runtime.access import Caller
@@ -27,6 +30,10 @@ class Me(TypedDict):
     name: str
     campaign: str | None
     characters: list[str] | None
+
+
+class DownloadUrl(TypedDict):
+    url: str
 
 
 class CommandForm(TypedDict):
@@ -48,7 +55,7 @@ class RulesetForms(TypedDict):
 
 def _me(caller: Caller) -> Me:
     return {
-        "role": "player" if is_seat(caller.seat) else caller.seat,
+        "role": caller.role,
         "seat": caller.seat,
         "name": caller.name,
         "campaign": caller.campaign.id if caller.campaign else None,
@@ -79,6 +86,23 @@ async def sign_out(caller: Anyone) -> Response:
     response = Response(status_code=204)
     response.delete_cookie(_cookie(caller), httponly=True, samesite="strict")
     return response
+
+
+@router.get("/session/link", **documented(Link))
+async def own_link(caller: Anyone, request: Request) -> Response:
+    """The caller's own link and QR code, to sign another device in."""
+    return answer(link_for(request, caller.role, caller.token))
+
+
+@router.post("/downloads", **documented(DownloadUrl, takes=bodies.Download))
+async def prepare_download(caller: Anyone, request: Request) -> Response:
+    """An address that works for a minute with no header, so that a browser can save a large file straight to disk."""
+    path, _, query = (await bodies.read(request, bodies.Download)).path.partition("?")
+    path, pairs = unquote(path), parse_qsl(query, keep_blank_values=True)
+    if path.endswith(("/stream", "/session/link")):
+        raise Malformed("invalid_request", "That is not a download. Send the token in a header.")
+    ticket = services_of(request).tickets.issue(caller, address_of(path, pairs))
+    return answer({"url": f"{quote(path)}?{urlencode([*pairs, ('ticket', ticket)])}"})
 
 
 @router.get("/rulesets", **documented(dict[str, RulesetForms]))

@@ -1,11 +1,16 @@
 """The Campaign aggregate: its seats, its roster, and which encounters belong to it."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
-from domain.campaign.seats import Seat
+from domain.campaign.seats import STORYTELLER, Seat
 from domain.rulebook.scene import Sheet
+
+T = TypeVar("T")
+
+SECOND_TOKENS = 20  # For each first one. Past that, the oldest of them stops working.
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,7 @@ class Listing:
     at: str
     draft: bool = False
     fork_of: str | None = None
+    forked_at: int | None = None  # The last version that a fork shares with its source, where that was recorded.
 
 
 @dataclass(frozen=True)
@@ -41,12 +47,47 @@ class SeatSet:
 
 
 @dataclass(frozen=True)
+class ScreenSet:
+    """A shared screen is given a link or, with None, loses it."""
+
+    topic: ClassVar = "screen_set"
+    id: str
+    screen: Seat | None
+
+
+@dataclass(frozen=True)
+class TokenRepeated:
+    """A retry is given a second token, which works for as long as the first does."""
+
+    topic: ClassVar = "token_repeated"
+    first_hash: str
+    token_hash: str
+
+
+@dataclass(frozen=True)
+class KeyUsed:
+    """The event before this one answered a request that had an idempotency key. Both are kept as digests."""
+
+    topic: ClassVar = "key_used"
+    key: str
+    request: str
+    at: str
+
+
+@dataclass(frozen=True)
 class EncounterListed:
     """An encounter joins the campaign, or is renamed or published. Until it joins, no one can see it."""
 
     topic: ClassVar = "encounter_listed"
     id: str
     listing: Listing
+    imported: bool = False
+
+
+@dataclass(frozen=True)
+class CurrentSet:
+    topic: ClassVar = "current_set"
+    id: str
 
 
 @dataclass(frozen=True)
@@ -55,7 +96,17 @@ class RosterChanged:
     sheets: dict[str, Sheet | None]
 
 
-CampaignEvent = CampaignCreated | CampaignChanged | SeatSet | EncounterListed | RosterChanged
+CampaignEvent = (
+    CampaignCreated
+    | CampaignChanged
+    | SeatSet
+    | ScreenSet
+    | TokenRepeated
+    | KeyUsed
+    | EncounterListed
+    | CurrentSet
+    | RosterChanged
+)
 
 
 @dataclass(frozen=True)
@@ -75,35 +126,67 @@ class Campaign:
     ruleset: str
     token_hash: str
     seats: dict[str, Seat] = field(default_factory=dict)
+    screens: dict[str, Seat] = field(default_factory=dict)
     encounters: dict[str, Listing] = field(default_factory=dict)
     roster: dict[str, Sheet] = field(default_factory=dict)
+    current: str | None = None  # The encounter that phones show. Never a draft.
+    second_hashes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # By the first token's hash.
+    keys: dict[str, tuple[int, KeyUsed]] = field(default_factory=dict)  # With the version of the event that answered.
+    former_token_hash: str | None = None
+
+    def first_hash(self, seat: str) -> str | None:
+        """Of the token that the storyteller, a seat or a screen was last given."""
+        if seat == STORYTELLER:
+            return self.token_hash
+        holder = self.seats.get(seat) or self.screens.get(seat)
+        return holder.token_hash if holder else None
+
+    def hashes_with(self, first_hash: str | None) -> tuple[str, ...]:
+        return (first_hash, *self.second_hashes.get(first_hash, ())) if first_hash else ()
 
 
 def project(campaign: Campaign | None, entries: Iterable[Entry]) -> Campaign | None:
     if campaign:
         # Copied once for the whole fold, which then fills them in place.
-        c = campaign
-        campaign = replace(c, seats=dict(c.seats), encounters=dict(c.encounters), roster=dict(c.roster))
+        campaign = replace(campaign, **{name: copy(value) for name, value in vars(campaign).items()})
     for entry in entries:
         event = entry.event
         if isinstance(event, CampaignCreated):
             campaign = Campaign(entry.originator_id, 0, event.name, event.ruleset, event.token_hash)
         if campaign is None:
             return None
-        match event:
-            case CampaignChanged(name, token_hash):
-                campaign = replace(campaign, name=name, token_hash=token_hash)
-            case SeatSet(id, None):
-                del campaign.seats[id]
-            case SeatSet(id, Seat() as seat):
-                campaign.seats[id] = seat
-            case EncounterListed(id, listing):
-                campaign.encounters[id] = listing
-            case RosterChanged(sheets):
-                for id, sheet in sheets.items():
-                    if sheet:
-                        campaign.roster[id] = sheet
-                    else:
-                        del campaign.roster[id]
-        campaign = replace(campaign, version=entry.originator_version)
+        campaign = replace(_evolved(campaign, event), version=entry.originator_version)
     return campaign
+
+
+def _evolved(campaign: Campaign, event: object) -> Campaign:
+    match event:
+        case CampaignChanged(name, token_hash):
+            former = campaign.former_token_hash if token_hash == campaign.token_hash else campaign.token_hash
+            return replace(campaign, name=name, token_hash=token_hash, former_token_hash=former)
+        case SeatSet(id, seat):
+            _put(campaign.seats, id, seat)
+        case ScreenSet(id, screen):
+            _put(campaign.screens, id, screen)
+        case TokenRepeated(first, second):
+            campaign.second_hashes[first] = (*campaign.second_hashes.get(first, ()), second)[-SECOND_TOKENS:]
+        case KeyUsed(key):
+            campaign.keys[key] = (campaign.version, event)
+        case EncounterListed(id, listing, imported):
+            was_hidden = id not in campaign.encounters or campaign.encounters[id].draft
+            campaign.encounters[id] = listing
+            if was_hidden and not listing.draft and not imported:
+                return replace(campaign, current=id)
+        case CurrentSet(id):
+            return replace(campaign, current=id)
+        case RosterChanged(sheets):
+            for id, sheet in sheets.items():
+                _put(campaign.roster, id, sheet)
+    return campaign
+
+
+def _put(things: dict[str, T], id: str, thing: T | None) -> None:
+    if thing is None:
+        del things[id]
+    else:
+        things[id] = thing

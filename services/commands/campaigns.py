@@ -1,8 +1,8 @@
-"""Campaigns, their seats, and their lists of encounters."""
+"""Campaigns and their lists of encounters, and the one way to write to a campaign."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
 
 from pydantic_core import to_json
 
@@ -12,79 +12,74 @@ from domain.campaign.aggregate import (
     CampaignChanged,
     CampaignCreated,
     CampaignEvent,
+    CurrentSet,
     EncounterListed,
     Entry,
     Listing,
-    SeatSet,
 )
-from domain.campaign.seats import STORYTELLER, Seat
 from domain.encounter import aggregate as encounters
 from domain.encounter.aggregate import Encounter
-from domain.errors import Malformed, NotFound
+from domain.errors import Malformed, Refusal
 from domain.games.registry import GAMES
 from domain.values import parsed
-from services.runtime.access import AtCampaign, AtEncounter, new_encounter_id, new_id, new_token, timestamp
-from services.runtime.aggregates import Aggregates, Decision
+from services.commands.once import Once
+from services.runtime.access import AtCampaign, AtEncounter, new_encounter_id, timestamp
+from services.runtime.aggregates import Aggregates
 from services.store.application import Events
+
+E = TypeVar("E", bound=CampaignEvent)
+
+
+@dataclass(frozen=True, slots=True)
+class Changed(Generic[E]):
+    campaign: Campaign
+    event: E
+    repeat: bool = False  # The key had been used, and `event` is what it stored then.
 
 
 class Campaigns:
     def __init__(self, aggregates: Aggregates) -> None:
         self._aggregates = aggregates
 
-    async def create(self, name: str, ruleset: str) -> tuple[Campaign, str]:
-        if ruleset not in GAMES:
-            raise Malformed("unknown_ruleset", f"`ruleset` is one of: {', '.join(GAMES)}.")
-        id = new_id()
-        token, token_hash = new_token(id, STORYTELLER)
-        await self._aggregates.create([Entry(id, 1, CampaignCreated(name, ruleset, token_hash))])
-        return await self.get(id), token
-
     async def get(self, id: str) -> Campaign:
         return await self._aggregates.get(id, campaigns.project)
 
-    async def change(self, id: str, decide: Callable[[Campaign], CampaignEvent], first: Events = ()) -> Campaign:
+    async def create(self, id: str, created: CampaignCreated, once: Once | None) -> Changed[CampaignCreated]:
+        """The id is taken only if this is a repeat."""
+        if created.ruleset not in GAMES:
+            raise Malformed("unknown_ruleset", f"`ruleset` is one of: {', '.join(GAMES)}.")
+        await self._aggregates.create(_entries(id, 0, [created], once))
+        campaign = await self.get(id)
+        first = await self.answered(campaign, once) or created
+        return Changed(campaign, first, repeat=first != created)
+
+    async def change(
+        self, id: str, decide: Callable[[Campaign], E], first: Events = (), *, once: Once | None = None
+    ) -> Changed[E]:
         """`first` is saved in the same transaction, before the campaign's own event."""
+        campaign, events = await self._write(id, lambda campaign: [decide(campaign)], first, once)
+        return Changed(campaign, events[0] if events else await self.answered(campaign, once), repeat=not events)
 
-        def write(campaign: Campaign) -> Decision[Campaign, Campaign]:
-            entry = Entry(id, campaign.version + 1, decide(campaign))
-            after = campaigns.project(campaign, [entry])
-            assert after
-            return Decision([*first, entry], after, after)
+    async def answered(self, campaign: Campaign, once: Once | None) -> Any:
+        """The event that this key stored, if it has been used."""
+        version = once.answered_at(campaign) if once else None
+        return (await self._aggregates.since(campaign.id, version - 1, 1))[0].event if version else None
 
-        return await self._aggregates.write(id, campaigns.project, write)
+    async def edit(self, id: str, name: str | None, current: str | None, once: Once | None = None) -> Campaign:
+        def edits(campaign: Campaign) -> list[CampaignEvent]:
+            events: list[CampaignEvent] = [CampaignChanged(name, campaign.token_hash)] if name else []
+            if current is None:
+                return events
+            if current not in campaign.encounters:
+                raise Malformed("unknown_encounter", "`current` names an encounter that is not in this campaign.")
+            if campaign.encounters[current].draft:
+                raise Refusal("draft", "Phones cannot show a draft. Publish it, and they will.")
+            return [*events, CurrentSet(current)]
 
-    async def rename(self, id: str, name: str) -> Campaign:
-        return await self.change(id, lambda campaign: CampaignChanged(name, campaign.token_hash))
-
-    async def renew_token(self, id: str) -> tuple[Campaign, str]:
-        token, token_hash = new_token(id, STORYTELLER)
-        return await self.change(id, lambda campaign: CampaignChanged(campaign.name, token_hash)), token
-
-    async def add_seat(self, id: str, name: str, characters: Sequence[str]) -> tuple[str, Seat, str]:
-        seat_id = new_id()
-        token, token_hash = new_token(id, seat_id)
-        seat = Seat(name, tuple(characters), token_hash)
-        await self.change(id, lambda campaign: SeatSet(seat_id, seat))
-        return seat_id, seat, token
-
-    async def change_seat(self, id: str, seat_id: str, **values: Any) -> Seat:
-        campaign = await self.change(id, lambda campaign: SeatSet(seat_id, replace(_seat(campaign, seat_id), **values)))
-        return campaign.seats[seat_id]
-
-    async def renew_seat(self, id: str, seat_id: str) -> tuple[Seat, str]:
-        token, token_hash = new_token(id, seat_id)
-        return await self.change_seat(id, seat_id, token_hash=token_hash), token
-
-    async def remove_seat(self, id: str, seat_id: str) -> None:
-        def remove(campaign: Campaign) -> SeatSet:
-            _seat(campaign, seat_id)
-            return SeatSet(seat_id, None)
-
-        await self.change(id, remove)
+        return (await self._write(id, edits, (), once))[0]
 
     async def open_encounter(
-        self, at: AtCampaign, name: str, given: object, *, draft: bool
+        self, at: AtCampaign, name: str, given: object, *, draft: bool, once: Once | None = None
     ) -> tuple[Encounter, Listing]:
         game = GAMES[at.campaign.ruleset]
         options = parsed(game.options, to_json(given))
@@ -96,24 +91,50 @@ class Campaigns:
         opening = encounters.open_encounter(
             new_encounter_id(at.campaign), name, game, options, earlier, at.caller.stamp()
         )
-        listing = Listing(name, timestamp(), draft)
-        await self.list_encounter(at.campaign.id, opening.originator_id, listing, first=[opening])
-        return encounters.evolve(None, opening), listing
+        listed = EncounterListed(opening.originator_id, Listing(name, timestamp(), draft))
+        changed = await self.change(at.campaign.id, lambda campaign: listed, [opening], once=once)
+        if changed.repeat:
+            opening = (await self._aggregates.since(changed.event.id, 0, 1))[0]
+        return encounters.evolve(None, opening), changed.event.listing
 
-    async def list_encounter(self, id: str, encounter_id: str, listing: Listing, first: Events = ()) -> None:
-        await self.change(id, lambda campaign: EncounterListed(encounter_id, listing), first)
+    async def list_encounter(
+        self, id: str, encounter_id: str, listing: Listing, *, once: Once | None = None
+    ) -> tuple[str, Listing]:
+        """For an import or a fork, which phones do not follow. A repeat gives the first one's id and listing."""
+        listed = EncounterListed(encounter_id, listing, imported=True)
+        changed = await self.change(id, lambda campaign: listed, once=once)
+        return changed.event.id, changed.campaign.encounters[changed.event.id]
 
-    async def relist(self, at: AtEncounter, name: str | None, *, publish: bool) -> Listing:
+    async def listed_before(self, id: str, once: Once | None) -> tuple[str, Listing] | None:
+        """Spares a repeated import or fork its copying."""
+        campaign = await self.get(id)
+        listed = await self.answered(campaign, once)
+        return (listed.id, campaign.encounters[listed.id]) if listed else None
+
+    async def relist(self, at: AtEncounter, name: str | None, *, publish: bool, once: Once | None = None) -> Listing:
         def relisted(campaign: Campaign) -> EncounterListed:
             listing = campaign.encounters[at.id]
             if publish and listing.draft:
                 listing = replace(listing, draft=False, at=timestamp())
             return EncounterListed(at.id, replace(listing, name=name or listing.name))
 
-        return (await self.change(at.campaign.id, relisted)).encounters[at.id]
+        return (await self.change(at.campaign.id, relisted, once=once)).campaign.encounters[at.id]
+
+    async def _write(
+        self, id: str, decide: Callable[[Campaign], Sequence[CampaignEvent]], first: Events, once: Once | None
+    ) -> tuple[Campaign, Events]:
+        """The campaign afterwards, and the events that were decided: none, if the key had been used."""
+        async with self._aggregates.writing(id, campaigns.project) as writing:
+            while True:
+                campaign = writing.state
+                if (once and once.answered_at(campaign)) or not (events := decide(campaign)):
+                    return campaign, ()
+                entries = _entries(id, campaign.version, events, once)
+                after = campaigns.project(campaign, entries)
+                assert after
+                if await writing.save([*first, *entries], after):
+                    return after, events
 
 
-def _seat(campaign: Campaign, seat_id: str) -> Seat:
-    if seat_id not in campaign.seats:
-        raise NotFound("not_found", "This campaign has no such seat.")
-    return campaign.seats[seat_id]
+def _entries(id: str, version: int, events: Sequence[CampaignEvent], once: Once | None) -> list[Entry]:
+    return [Entry(id, n, event) for n, event in enumerate([*events, *([once.used()] if once else [])], version + 1)]

@@ -13,6 +13,7 @@ from domain.games.registry import GAMES
 from domain.rulebook.scene import FOES, PARTY, Sheet
 from domain.values import Json, id_from, parsed, same_as, squashed
 from services.commands.campaigns import Campaigns
+from services.commands.once import Once
 from services.files import roster_csv
 from services.runtime.access import AtCampaign
 from services.runtime.workers import Workers
@@ -32,26 +33,28 @@ class Roster:
     def __init__(self, campaigns: Campaigns, workers: Workers) -> None:
         self._campaigns, self._workers = campaigns, workers
 
-    async def add(self, at: AtCampaign, name: str, side: str, traits: Json) -> Sheets:
+    async def add(self, at: AtCampaign, name: str, side: str, traits: Json, once: Once | None = None) -> Sheets:
         sheet = Sheet(name, same_as(side, (PARTY, FOES)), _checked(at.campaign, traits))
-        return await self._keep(at, lambda roster: {id_from(name, roster): sheet})
+        return await self._keep(at, lambda roster: {id_from(name, roster): sheet}, once)
 
-    async def change(self, at: AtCampaign, id: str, name: str | None, side: str | None, traits: Json | None) -> Sheets:
+    async def change(
+        self, at: AtCampaign, id: str, name: str | None, side: str | None, traits: Json | None, once: Once | None = None
+    ) -> Sheets:
         def changed(roster: Sheets) -> Sheets:
             old = _sheet(roster, id)
             new_traits = old.traits if traits is None else _checked(at.campaign, traits)
             return {id: Sheet(name or old.name, same_as(side or old.side, (PARTY, FOES)), new_traits)}
 
-        return await self._keep(at, changed)
+        return await self._keep(at, changed, once)
 
-    async def remove(self, at: AtCampaign, id: str) -> None:
+    async def remove(self, at: AtCampaign, id: str, once: Once | None = None) -> None:
         def removed(campaign: Campaign) -> RosterChanged:
             _sheet(campaign.roster, id)
             return RosterChanged({id: None})
 
-        await self._campaigns.change(at.campaign.id, removed)
+        await self._campaigns.change(at.campaign.id, removed, once=once)
 
-    async def import_csv(self, at: AtCampaign, file: bytes) -> tuple[Sheets, list[str]]:
+    async def import_csv(self, at: AtCampaign, file: bytes, once: Once | None = None) -> tuple[Sheets, list[str]]:
         """A name that is already there is updated. Traits that the file has no column for are kept."""
         game = GAMES[at.campaign.ruleset]
         reading = await self._workers.slow.run(lambda: roster_csv.read(game, file))
@@ -67,13 +70,10 @@ class Roster:
                     sheets[id_from(sheet.name, roster | sheets)] = sheet
             return sheets
 
-        return await self._keep(at, merged), reading.warnings
+        return await self._keep(at, merged, once), reading.warnings
 
-    async def _keep(self, at: AtCampaign, decide: Callable[[Sheets], Sheets]) -> Sheets:
-        kept: Sheets = {}
-
+    async def _keep(self, at: AtCampaign, decide: Callable[[Sheets], Sheets], once: Once | None) -> Sheets:
         def changed(campaign: Campaign) -> RosterChanged:
-            nonlocal kept
             kept = decide(campaign.roster)
             names = [squashed(sheet.name) for sheet in (campaign.roster | kept).values()]
             if len(names) > limits.ROSTER:
@@ -82,8 +82,8 @@ class Roster:
                 raise Refusal("duplicate_character", "The roster already has a character of that name.")
             return RosterChanged({**kept})
 
-        await self._campaigns.change(at.campaign.id, changed)
-        return kept
+        sheets = (await self._campaigns.change(at.campaign.id, changed, once=once)).event.sheets
+        return {id: sheet for id, sheet in sheets.items() if sheet}
 
 
 def _sheet(roster: Mapping[str, Sheet], id: str) -> Sheet:

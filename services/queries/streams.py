@@ -1,30 +1,75 @@
-"""Live events. A stream is a cursor over the log, so a stalled viewer holds one page and delays no one."""
+"""Live news. A stream is a cursor over the log, so a stalled viewer holds one page and delays no one."""
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Literal
+from dataclasses import replace
+from typing import NamedTuple
 
 from domain import limits
-from domain.errors import Problem
-from projections.events import TableEvent, event_view
-from projections.history_queries import Search
-from services.commands.approvals import Approvals, stream_of
+from domain.encounter.aggregate import Encounter
+from domain.encounter.records import Record
+from projections.history_queries import Found, Search
+from projections.state import version_for
+from services.commands.approvals import stream_of
+from services.commands.encounters import Encounters
 from services.errors import TooMany
 from services.queries.lookups import Lookups
-from services.runtime.access import Access, AtEncounter
+from services.runtime.access import Access, AtCampaign, AtEncounter, Caller
 from services.runtime.aggregates import Aggregates
 
-Signal = Literal["ping", "proposals"]
+PING_SECONDS = 10
 
 _PAGE = 100
-_PING_SECONDS = 10
+_NEAR = 3  # Further behind than this, a viewer reads the history, whose pages are bounded in bytes.
+_END_OF_FEED = 2**63 - 1
+
+
+class Moment(NamedTuple):
+    """A stream has caught up with an encounter, by way of `records`. It may be no news at all to its viewer."""
+
+    at: AtEncounter
+    encounter: Encounter
+    records: Sequence[Record]
+    ping: bool
+
+
+class FeedMoment(NamedTuple):
+    """A page of a campaign's feed. After the `last` one, the stream has caught up."""
+
+    at: AtCampaign
+    page: Sequence[Found]
+    last: bool
+    ping: bool
+
+
+class _Pings:
+    """They keep their own time: a gap in them must not hint at something that the viewer does not see."""
+
+    def __init__(self) -> None:
+        self._clock = asyncio.get_running_loop().time
+        self._next = self._clock()
+
+    def due(self) -> bool:
+        late = self._clock() - self._next
+        if late >= 0:
+            self._next += PING_SECONDS * (1 + late // PING_SECONDS)
+        return late >= 0
+
+    async def wait(self, changed: asyncio.Event) -> None:
+        """Until there is a change or a ping is due."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(self._next):
+                await changed.wait()
+        changed.clear()
 
 
 class Streams:
-    def __init__(self, aggregates: Aggregates, access: Access, lookups: Lookups, approvals: Approvals) -> None:
-        self._aggregates, self._access, self._lookups, self._approvals = aggregates, access, lookups, approvals
+    """A stream raises a Problem when its token is revoked or the store fails, and ends when the server stops."""
+
+    def __init__(self, aggregates: Aggregates, access: Access, lookups: Lookups, encounters: Encounters) -> None:
+        self._aggregates, self._access, self._lookups, self._encounters = aggregates, access, lookups, encounters
         self.open: Counter[tuple[str, str]] = Counter()
         self._closing = False
 
@@ -33,7 +78,7 @@ class Streams:
         self._aggregates.wake_everyone()
 
     @contextmanager
-    def seat_for(self, at: AtEncounter) -> Iterator[None]:
+    def seat_for(self, at: AtCampaign | AtEncounter) -> Iterator[None]:
         seat = (at.campaign.id, at.caller.seat)
         if self.open[seat] >= limits.STREAMS_A_SEAT:
             raise TooMany("too_many_streams", f"A seat may have {limits.STREAMS_A_SEAT} streams open. Close one first.")
@@ -45,44 +90,56 @@ class Streams:
             if not self.open[seat]:
                 del self.open[seat]
 
-    async def follow(self, at: AtEncounter, after: int, *, proposals: bool) -> AsyncIterator[TableEvent | Signal]:
-        """It ends when its token is revoked, the store fails or the server stops. The viewer then resumes."""
-        watched = [at.id, at.campaign.id, *([stream_of(at.id)] if proposals else [])]
-        with self._aggregates.watching(*watched) as changed, suppress(Problem):
-            yield "ping"
-            cursor = await self._lookups.version(at, None)
-            # From the history first, which knows what has been undone since.
-            async for page in self._lookups.pages(
-                Search(audience=at.caller.audience, encounter=at.id, after=after, limit=_PAGE)
-            ):
-                await self._access.identify(at.caller.token)
-                for found in page:
-                    after = found.cursor
-                    yield found.event
-            async for news in self._live(at, changed, cursor, proposals):
-                if isinstance(news, str) or news["version"] > after:
-                    yield news
+    async def follow(self, at: AtEncounter, after: int) -> AsyncIterator[Found | Moment]:
+        """`after` is in the viewer's own numbering."""
+        pings, reached = _Pings(), None
+        with self._aggregates.watching(at.id, at.campaign.id, stream_of(at.id)) as changed:
+            while not self._closing:
+                at = await self._access.encounter(await self._again(at.caller), at.id)
+                now, records = await self._encounters.get(at.id), list[Record]()
+                seen = version_for(now, audience=at.caller.audience)
+                if reached is None or now.version - reached > _NEAR:
+                    async for found in self._history(at, after, seen):
+                        yield found
+                else:
+                    while (missing := now.version - reached - len(records)) > 0:
+                        records += (await self._aggregates.since(at.id, now.version - missing, missing))[:missing]
+                reached, after = now.version, seen
+                yield Moment(at, now, records, pings.due())
+                await pings.wait(changed)
 
-    async def _live(
-        self, at: AtEncounter, changed: asyncio.Event, cursor: int, proposals: bool
-    ) -> AsyncIterator[TableEvent | Signal]:
-        clock, queue_version = asyncio.get_running_loop().time, None
-        # Pings keep their own time: a gap in them must not hint at an event that the table does not see.
-        next_ping = clock() + _PING_SECONDS
+    async def follow_feed(self, at: AtCampaign, search: Search) -> AsyncIterator[FeedMoment]:
+        pings = _Pings()
         while not self._closing:
-            changed.clear()
-            await self._access.identify(at.caller.token)
-            if proposals and queue_version != (queue_version := (await self._approvals.get(at.id)).version):
-                yield "proposals"
-            if records := await self._aggregates.since(at.id, cursor, _PAGE):
-                cursor = records[-1].originator_version
-                for record in records:
-                    if event := event_view(record, audience=at.caller.audience):
-                        yield event
-                continue
-            try:
-                async with asyncio.timeout_at(next_ping):
-                    await changed.wait()
-            except TimeoutError:
-                next_ping = clock() + _PING_SECONDS
-                yield "ping"
+            watched = at.campaign.encounters
+            with self._aggregates.watching(at.campaign.id, *watched) as changed:
+                while not self._closing and at.campaign.encounters.keys() == watched.keys():
+                    page, more = await self._lookups.find(replace(search, limit=_PAGE))
+                    at = await self._access.campaign(await self._again(at.caller), at.campaign.id)
+                    search = replace(search, after=page[-1].cursor) if page else search
+                    yield FeedMoment(at, page, not more, pings.due())
+                    if not more and at.campaign.encounters.keys() == watched.keys():
+                        await pings.wait(changed)
+
+    async def before_last(self, search: Search, count: int) -> int:
+        """The cursor that the feed's last `count` events come after."""
+        before, wanted = _END_OF_FEED, count + 1
+        while wanted:
+            page, _ = await self._lookups.find(replace(search, before=before, limit=min(wanted, _PAGE)))
+            if not page:
+                return 0
+            before, wanted = page[-1].cursor, wanted - len(page)
+        return before
+
+    async def _history(self, at: AtEncounter, after: int, until: int) -> AsyncIterator[Found]:
+        """Unlike the log, it knows what has been undone since."""
+        while after < until and not self._closing:
+            search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=min(_PAGE, until - after))
+            page, _ = await self._lookups.find(search)
+            await self._again(at.caller)
+            for found in page:
+                yield found
+            after = page[-1].cursor if page else until
+
+    async def _again(self, caller: Caller) -> Caller:
+        return await self._access.identify(caller.token, caller.audience)

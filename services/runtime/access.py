@@ -3,14 +3,15 @@
 import hmac
 import re
 import secrets
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
 
 from domain.audience import Audience
 from domain.campaign import aggregate as campaigns
 from domain.campaign.aggregate import Campaign, Listing
-from domain.campaign.seats import OWNER, STORYTELLER
+from domain.campaign.seats import OWNER, STORYTELLER, is_seat
 from domain.encounter.events import Stamp
 from domain.errors import Forbidden, NotFound
 from domain.rulebook.admission import Authority
@@ -39,6 +40,11 @@ def _hash(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()
 
 
+def is_among(token: str, hashes: Iterable[str]) -> bool:
+    digest = _hash(token)
+    return any(hmac.compare_digest(digest, known) for known in hashes)
+
+
 def timestamp(moment: datetime | None = None) -> str:
     """In UTC and of one width, so that text order is time order."""
     return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
@@ -50,8 +56,14 @@ class Caller:
     seat: str
     name: str
     campaign: Campaign | None  # None for the owner, who reaches them all.
-    characters: frozenset[str] | None = None  # None unless a player.
+    characters: frozenset[str] | None = None  # None unless a player or a screen.
     audience: Audience = Audience.STORYTELLER
+    screen: bool = False  # A shared screen, which only watches.
+    minimal: bool = False  # Wants a write's answer without the state.
+
+    @property
+    def role(self) -> str:
+        return "screen" if self.screen else "player" if is_seat(self.seat) else self.seat
 
     @property
     def authority(self) -> Authority:
@@ -104,25 +116,46 @@ class Access:
         if not token:
             raise Unauthorized
         await self._aggregates.refresh()
-        caller = await self.identify(token)
-        return replace(caller, audience=Audience.TABLE) if audience is Audience.TABLE else caller
+        return await self.identify(token, audience)
 
-    async def identify(self, token: str) -> Caller:
+    async def identify(self, token: str, audience: Audience = Audience.STORYTELLER) -> Caller:
         """As of the last refresh."""
-        digest = _hash(token)
-        if hmac.compare_digest(digest, self._owner_hash):
-            return Caller(token, OWNER, "Storyteller", None)
+        if is_among(token, [self._owner_hash]):
+            return await self.holder("", OWNER, token, audience)
         campaign_id, _, rest = token.partition(".")
-        seat_id = rest.partition(".")[0]
+        caller = await self.holder(campaign_id, rest.partition(".")[0], token, audience)
+        if not is_among(token, self.hashes_of(caller)):
+            raise Unauthorized
+        return caller
+
+    async def holder(self, campaign_id: str, seat: str, token: str, audience: Audience) -> Caller:
+        """Who sits there now. Nothing here checks that the token is theirs."""
+        if seat == OWNER and not campaign_id:
+            return Caller(token, OWNER, "Storyteller", None, audience=audience)
         try:
             campaign = await self._campaign(campaign_id)
         except NotFound:
             raise Unauthorized from None
-        if hmac.compare_digest(digest, campaign.token_hash):
-            return Caller(token, STORYTELLER, "Storyteller", campaign)
-        if (seat := campaign.seats.get(seat_id)) and hmac.compare_digest(digest, seat.token_hash):
-            return Caller(token, seat_id, seat.name, campaign, frozenset(seat.characters), audience=Audience.TABLE)
-        raise Unauthorized
+        if seat == STORYTELLER:
+            return Caller(token, STORYTELLER, "Storyteller", campaign, audience=audience)
+        if not (held := campaign.seats.get(seat) or campaign.screens.get(seat)):
+            raise Unauthorized
+        characters = frozenset(held.characters)
+        return Caller(token, seat, held.name, campaign, characters, Audience.TABLE, screen=seat in campaign.screens)
+
+    def hashes_of(self, caller: Caller) -> tuple[str, ...]:
+        """Of every token that works for this caller, the first one first."""
+        if caller.campaign is None:
+            return (self._owner_hash,)
+        return caller.campaign.hashes_with(caller.campaign.first_hash(caller.seat))
+
+    async def former_storyteller(self, token: str) -> Caller:
+        """Whoever holds the token that was last replaced, which is good only for repeating that replacement."""
+        caller = await self.holder(token.partition(".")[0], STORYTELLER, token, Audience.STORYTELLER)
+        assert caller.campaign
+        if not is_among(token, caller.campaign.hashes_with(caller.campaign.former_token_hash)):
+            raise Unauthorized
+        return caller
 
     async def campaign(self, caller: Caller, id: str) -> AtCampaign:
         if caller.campaign and caller.campaign.id != id:

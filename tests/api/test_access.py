@@ -7,6 +7,7 @@ from tests.support.processes import OWNER
 
 OPEN_TO_PLAYERS = {
     *("GET /v1/session", "POST /v1/session", "DELETE /v1/session", "GET /v1/rulesets", "GET /v1/campaigns"),
+    *("GET /v1/session/link", "POST /v1/downloads", "GET /v1/campaigns/{campaign}/stream"),
     *(
         f"GET /v1/campaigns/{{campaign}}{p}"
         for p in ("", "/encounters", "/events", "/roster", "/roster.csv", "/analytics")
@@ -25,7 +26,7 @@ OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
 def test_every_route_with_no_token_another_campaigns_and_a_players(owner, gate):
     """The routes come from the app, and a new one is the storyteller's unless it is listed above."""
     campaign, root = gate.campaign, owner.but(path="")
-    seat, stranger = campaign.seat("kira"), owner.campaign()
+    seat, screen, stranger = campaign.seat("kira"), campaign.post("/screens"), owner.campaign()
     names = {"campaign": campaign.id, "encounter": gate.id, "seat": seat["id"], "table": "rolls", "format": "csv"}
     routes = {
         f"{method.upper()} {path}" for path, methods in root.get("/openapi.json")["paths"].items() for method in methods
@@ -36,7 +37,7 @@ def test_every_route_with_no_token_another_campaigns_and_a_players(owner, gate):
         path = re.sub(r"{(\w+)}", lambda match: names.get(match[1], "nothing"), template)
 
         def status(token, method=method, path=path):
-            return root.but(token=token).request(method, path, after=999).status_code
+            return root.but(token=token).request(method, path, after=-1).status_code
 
         assert [status(token) for token in (None, "wrong", seat["token"] + "x", f"{campaign.id}.storyteller.")] == [
             401
@@ -44,6 +45,7 @@ def test_every_route_with_no_token_another_campaigns_and_a_players(owner, gate):
         if "{" in template:
             assert [status(token) for token in (stranger.token, stranger.seat()["token"])] == [404] * 2, route
         assert (status(seat["token"]) == 403) == (route not in OPEN_TO_PLAYERS), route
+        assert (status(screen["token"]) == 403) == (route not in OPEN_TO_PLAYERS or method != "GET"), route
     assert [
         root.but(token=campaign.token).request(*route).status_code
         for route in (("POST", "/v1/campaigns"), ("GET", "/metrics"))
@@ -123,7 +125,72 @@ def test_no_token_is_stored_or_logged(start):
     assert not [token for token in (OWNER, gate.token, player.token) if token.rpartition(".")[2].encode() in everything]
 
 
-@pytest.mark.parametrize("path", ["/", "/play", "/static/main.js"])
+def test_a_shared_screen_reads_the_tables_view_until_it_is_revoked(gate):
+    campaign, made = gate.campaign, gate.campaign.post("/screens", {"name": "TV"})
+    screen = gate.but(token=made["token"])
+    gate.note(secret=True)
+    assert (made["link"], screen.get()) == (f"{gate.url}/screen#token={made['token']}", gate.get(view="table"))
+    assert screen.but(path="/v1").get("/session")["role"] == "screen"
+    assert (campaign.get("/screens"), campaign.get("/seats")) == (
+        {"screens": [{"id": made["id"], "name": "TV"}]},
+        {"seats": []},
+    )
+    assert screen.refused("POST", "/commands", {"type": "note", "text": "x"}) == (403, "screen_only")
+    with screen.stream(last=1, state=True) as stream:
+        assert next(stream)[0] == 3
+        campaign.ok("DELETE", f"/screens/{made['id']}")
+        assert [data["status"] for name, data in stream if name == "closed"] == [401]
+    assert screen.refused("GET") == (401, "unauthorized")
+
+
+def test_a_download_ticket_is_for_one_address_and_ends_with_its_token(owner, gate):
+    browser = owner.but(path="", token=None)
+
+    def ticket(token, path):
+        return owner.but(token=token).post("/downloads", {"path": path})["url"]
+
+    url = ticket(gate.token, f"{gate.path}/export")
+    assert (
+        browser.ok("GET", url).content
+        == browser.ok("GET", ticket(OWNER, f"{gate.path}/export")).content
+        == gate.export()
+    )
+    assert gate.token.rpartition(".")[2] not in url
+    seen = ticket(gate.token, f"{gate.path}?view=table")
+    assert browser.get(seen) == gate.get(view="table")
+    expiry = url.split(".")[-2]
+    for wrong in (
+        url.replace("/export", ""),
+        seen.replace("view=table&", ""),
+        url.replace(expiry, "9" + expiry),
+        f"{gate.path}?ticket=é",
+    ):
+        assert browser.refused("GET", wrong) == (401, "unauthorized")
+    assert browser.refused("PATCH", seen, {"name": "Mine"}) == (401, "unauthorized")
+    assert browser.refused("GET", ticket(gate.player().token, f"{gate.path}/export")) == (403, "storyteller_only")
+    gate.campaign.post("/token")
+    assert browser.refused("GET", url) == (401, "unauthorized")
+
+
+def test_the_party_is_listed_by_name_from_every_encounter_with_who_has_her(gate):
+    campaign = gate.campaign
+    campaign.post("/roster", {"name": "Bram", "side": "party"})
+    campaign.encounter(draft=True).play("add_character", name="Assassin")
+    ana = campaign.seat("kira", name="Ana")
+    assert campaign.get("/party")["characters"] == [
+        {"id": "bram", "name": "Bram", "seats": []},
+        {"id": "kira", "name": "Kira", "seats": [{"id": ana["id"], "name": "Ana"}]},
+    ]
+
+
+def test_a_mistyped_address_gets_a_person_a_page_and_a_program_a_problem(owner):
+    root, browsing = owner.but(path="", token=None), {"Accept": "text/html,*/*;q=0.8"}
+    page = root.request("GET", "/paly/now", headers=browsing)
+    assert (page.status_code, page.text) == (404, root.ok("GET", "/").text)
+    assert root.refused("GET", "/paly") == root.refused("GET", "/v1/paly", headers=browsing) == (404, "not_found")
+
+
+@pytest.mark.parametrize("path", ["/", "/play", "/screen", "/static/main.js"])
 def test_pages_come_with_a_strict_policy(owner, path):
     policy = owner.but(path="", token=None).ok("GET", path).headers["content-security-policy"]
     assert "default-src 'none'" in policy

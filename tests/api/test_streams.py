@@ -5,7 +5,7 @@ from itertools import islice
 
 import psutil
 
-from tests.support.client import Client
+from tests.support.client import Client, Encounter
 from tests.support.processes import eventually
 
 
@@ -51,6 +51,93 @@ def test_after_a_restart_a_stream_resumes_with_each_event_once_and_keys_still_co
     with gate.stream({"Last-Event-ID": "3"}) as stream:
         gate.note()
         assert versions(stream, 4) == [4, 5, 6, 7]
+
+
+def until(stream, wanted):
+    """The messages up to and including one of that name, less the pings."""
+    messages = []
+    for name, data in stream:
+        messages += [(name, data)] * (name != "ping")
+        if name == wanted:
+            return messages
+    raise AssertionError(messages)
+
+
+def names(messages):
+    return [name for name, _ in messages]
+
+
+def test_a_page_in_step_is_sent_all_that_it_would_fetch(gate):
+    campaign, seat = gate.campaign, gate.campaign.seat("kira")
+    phone = gate.but(token=seat["token"])
+    with phone.stream(state=True, last=2) as stream:
+        assert until(stream, "state") == [
+            *[(event["version"], event) for event in phone.events()[1:]],
+            ("session", phone.but(path="/v1").get("/session")),
+            ("campaign", campaign.get()),
+            ("encounters", campaign.get("/encounters", view="table")),
+            ("proposals", {"waiting": [], "settled": []}),
+            ("state", phone.get()),
+        ]
+        assert next(stream) == ("ping", {})
+        gate.play("set_approval", approval=True)
+        assert until(stream, "state") == [(4, phone.events()[3]), ("state", phone.get())]
+        phone.play("hide", actor="kira")
+        assert until(stream, "proposals") == [("proposals", phone.get("/proposals"))]
+        gate.ok("PATCH", "", {"name": "The gate"})
+        assert names(renamed := until(stream, "state")) == ["encounters", "state"]
+        assert renamed[1][1]["name"] == "The gate"
+        campaign.ok("PATCH", f"/seats/{seat['id']}", {"characters": ["kira", "bram"]})
+        assert until(stream, "session")[0][1]["characters"] == ["bram", "kira"]
+        second = campaign.encounter()
+        assert until(stream, "campaign")[-1][1]["current"] == second.id
+
+
+def test_a_burst_of_events_comes_whole_and_before_its_state(gate):
+    notes = [gate.note() for _ in range(8)]
+    with gate.stream(state=True, last=0) as stream:
+        until(stream, "state")
+        written = gate.post("/amend", {"event": notes[0]["version"], "command": None})
+        assert until(stream, "state") == [*[(e["version"], e) for e in written["events"]], ("state", written["state"])]
+
+
+def test_nothing_that_the_table_may_not_see_makes_a_message(gate):
+    campaign = gate.campaign
+    gate.play("set_approval", approval=True)
+    phone, other = gate.player(), gate.player("kira")
+    with (
+        phone.stream(state=True, last=0) as page,
+        phone.stream(proposals=True, after=4) as bot,
+        gate.stream(state=True, last=0, view="table") as tables_view,
+        gate.but(token=phone.token, path=campaign.path).stream(state=True, last=0) as welcome,
+    ):
+        until(page, "state"), until(tables_view, "state"), until(bot, "proposals"), until(welcome, "encounters")
+        gate.note(secret=True)
+        gate.play("add_character", name="Assassin", secret=True)
+        waiting = other.post("/commands", {"type": "hide", "actor": "kira"})["id"]
+        gate.ok("POST", f"/proposals/{waiting}/decline")
+        campaign.encounter(draft=True).note()
+        campaign.post("/roster", {"name": "Assassin"})
+        campaign.seat()
+        gate.note()
+        assert names(until(page, "state")) == names(until(tables_view, "state")) == [5, "state"]
+        assert names(until(bot, 5)) == names(until(welcome, 5)) == [5]
+
+
+def test_the_campaigns_stream_is_its_feed_live_from_before_any_encounter(campaign):
+    follower = Encounter(campaign.url, campaign.seat()["token"], campaign.path)
+    with follower.stream(state=True, last=0) as stream:
+        assert dict(until(stream, "encounters"))["campaign"]["current"] is None
+        gate = campaign.gate()
+        messages = until(stream, 3)
+        gate.note()
+        messages += until(stream, 4)
+    feed = [(entry["cursor"], entry) for entry in campaign.feed(view="table")]
+    assert [message for message in messages if isinstance(message[0], int)] == feed
+    assert dict(messages)["campaign"]["current"] == gate.id
+    for start in ({"last": 2}, {"after": 2}, {"headers": {"Last-Event-ID": "2"}, "last": 4}):
+        with follower.stream(**start) as stream:
+            assert list(islice(stream, 2)) == feed[2:]
 
 
 def stall(encounter):

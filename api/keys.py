@@ -1,0 +1,28 @@
+"""`Idempotency-Key` on the routes that write to a campaign."""
+
+from hashlib import sha256
+from typing import Any
+
+from fastapi import Request
+from pydantic import BaseModel
+
+from api.callers import key_of
+from api.openapi import documented
+from domain.values import Json
+from services.commands.once import Once
+from services.runtime.access import Caller
+
+
+def once_of(request: Request, caller: Caller, body: BaseModel | bytes = b"") -> Once | None:
+    if (key := key_of(request)) is None:
+        return None
+    sent = sha256(body).hexdigest() if isinstance(body, bytes) else body.model_dump(mode="json")
+    return Once.of(caller, key, [request.method, request.scope["path"], sent])
+
+
+def keyed(answers: Any = None, **options: Any) -> Json:
+    """`documented`, for a route that takes a key but has no version to match."""
+    route = documented(answers, writes=True, **options)
+    extra = route["openapi_extra"]
+    extra["parameters"] = [header for header in extra["parameters"] if header["name"] == "Idempotency-Key"]
+    return route

@@ -1,0 +1,36 @@
+"""The links and QR codes that sign a browser in."""
+
+from urllib.parse import quote
+
+import segno
+from fastapi import Request
+from typing_extensions import TypedDict
+
+_PAGES = {"player": "play", "screen": "screen"}
+_LONGEST_IN_A_QR_CODE = 1_000
+
+
+class Link(TypedDict):
+    link: str
+    qr: str
+
+
+class Invitation(Link):
+    """Shown once: only the token's hash is kept."""
+
+    token: str
+
+
+def link_to(address: str, role: str, token: str) -> str:
+    # In the fragment, which browsers send to no server and proxies therefore never log.
+    return f"{address}{_PAGES.get(role, '')}#token={quote(token, safe='')}"
+
+
+def link_for(request: Request, role: str, token: str) -> Link:
+    link = link_to(request.app.state.public_url or str(request.base_url), role, token)
+    qr = segno.make_qr(link).svg_data_uri(scale=6, light="#fff") if len(link) < _LONGEST_IN_A_QR_CODE else ""
+    return {"link": link, "qr": qr}
+
+
+def invitation(request: Request, role: str, token: str) -> Invitation:
+    return {"token": token, **link_for(request, role, token)}

@@ -1,0 +1,168 @@
+"""Server-sent events: an encounter's and a campaign's, and with `state=true` all that a page shows."""
+
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse
+from pydantic_core import to_json
+
+from api.answers import PRIVATE
+from api.callers import InCampaign, InEncounter, services_of
+from api.openapi import documented
+from api.problems import STATUSES
+from api.routes.approvals import list_proposals
+from api.routes.campaigns import get_campaign
+from api.routes.encounters import list_encounters
+from api.routes.session import who_am_i
+from api.shared_views import event_json, state_json
+from domain import limits
+from domain.errors import NotFound, Problem
+from projections.history_queries import Found, Search
+from projections.state import version_for
+from services.errors import Unauthorized
+from services.queries.streams import Moment
+from services.runtime.access import AtCampaign
+
+router = APIRouter(tags=["history"])
+
+After = Annotated[int | None, Query(ge=0, lt=2**63)]
+LastEventId = Annotated[int | None, Header(ge=0, lt=2**63)]
+Last = Annotated[
+    int | None, Query(ge=0, le=limits.PAGE_EVENTS, description="With no `after`, begin with this many latest events.")
+]
+WithState = Annotated[bool, Query(description="Also send what a page shows, at the start and whenever it changes.")]
+_SSE = documented(downloads=("text/event-stream",))
+
+
+class _Viewer:
+    """What one stream has been told. Only a difference is sent, so no message marks a change that it may not see."""
+
+    def __init__(self, *, state: bool) -> None:
+        self.state = state
+        self._sent: dict[str, bytes] = {}
+        self._stamps: dict[str, object] = {}
+
+    def may_differ(self, name: str, stamp: object) -> bool:
+        differs, self._stamps[name] = self._stamps.get(name) != stamp, stamp
+        return differs
+
+    def news(self, name: str, data: bytes | memoryview) -> bytes:
+        if self._sent.get(name) == data:
+            return b""
+        self._sent[name] = data = bytes(data)
+        return _named(name, data)
+
+    async def campaign_news(self, at: AtCampaign) -> bytes:
+        if not (self.state and self.may_differ("campaign", at.campaign.version)):
+            return b""
+        return (
+            self.news("session", (await who_am_i(at.caller)).body)
+            + self.news("campaign", (await get_campaign(at)).body)
+            + self.news("encounters", (await list_encounters(at)).body)
+        )
+
+    def ping(self, due: bool) -> bytes:
+        """A browser's EventSource shows a page no comment."""
+        return b"" if not due else _named("ping", b"{}") if self.state else KEEPALIVE_COMMENT
+
+    def respond(self, messages: AsyncIterator[bytes]) -> Response:
+        return EventSourceResponse(self._until_closed(messages), headers={**PRIVATE, "X-Accel-Buffering": "no"})
+
+    async def _until_closed(self, messages: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        try:
+            async for message in messages:
+                if message:
+                    yield message
+        except Problem as problem:
+            # After any other problem, the viewer should simply resume.
+            if self.state and isinstance(problem, Unauthorized | NotFound):
+                closed = {"status": STATUSES[type(problem)], "code": problem.code, "detail": problem.detail}
+                yield _named("closed", to_json(closed))
+
+
+# Compact JSON has no line break, so it goes in as it is, with no decoding for each viewer.
+def _named(name: str, data: bytes) -> bytes:
+    return b"event: %b\ndata: %b\n\n" % (name.encode(), data)
+
+
+def _numbered(id: int, data: bytes) -> bytes:
+    return b"data: %b\nid: %d\n\n" % (data, id)
+
+
+async def _encounter_seat(at: InEncounter, request: Request) -> AsyncIterator[None]:
+    with services_of(request).streams.seat_for(at):
+        yield
+
+
+async def _campaign_seat(at: InCampaign, request: Request) -> AsyncIterator[None]:
+    with services_of(request).streams.seat_for(at):
+        yield
+
+
+@router.get("/encounters/{encounter}/stream", dependencies=[Depends(_encounter_seat)], response_class=Response, **_SSE)
+async def stream_events(
+    at: InEncounter,
+    request: Request,
+    after: After = None,
+    last_event_id: LastEventId = None,
+    last: Last = None,
+    state: WithState = False,
+    proposals: Annotated[bool, Query(description="Also send a `proposals` event when that list changes.")] = False,
+) -> Response:
+    """`id` is the version, and `data` the event."""
+    services, viewer, audience = services_of(request), _Viewer(state=state), at.caller.audience
+    start = after if last_event_id is None else last_event_id
+    await services.lookups.version(at, start or None)
+    if start is None and last is not None:
+        start = max(0, version_for(await services.encounters.get(at.id), audience=audience) - last)
+
+    async def messages() -> AsyncIterator[bytes]:
+        async for news in services.streams.follow(at, start or 0):
+            if isinstance(news, Found):
+                yield _numbered(news.cursor, to_json(news.event))
+                continue
+            parts = [_numbered(*event) for record in news.records if (event := event_json(record, audience))]
+            parts.append(await viewer.campaign_news(AtCampaign(news.at.caller, news.at.campaign)))
+            if (state or proposals) and viewer.may_differ("proposals", await _proposals_stamp(news, request)):
+                listed = viewer.news("proposals", (await list_proposals(news.at, request)).body)
+                parts.append(listed if state or not listed else _named("proposals", b"{}"))
+            if state:
+                parts.append(viewer.news("state", state_json(news.encounter, news.at.listing, audience)))
+            yield b"".join([*parts, viewer.ping(news.ping)])
+
+    return viewer.respond(messages())
+
+
+async def _proposals_stamp(moment: Moment, request: Request) -> object:
+    queue = await services_of(request).approvals.get(moment.at.id)
+    return queue.version, moment.at.campaign.version, moment.encounter.version if queue.waiting else None
+
+
+@router.get("/campaigns/{campaign}/stream", dependencies=[Depends(_campaign_seat)], response_class=Response, **_SSE)
+async def stream_feed(
+    at: InCampaign,
+    request: Request,
+    after: After = None,
+    last_event_id: LastEventId = None,
+    last: Last = None,
+    state: WithState = False,
+) -> Response:
+    """The campaign's feed: `id` is the cursor, and `data` the entry."""
+    services, viewer = services_of(request), _Viewer(state=state)
+    feed = Search(audience=at.caller.audience, in_feed=True, campaign=at.campaign.id)
+    start = after if last_event_id is None else last_event_id
+    if start is None and last is not None:
+        start = await services.streams.before_last(feed, last)
+    feed = replace(feed, after=start or 0)
+    await services.lookups.find(replace(feed, limit=1))  # Whatever would refuse it does so before the first byte.
+
+    async def messages() -> AsyncIterator[bytes]:
+        async for news in services.streams.follow_feed(at, feed):
+            for cursor, _, id, event in news.page:
+                where = {"cursor": cursor, "encounter": id, "encounter_name": news.at.campaign.encounters[id].name}
+                yield _numbered(cursor, to_json({**event, **where}))
+            yield (await viewer.campaign_news(news.at) if news.last else b"") + viewer.ping(news.ping)
+
+    return viewer.respond(messages())

@@ -1,0 +1,53 @@
+"""An encounter's latest state and event as JSON, worked out once for each audience however many ask."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+
+from pydantic_core import to_json
+
+from domain.audience import Audience
+from domain.campaign.aggregate import Listing
+from domain.encounter.aggregate import Encounter
+from domain.encounter.records import Record
+from projections.events import event_view, telling
+from projections.state import state_view
+
+_KEPT_BYTES = 8 << 20
+
+
+class _Latest:
+    """One value for each key, good while its stamp is the same. The oldest go first when there is no room."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[Hashable, tuple[object, bytes]] = OrderedDict()
+        self._size = 0
+
+    def json(self, key: Hashable, stamp: object, make: Callable[[], object]) -> bytes:
+        kept_stamp, kept = self._kept.get(key, (None, b""))
+        if kept_stamp == stamp:
+            return kept
+        made = to_json(make())
+        self._kept[key] = stamp, made
+        self._kept.move_to_end(key)
+        self._size += len(made) - len(kept)
+        while self._size > _KEPT_BYTES and len(self._kept) > 1:
+            self._size -= len(self._kept.popitem(last=False)[1][1])
+        return made
+
+
+# A hash stands for the whole history up to it, so nothing kept here can go stale.
+_LATEST = _Latest()
+
+
+def state_json(encounter: Encounter, listing: Listing, audience: Audience) -> bytes:
+    key, stamp = ("state", encounter.id, audience), (encounter.hash, listing)
+    return _LATEST.json(key, stamp, lambda: state_view(encounter, listing, audience=audience))
+
+
+def event_json(record: Record, audience: Audience) -> tuple[int, bytes] | None:
+    """With its version in this audience's numbering. None if it does not see the event."""
+    told = telling(record, audience=audience)
+    if told is None:
+        return None
+    key = ("event", record.originator_id, audience)
+    return told.version, _LATEST.json(key, record.hash, lambda: event_view(record, audience=audience))

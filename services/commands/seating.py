@@ -1,0 +1,120 @@
+"""Every write that gives a token or takes one away: campaigns, seats and shared screens."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from hashlib import blake2b
+from typing import Any
+
+from domain.campaign.aggregate import Campaign, CampaignChanged, CampaignCreated, ScreenSet, SeatSet, TokenRepeated
+from domain.campaign.seats import STORYTELLER, Seat
+from domain.errors import NotFound, Refusal
+from services.commands.campaigns import Campaigns, Changed
+from services.commands.once import Once
+from services.errors import Unauthorized
+from services.runtime.access import new_id, new_token, timestamp
+
+FORMER_TOKEN_GRACE = timedelta(minutes=10)
+
+
+class Seating:
+    def __init__(self, campaigns: Campaigns, secret: bytes) -> None:
+        self._campaigns, self._secret = campaigns, secret
+
+    async def create(self, name: str, ruleset: str, once: Once | None = None) -> tuple[Campaign, str]:
+        # A new campaign has no stream to look its key up in, so the key says which stream is its own.
+        id = (
+            blake2b(once.key.encode(), key=self._secret, person=b"campaign", digest_size=8).hexdigest()
+            if once
+            else new_id()
+        )
+        token, token_hash = new_token(id, STORYTELLER)
+        changed = await self._campaigns.create(id, CampaignCreated(name, ruleset, token_hash), once)
+        return changed.campaign, await self._token(changed, STORYTELLER, changed.event.token_hash, token)
+
+    async def renew_token(self, id: str, once: Once | None = None) -> tuple[Campaign, str]:
+        token, token_hash = new_token(id, STORYTELLER)
+        changed = await self._campaigns.change(id, lambda c: CampaignChanged(c.name, token_hash), once=once)
+        return changed.campaign, await self._token(changed, STORYTELLER, changed.event.token_hash, token)
+
+    async def repeat_renewal(self, campaign: Campaign, once: Once | None) -> tuple[Campaign, str]:
+        """For a storyteller who replaced her own token and lost the reply, and so has only the old one."""
+        used = campaign.keys[once.key][1] if once and once.key in campaign.keys else None
+        if not (once and used and used.request == once.request):
+            raise Unauthorized
+        if used.at < timestamp(datetime.now(UTC) - FORMER_TOKEN_GRACE):
+            raise Unauthorized
+        return await self.renew_token(campaign.id, once)
+
+    async def add_seat(
+        self, id: str, name: str, characters: Sequence[str], once: Once | None = None
+    ) -> tuple[str, Seat, str]:
+        seat_id = new_id()
+        token, token_hash = new_token(id, seat_id)
+        given = SeatSet(seat_id, Seat(name, tuple(characters), token_hash))
+        return await self._seated(await self._campaigns.change(id, lambda campaign: given, once=once), token)
+
+    async def change_seat(self, id: str, seat_id: str, values: Mapping[str, Any], once: Once | None = None) -> Seat:
+        seat = (await self._change_seat(id, seat_id, values, once)).event.seat
+        assert seat
+        return seat
+
+    async def renew_seat(self, id: str, seat_id: str, once: Once | None = None) -> tuple[str, Seat, str]:
+        token, token_hash = new_token(id, seat_id)
+        return await self._seated(await self._change_seat(id, seat_id, {"token_hash": token_hash}, once), token)
+
+    async def remove_seat(self, id: str, seat_id: str, once: Once | None = None) -> None:
+        def remove(campaign: Campaign) -> SeatSet:
+            _held(campaign.seats, seat_id, "seat")
+            return SeatSet(seat_id, None)
+
+        await self._campaigns.change(id, remove, once=once)
+
+    async def add_screen(self, id: str, name: str, once: Once | None = None) -> tuple[str, Seat, str]:
+        screen_id = new_id()
+        token, token_hash = new_token(id, screen_id)
+        given = ScreenSet(screen_id, Seat(name, (), token_hash))
+        changed = await self._campaigns.change(id, lambda campaign: given, once=once)
+        screen_id, screen = changed.event.id, changed.event.screen
+        assert screen
+        return screen_id, screen, await self._token(changed, screen_id, screen.token_hash, token)
+
+    async def remove_screen(self, id: str, screen_id: str, once: Once | None = None) -> None:
+        def remove(campaign: Campaign) -> ScreenSet:
+            _held(campaign.screens, screen_id, "screen")
+            return ScreenSet(screen_id, None)
+
+        await self._campaigns.change(id, remove, once=once)
+
+    async def _change_seat(
+        self, id: str, seat_id: str, values: Mapping[str, Any], once: Once | None
+    ) -> Changed[SeatSet]:
+        def change(campaign: Campaign) -> SeatSet:
+            return SeatSet(seat_id, replace(_held(campaign.seats, seat_id, "seat"), **values))
+
+        return await self._campaigns.change(id, change, once=once)
+
+    async def _seated(self, changed: Changed[SeatSet], token: str) -> tuple[str, Seat, str]:
+        seat_id, seat = changed.event.id, changed.event.seat
+        assert seat
+        return seat_id, seat, await self._token(changed, seat_id, seat.token_hash, token)
+
+    async def _token(self, changed: Changed[Any], seat: str, first_hash: str, token: str) -> str:
+        """The token just made or, as the first answer's was not kept, a second one for a repeat."""
+        if not changed.repeat:
+            return token
+        second, second_hash = new_token(changed.campaign.id, seat)
+
+        def repeat(campaign: Campaign) -> TokenRepeated:
+            if campaign.first_hash(seat) != first_hash:
+                raise Refusal("token_replaced", "That was done, and its link has since been replaced or removed.")
+            return TokenRepeated(first_hash, second_hash)
+
+        await self._campaigns.change(changed.campaign.id, repeat)
+        return second
+
+
+def _held(holders: Mapping[str, Seat], id: str, kind: str) -> Seat:
+    if id not in holders:
+        raise NotFound("not_found", f"This campaign has no such {kind}.")
+    return holders[id]
