@@ -25,7 +25,7 @@ from services.errors import CannotRun
 from services.files import archive
 from services.runtime import follower
 from services.store.moving import copy_store
-from services.store.sqlite import back_up
+from services.store.sqlite_file import back_up, check_not_in_use
 
 app = typer.Typer(
     help="Stealth encounters for tabletop games.",
@@ -125,7 +125,7 @@ def move_to_postgres(data: Data = None) -> None:
     settings = Settings.read(data)
     if not settings.database_url:
         raise CannotRun("Set FOOTFALL_DATABASE_URL to the database to move into.")
-    settings.existing_sqlite_file()
+    check_not_in_use(settings.existing_sqlite_file())
     source, target = settings.open_sqlite(), settings.open_postgres(settings.database_url)
     with source, target:
         with _progress("Copying", source.head()) as progress:

@@ -15,8 +15,10 @@ from redis.asyncio.connection import parse_url
 
 from services.errors import CannotRun
 from services.store.application import Store
+from services.store.moving import check_not_half_moved
 from services.store.postgres import PostgresStore
-from services.store.sqlite import FILE_NAME, SQLiteStore
+from services.store.sqlite import SQLiteStore
+from services.store.sqlite_file import FILE_NAME
 
 TOKEN_FILE = "owner-token"
 _SHORTEST_TOKEN = 16
@@ -60,7 +62,9 @@ class Settings(BaseSettings):
         return self.sqlite_file
 
     def open_store(self) -> Store:
-        return self.open_postgres(self.database_url) if self.database_url else self.open_sqlite()
+        store = self.open_postgres(self.database_url) if self.database_url else self.open_sqlite()
+        check_not_half_moved(store)
+        return store
 
     def open_sqlite(self) -> Store:
         try:

@@ -17,7 +17,8 @@ from benchmarks.results import Figure, Run
 from benchmarks.scene import SNEAK, copies, write_export
 from domain.encounter.aggregate import project
 from services.commands.encounters import SNAPSHOT_EVERY
-from services.store.sqlite import FILE_NAME, SQLiteStore
+from services.store.sqlite import SQLiteStore
+from services.store.sqlite_file import FILE_NAME
 from tests.support.client import Client
 from tests.support.processes import Node
 

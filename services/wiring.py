@@ -18,6 +18,7 @@ from services.queries.streams import Streams
 from services.runtime.access import Access
 from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
+from services.runtime.readiness import Readiness
 from services.runtime.tickets import Tickets
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
@@ -36,10 +37,12 @@ class Services:
         self.seating = Seating(self.campaigns, store.dice_secret)
         self.roster = Roster(self.campaigns, self.workers)
         self.encounters = Encounters(store, self.aggregates)
+        self.encounters.snapshots_due = self.aggregates.snapshots_due
         self.approvals = Approvals(self.aggregates, self.encounters)
         self.lookups = Lookups(store, self.workers, self.encounters, self.follower)
         self.streams = Streams(self.aggregates, self.access, self.lookups, self.encounters)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
+        self.readiness = Readiness(store, self.workers, self.lookups)
         self._redis = RedisLink(redis_url, self.aggregates, self.lookups) if redis_url else None
 
     @asynccontextmanager
@@ -61,19 +64,14 @@ class Services:
                 task.cancel()
             await asyncio.wait(tasks, timeout=0.3)
             with suppress(Problem):
-                await self._save_snapshots(patience=0.5)
+                await self.aggregates.save_snapshots(patience=0.5)
             if self._redis:
                 await self._redis.close()
             self.workers.close()
 
     async def _upkeep(self) -> None:
         await self.follower.catch_up(LONG_PATIENCE)
-        await self._save_snapshots(LONG_PATIENCE)
-
-    async def _save_snapshots(self, patience: float) -> None:
-        due, self.encounters.snapshots_due = self.encounters.snapshots_due, []
-        if due:
-            await self.workers.writer.run(lambda: self.store.keep_snapshots(due), patience)
+        await self.aggregates.save_snapshots(LONG_PATIENCE)
 
 
 async def _repeat(what: str, round: Callable[[], Awaitable[None]], pause: float) -> None:

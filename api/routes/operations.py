@@ -23,8 +23,8 @@ async def health() -> Response:
 
 @router.get("/readyz", **documented(Health))
 async def readiness(request: Request) -> Response:
-    """The store answers."""
-    await services_of(request).aggregates.refresh()
+    """Writes and history can both be served."""
+    await services_of(request).readiness.check()
     return answer({"status": "ready"})
 
 

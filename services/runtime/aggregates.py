@@ -1,16 +1,20 @@
-"""Cached aggregates, kept true by the log, and the one routine that writes to any of them."""
+"""Cached aggregates, kept true by the log, and the one way to write to any of them."""
 
 import asyncio
+import logging
+from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
-from eventsourcing.application import AggregateNotFoundError, LRUCache
-
 from domain.errors import NotFound
+from services.errors import Unavailable
+from services.runtime.turns import Turn
 from services.runtime.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
 from services.store.application import Events, Store
+from services.store.marks import Marks
 
 
 class Aggregate(Protocol):
@@ -25,6 +29,8 @@ Projector = Callable[[Any, Iterable[Any]], A | None]
 _CACHED = 2_000
 _NEWS_PAGE = 2_000
 _CATCH_UP = 64  # Further behind than this, a snapshot is quicker.
+
+log = logging.getLogger("footfall")
 
 
 @dataclass(frozen=True)
@@ -46,26 +52,34 @@ class Writing(Generic[A]):
     async def save(self, events: Events, after: A) -> bool:
         """False if another node got there first. Nothing is then stored, and `state` is newer: decide again."""
         newer = await self._save(events, after)
-        self.state = newer or after
+        self.state = after if newer is None else newer
         return newer is None
 
 
 @dataclass(slots=True)
 class _Slot:
+    id: str
+    marks: Marks
     state: Any = None
     newest: int = 0  # The highest version known to be in the store.
     just_written: Events = ()
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
+    def keep(self, state: Aggregate) -> None:
+        if self.state is None or self.state.version < state.version:
+            self.state, self.newest = state, max(self.newest, state.version)
+
 
 class Aggregates:
     def __init__(self, store: Store, workers: Workers) -> None:
         self._store, self._workers = store, workers
-        self._slots: LRUCache[str, _Slot] = LRUCache(_CACHED)
+        self._slots: OrderedDict[str, _Slot] = OrderedDict()
         self._watchers: dict[str, set[asyncio.Event]] = {}
         self._refreshes = Batches(self._read_news)
         self._commits = Batches(self._commit)
-        self.position = store.head()
+        self.position = store.marks.position
+        self.swaps = 0  # How often the database has turned out to be another copy. A cursor is good for one value.
+        self.snapshots_due: list[Any] = []
         self.on_commit: list[Callable[[], None]] = []
 
     async def refresh(self) -> None:
@@ -74,77 +88,66 @@ class Aggregates:
 
     async def get(self, id: str, project: Projector[A], empty: A | None = None) -> A:
         """As of the last refresh, or later."""
-        return await self._current(id, self._slot(id), project, empty)
+        return await self._current(self._slot(id), project, empty)
 
     def load(self, id: str, project: Projector[A], known: A | None = None) -> A:
-        """Blocks. From `known` onwards if it is given, and otherwise from the latest snapshot."""
-        if known is not None:
-            return project(known, self._store.events.get(id, gt=known.version)) or known
-        try:
-            state: A = self._store.repository.get(id, projector_func=project)
-        except AggregateNotFoundError:
-            raise NotFound("not_found", "There is nothing with that id.") from None
+        """Blocks, and caches nothing. From `known` onwards if it is given."""
+        state: A = self._store.load(id, project, known)
         return state
+
+    async def since(self, id: str, version: int, limit: int) -> Events:
+        """The events after `version`. A viewer who keeps up is served from memory."""
+        slot = self._slot(id)
+        if slot.just_written and slot.just_written[0].originator_version == version + 1:
+            return slot.just_written
+        if 0 < slot.newest <= version:
+            return ()
+
+        def read() -> Events:
+            if events := list(self._store.events.get(id, gt=version, limit=limit)):
+                self._witness(slot, events[-1].originator_version)
+            return events
+
+        return await self._workers.reader.run(read)
 
     @asynccontextmanager
     async def writing(self, id: str, project: Projector[A]) -> AsyncIterator[Writing[A]]:
+        """Holds the stream's lock on this node."""
         slot = self._slot(id)
-
-        async def save(events: Events, after: A) -> A | None:
-            if events and not await self._commits.submit(events):
-                self._keep(slot, await self._workers.reader.run(lambda: self.load(id, project, slot.state)))
-                return await self._current(id, slot, project, None)
-            self._keep(slot, after)
-            if events:
-                slot.just_written = [e for e in events if e.originator_id == id] if id in self._watchers else ()
-                self._committed(events)
-            return None
-
         async with within(PATIENCE if slot.lock.locked() else None):
             await slot.lock.acquire()
+        turn = Turn(self._store, self._workers, id)
         try:
-            yield Writing(await self._current(id, slot, project, None), save)
+            yield Writing(await self._current(slot, project, None), partial(self._save, slot, project, turn))
         finally:
-            slot.lock.release()
+            try:
+                await turn.end()
+            finally:
+                slot.lock.release()
 
     async def write(
         self, id: str, project: Projector[A], decide: Callable[[A], Decision[A, T]], *, blocking: bool = False
     ) -> T:
         """Load, decide, save, and only then cache and answer. A `blocking` decision may read the store."""
-        slot = self._slot(id)
-        async with within(PATIENCE if slot.lock.locked() else None):
-            await slot.lock.acquire()
-        try:
-            state = await self._current(id, slot, project, None)
-            decision = (
-                await self._workers.reader.run(lambda: decide(state), LONG_PATIENCE) if blocking else decide(state)
-            )
-            if decision.events and not await self._commits.submit(decision.events):
-                decision = await self._workers.writer.run(lambda: self._decide_alone(id, project, state, decide))
-            self._keep(slot, decision.after)
-            if decision.events:
-                slot.just_written = (
-                    [e for e in decision.events if e.originator_id == id] if id in self._watchers else ()
-                )
-                self._committed(decision.events)
-            return decision.answer
-        finally:
-            slot.lock.release()
+        async with self.writing(id, project) as writing:
+            while True:
+                deciding = partial(decide, writing.state)
+                decision = await self._workers.reader.run(deciding, LONG_PATIENCE) if blocking else deciding()
+                if await writing.save(decision.events, decision.after):
+                    return decision.answer
 
-    async def create(self, events: Events) -> None:
-        """Save new streams, with which no one can collide."""
-        await self._commits.submit(events)
-        self._committed(events)
+    async def create(self, events: Events) -> bool:
+        """Save new streams. False if one of them, such as an idempotency key's, is there already."""
+        return await self._append(events, self._store.marks)
 
-    def _committed(self, events: Events) -> None:
-        for event in events:
-            self._heard_of(event.originator_id, event.originator_version, own=True)
-        for notify in self.on_commit:
-            notify()
+    async def save_snapshots(self, patience: float) -> None:
+        if due := self.snapshots_due.copy():
+            self.snapshots_due.clear()
+            await self._workers.writer.run(partial(self._store.keep_snapshots, due, self._store.marks), patience)
 
     @contextmanager
     def watching(self, *ids: str) -> Iterator[asyncio.Event]:
-        """An event that is set whenever one of these streams grows."""
+        """An event that is set whenever one of these streams grows, or `swaps` does."""
         changed = asyncio.Event()
         for id in ids:
             self._watchers.setdefault(id, set()).add(changed)
@@ -161,66 +164,88 @@ class Aggregates:
             for changed in watchers:
                 changed.set()
 
-    async def since(self, id: str, version: int, limit: int) -> Events:
-        """The events after `version`. A viewer who keeps up is served from memory."""
-        slot = self._slot(id)
-        if slot.just_written and slot.just_written[0].originator_version == version + 1:
-            return slot.just_written
-        if 0 < slot.newest <= version:
-            return ()
-        return await self._workers.reader.run(lambda: list(self._store.events.get(id, gt=version, limit=limit)))
-
     def _slot(self, id: str) -> _Slot:
-        try:
-            return self._slots.get(id)
-        except KeyError:
-            # Made before the load, so that news arriving during the load is not missed.
-            self._slots.put(id, slot := _Slot())
+        if slot := self._slots.get(id):
+            self._slots.move_to_end(id)
             return slot
+        # Made before the load, so that news arriving during the load is not missed.
+        slot = self._slots[id] = _Slot(id, self._store.marks)
+        if len(self._slots) > _CACHED:
+            self._slots.popitem(last=False)
+        return slot
 
-    async def _current(self, id: str, slot: _Slot, project: Projector[A], empty: A | None) -> A:
+    async def _current(self, slot: _Slot, project: Projector[A], empty: A | None) -> A:
         state: A | None = slot.state
         if state is None or state.version < slot.newest:
             known = state if state and slot.newest - state.version <= _CATCH_UP else empty
             try:
-                self._keep(slot, await self._workers.reader.run(lambda: self.load(id, project, known)))
+                return await self._reload(slot, project, known)
             except NotFound:
-                if id in self._slots.cache:  # Made-up ids must not push real aggregates out.
-                    self._slots.get(id, evict=True)
+                self._slots.pop(slot.id, None)  # Made-up ids must not push real aggregates out.
                 raise
+        return state
+
+    async def _reload(self, slot: _Slot, project: Projector[A], known: A | None) -> A:
+        def read() -> A:
+            state = self.load(slot.id, project, known)
+            self._witness(slot, state.version)
+            return state
+
+        slot.keep(await self._workers.reader.run(read))
         current: A = slot.state
         return current
 
-    @staticmethod
-    def _keep(slot: _Slot, state: Aggregate) -> None:
-        if slot.state is None or slot.state.version < state.version:
-            slot.state, slot.newest = state, max(slot.newest, state.version)
+    def _witness(self, slot: _Slot, version: int) -> None:
+        if version > slot.newest:
+            self._store.witness(slot.marks, slot.id, version)
 
-    def _decide_alone(
-        self, id: str, project: Projector[A], state: A, decide: Callable[[A], Decision[A, T]]
-    ) -> Decision[A, T]:
-        # A plain retry could lose to a busy node for ever.
-        with self._store.exclusively() as save:
-            decision = decide(self.load(id, project, state))
-            if decision.events:
-                save(decision.events)
-        return decision
+    async def _save(self, slot: _Slot, project: Projector[A], turn: Turn, events: Events, after: A) -> A | None:
+        """The newer state, if another node got there first."""
+        if events and not await self._append(events, slot.marks):
+            await turn.take()
+            known: A = slot.state
+            return await self._reload(slot, project, known)
+        slot.keep(after)
+        if events:
+            slot.just_written = [e for e in events if e.originator_id == slot.id] if slot.id in self._watchers else ()
+        return None
 
-    async def _commit(self, batch: list[Events]) -> Sequence[bool]:
+    async def _append(self, events: Events, marks: Marks) -> bool:
+        stored = await self._commits.submit((events, marks))
+        if marks.lost:
+            raise Unavailable("store_swapped", "The store has just been replaced by another copy")
+        if stored:
+            for event in events:
+                self._heard_of(event.originator_id, event.originator_version, own=True)
+            for notify in self.on_commit:
+                notify()
+        return stored
+
+    async def _commit(self, batch: list[tuple[Events, Marks]]) -> Sequence[bool]:
         return await self._workers.writer.run(lambda: self._store.append_together(batch))
 
     async def _read_news(self, waiting: list[None]) -> list[None]:
         while True:
+            if self._store.marks.lost:
+                await self._start_afresh()
             news = await self._workers.reader.run(lambda: self._store.written_since(self.position, _NEWS_PAGE))
-            for row in news:
-                self._heard_of(row["originator_id"], row["originator_version"], own=False)
-                self.position = row["position"]
-            if len(news) < _NEWS_PAGE:
+            for mark in news:
+                self._heard_of(mark.stream, mark.version, own=False)
+                self.position = mark.position
+            if len(news) < _NEWS_PAGE and not self._store.marks.lost:
                 return waiting
 
+    async def _start_afresh(self) -> None:
+        marks = await self._workers.writer.run(partial(self._store.open, after_swap=True))
+        log.warning("The database is not the copy that this node was using. It has been read afresh.")
+        self._store.marks, self.position = marks, marks.position
+        self._slots.clear()
+        self.snapshots_due.clear()
+        self.swaps += 1
+        self.wake_everyone()
+
     def _heard_of(self, id: str, version: int, *, own: bool) -> None:
-        if id in self._slots.cache:
-            slot = self._slots.get(id)
+        if slot := self._slots.get(id):
             if slot.newest >= version and not own:
                 return
             slot.newest = max(slot.newest, version)

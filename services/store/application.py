@@ -1,83 +1,172 @@
 """The `eventsourcing` application, and what both stores have in common."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
-from eventsourcing.application import Application
-from eventsourcing.persistence import EventStore, IntegrityError, Mapper, StoredEvent
+from eventsourcing.application import AggregateNotFoundError, Application
+from eventsourcing.persistence import EventStore, IntegrityError, Mapper, ProgrammingError, StoredEvent
 from eventsourcing.utils import Environment, EnvType
 
+from domain.errors import NotFound, Unreadable
 from projections.database import Row, Transaction
+from projections.history_tables import NAME, HistoryTables
 from services.store.mapper import FootfallMapper
+from services.store.marks import KEPT, OPENING_BYTES, Mark, Marks, Swapped
 
 Events = Sequence[Any]
+Condition = tuple[str, list[object]]  # SQL, and its parameters.
+
+SNAPSHOTS = "snapshots_v1"  # The library cannot delete snapshots, so a change to their format takes a new table.
+NO_GAPS = "footfall_no_gaps"  # The trigger that refuses an event unless the one before it is stored.
+SETTINGS = "CREATE TABLE IF NOT EXISTS footfall_settings (name TEXT PRIMARY KEY, value TEXT)"
+SET = "INSERT INTO footfall_settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+_OPENING = f"substr(state, 1, {OPENING_BYTES})"
 
 
-class Store(Application[str]):
+class Store(Application[str], ABC):
     """Its methods block, so they run on worker threads."""
 
     events_table: str
+    snapshots_table: str
     position_column: str
-    dice_secret: bytes
+    has_trigger: str  # In SQL, whether NO_GAPS is in place.
     one_writer: bool  # Whether all writes must share a thread.
+    dice_secret: bytes
+    marks: Marks
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         # Not the class's name, which would end up in table names, nor os.environ, whose stray variables would win.
-        return Environment("footfall", {"IS_SNAPSHOTTING_ENABLED": "y", "ORIGINATOR_ID_TYPE": "text", **(env or {})})
+        fixed = {"IS_SNAPSHOTTING_ENABLED": "y", "ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "n"}
+        return Environment("footfall", {**fixed, **(env or {})})
 
     def construct_mapper(self) -> Mapper[str]:
         return FootfallMapper()
 
     def construct_snapshot_store(self) -> EventStore[str]:
-        # The library cannot delete snapshots, so a change to their format takes a new table.
-        return EventStore(self.mapper, self.factory.aggregate_recorder(purpose="snapshots_v1"))
+        return EventStore(self.mapper, self.factory.aggregate_recorder(purpose=SNAPSHOTS))
 
-    def query(self, statement: str, *parameters: object) -> list[Row]:
-        raise NotImplementedError
+    @abstractmethod
+    def query(self, statement: str, *parameters: object) -> list[Row]: ...
 
-    def transaction(self) -> AbstractContextManager[Transaction]:
-        raise NotImplementedError
+    @abstractmethod
+    def transaction(self) -> AbstractContextManager[Transaction]: ...
 
-    def exclusively(self) -> AbstractContextManager[Callable[[Events], object]]:
-        """Keeps every other writer out, and gives a way to save before letting them in again."""
-        raise NotImplementedError
+    @abstractmethod
+    def _set_up(self, *, after_swap: bool) -> None:
+        """Checks the database, and creates whatever it lacks."""
 
-    def append(self, events: Events) -> bool:
-        """False if someone else got there first."""
-        try:
-            self.save(*events)
-        except IntegrityError:
-            # The library retries when a connection drops, and may then collide with its own commit.
-            mine = self.mapper.to_stored_event(events[0])
-            version = mine.originator_version
-            stored = self.recorder.select_events(mine.originator_id, gt=version - 1, lte=version)
-            return [row.state for row in stored] == [mine.state]
+    def open(self, *, after_swap: bool = False) -> Marks:
+        """Takes the database as it now is. The marks that it gives stand at the end of the log."""
+        self._set_up(after_swap=after_swap)
+        self._read_dice_secret()
+        history = HistoryTables(self)
+        if history.max_tracking_id(NAME) > (head := self.head()):
+            history.clear()  # The log was restored without it.
+        marks = Marks()
+        self._rows(marks, f"{self.position_column} > ?", [head - KEPT], limit=KEPT)
+        return marks
+
+    def _read_dice_secret(self) -> None:
+        self.dice_secret = self.remember("dice_secret").encode()
+
+    def setting(self, name: str) -> str | None:
+        return next((row["value"] for row in self.query("SELECT * FROM footfall_settings WHERE name = ?", name)), None)
+
+    def remember(self, name: str, value: str | None = None) -> str:
+        """The first value ever given for this name, or a new secret. It stays out of the log, and of exports."""
+        if self.setting(name) is None:
+            with self.transaction() as sql:
+                statement = "INSERT INTO footfall_settings VALUES (?, ?) ON CONFLICT DO NOTHING"
+                sql.execute(statement, name, value or secrets.token_hex())
+        return str(self.setting(name))
+
+    def append(self, events: Events, marks: Marks | None = None) -> bool:
+        """False if someone else got there first, or has the turn. `marks` are those that it was decided under."""
+        marks = marks or self.marks
+        if self._insert(events, marks):
+            return True
+        first = events[0]
+        if first.originator_version > 1:
+            self.witness(marks, first.originator_id, first.originator_version - 1)
+        # A write is tried again when its connection drops, and may then collide with its own commit.
+        if not all(self._is_stored(event) for event in (first, events[-1])):
+            return False
+        for event in (first, events[-1]):
+            self.witness(marks, event.originator_id, event.originator_version)
         return True
 
-    def append_together(self, batch: Sequence[Events]) -> list[bool]:
-        if len(batch) > 1:
-            with suppress(IntegrityError):
-                self.save(*[event for events in batch for event in events])
-                return [True] * len(batch)
-        return [self.append(events) for events in batch]
+    def append_together(self, batch: Sequence[tuple[Events, Marks]]) -> list[bool]:
+        marks = batch[0][1]
+        alike = len(batch) > 1 and all(theirs is marks for _, theirs in batch)
+        if alike and self._insert([event for events, _ in batch for event in events], marks):
+            return [True] * len(batch)
+        return [not theirs.lost and self.append(events, theirs) for events, theirs in batch]
 
-    def keep_snapshots(self, snapshots: Events) -> None:
-        assert self.snapshots
-        with suppress(IntegrityError):  # They only save time.
-            self.snapshots.put(snapshots)
+    def _insert(self, events: Events, marks: Marks) -> bool:
+        try:
+            saved = self.save(*events, only_if=self._unswapped(marks))
+        except IntegrityError:
+            self._rows(marks, "1 = 0", [])  # Raises if a swap was the cause.
+            return False
+        rows = (recording.notification for recording in saved)
+        marks.add(Mark(r.id, str(r.originator_id), r.originator_version, r.state[:OPENING_BYTES]) for r in rows)
+        return True
 
-    def head(self) -> int:
-        return int(self.query(f"SELECT MAX({self.position_column}) AS head FROM {self.events_table}")[0]["head"] or 0)
+    def _is_stored(self, event: Any) -> bool:
+        mine = self.mapper.to_stored_event(event)
+        stored = self.recorder.select_events(mine.originator_id, gt=mine.originator_version - 1, limit=1)
+        return [row.state for row in stored] == [mine.state]
 
-    def written_since(self, position: int, limit: int) -> list[Row]:
-        column = self.position_column
-        return self.query(
-            f"SELECT {column} AS position, originator_id, originator_version FROM {self.events_table}"
-            f" WHERE {column} > ? ORDER BY {column} LIMIT {limit}",
-            position,
-        )
+    def keep_snapshots(self, snapshots: Events, marks: Marks | None = None) -> None:
+        condition, parameters = self._unswapped(marks or self.marks)
+        rows = [self.mapper.to_stored_event(snapshot) for snapshot in snapshots]
+        with self.transaction() as sql:
+            if sql.execute(f"SELECT 1 WHERE {condition}", *parameters):
+                sql.execute_many(
+                    f"INSERT INTO {self.snapshots_table} VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                    [(row.originator_id, row.originator_version, row.topic, row.state) for row in rows],
+                )
+
+    def take_turn(self, stream: str, seconds: float) -> bool:
+        """Keeps other nodes from writing to one stream for a while. False if another has the turn."""
+        return True  # Only PostgreSQL has other nodes.
+
+    def end_turn(self, stream: str) -> None:
+        return
+
+    def try_writing(self) -> None:
+        """Takes the log's lock and commits something, as a real write would."""
+        self.recorder.insert_events([])
+        with self.transaction() as sql:
+            sql.execute(SET, "probe", secrets.token_hex(8))
+
+    def load(self, id: str, project: Any, known: Any = None) -> Any:
+        """From `known` onwards if it is given, and otherwise from the latest snapshot."""
+        if known is None or not known.version:
+            self._check_whole(id)
+        if known is not None:
+            return project(known, self.events.get(id, gt=known.version)) or known
+        try:
+            return self.repository.get(id, projector_func=project)
+        except AggregateNotFoundError:
+            raise NotFound("not_found", "There is nothing with that id.") from None
+
+    def _check_whole(self, id: str) -> None:
+        """Footfall 0.1 could store a gap after a restore. A campaign bears that, but not an encounter."""
+        if "-" not in id:
+            return
+        of_stream = f"FROM {self.events_table} WHERE originator_id = ?"
+        if self.query(f"SELECT COUNT(*) < MAX(originator_version) AS gap {of_stream}", id)[0]["gap"]:
+            versions = self.query(f"SELECT originator_version AS n {of_stream} ORDER BY 1", id)
+            first, resumes = next((n, row["n"]) for n, row in enumerate(versions, 1) if row["n"] != n)
+            detail = (
+                f"Events {first} to {resumes - 1} of {id} are missing from the store, so it cannot be opened."
+                " Restore a backup that has them, or cut it back as the deployment manual describes."
+            )
+            raise Unreadable("missing_events", detail, private=True)
 
     def pages(self, id: str, up_to: int, *, snapshots: bool = False) -> Iterator[Sequence[StoredEvent]]:
         recorder = self.snapshots.recorder if snapshots and self.snapshots else self.recorder
@@ -86,11 +175,53 @@ class Store(Application[str]):
             yield page
             after = page[-1].originator_version
 
-    def remember(self, name: str, value: str | None = None) -> str:
-        """The first value ever given for this name, or a new secret. It stays out of the log, and of exports."""
-        with self.transaction() as sql:
-            sql.execute("CREATE TABLE IF NOT EXISTS footfall_settings (name TEXT PRIMARY KEY, value TEXT)")
-            sql.execute(
-                "INSERT INTO footfall_settings VALUES (?, ?) ON CONFLICT DO NOTHING", name, value or secrets.token_hex()
-            )
-            return str(sql.execute("SELECT value FROM footfall_settings WHERE name = ?", name)[0]["value"])
+    def head(self) -> int:
+        return int(self.query(f"SELECT MAX({self.position_column}) AS head FROM {self.events_table}")[0]["head"] or 0)
+
+    def written_since(self, position: int, limit: int) -> list[Mark]:
+        """Nothing, if the marks turn out to be lost."""
+        marks = self.marks
+        with suppress(Swapped):
+            try:
+                news = self._rows(marks, f"{self.position_column} > ?", [position], limit)
+            except ProgrammingError as error:  # A restore has dropped the table.
+                raise marks.lose() from error
+            if news and not position:
+                self._read_dice_secret()  # An empty store may have been moved into.
+            return news
+        return []
+
+    def witness(self, marks: Marks, stream: str, version: int) -> None:
+        """Adds to the marks an event that the node is about to rely on, before the news has brought it."""
+        if not self._rows(marks, "originator_id = ? AND originator_version = ?", [stream, version]):
+            raise marks.lose()
+
+    def _rows(self, marks: Marks, where: str, values: Iterable[object], limit: int = 1) -> list[Mark]:
+        """One statement, so that the rows come from the very database in which the marks were found."""
+        condition, parameters = self._unswapped(marks)
+        rows = self.query(
+            f"SELECT found.* FROM (SELECT 1 AS one WHERE {condition}) AS unswapped LEFT JOIN ("
+            f"SELECT {self.position_column} AS position, originator_id, originator_version, {_OPENING} AS opening"
+            f" FROM {self.events_table} WHERE {where} ORDER BY 1 LIMIT {limit}) AS found ON 1 = 1 ORDER BY 1",
+            *parameters,
+            *values,
+        )
+        if not rows:
+            raise marks.lose()
+        found = [
+            Mark(row["position"], row["originator_id"], row["originator_version"], row["opening"])
+            for row in rows
+            if row["position"]
+        ]
+        marks.add(found)
+        return found
+
+    def _unswapped(self, marks: Marks) -> Condition:
+        if marks.lost:
+            raise Swapped
+        latest = marks.latest
+        is_there = (
+            f"EXISTS (SELECT 1 FROM {self.events_table} WHERE {self.position_column} = ?"
+            f" AND originator_id = ? AND originator_version = ? AND {_OPENING} = ?)"
+        )
+        return " AND ".join([self.has_trigger, *[is_there] * len(latest)]), [part for mark in latest for part in mark]

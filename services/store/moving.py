@@ -1,28 +1,63 @@
-"""Move everything from one store to an empty one."""
+"""Move everything from SQLite to an empty PostgreSQL database."""
 
 from collections.abc import Callable
 
+from projections.database import Transaction
 from services.errors import CannotRun
-from services.store.application import Store
+from services.store.application import NO_GAPS, SET, Store
+from services.store.postgres import HALF_MOVED
 
-_BATCH = 1_000
+_BATCH = 200
+_COLUMNS = "originator_id, originator_version, topic, state"
+
+
+def check_not_half_moved(store: Store) -> None:
+    if store.setting(HALF_MOVED):
+        again = "into a new, empty database" if store.head() else "again"
+        raise CannotRun(
+            "`footfall move-to-postgres` has not finished, so this database lacks some of the store."
+            f" Run it {again}. The SQLite store is whole."
+        )
 
 
 def copy_store(source: Store, target: Store, progress: Callable[[int], object]) -> None:
-    """In the log's own order, so that feed cursors stay valid. Projections then fill themselves."""
+    """In one transaction, and in the log's own order, so that feed cursors stay valid."""
     if target.head():
-        raise CannotRun("The PostgreSQL database already holds events. Move into an empty one.")
+        raise _not_empty()
+    target.remember(HALF_MOVED)
     with target.transaction() as sql:
-        sql.execute("DELETE FROM footfall_settings")
-        sql.insert(
-            "footfall_settings", [tuple(row) for row in source.query("SELECT name, value FROM footfall_settings")]
-        )
-    position, lengths = 0, dict[str, int]()
+        sql.execute("SET LOCAL idle_in_transaction_session_timeout = '60s'")
+        # A gap that is already stored moves with the rest. This also keeps every other writer out.
+        sql.execute(f"ALTER TABLE {target.events_table} DISABLE TRIGGER {NO_GAPS}")
+        if not (taken := sql.execute(f"SELECT 1 FROM {target.events_table} LIMIT 1")):
+            _copy_events(source, target, sql, progress)
+            _copy_snapshots(source, target, sql)
+            for name, value in source.query("SELECT name, value FROM footfall_settings"):
+                sql.execute(SET, name, value)
+        sql.execute(f"ALTER TABLE {target.events_table} ENABLE TRIGGER {NO_GAPS}")
+        sql.execute("DELETE FROM footfall_settings WHERE name = ?", HALF_MOVED)
+    if taken:
+        raise _not_empty()
+
+
+def _not_empty() -> CannotRun:
+    return CannotRun("The PostgreSQL database already holds events. Move into an empty one.")
+
+
+def _copy_events(source: Store, target: Store, sql: Transaction, progress: Callable[[int], object]) -> None:
+    position = 0
     while batch := source.recorder.select_notifications(position, _BATCH, inclusive_of_start=False):
-        target.recorder.insert_events(batch)
-        lengths |= {str(row.originator_id): row.originator_version for row in batch}
-        position = batch[-1].id
-        progress(position)
-    for id, length in lengths.items():
-        for page in source.pages(id, length, snapshots=True):
-            target.keep_snapshots(page)
+        rows = [(row.originator_id, row.originator_version, row.topic, row.state) for row in batch]
+        sql.insert(f"{target.events_table} ({_COLUMNS})", rows)
+        progress(position := batch[-1].id)
+
+
+def _copy_snapshots(source: Store, target: Store, sql: Transaction) -> None:
+    after: tuple[object, ...] = ("", 0)
+    while batch := source.query(
+        f"SELECT {_COLUMNS} FROM {source.snapshots_table} WHERE (originator_id, originator_version) > (?, ?)"
+        f" ORDER BY 1, 2 LIMIT {_BATCH}",
+        *after,
+    ):
+        sql.insert(target.snapshots_table, [tuple(row) for row in batch])
+        after = tuple(batch[-1])[:2]

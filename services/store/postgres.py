@@ -1,38 +1,68 @@
 """The store in PostgreSQL, shared by any number of nodes."""
 
+import re
+import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
 
-import psycopg
-from eventsourcing.persistence import InfrastructureFactory, InterfaceError, OperationalError, StoredEvent
-from eventsourcing.postgres import PostgresApplicationRecorder, PostgresFactory
+from eventsourcing.persistence import (
+    InfrastructureFactory,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    StoredEvent,
+)
+from eventsourcing.postgres import PostgresApplicationRecorder, PostgresFactory, PostgresRecorder
 from eventsourcing.utils import Environment, retry
-from psycopg.conninfo import conninfo_to_dict
 
 from projections.database import Row, Transaction
 from projections.history_tables import HistoryTables
-from services.errors import Unavailable
-from services.store.application import Events, Store
+from services.store import postgres_schema as schema
+from services.store.application import SET, SETTINGS, SNAPSHOTS, Store
+from services.store.postgres_pool import Pool, parameters_of
 
+HALF_MOVED = "half_moved"  # A setting, which stands from the start of `move-to-postgres` until its last commit.
+
+_HAS_TRIGGERS = "has_triggers"  # A setting too, so a restore brings it back before the triggers themselves.
 _SET_UP_LOCK = 0x466F6F74
-_CONNECTIONS = 11  # One for each worker thread, and a second for the writer when it decides alone.
-_WRITE_SECONDS = 2.5
+_WRITE_SECONDS = 1.5  # For starting a try, which may then wait 3 s: nothing should commit after its sender's 503.
+_CREATES = re.compile(r"\s*CREATE (?:\w+ )+?IF NOT EXISTS (\w+)")
+_INSERT = f"""
+    WITH new AS (SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[]) AS new (id, n, topic, state))
+    INSERT INTO {schema.EVENTS} (originator_id, originator_version, topic, state) SELECT * FROM new
+    WHERE NOT EXISTS (SELECT 1 FROM footfall_turns JOIN new ON id = stream WHERE node <> ? AND until > now()) AND """
+_TAKE_TURN = """
+    INSERT INTO footfall_turns AS turn VALUES (?, ?, now() + make_interval(secs => ?))
+    ON CONFLICT (stream) DO UPDATE SET node = excluded.node, until = excluded.until
+    WHERE turn.node = excluded.node OR turn.until < now() RETURNING 1"""
 
 
 class _Recorder(PostgresApplicationRecorder):
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int] | None:
-        ids: Sequence[int] | None = super().insert_events(stored_events, give_up=time.monotonic() + _WRITE_SECONDS)
-        return ids
+    node: str
 
-    def _insert_events(self, curs: Any, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        # Runs before each of the library's ten tries, which could otherwise commit long after the client's 503.
-        if time.monotonic() > kwargs["give_up"]:
-            raise Unavailable
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
+        """One statement, so the log's lock is never held while the network is waited for.
 
-    def _notify_channel(self, curs: Any) -> None:
-        """Nothing listens: Redis wakes the other nodes."""
+        The library's own also names a type by its number, which a restore changes.
+        """
+        condition, parameters = kwargs.get("only_if", ("true", []))
+        fields = ("originator_id", "originator_version", "topic", "state")
+        columns = [[getattr(event, field) for event in stored_events] for field in fields]
+        statement, give_up = f"{_INSERT}{condition} RETURNING notification_id", time.monotonic() + _WRITE_SECONDS
+        while True:
+            try:
+                with self.datastore.cursor() as cursor:
+                    rows = _Transaction(cursor).execute(statement, *columns, self.node, *parameters)
+            except (InterfaceError, OperationalError):
+                time.sleep(0.02)
+                if time.monotonic() > give_up:
+                    raise
+            else:
+                if len(rows) < len(stored_events):
+                    raise IntegrityError
+                return [row["notification_id"] for row in rows]
 
 
 class _Factory(PostgresFactory):
@@ -44,6 +74,9 @@ class _Transaction:
         self._cursor = cursor
 
     def execute(self, statement: str, *parameters: object) -> list[Row]:
+        # CREATE INDEX locks its table even when the index exists, and could deadlock with a busy node.
+        if (creates := _CREATES.match(statement)) and self.execute(_exists(creates[1]))[0]["found"]:
+            return []
         self._cursor.execute(statement.replace("?", "%s"), parameters)
         return list(self._cursor.fetchall()) if self._cursor.description else []
 
@@ -56,33 +89,93 @@ class _Transaction:
                 copy.write_row(row)
 
 
+def _exists(relation: str) -> str:
+    return f"SELECT to_regclass('{relation}') IS NOT NULL AS found"
+
+
 class PostgresStore(Store):
-    events_table = "footfall_events"
+    events_table = schema.EVENTS
+    snapshots_table = f"footfall_{SNAPSHOTS}"
     position_column = "notification_id"
+    has_trigger = schema.HAS_TRIGGER
     one_writer = False
 
     def __init__(self, url: str) -> None:
-        self._parameters = {"connect_timeout": 3, "tcp_user_timeout": 10_000, **conninfo_to_dict(url)}
-        # Nodes that start together would collide while creating the tables.
-        with psycopg.connect(**cast(Any, self._parameters), autocommit=True) as lock:
-            lock.execute("SELECT pg_advisory_lock(%s)", [_SET_UP_LOCK])
-            required = dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), "-")
-            super().__init__({**required, "POSTGRES_LOCK_TIMEOUT": "1", "POSTGRES_POOL_SIZE": str(_CONNECTIONS)})
-            self.dice_secret = self.remember("dice_secret").encode()
-            HistoryTables(self).create_tables()
+        parameters, self._node = parameters_of(url), secrets.token_hex(8)
+        found = schema.survey(parameters)
+        self._pool = Pool(parameters, found.connections)
+        unused = dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), "-")
+        try:
+            self._wait_for_a_connection()
+            super().__init__({**unused, "POSTGRES_SCHEMA": found.schema})
+            cast(_Recorder, self.recorder).node = self._node
+            self.marks = self.open()
+        except BaseException:
+            self._pool.close()
+            raise
+
+    def _wait_for_a_connection(self) -> None:
+        self._pool.putconn(self._pool.getconn(timeout=10))
 
     def construct_factory(self, env: Environment) -> InfrastructureFactory:
         factory = _Factory(env)
         self._datastore = factory.datastore
-        pool = self._datastore.pool
-        # The whole URL, as the library's own settings have no place for options such as sslmode.
-        pool.kwargs = {**self._parameters, "row_factory": psycopg.rows.dict_row}
-        pool.timeout = 0.15  # For each of ten tries.
-        pool.reconnect_timeout = 1  # Then the next request connects afresh, instead of waiting out a long back-off.
-        pool.open(wait=True)
+        self._datastore.pool = cast(Any, self._pool)
         return cast(InfrastructureFactory, factory)
 
-    @retry((InterfaceError, OperationalError), max_attempts=_CONNECTIONS + 1, wait=0.05)
+    def _set_up(self, *, after_swap: bool) -> None:
+        if after_swap and not self._is_whole():
+            raise OperationalError("The database lacks some of Footfall's tables. A restore may still be under way.")
+        # Nodes that start together would collide while creating the tables.
+        with self._datastore.transaction() as lock:
+            lock.execute("SET LOCAL lock_timeout = '60s'; SET LOCAL idle_in_transaction_session_timeout = '60s'")
+            lock.execute("SELECT pg_advisory_xact_lock(%s)", [_SET_UP_LOCK])
+            self._create_what_is_missing()
+        if after_swap and self.setting(HALF_MOVED):
+            raise OperationalError("The database holds a move from SQLite that has not finished.")
+
+    def _is_whole(self) -> bool:
+        """Whether a restore has reached the last thing that its dump would hold: triggers, or else indexes."""
+        if not (self._has(f"{self.events_table}_notification_id_idx") and self._has("footfall_settings")):
+            return False
+        return not self.setting(_HAS_TRIGGERS) or self._has_triggers()
+
+    @retry(OperationalError, max_attempts=5, wait=0.2)
+    def _create_what_is_missing(self) -> None:
+        assert self.snapshots
+        for table, recorder in ((self.events_table, self.recorder), (self.snapshots_table, self.snapshots.recorder)):
+            if not self._has(table):
+                cast(PostgresRecorder, recorder).create_table()
+        with self.transaction() as sql:
+            sql.execute(SETTINGS)
+            sql.execute(schema.TURNS)
+        history = HistoryTables(self)
+        history.create_tables()
+        if not self._has_triggers():
+            if self._was_left_half_moved():
+                self.remember(HALF_MOVED, "by 0.1")
+            history.clear()  # An old dump, restored over this database, would have left it standing.
+            with self.transaction() as sql:
+                for statement in schema.TRIGGERS:
+                    sql.execute(statement)
+                sql.execute(SET, _HAS_TRIGGERS, "yes")
+
+    def _was_left_half_moved(self) -> bool:
+        """Footfall 0.1 copied a thousand events at a time, and only afterwards the snapshots and the history."""
+        if not (self._has("history_v1_position") and self._has("footfall_snapshots_v1")):
+            return False
+        statement = f"""
+            SELECT (SELECT COUNT(*) FROM {self.events_table}) AS events FROM history_v1_position
+            WHERE notification_id = 0 AND NOT EXISTS (SELECT 1 FROM footfall_snapshots_v1)"""
+        return any(row["events"] and row["events"] % 1_000 == 0 for row in self.query(statement))
+
+    def _has(self, relation: str) -> bool:
+        return bool(self.query(_exists(relation))[0]["found"])
+
+    def _has_triggers(self) -> bool:
+        return bool(self.query(f"SELECT 1 WHERE {self.has_trigger}"))
+
+    @retry((InterfaceError, OperationalError), max_attempts=14, wait=0.02)  # Every pooled connection may be dead.
     def query(self, statement: str, *parameters: object) -> list[Row]:
         with self._datastore.cursor() as cursor:
             return _Transaction(cursor).execute(statement, *parameters)
@@ -90,14 +183,10 @@ class PostgresStore(Store):
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         with self._datastore.transaction(commit=True) as cursor:
-            cursor.execute("SET LOCAL lock_timeout = '2s'")
             yield _Transaction(cursor)
 
-    @contextmanager
-    def exclusively(self) -> Iterator[Callable[[Events], object]]:
-        recorder = cast(_Recorder, self.recorder)
-        with self._datastore.transaction(commit=True) as cursor:
-            recorder._lock_table(cursor)
-            yield lambda events: recorder._insert_stored_events(
-                cursor, [self.mapper.to_stored_event(e) for e in events]
-            )
+    def take_turn(self, stream: str, seconds: float) -> bool:
+        return bool(self.query(_TAKE_TURN, stream, self._node, seconds))
+
+    def end_turn(self, stream: str) -> None:
+        self.query("DELETE FROM footfall_turns WHERE stream = ? AND node = ?", stream, self._node)

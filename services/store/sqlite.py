@@ -1,15 +1,14 @@
 """The store as one SQLite file."""
 
-import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import cast
+from typing import Any, cast
 
-from eventsourcing.persistence import InfrastructureFactory, OperationalError
+from eventsourcing.persistence import InfrastructureFactory, IntegrityError, OperationalError, StoredEvent
 from eventsourcing.sqlite import (
+    SQLiteAggregateRecorder,
     SQLiteApplicationRecorder,
     SQLiteConnection,
     SQLiteConnectionPool,
@@ -20,23 +19,85 @@ from eventsourcing.utils import Environment
 
 from projections.database import Row, Transaction
 from projections.history_tables import HistoryTables
-from services.store.application import Events, Store
+from services.errors import CannotRun
+from services.store import sqlite_file
+from services.store.application import NO_GAPS, SETTINGS, SNAPSHOTS, Store
+from services.store.marks import Swapped
 
-FILE_NAME = "footfall.sqlite"
-_CONNECTIONS = 14  # More than there are worker threads: the library's pool leaks its writer lock when it runs dry.
+_TRIGGER = f"""
+    CREATE TRIGGER IF NOT EXISTS {NO_GAPS} BEFORE INSERT ON stored_events
+    WHEN NEW.originator_version <> 1 AND NOT EXISTS (
+        SELECT 1 FROM stored_events
+        WHERE originator_id = NEW.originator_id AND originator_version = NEW.originator_version - 1)
+    BEGIN SELECT RAISE(ABORT, 'The event before this one is not stored'); END"""
+
+
+@contextmanager
+def _as_the_librarys_errors() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.IntegrityError as error:
+        raise IntegrityError(error) from error
+    except (sqlite3.Error, OSError) as error:
+        raise OperationalError(error) from error
+
+
+class _Connection(SQLiteConnection):
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
+        with _as_the_librarys_errors(), self._sqlite_conn, (cursor := self.cursor()):
+            # A transaction that reads first would be refused the write lock at once, without waiting for it.
+            cursor.execute("BEGIN IMMEDIATE" if commit else "BEGIN")
+            yield cursor
 
 
 class _Pool(SQLiteConnectionPool):
-    def _create_connection(self) -> SQLiteConnection:
-        connection = sqlite3.connect(self.db_name, uri=True, check_same_thread=False, isolation_level=None, timeout=3)
-        connection.execute("PRAGMA journal_mode=WAL")
-        connection.execute("PRAGMA synchronous=FULL")  # An answer of 200 means that it is on disk.
-        connection.row_factory = sqlite3.Row
-        return SQLiteConnection(connection, max_age=None)
+    """Connections to one file, which is not always the one that now has its name."""
 
-    def put_connection(self, conn: SQLiteConnection) -> None:
-        conn.rollback()  # The library leaves the transaction open when a commit fails.
-        super().put_connection(conn)
+    def __init__(self, path: Path) -> None:
+        super().__init__(db_name=str(path), pool_size=16, max_overflow=1_000)
+        self._path, self._inode = path, path.stat().st_ino
+
+    def is_current(self) -> bool:
+        try:
+            return self._path.stat().st_ino == self._inode
+        except FileNotFoundError:
+            return False
+
+    def _create_connection(self) -> SQLiteConnection:
+        connection = sqlite_file.connect(self._path)
+        connection.row_factory = sqlite3.Row
+        return _Connection(connection, max_age=None)
+
+    def get_connection(self, timeout: float | None = None, *, is_writer: bool | None = None) -> SQLiteConnection:
+        with _as_the_librarys_errors():
+            if not self.is_current():
+                raise Swapped
+            # SQLite's own lock keeps writers apart. The library's is never released if connecting fails.
+            return super().get_connection(timeout)
+
+    def retire(self) -> None:
+        """Empties the write-ahead log into the old file, as the new one would take it for its own."""
+        if self.num_in_use:
+            raise Swapped
+        if self.num_in_pool:
+            with _as_the_librarys_errors():
+                self._pool[0].cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.close()
+
+
+class _Recorder(SQLiteApplicationRecorder):
+    def _insert_events(
+        self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **kwargs: Any
+    ) -> Sequence[int] | None:
+        condition, parameters = kwargs.get("only_if", ("1", []))
+        if not _Transaction(c).execute(f"SELECT 1 WHERE {condition}", *parameters):
+            raise IntegrityError
+        return super()._insert_events(c, stored_events)
+
+
+class _Factory(SQLiteFactory):
+    application_recorder_class = _Recorder
 
 
 class _Transaction:
@@ -56,47 +117,52 @@ class _Transaction:
 
 class SQLiteStore(Store):
     events_table = "stored_events"
+    snapshots_table = f"stored_{SNAPSHOTS}"
     position_column = "rowid"
-    one_writer = True  # A writer who waits for the library's pool keeps the readers out of it too.
+    has_trigger = f"EXISTS (SELECT 1 FROM sqlite_master WHERE name = '{NO_GAPS}')"
+    one_writer = True  # A second thread would only poll for the file's lock.
 
     def __init__(self, path: Path) -> None:
+        sqlite_file.check_version()
+        self._path = path = path.resolve()
         if not path.exists():
-            path.touch(mode=0o600)  # It holds the dice's secret and the storyteller's.
-        super().__init__({"SQLITE_DBNAME": path.resolve().as_uri()})
-        self.dice_secret = self.remember("dice_secret").encode()
-        HistoryTables(self).create_tables()
+            sqlite_file.create(path)
+        sqlite_file.check(path)
+        super().__init__({"SQLITE_DBNAME": str(path)})
+        self.marks = self.open()
 
     def construct_factory(self, env: Environment) -> InfrastructureFactory:
-        factory = SQLiteFactory(env)
+        factory = _Factory(env)
         self._datastore = factory.datastore
-        self._datastore.pool = _Pool(db_name=env["SQLITE_DBNAME"], pool_size=_CONNECTIONS, max_overflow=0)
+        self._datastore.pool = self._pool = _Pool(self._path)
         return cast(InfrastructureFactory, factory)
 
+    def _set_up(self, *, after_swap: bool) -> None:
+        if after_swap and (self._pool.closed or not self._pool.is_current()):
+            self._open_the_new_file()
+        self.query("PRAGMA journal_mode=WAL")
+        assert self.snapshots
+        for recorder in (self.recorder, self.snapshots.recorder):
+            cast(SQLiteAggregateRecorder, recorder).create_table()
+        with self.transaction() as sql:
+            sql.execute(SETTINGS)
+            sql.execute(_TRIGGER)
+        HistoryTables(self).create_tables()
+
+    def _open_the_new_file(self) -> None:
+        self._pool.retire()
+        with _as_the_librarys_errors():
+            try:
+                sqlite_file.check(self._path)
+            except CannotRun as error:
+                raise OperationalError(error) from error
+            self._datastore.pool = self._pool = _Pool(self._path)
+
     def query(self, statement: str, *parameters: object) -> list[Row]:
-        try:
-            with self._datastore.get_connection(commit=False) as connection:
-                return _Transaction(connection.cursor()).execute(statement, *parameters)
-        except sqlite3.Error as error:
-            raise OperationalError(error) from error
+        with _as_the_librarys_errors(), self._datastore.get_connection(commit=False) as connection:
+            return _Transaction(connection.cursor()).execute(statement, *parameters)
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         with self._datastore.transaction(commit=True) as cursor:
             yield _Transaction(cursor)
-
-    @contextmanager
-    def exclusively(self) -> Iterator[Callable[[Events], object]]:
-        recorder = cast(SQLiteApplicationRecorder, self.recorder)
-        with self._datastore.transaction(commit=True) as cursor:
-            cursor.execute(f"DELETE FROM {self.events_table} WHERE 0")  # Takes the file's write lock.
-            yield lambda events: recorder._insert_events(cursor, [self.mapper.to_stored_event(e) for e in events])
-
-
-def back_up(source: Path, target: Path) -> None:
-    """A consistent copy, even while a server writes. It appears whole or not at all."""
-    with TemporaryDirectory(dir=target.parent) as folder:
-        copy = Path(folder, FILE_NAME)
-        copy.touch(mode=0o600)
-        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(copy)) as duplicate:
-            original.backup(duplicate)
-        os.replace(copy, target)

@@ -1,0 +1,30 @@
+"""Whether this node can serve writes and history, found out by trying both."""
+
+import asyncio
+
+from projections.history_queries import Search
+from services.queries.lookups import Lookups
+from services.runtime.workers import PATIENCE, Batches, Workers, within
+from services.store.application import Store
+
+_PAUSE = 0.1  # Anyone may ask, and each trial is a commit.
+
+
+class Readiness:
+    def __init__(self, store: Store, workers: Workers, lookups: Lookups) -> None:
+        self._store, self._workers, self._lookups = store, workers, lookups
+        self._trials = Batches(self._try)
+        self._next_trial = 0.0
+
+    async def check(self) -> None:
+        async with within(PATIENCE):
+            await self._trials.submit(None)
+
+    async def _try(self, waiting: list[None]) -> list[None]:
+        clock = asyncio.get_running_loop().time
+        await asyncio.sleep(self._next_trial - clock())
+        self._next_trial = clock() + _PAUSE
+        # It finds no event, so one that cannot be read stops only its own encounter.
+        await self._lookups.find(Search(encounter=""))
+        await self._workers.writer.run(self._store.try_writing)
+        return waiting

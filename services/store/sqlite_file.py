@@ -1,0 +1,109 @@
+"""The SQLite store as a file: making one, checking one, and copying one."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from services.errors import CannotRun
+
+FILE_NAME = "footfall.sqlite"
+_OLDEST = (3, 35)  # For RETURNING.
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """It never creates the file."""
+    uri = f"{path.resolve().as_uri()}?mode=rw"
+    connection = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None, timeout=3)
+    try:
+        # An answer of 200 means that it is on disk. On macOS a plain fsync stops at the drive's cache.
+        connection.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA checkpoint_fullfsync=ON")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def check_version() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST:
+        raise CannotRun(
+            f"Footfall needs SQLite {_OLDEST[0]}.{_OLDEST[1]} or later, and this Python has {sqlite3.sqlite_version}."
+            " Use a newer Python, or PostgreSQL."
+        )
+
+
+def create(path: Path) -> None:
+    """It is never empty, even for a moment, so an empty file always means a loss."""
+    for left_over in ("-wal", "-shm"):  # From a store that was deleted. They would be read as part of this one.
+        Path(f"{path}{left_over}").unlink(missing_ok=True)
+    with _appearing_whole(path) as new, closing(connect(new)) as connection:
+        connection.execute("PRAGMA journal_mode=WAL")
+
+
+def check(path: Path) -> None:
+    _check_not_empty(path)
+    with _blaming(path), closing(connect(path)) as connection:
+        _check_pages(connection, path, "quick_check")
+
+
+def check_not_in_use(path: Path) -> None:
+    _check_not_empty(path)
+    with _blaming(path), closing(connect(path)) as connection:
+        try:
+            connection.executescript("PRAGMA busy_timeout=0; PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise CannotRun(f"{path} is in use. Stop the server first, or later play would be left behind.") from None
+
+
+def back_up(source: Path, target: Path) -> None:
+    """A consistent copy, even while a server writes. It appears whole and sound, or not at all."""
+    _check_not_empty(source)
+    with (
+        _appearing_whole(target) as copy,
+        _blaming(source),
+        closing(connect(source)) as original,
+        closing(connect(copy)) as duplicate,
+    ):
+        original.backup(duplicate)
+        _check_pages(duplicate, source, "integrity_check")
+
+
+def _check_not_empty(path: Path) -> None:
+    if not path.stat().st_size:
+        raise CannotRun(f"{path} is empty, which a store never is. Restore a backup, or delete it to start afresh.")
+
+
+def _check_pages(connection: sqlite3.Connection, path: Path, how: str) -> None:
+    (verdict,) = connection.execute(f"PRAGMA {how}(1)").fetchone()
+    if verdict != "ok":
+        raise _damaged(path, verdict.splitlines()[-1])
+    tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+    if tables and "stored_events" not in tables:
+        raise CannotRun(f"{path} is some other program's database. Move it away, or choose another folder with --data.")
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise _damaged(path, str(error)) from error
+        raise
+
+
+def _damaged(path: Path, cause: str) -> CannotRun:
+    return CannotRun(f"{path} is damaged ({cause}). Restore a backup, or salvage it with the sqlite3 shell's .recover.")
+
+
+@contextmanager
+def _appearing_whole(path: Path) -> Iterator[Path]:
+    with TemporaryDirectory(dir=path.parent) as folder:
+        new = Path(folder, FILE_NAME)
+        new.touch(mode=0o600)  # It holds the dice's secret and the storyteller's.
+        yield new
+        os.replace(new, path)
