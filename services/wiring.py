@@ -32,9 +32,9 @@ class Services:
         self.aggregates = Aggregates(store, self.workers)
         self.follower = Follower(store, self.workers, self.aggregates)
         self.access = Access(self.aggregates, owner_token)
-        self.tickets = Tickets(self.aggregates, self.access, store.dice_secret)
+        self.tickets = Tickets(store, self.aggregates, self.access)
         self.campaigns = Campaigns(self.aggregates)
-        self.seating = Seating(self.campaigns, store.dice_secret)
+        self.seating = Seating(store, self.campaigns)
         self.roster = Roster(self.campaigns, self.workers)
         self.encounters = Encounters(store, self.aggregates)
         self.encounters.snapshots_due = self.aggregates.snapshots_due

@@ -22,7 +22,7 @@ from domain.errors import NotFound, Problem
 from projections.history_queries import Found, Search
 from projections.state import version_for
 from services.errors import Unauthorized
-from services.queries.streams import Moment
+from services.queries.streams import SWAPPED, Moment
 from services.runtime.access import AtCampaign
 
 router = APIRouter(tags=["history"])
@@ -77,7 +77,7 @@ class _Viewer:
                     yield message
         except Problem as problem:
             # After any other problem, the viewer should simply resume.
-            if self.state and isinstance(problem, Unauthorized | NotFound):
+            if self.state and (isinstance(problem, Unauthorized | NotFound) or problem.code == SWAPPED):
                 closed = {"status": STATUSES[type(problem)], "code": problem.code, "detail": problem.detail}
                 yield _named("closed", to_json(closed))
 

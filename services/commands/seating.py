@@ -13,21 +13,17 @@ from services.commands.campaigns import Campaigns, Changed
 from services.commands.once import Once
 from services.errors import Unauthorized
 from services.runtime.access import new_id, new_token, timestamp
+from services.store.application import Store
 
 FORMER_TOKEN_GRACE = timedelta(minutes=10)
 
 
 class Seating:
-    def __init__(self, campaigns: Campaigns, secret: bytes) -> None:
-        self._campaigns, self._secret = campaigns, secret
+    def __init__(self, store: Store, campaigns: Campaigns) -> None:
+        self._store, self._campaigns = store, campaigns
 
     async def create(self, name: str, ruleset: str, once: Once | None = None) -> tuple[Campaign, str]:
-        # A new campaign has no stream to look its key up in, so the key says which stream is its own.
-        id = (
-            blake2b(once.key.encode(), key=self._secret, person=b"campaign", digest_size=8).hexdigest()
-            if once
-            else new_id()
-        )
+        id = self._id_for(once) if once else new_id()
         token, token_hash = new_token(id, STORYTELLER)
         changed = await self._campaigns.create(id, CampaignCreated(name, ruleset, token_hash), once)
         return changed.campaign, await self._token(changed, STORYTELLER, changed.event.token_hash, token)
@@ -85,6 +81,10 @@ class Seating:
             return ScreenSet(screen_id, None)
 
         await self._campaigns.change(id, remove, once=once)
+
+    def _id_for(self, once: Once) -> str:
+        """A new campaign has no stream to look its key up in, so the key says which stream is its own."""
+        return blake2b(once.key.encode(), key=self._store.dice_secret, person=b"campaign", digest_size=8).hexdigest()
 
     async def _change_seat(
         self, id: str, seat_id: str, values: Mapping[str, Any], once: Once | None

@@ -2,14 +2,15 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
+from contextlib import aclosing, contextmanager, suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from domain import limits
 from domain.encounter.aggregate import Encounter
 from domain.encounter.records import Record
+from domain.errors import Refusal
 from projections.history_queries import Found, Search
 from projections.state import version_for
 from services.commands.approvals import stream_of
@@ -19,7 +20,10 @@ from services.queries.lookups import Lookups
 from services.runtime.access import Access, AtCampaign, AtEncounter, Caller
 from services.runtime.aggregates import Aggregates
 
+T = TypeVar("T")
+
 PING_SECONDS = 10
+SWAPPED = "store_swapped"
 
 _PAGE = 100
 _NEAR = 3  # Further behind than this, a viewer reads the history, whose pages are bounded in bytes.
@@ -90,8 +94,22 @@ class Streams:
             if not self.open[seat]:
                 del self.open[seat]
 
-    async def follow(self, at: AtEncounter, after: int) -> AsyncIterator[Found | Moment]:
+    def follow(self, at: AtEncounter, after: int) -> AsyncIterator[Found | Moment]:
         """`after` is in the viewer's own numbering."""
+        return self._until_swapped(self._follow(at, after), self._aggregates.swaps)
+
+    def follow_feed(self, at: AtCampaign, search: Search) -> AsyncIterator[FeedMoment]:
+        return self._until_swapped(self._follow_feed(at, search), self._aggregates.swaps)
+
+    async def _until_swapped(self, news: AsyncGenerator[T, None], swaps: int) -> AsyncIterator[T]:
+        """In another copy of the store, the viewer's cursor may name other events."""
+        async with aclosing(news):
+            async for item in news:
+                if self._aggregates.swaps != swaps:
+                    raise Refusal(SWAPPED, "The server's data was restored from another copy. Start again from now.")
+                yield item
+
+    async def _follow(self, at: AtEncounter, after: int) -> AsyncGenerator[Found | Moment, None]:
         pings, reached = _Pings(), None
         with self._aggregates.watching(at.id, at.campaign.id, stream_of(at.id)) as changed:
             while not self._closing:
@@ -103,12 +121,14 @@ class Streams:
                         yield found
                 else:
                     while (missing := now.version - reached - len(records)) > 0:
-                        records += (await self._aggregates.since(at.id, now.version - missing, missing))[:missing]
+                        if not (more := await self._aggregates.since(at.id, now.version - missing, missing)):
+                            break  # Only after a swap.
+                        records += more[:missing]
                 reached, after = now.version, seen
                 yield Moment(at, now, records, pings.due())
                 await pings.wait(changed)
 
-    async def follow_feed(self, at: AtCampaign, search: Search) -> AsyncIterator[FeedMoment]:
+    async def _follow_feed(self, at: AtCampaign, search: Search) -> AsyncGenerator[FeedMoment, None]:
         pings = _Pings()
         while not self._closing:
             watched = at.campaign.encounters

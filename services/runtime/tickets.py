@@ -10,13 +10,14 @@ from domain.audience import Audience
 from services.errors import Unauthorized
 from services.runtime.access import Access, Caller
 from services.runtime.aggregates import Aggregates
+from services.store.application import Store
 
 LIFE_SECONDS = 60
 
 
 class Tickets:
-    def __init__(self, aggregates: Aggregates, access: Access, secret: bytes) -> None:
-        self._aggregates, self._access, self._secret = aggregates, access, secret
+    def __init__(self, store: Store, aggregates: Aggregates, access: Access) -> None:
+        self._store, self._aggregates, self._access = store, aggregates, access
 
     def issue(self, caller: Caller, address: object) -> str:
         return self._ticket(caller, str(int(time.time()) + LIFE_SECONDS), address)
@@ -34,5 +35,5 @@ class Tickets:
     def _ticket(self, caller: Caller, expiry: str, address: object) -> str:
         # The token's hash is signed too, so that revoking the token ends its tickets.
         signed = to_json([self._access.hashes_of(caller)[0], expiry, address])
-        signature = blake2b(signed, key=self._secret, person=b"ticket", digest_size=24).hexdigest()
+        signature = blake2b(signed, key=self._store.dice_secret, person=b"ticket", digest_size=24).hexdigest()
         return f"{caller.campaign.id if caller.campaign else ''}.{caller.seat}.{expiry}.{signature}"
