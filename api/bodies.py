@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import Request
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from domain import limits
 from domain.rulebook.scene import FOES
@@ -55,6 +55,13 @@ class NewScreen(Body):
 
 class Download(Body):
     path: str = Field(pattern=r"^/v1/[^#]*$", max_length=2_000, description="What to GET, with its query.")
+
+
+class TypedTraits(Body):
+    """Text by trait."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, str]
 
 
 class NewSeat(Body):

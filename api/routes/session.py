@@ -14,9 +14,10 @@ from api.openapi import documented
 from api.pages import STATIC
 from domain.campaign.seats import is_seat
 from domain.encounter.events import OPENED, REWINDS
-from domain.errors import Malformed
+from domain.errors import Malformed, NotFound
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game, type_of
+from services.files import roster_csv
 from services.runtime.access import Caller
 
 router = APIRouter(tags=["session"])
@@ -109,6 +110,15 @@ async def prepare_download(caller: Anyone, request: Request) -> Response:
 async def list_rulesets(caller: Anyone, request: Request) -> Response:
     """Each game's commands, options and traits as JSON Schema. The pages build their forms from these."""
     return answer(request.app.state.rulesets)
+
+
+@router.post("/rulesets/{ruleset}/traits", **documented(dict[str, Any], takes=bodies.TypedTraits))
+async def read_traits(caller: Anyone, ruleset: str, request: Request) -> Response:
+    """Traits as they were typed, such as a health track, read as a roster's cells are. It stores nothing."""
+    if ruleset not in GAMES:
+        raise NotFound("not_found", "There is no such game.")
+    typed = (await bodies.read(request, bodies.TypedTraits)).model_dump()
+    return answer(roster_csv.read_traits(GAMES[ruleset], typed))
 
 
 def ruleset_forms() -> dict[str, RulesetForms]:

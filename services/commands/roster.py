@@ -1,7 +1,7 @@
 """A campaign's characters and stock foes."""
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from pydantic_core import to_json
 
@@ -56,18 +56,15 @@ class Roster:
 
     async def import_csv(self, at: AtCampaign, file: bytes, once: Once | None = None) -> tuple[Sheets, list[str]]:
         """A name that is already there is updated. Traits that the file has no column for are kept."""
-        game = GAMES[at.campaign.ruleset]
-        reading = await self._workers.slow.run(lambda: roster_csv.read(game, file))
+        game, known = GAMES[at.campaign.ruleset], at.campaign.roster
+        reading = await self._workers.slow.run(lambda: roster_csv.read(game, file, known.values()))
 
         def merged(roster: Sheets) -> Sheets:
+            # Read again only if someone changed the roster meanwhile.
+            read = reading if roster == known else roster_csv.read(game, file, roster.values())
             ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()
-            for sheet in reading.sheets:
-                if id := ids.get(squashed(sheet.name)):
-                    kept = {name: value for name, value in roster[id].traits.items() if name not in reading.traits}
-                    side = sheet.side if reading.sides else roster[id].side
-                    sheets[id] = replace(sheet, side=side, traits=_checked(at.campaign, kept | sheet.traits))
-                else:
-                    sheets[id_from(sheet.name, roster | sheets)] = sheet
+            for sheet in read.sheets:
+                sheets[ids.get(squashed(sheet.name)) or id_from(sheet.name, ChainMap(roster, sheets))] = sheet
             return sheets
 
         return await self._keep(at, merged, once), reading.warnings

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -15,11 +16,11 @@ from domain.errors import Malformed, Refusal
 from domain.rulebook.game import Game
 from domain.rulebook.scene import FOES, PARTY, Sheet
 from domain.values import Json, Name, squashed
+from services.files import listed_traits
+from services.files.cells import value_of
 from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines, text_of, unguarded
 
 _NAME = TypeAdapter(Name)
-_YES, _NO = ("true", "yes", "y", "1", "x"), ("false", "no", "n", "0")
-_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0{1,2})?", re.ASCII)
 _MOST_IN_A_LIST = 20
 
 
@@ -29,18 +30,19 @@ class Column(NamedTuple):
     kind: str
 
 
+_TITLE, _SIDE = Column("name", (), "string"), Column("side", (), "string")
+
+
 @dataclass
 class Reading:
     sheets: list[Sheet] = field(default_factory=list)
-    traits: set[str] = field(default_factory=set)  # Those that the file has columns for.
-    sides: bool = False
     warnings: list[str] = field(default_factory=list)
 
 
 def columns_of(game: Game[Any], listed: int) -> list[Column]:
     """`listed` is how many of a repeated trait, such as attacks, get columns."""
     schema = game.traits.model_json_schema()
-    columns = [Column("name", (), "string"), Column("side", (), "string")]
+    columns = [_TITLE, _SIDE]
     for name, trait in schema["properties"].items():
         item = _plain(trait).get("items", {}).get("$ref")
         if item is None:
@@ -79,12 +81,13 @@ def _written(traits: Json, column: Column) -> object:
     return "/".join(map(str, value)) if isinstance(value, list) else value
 
 
-def read(game: Game[Any], file: bytes) -> Reading:
+def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = ()) -> Reading:
+    """A row for a name in `roster` changes that sheet, which keeps whatever the file has no column for."""
     known = columns_of(game, _MOST_IN_A_LIST)
     by_key = {_key(c.title).removesuffix("pool"): c for c in known} | {_key(c.title): c for c in known}
     header, rows = _table(text_of(file), by_key)
     columns = [by_key.get(_key(title)) for title in header]
-    reading = Reading(traits={str(c.path[0]) for c in columns if c and c.path}, sides=known[1] in columns)
+    reading, existing = Reading(), {squashed(sheet.name): sheet for sheet in roster}
     _check_header(game, header, columns, reading)
     names, untitled = dict[str, int](), set[int]()
     for number, cells in rows:
@@ -95,11 +98,11 @@ def read(game: Game[Any], file: bytes) -> Reading:
         if any(cells[len(header) :]):
             raise _refusal(number, _letter(len(header)), "it lies past the last column of the header")
         untitled.update(n for n, (title, cell) in enumerate(zip(header, cells, strict=False)) if cell and not title)
-        filled = {column: cell for column, cell in zip(columns, cells, strict=False) if column and cell}
-        if _key(filled.get(known[0], "")) in ("total", "totals") and known[1] not in filled:
+        row = {column: cell for column, cell in zip(columns, chain(cells, repeat("")), strict=False) if column}
+        if _key(row[_TITLE]) in ("total", "totals") and not row.get(_SIDE):
             reading.warnings.append(f"Row {number} looks like a row of totals, and was ignored.")
             continue
-        sheet = _sheet(game, number, filled)
+        sheet = _sheet(game, known, number, row, existing)
         if (first := names.setdefault(squashed(sheet.name), number)) != number:
             raise _refusal(number, "name", f"row {first} has the same name")
         if not sheet.traits:
@@ -157,38 +160,49 @@ def _check_header(game: Game[Any], header: list[str], columns: list[Column | Non
             letters = f"{_letter(columns.index(column))} and {_letter(n)}"
             raise Malformed("duplicate_column", f"Nothing was imported: columns {letters} are both `{column.title}`.")
     unknown = [title[:100] for title, column in zip(header, columns, strict=True) if title and column is None]
-    if len(unknown) > 1 and not reading.traits:
+    if len(unknown) > 1 and not any(column and column.path for column in columns):
         detail = f"Nothing was imported: no column is a trait in {game.title}. Is it another game's file?"
         raise Malformed("wrong_game", f"{detail} It has {', '.join(unknown[:10])}.")
     reading.warnings += [f"Column `{title}` is not a trait in {game.title}, and was ignored." for title in unknown[:50]]
-    if not reading.sides:
+    if _SIDE not in columns:
         reading.warnings.append(f"There is no `side` column, so new characters are on the side `{FOES}`.")
 
 
-def _sheet(game: Game[Any], row: int, cells: Mapping[Column, str]) -> Sheet:
-    basics = {column.title: _name(row, column.title, cell) for column, cell in cells.items() if not column.path}
-    if "name" not in basics:
+def _sheet(
+    game: Game[Any], known: Sequence[Column], row: int, cells: Mapping[Column, str], existing: Mapping[str, Sheet]
+) -> Sheet:
+    if not cells[_TITLE]:
         raise _refusal(row, "name", "it is empty")
-    traits: Json = {}
+    name = _name(row, "name", cells[_TITLE])
+    old = existing.get(squashed(name), Sheet(name, FOES, {}))
+    side = _name(row, "side", cells.get(_SIDE, old.side) or FOES)
+    traits, lists = dict(old.traits), dict[str, dict[int, Json]]()
     for column, cell in cells.items():
         match column.path:
-            case (str(name),):
-                traits[name] = _value(row, column, cell)
-            case (str(name), n, part):
-                traits.setdefault(name, {}).setdefault(n, {})[part] = _value(row, column, cell)
-    numbers = {name: sorted(items) for name, items in traits.items() if isinstance(items, dict)}
-    traits |= {name: [traits[name][n] for n in order] for name, order in numbers.items()}
+            case (str(trait),):
+                traits[trait] = _value(row, column, cell)
+            case (str(trait), int(n), str(part)):
+                lists.setdefault(trait, {}).setdefault(n, {})[part] = _value(row, column, cell)
+    slots = {}
+    for trait, given in lists.items():
+        parts = [str(column.path[2]) for column in known if column.path[:2] == (trait, 0)]
+        items = listed_traits.merged(traits.get(trait, []), given, parts)
+        slots[trait], traits[trait] = [slot for slot, _ in items], [item for _, item in items] or None
     try:
-        written = game.traits.model_validate(traits).written
+        written = game.traits.model_validate({k: v for k, v in traits.items() if v is not None}).written
     except ValidationError as error:
         finding = error.errors()[0]
-        title, *rest = finding["loc"] or (next(iter(numbers), "name"),)
-        if title in numbers and len(rest) == 2:
-            title = f"{str(title).removesuffix('s')} {numbers[str(title)][int(rest[0])] + 1} {rest[1]}"
-        why = "it is empty" if finding["type"] == "missing" else finding["msg"].removeprefix("Value error, ")
-        raise _refusal(row, str(title), why[0].lower() + why[1:]) from error
-    side = basics.get("side", FOES)
-    return Sheet(basics["name"], _key(side) if _key(side) in (PARTY, FOES) else side, written)
+        title, *rest = finding["loc"] or (next(iter(slots), "name"),)
+        if title in slots and len(rest) == 2:
+            title = f"{str(title).removesuffix('s')} {slots[str(title)][int(rest[0])] + 1} {rest[1]}"
+        raise _refusal(row, str(title), _why(error)) from error
+    return Sheet(name, _key(side) if _key(side) in (PARTY, FOES) else side, written)
+
+
+def _why(error: ValidationError) -> str:
+    finding = error.errors()[0]
+    why = "it is empty" if finding["type"] == "missing" else finding["msg"].removeprefix("Value error, ")
+    return why[0].lower() + why[1:]
 
 
 def _name(row: int, column: str, cell: str) -> str:
@@ -199,18 +213,28 @@ def _name(row: int, column: str, cell: str) -> str:
 
 
 def _value(row: int, column: Column, cell: str) -> object:
-    if column.kind == "boolean":
-        if cell.casefold() not in (*_YES, *_NO):
-            raise _refusal(row, column.title, f"write yes or no, not `{cell[:50]}`")
-        return cell.casefold() in _YES
-    if column.kind == "string":
-        return cell if len(column.path) > 1 else cell.casefold()
-    matches = [
-        _WHOLE_NUMBER.fullmatch(part.strip()) for part in (cell.split("/") if column.kind == "array" else [cell])
-    ]
-    if not all(matches):
-        wanted = "whole numbers with slashes between them" if column.kind == "array" else "a whole number"
-        raise _refusal(row, column.title, f"write {wanted}, or leave it empty, not `{cell[:50]}`")
-    numbers = [int(match[1]) for match in matches if match]
-    # Wound penalties are printed with a minus on a character sheet.
-    return [abs(number) for number in numbers] if column.kind == "array" else numbers[0]
+    try:
+        return _typed(column, cell)
+    except ValueError as error:
+        raise _refusal(row, column.title, str(error)) from None
+
+
+def _typed(column: Column, cell: str) -> object:
+    """Only a listed thing has a name of the user's own. Other text is the game's words, in any case."""
+    if not cell:
+        return None
+    return value_of(column.kind, cell.casefold() if column.kind == "string" and len(column.path) == 1 else cell)
+
+
+def read_traits(game: Game[Any], fields: Mapping[str, str]) -> Json:
+    """A form's fields, read as cells are. An empty one is None."""
+    columns, traits = {column.title: column for column in columns_of(game, 0) if column.path}, Json()
+    for trait, text in fields.items():
+        if trait not in columns:
+            raise Malformed("invalid_request", f"{game.title} has no trait `{trait[:50]}` that is typed as text.")
+        try:
+            traits[trait] = game.traits.model_validate({trait: _typed(columns[trait], text.strip())}).written.get(trait)
+        except ValueError as error:
+            why = _why(error) if isinstance(error, ValidationError) else error
+            raise Malformed("invalid_request", f"{trait.replace('_', ' ').capitalize()}: {why}.") from None
+    return traits

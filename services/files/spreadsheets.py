@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from domain.errors import Malformed
 
@@ -32,9 +32,10 @@ def unguarded(cell: str) -> str:
 
 
 def text_of(file: bytes) -> str:
-    match = from_bytes(
-        file, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
+    # A byte-order mark decides, and otherwise the first of these that fits. Likelihood misreads short files.
+    read = UnicodeDammit(file, user_encodings=["utf-8", "windows-1252"])
+    if read.unicode_markup is None or "\0" in read.unicode_markup:
         raise Malformed("not_csv", "This is not a text file. In the spreadsheet, save or download it as CSV.")
-    return str(match)
+    if read.contains_replacement_characters or not str(read.original_encoding).startswith(("utf-", "windows-1252")):
+        raise Malformed("not_csv", "This file's letters cannot be read. In the spreadsheet, save it as CSV UTF-8.")
+    return read.unicode_markup

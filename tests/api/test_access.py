@@ -7,7 +7,12 @@ from tests.support.processes import OWNER
 
 OPEN_TO_PLAYERS = {
     *("GET /v1/session", "POST /v1/session", "DELETE /v1/session", "GET /v1/rulesets", "GET /v1/campaigns"),
-    *("GET /v1/session/link", "POST /v1/downloads", "GET /v1/campaigns/{campaign}/stream"),
+    *(
+        "GET /v1/session/link",
+        "POST /v1/downloads",
+        "POST /v1/rulesets/{ruleset}/traits",
+        "GET /v1/campaigns/{campaign}/stream",
+    ),
     *(
         f"GET /v1/campaigns/{{campaign}}{p}"
         for p in ("", "/encounters", "/events", "/roster", "/roster.csv", "/analytics")

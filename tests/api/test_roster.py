@@ -4,6 +4,7 @@ import pytest
 
 from domain.errors import Malformed
 from domain.games.registry import GAMES
+from domain.rulebook.scene import Sheet
 from services.files import roster_csv
 
 ROSTERS = Path(__file__).parents[2] / "examples" / "rosters"
@@ -61,6 +62,59 @@ def test_a_short_file_keeps_its_accents(name, encoding):
         assert read(f"name,stealth\n{name},3{ending}".encode(encoding)).sheets[0].name == name
 
 
+@pytest.mark.parametrize("name", ["Guard №2", "Иван", "夜", "Ã©", "½ Orc", "Kira 🗡", "Σοφία"])
+def test_valid_utf8_always_reads_as_utf8(name):
+    assert read(f"name,stealth\n{name},3\n").sheets[0].name == name
+
+
+@pytest.mark.parametrize(
+    "track",
+    [
+        "-0/-1x2/-2x2/-4/Incap",
+        "\u22120, \u22121 \u00d7 2, \u22122 \u00d7 2, \u22124, Incapacitated",
+        "0 1 1 2 2 4",
+        "-0x1/-1X2/-2*2/-4x1/INC.",
+        "-0 / 2x-1 / 2x-2 / -4 / I",
+    ],
+)
+def test_a_health_track_reads_as_a_character_sheet_prints_it_in_a_cell_or_a_form(track):
+    typed = roster_csv.read_traits(GAMES["exalted3"], {"health": track})
+    assert read(f'name,health\nKira,"{track}"').sheets[0].traits == typed == {"health": [0, 1, 1, 2, 2, 4]}
+
+
+def test_a_form_has_the_server_read_its_traits(owner):
+    path = "/rulesets/exalted3/traits"
+    assert owner.post(path, {"health": "-0/-1x2/Incap", "soak": " "}) == {"health": [0, 1, 1], "soak": None}
+    for wrong in ({"health": "0/Incap/1"}, {"health": "0/9000"}, {"health": 3}, {"luck": "3"}):
+        assert owner.refused("POST", path, wrong) == (422, "invalid_request")
+
+
+KNIFE, BOW = {"name": "Knife", "withering": 9, "damage": 8}, {"name": "Bow", "decisive": 7, "damage": 10}
+EVERY_PART = ",".join(
+    f"attack {n} {part}" for n in (1, 2) for part in ("name", "withering", "decisive", "damage", "overwhelming")
+)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "attacks"),
+    [
+        ("attack 1 name,attack 1 damage", "Knife,12", [KNIFE | {"damage": 12}, BOW]),
+        ("attack 1 name,attack 1 damage", "Bow,12", [KNIFE, BOW | {"damage": 12}]),
+        ("attack 1 name,attack 1 damage", "Whip,5", [KNIFE, BOW, {"name": "Whip", "damage": 5}]),
+        ("attack 1 name,attack 1 damage", "Knife,", [{"name": "Knife", "withering": 9}, BOW]),
+        ("attack 2 damage,attack 3 damage", "12,", [KNIFE, BOW | {"damage": 12}]),
+        ("attack 2 name", "", [KNIFE]),
+        (EVERY_PART, "Bow,,7,10,,Dirk,9,,8,", [BOW, KNIFE | {"name": "Dirk"}]),
+        (EVERY_PART, "Bow,,7,10", [BOW]),
+        (EVERY_PART, "", None),
+    ],
+)
+def test_a_row_changes_only_the_attacks_and_parts_that_it_has_columns_for(columns, cells, attacks):
+    kira = Sheet("Kira", "party", {"soak": 3, "attacks": [KNIFE, BOW]})
+    (sheet,) = roster_csv.read(GAMES["exalted3"], f"name,{columns}\nKira,{cells}".encode(), [kira]).sheets
+    assert (sheet.side, sheet.traits["soak"], sheet.traits.get("attacks")) == ("party", 3, attacks)
+
+
 @pytest.mark.parametrize(
     ("text", "says"),
     [
@@ -69,6 +123,9 @@ def test_a_short_file_keeps_its_accents(name, encoding):
         ("name,stealth\nKira,1.500", "row 2, column `stealth_pool`"),
         ("name,stealth\nKira,-1", "row 2, column `stealth_pool`"),
         ("name,health\nKira,1/2/2004", "row 2, column `health`"),
+        ("name,health\nKira,1x0/2x1", "row 2, column `health`"),
+        ("name,attack 1 name,attack 2 name\nKira,Bow,bow", "its own name"),
+        (b"name,soak\n\x81\x8d,3", "CSV UTF-8"),
         ("name,mindless\nKira,maybe", "row 2, column `mindless`"),
         ("name,attack 2 name,attack 2 damage\nKira,,4", "row 2, column `attack 2 name`"),
         ("name,stealth\n,4", "row 2, column `name`"),

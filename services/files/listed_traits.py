@@ -1,0 +1,35 @@
+"""How a spreadsheet's row changes a repeated trait, such as a character's attacks."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from domain.values import Json, squashed
+
+
+def merged(old: Sequence[Json], slots: Mapping[int, Json], parts: Collection[str]) -> list[tuple[int, Json]]:
+    """The list afterwards, each item with the slot that a mistake in it is to be blamed on.
+
+    `slots` holds the row's cells by position and part, with None for an empty cell. An item is found by its name
+    or, with no column for that, by its position. It keeps the parts that have no column.
+    """
+    places = {squashed(item["name"]): place for place, item in enumerate(old)}
+    changed, added, order = dict[int, tuple[int, Json]](), list[tuple[int, Json]](), list[tuple[int, Json]]()
+    for slot, cells in sorted(slots.items()):
+        place = places.get(squashed(cells["name"] or "")) if "name" in cells else slot if slot < len(old) else None
+        if place in changed:
+            place = None  # Named twice, which the game refuses.
+        before = {} if place is None else old[place]
+        if not (item := {part: value for part, value in (before | cells).items() if value is not None}):
+            continue
+        order.append((slot, item))
+        if place is None:
+            added.append((slot, item))
+        else:
+            changed[place] = (slot, item)
+    # As an export does, the file spells out the whole list, so whatever it leaves out has been taken away.
+    if all(slots.get(place, {}).keys() >= set(parts) for place in range(len(old))):
+        return order
+    emptied = {slot for slot, cells in slots.items() if "name" in cells and cells["name"] is None}
+    kept = [
+        changed.get(place, (place, item)) for place, item in enumerate(old) if place in changed or place not in emptied
+    ]
+    return kept + added
