@@ -10,6 +10,7 @@ services:
       FOOTFALL_OWNER_TOKEN: ${FOOTFALL_OWNER_TOKEN:?set it in .env}
       FOOTFALL_DATABASE_URL: postgresql://footfall:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/footfall
       FOOTFALL_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+      FOOTFALL_PUBLIC_URL: ${FOOTFALL_PUBLIC_URL:-}
       # The proxy reaches the container from Docker's gateway. Only the scheme is taken from its headers.
       FORWARDED_ALLOW_IPS: "*"
     depends_on:

@@ -30,7 +30,11 @@ from services.wiring import Services
 
 
 def create_app(
-    services: Services, *, public_url: str | None = None, on_start: Callable[[], Awaitable[None]] | None = None
+    services: Services,
+    *,
+    public_url: str | None = None,
+    lan_url: str | None = None,
+    on_start: Callable[[], Awaitable[None]] | None = None,
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -48,7 +52,7 @@ def create_app(
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.services, app.state.public_url = services, public_url
+    app.state.services, app.state.public_url, app.state.lan_url = services, public_url, lan_url
     app.state.metrics, app.state.rulesets = Metrics(services), session.ruleset_forms()
     # Routes are tried in order, so the busiest come first.
     for routes in (

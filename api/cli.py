@@ -42,7 +42,7 @@ Export = Annotated[Path, typer.Argument(metavar="FILE", help="An encounter's exp
 
 @app.command()
 def serve(
-    host: str = "127.0.0.1",
+    host: Annotated[str | None, typer.Option(show_default="127.0.0.1, or every address with --lan")] = None,
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     data: Data = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on the same network in.")] = False,

@@ -27,7 +27,9 @@ def link_to(address: str, role: str, token: str) -> str:
 
 
 def link_for(request: Request, role: str, token: str) -> Link:
-    link = link_to(request.app.state.public_url or str(request.base_url), role, token)
+    state, own = request.app.state, str(request.base_url)
+    # A request that came through TLS must not give out a link that goes round it.
+    link = link_to(state.public_url or (own.startswith("http:") and state.lan_url) or own, role, token)
     qr = segno.make_qr(link).svg_data_uri(scale=6, light="#fff") if len(link) < _LONGEST_IN_A_QR_CODE else ""
     return {"link": link, "qr": qr}
 

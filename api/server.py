@@ -1,24 +1,31 @@
 """`footfall serve`: the socket, the link to open, and a prompt stop."""
 
 import asyncio
+import errno
 import gc
-import ipaddress
 import logging
 import socket
 import sys
+from io import StringIO
 from types import FrameType
-from urllib.parse import quote
 
-import ifaddr
+import segno
 import uvicorn
 
 from api.app import create_app
+from api.connections import TimedProtocol
+from api.links import link_to
+from api.network import lan_addresses
 from api.settings import Settings
+from domain.campaign.seats import OWNER
 from services.demo import add_demo
 from services.errors import CannotRun
 from services.wiring import Services
 
 _EVERYWHERE = ("0.0.0.0", "::")
+_LOOPBACK = "127.0.0.1"
+_OPEN_FILES = 10_240
+_UNREAD_MILLISECONDS = 120_000
 
 
 class _Server(uvicorn.Server):
@@ -38,14 +45,16 @@ class _Server(uvicorn.Server):
             connection.transport.abort()
 
 
-def serve(settings: Settings, host: str, port: int, *, lan: bool, demo: bool) -> None:
+def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: bool) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     token = settings.find_owner_token()
-    lan_host = _lan_address() if lan else None
-    listener = _listen("0.0.0.0" if lan else host, port)
+    host = host or ("0.0.0.0" if lan else _LOOPBACK)
+    lan_hosts = _lan_hosts(host) if lan else []
+    _allow_more_connections()
+    listener = _listen(host, port)
     port = listener.getsockname()[1]
+    own_url, lan_urls = _url(_own_host(host), port), [_url(lan_host, port) for lan_host in lan_hosts]
     services = Services(settings.open_store(), token, settings.redis_url)
-    lan_url = f"http://{lan_host}:{port}/" if lan_host else None
 
     async def on_start() -> None:
         if demo:
@@ -53,12 +62,14 @@ def serve(settings: Settings, host: str, port: int, *, lan: bool, demo: bool) ->
         # What is loaded by now lives for ever, and play makes few cycles, so looking for garbage is mostly waste.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
-        print(f"Footfall is running. Open {_link(settings, '127.0.0.1' if lan else host, port, token)}", flush=True)
-        if lan_url:
-            print(f"Players' links and QR codes point at {lan_url}", flush=True)
+        print(_greeting(settings, token, own_url, lan_urls), flush=True)
 
-    app = create_app(services, public_url=lan_url, on_start=on_start)
-    server = _Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=1))
+    app = create_app(services, public_url=settings.public_url, lan_url=next(iter(lan_urls), None), on_start=on_start)
+    server = _Server(
+        uvicorn.Config(
+            app, http=TimedProtocol, ws="none", log_level="warning", access_log=False, timeout_graceful_shutdown=1
+        )
+    )
     server.services = services
     try:
         server.run([listener])
@@ -68,31 +79,61 @@ def serve(settings: Settings, host: str, port: int, *, lan: bool, demo: bool) ->
         raise CannotRun("Footfall could not start.")
 
 
-def _link(settings: Settings, host: str, port: int, token: str) -> str:
-    host = "127.0.0.1" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
-    address = f"http://{host}:{port}/"
+def _greeting(settings: Settings, token: str, own_url: str, lan_urls: list[str]) -> str:
     # A token from the environment is a deployment's secret, and output that is not a terminal is its log.
-    if settings.owner_token and not sys.stdout.isatty():
-        return f"{address} and sign in with FOOTFALL_OWNER_TOKEN"
-    return f"{address}#token={quote(token, safe='')}"
+    secret = settings.owner_token and not sys.stdout.isatty()
+
+    def way_in(url: str) -> str:
+        return f"{url} and sign in with FOOTFALL_OWNER_TOKEN" if secret else link_to(url, OWNER, token)
+
+    lines = [f"Footfall is running. Open {way_in(own_url)}"]
+    if shared_url := settings.public_url or next(iter(lan_urls), None):
+        lines.append(f"On your own tablet, open {way_in(shared_url)}")
+        if not secret:
+            segno.make_qr(way_in(shared_url)).terminal(code := StringIO(), compact=True)
+            lines.append(code.getvalue().rstrip("\n"))
+        if lan_urls[1:] and not settings.public_url:
+            others = ", ".join(lan_urls[1:])
+            lines.append(f"If phones cannot connect, name another of this computer's addresses with --host: {others}")
+        lines.append(f"Players' links and QR codes point at {shared_url}")
+    return "\n".join(lines)
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def _own_host(host: str) -> str:
+    return "::1" if host == "::" and not socket.has_dualstack_ipv6() else _LOOPBACK if host in _EVERYWHERE else host
+
+
+def _lan_hosts(host: str) -> list[str]:
+    if host not in _EVERYWHERE:
+        return [host]
+    if not (addresses := lan_addresses()):
+        raise CannotRun("This computer is on no network, so --lan has no address to give to phones.")
+    return addresses
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    family, both = socket.AF_INET6 if ":" in host else socket.AF_INET, host == "::" and socket.has_dualstack_ipv6()
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
-        raise CannotRun(f"Cannot listen on {host} port {port} ({cause}). Choose another with --port.") from error
+        option = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
+        raise CannotRun(f"Cannot listen on {host} port {port} ({cause}). Choose another with {option}.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":  # A phone that has left the network gives its stream back in minutes.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
     return listener
 
 
-def _lan_address() -> str:
-    """Home networks come first, as the other private ranges are often a VPN's or a container's."""
-    addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
-    usable = [
-        a for a in addresses if not (ipaddress.ip_address(a).is_loopback or ipaddress.ip_address(a).is_link_local)
-    ]
-    if not usable:
-        raise CannotRun("This computer is on no network, so --lan has no address to give to phones.")
-    return min(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))
+def _allow_more_connections() -> None:
+    """Each is an open file, of which a shell allows as few as 256."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < _OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(_OPEN_FILES, most) if most > 0 else _OPEN_FILES, most))

@@ -35,6 +35,9 @@ class Settings(BaseSettings):
         default=None, description="a URL such as postgresql://user:password@host:port/db"
     )
     redis_url: str | None = Field(default=None, description="a URL such as redis://host:port/0")
+    public_url: Annotated[str, Field(pattern=r"^https?://[^\s/?#@]+/?$")] | None = Field(
+        default=None, description="an address such as https://footfall.example.org:8443, with no path"
+    )
     data: Path = Field(default_factory=lambda: user_data_path("footfall", appauthor=False))
 
     @classmethod
@@ -51,6 +54,11 @@ class Settings(BaseSettings):
         if url:
             parse_url(url)
         return url
+
+    @field_validator("public_url")
+    @classmethod
+    def _ends_with_a_slash(cls, url: str | None) -> str | None:
+        return url and f"{url.removesuffix('/')}/"
 
     @property
     def sqlite_file(self) -> Path:

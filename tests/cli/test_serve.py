@@ -46,8 +46,8 @@ def test_a_port_in_use_gets_one_clear_line(tmp_path):
 
 def test_an_unusable_data_folder_gets_one_clear_line(tmp_path):
     (tmp_path / "footfall.sqlite").write_text("Not a database, and long enough to tell. " * 9)
-    for folder in (tmp_path, tmp_path / "footfall.sqlite" / "below"):
-        assert "--data" in one_line(footfall("serve", "--data", folder, "--port", 0))
+    for folder, says in ((tmp_path, "is damaged"), (tmp_path / "footfall.sqlite" / "below", "--data")):
+        assert says in one_line(footfall("serve", "--data", folder, "--port", 0))
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,7 @@ def test_an_unusable_data_folder_gets_one_clear_line(tmp_path):
         ({"database_url": "mysql://user:hunter2@127.0.0.1/db"}, "postgresql://"),
         ({"database_url": "postgresql://user:hunter2@127.0.0.1/db"}, "FOOTFALL_OWNER_TOKEN"),
         ({"database_url": "postgresql://user:hunter2%zz@127.0.0.1/db", "owner_token": "x" * 16}, "not a valid URL"),
+        ({"public_url": "https://user:hunter2@games.example/footfall"}, "with no path"),
         ({"redis_url": "hunter2"}, "redis://"),
         ({"redis_url": "redis://:hunter2/x@127.0.0.1"}, "redis://"),
     ],
@@ -67,7 +68,22 @@ def test_a_bad_variable_gets_one_clear_line_without_its_secret(tmp_path, variabl
 
 
 def test_with_lan_players_links_point_at_this_computers_network_address(start):
-    node = start("--lan")
-    address = node.output.split()[-1]
+    node = start("--lan", owner_token=None)
+    address, token = node.output.split()[-1], (node.data / "owner-token").read_text().strip()
+    owner = Client(node.url, token)
     assert "127.0.0.1" not in address
-    assert Client(node.url).campaign().seat()["link"].startswith(f"{address}play#token=")
+    assert owner.campaign().seat()["link"].startswith(f"{address}play#token=")
+    assert f"tablet, open {address}#token={token}\n█" in node.output
+    assert owner.get("/session/link")["link"] == f"{address}#token={token}"
+    through_tls = {"Host": "games.example", "X-Forwarded-Proto": "https"}
+    assert owner.ok("GET", "/session/link", headers=through_tls).json()["link"].startswith("https://games.example/#")
+
+
+def test_with_lan_a_host_is_obeyed(start):
+    node = start("--lan", "--host", "127.0.0.1")
+    assert Client(node.url).campaign().seat()["link"].startswith(f"{node.url}/play#token=")
+
+
+def test_every_ipv6_address_includes_the_one_that_is_printed(start):
+    printed = start("--host", "::").output.split("Open ")[1].split()[0]
+    assert Client(printed.rstrip("/")).get("/campaigns") == {"campaigns": []}

@@ -1,0 +1,93 @@
+"""Slow and silent clients, against uvicorn with Footfall's protocol and much less patience."""
+
+import asyncio
+import socket
+from contextlib import suppress
+
+import pytest
+import uvicorn
+
+from api import connections
+
+GET = b"GET / HTTP/1.1\r\nHost: x\r\n\r\n"
+
+
+def post(path, length):
+    return b"POST %b HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n" % (path, length)
+
+
+async def app(scope, receive, send):
+    if scope["path"] == "/busy":
+        await asyncio.sleep(1.2)
+    while scope["path"] != "/refused" and (message := await receive()).get("more_body", "body" not in message):
+        if message["type"] == "http.disconnect":
+            return
+    await send({"type": "http.response.start", "status": 200})
+    await asyncio.sleep(1.2 * (scope["path"] == "/stream"))
+    await send({"type": "http.response.body", "body": b"done"})
+
+
+async def answer_to(port, pieces):
+    """All that the server says until it hangs up, to pieces that are sent a tenth of a second apart."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+
+    async def send():
+        for piece in pieces:
+            writer.write(piece)
+            await asyncio.sleep(0.1)
+
+    sending, said = asyncio.create_task(send()), b""
+    with suppress(ConnectionError):
+        while chunk := await asyncio.wait_for(reader.read(1_000), 20):
+            said += chunk
+    sending.cancel()
+    writer.close()
+    return said[9:12].decode(), b"done" in said
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    for name, value in {"HEADER_SECONDS": 0.5, "BODY_SECONDS": 0.5, "BODY_PROGRESS": 100}.items():
+        monkeypatch.setattr(connections, name, value)
+
+    async def ask(clients):
+        config = uvicorn.Config(
+            app, http=connections.TimedProtocol, lifespan="off", log_config=None, timeout_keep_alive=0.5
+        )
+        server, listener = uvicorn.Server(config), socket.create_server(("127.0.0.1", 0))
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            return await asyncio.gather(*(answer_to(listener.getsockname()[1], pieces) for pieces in clients))
+        finally:
+            server.should_exit = True
+            await serving
+
+    return lambda clients: dict(zip(clients, asyncio.run(ask(clients.values())), strict=True))
+
+
+def test_slow_and_silent_requests_time_out_and_steady_ones_and_slow_answers_do_not(answers):
+    assert answers(
+        {
+            "silent": [],
+            "slow headers": [b"GET / HTTP/1.1\r\nX: ", *[b"x"] * 1_000],
+            "endless headers": [b"GET / HTTP/1.1\r\nX: " + b"x" * 70_000],
+            "silent body": [post(b"/", 10)],
+            "slow body": [post(b"/", 1_000), *[b"x"] * 1_000],
+            "blank lines after an answer": [GET, *[b"\r\n"] * 1_000],
+            "silent after an early refusal": [post(b"/refused", 1), b"x"],
+            "steady body": [post(b"/", 12_000), *[b"x" * 1_000] * 12],
+            "a body that the server is slow to read": [post(b"/busy", 1_000_000) + b"x" * 1_000_000],
+            "a slow answer": [GET.replace(b"/ ", b"/stream ")],
+        }
+    ) == {
+        "silent": ("", False),
+        "slow headers": ("408", False),
+        "endless headers": ("431", False),
+        "silent body": ("408", False),
+        "slow body": ("408", False),
+        "blank lines after an answer": ("200", True),
+        "silent after an early refusal": ("200", True),
+        "steady body": ("200", True),
+        "a body that the server is slow to read": ("200", True),
+        "a slow answer": ("200", True),
+    }
