@@ -12,6 +12,7 @@ from api import openapi
 from api.metrics import Metrics
 from api.pages import serve_pages
 from api.problems import handle_problems
+from api.queueing import Queueing
 from api.routes import (
     analytics,
     approvals,
@@ -72,13 +73,14 @@ def create_app(
     app.include_router(operations.router)
     serve_pages(app)
     handle_problems(app)
+    app.add_middleware(Queueing)
     # Any origin, and never credentials: other sites can use a bearer token, but not the cookie.
     app.add_middleware(
         CORSMiddleware,
         allow_origins=["*"],
         allow_methods=["*"],
         allow_headers=["*"],
-        expose_headers=["ETag", "Retry-After", "Content-Disposition", "Preference-Applied"],
+        expose_headers=["ETag", "Retry-After", "Content-Disposition", "Preference-Applied", analytics.LEFT_OUT],
     )
     app.openapi = cache(partial(openapi.build, app))  # type: ignore[method-assign]
     return app

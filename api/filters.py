@@ -9,7 +9,7 @@ from api.callers import InCampaign
 from domain import limits
 from domain.errors import Malformed
 from domain.values import ID_PATTERN
-from projections.history_queries import Search
+from projections.history_search import Search
 from services.runtime.access import timestamp
 
 At = Annotated[int | None, Query(alias="at", ge=1, description="As it stood just after this event.")]

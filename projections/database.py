@@ -1,7 +1,9 @@
 """The little that the stored projection asks of a database. Statements use `?`, in SQL that both stores accept."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from itertools import accumulate
 from typing import Any, Protocol
 
 Row = Any  # Indexed by column name.
@@ -17,7 +19,17 @@ class Transaction(Protocol):
 
 class Database(Protocol):
     events_table: str
+    position_column: str
 
     def query(self, statement: str, *parameters: object) -> list[Row]: ...
 
     def transaction(self) -> AbstractContextManager[Transaction]: ...
+
+
+def marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
+
+
+def fitting(sizes: Sequence[int], room: int) -> int:
+    """How many fit, from the first on. The first always does, or a large one would never be read."""
+    return max(1, bisect_right(list(accumulate(sizes)), room))

@@ -16,6 +16,7 @@ class Undoing(TypedDict):
     at: str
     by: str
     by_name: str
+    amended: bool
 
 
 class TableEvent(TypedDict):

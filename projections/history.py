@@ -1,91 +1,174 @@
-"""The stored projection behind history, the feed and the analytics: a row an event, with a flag that undo flips."""
+"""Writes the history projection, and numbers the feeds.
 
+One feed numbers every event on the server, for storytellers. Each campaign's table has its own, in which an unseen
+event leaves no gap. A feed is stored as runs of an encounter's versions, so a whole import joins it in one row.
+The numbers follow from the log alone, so they are the same after a rebuild or an upgrade.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-from eventsourcing.persistence import Tracking
-from eventsourcing.projection import Projection
-from pydantic_core import to_json
+from domain.campaign.aggregate import Listing
+from projections.database import Row, Transaction, marks
+from projections.history_rows import Damaged, EventRow, Indexed, RewindRow
+from projections.history_tables import HistoryTables, Names
 
-from domain.audience import Audience
-from domain.campaign.aggregate import CampaignCreated, EncounterListed, Entry
-from domain.encounter.events import REWINDS, UNDONE
-from domain.encounter.records import Record
-from projections.events import telling
-from projections.facts import facts_of
-from projections.history_tables import NAME, EventRow, HistoryTables, Writer
-
-UNREADABLE = "unreadable"
+SERVER_FEED = ""
+PUBLISHED = "encounter_published"
 
 
-@dataclass(frozen=True)
-class Gap:
-    """An event that cannot be read. Its row stops that encounter's history and analytics, and no other's."""
-
-    originator_id: str
-    originator_version: int
+class Founded(NamedTuple):
+    campaign: str
 
 
-class History(Projection[HistoryTables]):
-    """Works out a batch of rows away from the database, then commits them together with the position."""
-
-    name = NAME
-
-    def __init__(self, view: HistoryTables, position: int) -> None:
-        super().__init__(view)
-        self._start = self._end = position
-        self._pending: list[tuple[EventRow, Record | None] | Entry] = []
-
-    def process_event(self, domain_event: Any, tracking: Tracking) -> None:
-        self._end = tracking.notification_id
-        if isinstance(domain_event, Record):
-            self._pending.append((row_of(domain_event), domain_event if domain_event.event.type in REWINDS else None))
-        elif isinstance(domain_event, Gap):
-            id, version = domain_event.originator_id, domain_event.originator_version
-            self._pending.append((EventRow(id, version, None, "", UNREADABLE, "", "", "", "[]", "[]"), None))
-        elif isinstance(domain_event.event, CampaignCreated | EncounterListed):
-            self._pending.append(domain_event)
-
-    def commit(self) -> None:
-        """Does nothing if another node has moved the position meanwhile."""
-        self.view.advance(self._start, self._end, self._write)
-
-    def _write(self, writer: Writer) -> None:
-        for item in self._pending:
-            if not isinstance(item, Entry):
-                writer.add(item[0])
-                if rewind := item[1]:
-                    writer.flip(rewind.originator_id, rewind.event.outcome["versions"], _undoing(rewind))
-            elif isinstance(item.event, EncounterListed):
-                writer.list_encounter(item.originator_id, item.event.id, item.event.listing)
-            else:
-                writer.add_campaign(item.originator_id)
+class Listed(NamedTuple):
+    campaign: str
+    encounter: str
+    listing: Listing
 
 
-def row_of(record: Record) -> EventRow:
-    event, told, shown = (
-        record.event,
-        telling(record, audience=Audience.STORYTELLER),
-        telling(record, audience=Audience.TABLE),
-    )
-    assert told
-    return EventRow(
-        encounter=record.originator_id,
-        version=record.originator_version,
-        table_version=shown.version if shown else None,
-        event_id=event.id,
-        type=event.type,
-        at=event.at,
-        actors=f"|{'|'.join(told.actors)}|",
-        table_actors=f"|{'|'.join(shown.actors)}|" if shown else "",
-        facts=to_json(facts_of(event, told, audience=Audience.STORYTELLER)).decode(),
-        table_facts=to_json(facts_of(event, shown, audience=Audience.TABLE)).decode() if shown else "[]",
-    )
+class Restarted(NamedTuple):
+    """Cursors go on from `above`, which is past any that a restored backup may have lost."""
+
+    above: int
 
 
-def _undoing(record: Record) -> str | None:
-    event = record.event
-    if event.type != UNDONE:
-        return None
-    versions = {"version": record.originator_version, "table_version": event.table.version if event.table else 0}
-    return to_json({**versions, "at": event.at, "by": event.by, "by_name": event.by_name}).decode()
+News = Indexed | Damaged | Founded | Listed | Restarted
+
+
+@dataclass
+class Progress:
+    """How far an encounter has got, and how much of that is in the feeds."""
+
+    encounter: str
+    campaign: str | None = None
+    draft: int = 1
+    fork: int = 0
+    newest_schema: int = 1
+    begins: int = 1  # Where it was published, and so where the table's history and the analytics begin.
+    version: int = 0
+    table_version: int = 0
+    fed: int = 0
+    table_fed: int = 0
+    damaged: int | None = None
+
+    @property
+    def in_feed(self) -> bool:
+        # Schema 1 gave forks no cursors. One published then joins at its next event, so that no other's cursor moves.
+        return self.campaign is not None and (not self.fork or (not self.draft and self.newest_schema > 1))
+
+
+def advance(tables: HistoryTables, start: int, end: int, news: Sequence[News]) -> None:
+    """Commits the rows with the position. Does nothing if another node has moved that meanwhile."""
+    with tables.database.transaction() as sql:
+        claim = f"UPDATE {tables.names.position} SET reached = ? WHERE reached = ? RETURNING numbered"
+        if claimed := sql.execute(claim, end, start):
+            _Writer(sql, tables.names, claimed[0]["numbered"]).write(news)
+
+
+class _Writer:
+    """One transaction's changes."""
+
+    def __init__(self, sql: Transaction, names: Names, numbered: int) -> None:
+        self._sql, self._names = sql, names
+        self._numbered = {SERVER_FEED: numbered}  # Each feed's latest cursor.
+        self._encounters: dict[str, Progress] = {}
+        self._events: list[EventRow] = []
+        self._rewinds: list[RewindRow] = []
+        self._runs: list[tuple[str, int, str | None, str, int, int]] = []
+
+    def write(self, news: Sequence[News]) -> None:
+        self._load(news)
+        for item in news:
+            match item:
+                case Indexed():
+                    self._add(item)
+                case Damaged(id, version, schema):
+                    encounter = self._encounters[id]
+                    self._reach(encounter, version, None, schema)
+                    encounter.damaged = encounter.damaged or version
+                case Founded(campaign):
+                    self._numbered[campaign] = 0
+                case Listed(campaign, id, listing):
+                    self._list(self._encounters[id], campaign, listing)
+                case Restarted(above):
+                    self._sql.execute(
+                        f"UPDATE {self._names.campaigns} SET numbered = ? WHERE numbered < ?", above, above
+                    )
+                    self._numbered = {feed: max(cursor, above) for feed, cursor in self._numbered.items()}
+        self._save()
+
+    def _add(self, event: Indexed) -> None:
+        row, encounter = event.row, self._encounters[event.row.encounter]
+        self._events.append(row)
+        self._rewinds += event.rewinds
+        if row.type == PUBLISHED:
+            encounter.begins, encounter.table_version, encounter.table_fed = row.version, 0, 0
+        self._reach(encounter, row.version, row.table_version, event.schema)
+
+    def _reach(self, encounter: Progress, version: int, table_version: int | None, schema: int) -> None:
+        if version != encounter.version + 1:
+            encounter.damaged = encounter.damaged or encounter.version + 1
+        if encounter.in_feed:  # Versions that are missing take no cursors.
+            encounter.fed = version - 1
+            if table_version and not encounter.draft:
+                encounter.table_fed = table_version - 1
+        encounter.version, encounter.table_version = version, table_version or encounter.table_version
+        encounter.newest_schema = max(encounter.newest_schema, schema)
+        self._feed(encounter)
+
+    def _list(self, encounter: Progress, campaign: str, listing: Listing) -> None:
+        published = encounter.draft and not listing.draft
+        encounter.campaign, encounter.draft, encounter.fork = campaign, int(listing.draft), int(bool(listing.fork_of))
+        if published and encounter.fork and encounter.begins > 1:
+            encounter.fed = encounter.begins - 1
+        elif published and encounter.fork:  # Under schema 1, where publishing left no event.
+            encounter.fed, encounter.table_fed = encounter.version, encounter.table_version
+        self._feed(encounter)
+
+    def _feed(self, encounter: Progress) -> None:
+        if not (encounter.in_feed and encounter.campaign):
+            return
+        self._number(SERVER_FEED, encounter, encounter.fed + 1, encounter.version)
+        encounter.fed = encounter.version
+        if not encounter.draft:
+            self._number(encounter.campaign, encounter, encounter.table_fed + 1, encounter.table_version)
+            encounter.table_fed = encounter.table_version
+
+    def _number(self, feed: str, encounter: Progress, low: int, high: int) -> None:
+        if low <= high:
+            ends = self._numbered[feed] = self._numbered.get(feed, 0) + high - low + 1
+            self._runs.append((feed, ends, encounter.campaign, encounter.encounter, low, high))
+
+    def _load(self, news: Sequence[News]) -> None:
+        ids = {item.row.encounter for item in news if isinstance(item, Indexed)}
+        ids |= {item.encounter for item in news if isinstance(item, Damaged | Listed)}
+        self._encounters = {id: Progress(id) for id in ids}
+        for row in self._among(self._names.encounters, "encounter", list(ids)):
+            self._encounters[row["encounter"]] = Progress(**row)
+        campaigns = {encounter.campaign for encounter in self._encounters.values() if encounter.campaign}
+        campaigns |= {item.campaign for item in news if isinstance(item, Listed)}
+        for row in self._among(self._names.campaigns, "campaign", list(campaigns)):
+            self._numbered[row["campaign"]] = row["numbered"]
+
+    def _among(self, table: str, key: str, ids: Sequence[str]) -> list[Row]:
+        return self._sql.execute(f"SELECT * FROM {table} WHERE {key} IN ({marks(ids)})", *ids) if ids else []
+
+    def _save(self) -> None:
+        sql, names = self._sql, self._names
+        for table, rows in ((names.events, self._events), (names.rewinds, self._rewinds), (names.runs, self._runs)):
+            if rows:
+                sql.insert(table, rows)
+        sql.execute(f"UPDATE {names.position} SET numbered = ?", self._numbered.pop(SERVER_FEED))
+        self._upsert(names.campaigns, [{"campaign": id, "numbered": n} for id, n in self._numbered.items()])
+        self._upsert(names.encounters, [vars(encounter) for encounter in self._encounters.values()])
+
+    def _upsert(self, table: str, rows: Sequence[dict[str, object]]) -> None:
+        if rows:
+            key, *others = columns = list(rows[0])
+            self._sql.execute_many(
+                f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)}) ON CONFLICT ({key})"
+                f" DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in others)}",
+                [tuple(row.values()) for row in rows],
+            )

@@ -1,64 +1,25 @@
-"""How the history projection is read."""
+"""How the history projection is read: pages of events, and the feeds' cursors."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
-
-from pydantic import TypeAdapter
-from pydantic_core import from_json
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from domain.audience import Audience
 from domain.encounter.records import unpack
-from domain.errors import Unreadable
-from projections.analytics import Standing
-from projections.database import Database, Row
-from projections.events import TableEvent, Undoing, event_view
-from projections.facts import Fact
-from projections.history import UNREADABLE
-from projections.history_tables import CAMPAIGNS, EVENTS, POSITION
+from domain.errors import Refusal, Unreadable
+from projections.database import Database, Row, fitting, marks
+from projections.events import TableEvent, event_view
+from projections.history import SERVER_FEED
+from projections.history_search import Hit, Searcher, where
+from projections.history_search import Search as Search
+from projections.history_tables import LIVE
 
-_FACTS_PAGE = 5_000
+log = logging.getLogger("footfall")
 
-
-@dataclass(frozen=True, kw_only=True)
-class Search:
-    """Events of one encounter in order of version or, `in_feed`, of a campaign or the server in the feed's order."""
-
-    audience: Audience = Audience.STORYTELLER
-    in_feed: bool = False
-    campaign: str | None = None
-    encounter: str | None = None
-    after: int = 0
-    before: int | None = None  # Turns the order round, to newest first.
-    limit: int = 100
-    type: str | None = None
-    actor: str | None = None
-    since: str | None = None
-    until: str | None = None
-    standing: bool = False
-
-    def column(self, name: str) -> str:
-        return f"h.table_{name}" if self.audience is Audience.TABLE else f"h.{name}"
-
-    @property
-    def cursor(self) -> str:
-        return self.column("seq" if self.in_feed else "version")
-
-    def where(self, after: int) -> tuple[str, list[object]]:
-        actors = self.column("actors")
-        tests = {
-            f"{self.cursor} > ?": after,
-            f"{self.cursor} < ?": self.before,
-            "h.campaign = ?": self.campaign,
-            "h.encounter = ?": self.encounter,
-            "h.type = ?": self.type,
-            f"replace({actors}, ?, '') <> {actors}": f"|{self.actor}|" if self.actor else None,
-            "h.at >= ?": self.since,
-            "h.at < ?": self.until,
-        }
-        given = {test: value for test, value in tests.items() if value is not None}
-        clause = " AND ".join([*given, *(["h.undone IS NULL"] if self.standing else [])])
-        return f"{clause} ORDER BY {self.cursor} {'DESC' if self.before else 'ASC'}", list(given.values())
+Damage = dict[str, int]  # Encounters, each with its first event that cannot be read.
 
 
 class Found(NamedTuple):
@@ -68,71 +29,117 @@ class Found(NamedTuple):
     event: TableEvent
 
 
+class Page(NamedTuple):
+    found: list[Found]
+    more: bool
+    left_out: Damage
+
+
+def unreadable(version: int) -> Unreadable:
+    detail = (
+        f"Event {version} of this encounter is missing or damaged, or a newer Footfall wrote it."
+        " Upgrade or restore it, then run `footfall rebuild`."
+    )
+    return Unreadable("damaged_event", detail, private=True)
+
+
 class HistoryQueries:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._searcher = database, Searcher(database)
 
-    def find(self, search: Search) -> tuple[list[Found], bool]:
-        """A page, and whether there is more."""
-        where, parameters = search.where(search.after)
-        rows = self._database.query(
-            f"SELECT {search.cursor} AS position, h.campaign, h.encounter, h.version, h.undone, e.topic, e.state"
-            f" FROM {EVENTS} h JOIN {self._database.events_table} e"
-            f" ON e.originator_id = h.encounter AND e.originator_version = h.version WHERE {where} LIMIT ?",
-            *parameters,
-            search.limit + 1,
-        )
-        return [_found(row, search.audience) for row in rows[: search.limit]], len(rows) > search.limit
+    def find(self, search: Search, room: int) -> Page:
+        """At most `room` bytes of stored events. A feed goes on past a damaged encounter, and its own log does not."""
+        hits = list(islice(chain.from_iterable(self._searcher.hits(search)), search.limit + 1))
+        taken = hits[: fitting([hit.row["size"] for hit in hits[: search.limit]], room)]
+        found, left_out = self.read(taken, search.audience)
+        if left_out and search.in_feed:  # Again without them, so that only the last page is ever empty.
+            page = self.find(replace(search, without=search.without | set(left_out)), room)
+            return page._replace(left_out=page.left_out | left_out)
+        left_out |= self._damage(search)
+        if left_out and not search.in_feed:
+            raise unreadable(min(left_out.values()))
+        return Page(found, len(hits) > len(taken), left_out)
 
-    def standing(self, search: Search) -> Iterator[Standing]:
-        self._check_readable(search)
-        after = 0
-        while True:
-            where, parameters = search.where(after)
-            rows = self._database.query(
-                f"SELECT {search.cursor} AS position, h.encounter, {search.column('version')} AS number, h.event_id,"
-                f" h.at, {search.column('facts')} AS figures FROM {EVENTS} h WHERE {where} LIMIT {_FACTS_PAGE}",
-                *parameters,
+    def read(self, hits: Sequence[Hit], audience: Audience) -> tuple[list[Found], Damage]:
+        found, damage, stored = [], Damage(), self._stored(hits)
+        for hit in hits:
+            id, version = hit.encounter.encounter, hit.row["version"]
+            try:
+                found.append(_found(hit, stored[id, version], audience))
+            except Exception as error:  # It was sound when it was projected, and could be anything now.
+                log.warning("Event %s of encounter %s cannot be read: %r", version, id, error)
+                damage.setdefault(id, version)
+        return found, damage
+
+    def check_cursor(self, search: Search) -> None:
+        clause, values = where({"feed = ?": search.feed["feed = ?"], "ends >= ?": search.after})
+        statement = f"SELECT ends - high + low AS starts FROM {LIVE.runs} WHERE {clause} ORDER BY ends LIMIT 1"
+        if search.after and not any(
+            run["starts"] - 1 <= search.after for run in self._database.query(statement, *values)
+        ):
+            detail = (
+                f"This feed has no cursor {search.after}. If it once had, the server has been restored from an older"
+                " backup, and events that you have read are gone. Read the feed again from 0."
             )
-            for row in rows:
-                facts = [Fact(*fact) for fact in from_json(row["figures"])]
-                yield Standing(row["encounter"], row["number"], row["event_id"], row["at"], facts)
-            if len(rows) < _FACTS_PAGE:
-                return
-            after = rows[-1]["position"]
+            raise Refusal("unknown_cursor", detail)
 
-    def version_of(self, encounter: str, table_version: int) -> int | None:
-        statement = f"SELECT version FROM {EVENTS} WHERE encounter = ? AND table_version = ?"
-        return next((row["version"] for row in self._database.query(statement, encounter, table_version)), None)
+    def cursor_before_latest(self, count: int) -> int:
+        """In the whole server's feed."""
+        runs = self._database.query(
+            "SELECT ends, passed - size AS newer FROM (SELECT ends, high - low + 1 AS size,"
+            f" SUM(high - low + 1) OVER (ORDER BY ends DESC) AS passed FROM (SELECT * FROM {LIVE.runs} WHERE feed = ?"
+            " ORDER BY ends DESC LIMIT ?) AS latest) AS counted WHERE passed > ? ORDER BY ends DESC LIMIT 1",
+            *(SERVER_FEED, count + 1, count),
+        )
+        return int(runs[0]["ends"] - (count - runs[0]["newer"])) if runs else 0
+
+    def version_of(self, encounter: str, table_version: int) -> int:
+        """The latest, as the table's numbering begins again when an encounter is published."""
+        statement = f"SELECT version FROM {LIVE.events} WHERE encounter = ? AND table_version = ?"
+        versions: list[int] = [row["version"] for row in self._database.query(statement, encounter, table_version)]
+        if damage := self._damage(Search(encounter=encounter)):
+            raise unreadable(damage[encounter])
+        return max(versions)
 
     def campaigns(self) -> list[str]:
-        return [row["campaign"] for row in self._database.query(f"SELECT campaign FROM {CAMPAIGNS}")]
+        return [row["campaign"] for row in self._database.query(f"SELECT campaign FROM {LIVE.campaigns}")]
 
-    def feed_length(self) -> int:
-        return int(self._database.query(f"SELECT seq FROM {POSITION}")[0]["seq"])
+    def _damage(self, search: Search) -> Damage:
+        if not (search.campaign or search.encounter):
+            return {}
+        tests: dict[str, object] = {
+            "campaign = ?": search.campaign,
+            "encounter = ?": search.encounter,
+            "damaged > ?": 0,
+        }
+        return {
+            each.encounter: each.damaged
+            for each in self._searcher.encounters(tests)
+            if each.damaged and each.encounter not in search.without
+            if not search.in_feed or (each.in_feed and not (each.draft and search.audience is Audience.TABLE))
+        }
 
-    def _check_readable(self, search: Search) -> None:
-        statement = f"SELECT encounter, version FROM {EVENTS} WHERE campaign = ? AND type = '{UNREADABLE}'"
-        for row in self._database.query(statement, search.campaign):
-            if search.encounter in (None, row["encounter"]):
-                detail = (
-                    f"Event {row['version']} of encounter {row['encounter']} is damaged, or a newer Footfall wrote it."
-                    " Upgrade or restore it, then run `footfall rebuild`."
-                )
-                raise Unreadable("unknown_format", detail, private=True)
+    def _stored(self, hits: Sequence[Hit]) -> dict[tuple[str, int], Row]:
+        versions = defaultdict(list)
+        for hit in hits:
+            versions[hit.encounter.encounter].append(hit.row["version"])
+        return {
+            (id, row["originator_version"]): row
+            for id, wanted in versions.items()
+            for row in self._database.query(
+                f"SELECT originator_version, topic, state FROM {self._database.events_table}"
+                f" WHERE originator_id = ? AND originator_version IN ({marks(wanted)})",
+                *(id, *wanted),
+            )
+        }
 
 
-_UNDOING = TypeAdapter(Undoing)
-
-
-def _found(row: Row, audience: Audience) -> Found:
-    undoing = None
-    if row["undone"]:
-        stored = from_json(row["undone"])
-        undoing = _UNDOING.validate_python(
-            {**stored, "version": stored["table_version" if audience is Audience.TABLE else "version"]}
-        )
-    record = unpack(row["encounter"], row["version"], row["topic"], row["state"])
-    event = event_view(record, audience=audience, undone_by=undoing)
+def _found(hit: Hit, stored: Row, audience: Audience) -> Found:
+    encounter, version = hit.encounter, hit.row["version"]
+    record = unpack(encounter.encounter, version, stored["topic"], stored["state"])
+    event: Any = event_view(record, audience=audience, undone_by=hit.undone_by)
     assert event
-    return Found(row["position"], row["campaign"], row["encounter"], event)
+    assert encounter.campaign
+    if version < encounter.begins:
+        event["table_version"] = None
+    return Found(hit.cursor, encounter.campaign, encounter.encounter, event)

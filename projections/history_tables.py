@@ -1,162 +1,85 @@
-"""The history projection's tables, and how they are written.
+"""The history projection's tables. No event changes more than a few rows, however many others it undoes or lists."""
 
-`seq` numbers every campaign's feed on the whole server. `table_seq` numbers one campaign's feed for its table,
-without gaps, so that a cursor tells a player nothing. An encounter gets them when it is listed or published.
-"""
-
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from eventsourcing.persistence import Tracking, TrackingRecorder
-
-from domain.campaign.aggregate import Listing
-from projections.database import Database, Transaction
+from projections.database import Database
 
 # A change to these tables, or to what goes in them, takes a new name. The server then fills the new ones.
-NAME = "history_v1"
-EVENTS, ENCOUNTERS, CAMPAIGNS, POSITION = (f"{NAME}_{t}" for t in ("events", "encounters", "campaigns", "position"))
+NAME = "history_v2"
+_RETIRED = [f"history_v1_{table}" for table in ("events", "encounters", "campaigns", "position")]
 
-_SCHEMA = (
-    f"""CREATE TABLE IF NOT EXISTS {EVENTS} (
-        campaign TEXT, seq BIGINT, table_seq BIGINT, undone TEXT,
-        encounter TEXT, version INTEGER, table_version INTEGER, event_id TEXT, type TEXT, at TEXT,
-        actors TEXT, table_actors TEXT, facts TEXT, table_facts TEXT,
-        PRIMARY KEY (encounter, version))""",
-    f"CREATE INDEX IF NOT EXISTS {EVENTS}_table_version ON {EVENTS} (encounter, table_version)",
-    f"CREATE INDEX IF NOT EXISTS {EVENTS}_seq ON {EVENTS} (seq)",
-    f"CREATE INDEX IF NOT EXISTS {EVENTS}_feed ON {EVENTS} (campaign, seq)",
-    f"CREATE INDEX IF NOT EXISTS {EVENTS}_table_feed ON {EVENTS} (campaign, table_seq)",
-    f"CREATE TABLE IF NOT EXISTS {ENCOUNTERS} (encounter TEXT PRIMARY KEY, campaign TEXT, draft INTEGER, fork INTEGER)",
-    f"CREATE TABLE IF NOT EXISTS {CAMPAIGNS} (campaign TEXT PRIMARY KEY, table_seq BIGINT)",
-    f"CREATE TABLE IF NOT EXISTS {POSITION} (name TEXT PRIMARY KEY, notification_id BIGINT, seq BIGINT)",
-    f"INSERT INTO {POSITION} VALUES ('{NAME}', 0, 0) ON CONFLICT DO NOTHING",
+
+class Names(NamedTuple):
+    position: str
+    campaigns: str
+    encounters: str
+    events: str
+    rewinds: str
+    runs: str
+    facts: str
+
+    @classmethod
+    def under(cls, prefix: str) -> "Names":
+        return cls(*[f"{prefix}_{table}" for table in cls._fields])
+
+
+LIVE, REBUILT, REPLACED = Names.under(NAME), Names.under(f"{NAME}_next"), Names.under(f"{NAME}_old")
+
+# Every index is a constraint, so that it needs no name and follows its table through a rebuild.
+_COLUMNS = Names(
+    position="one INTEGER PRIMARY KEY, reached BIGINT, numbered BIGINT",
+    campaigns="campaign TEXT PRIMARY KEY, numbered BIGINT",
+    encounters="""encounter TEXT PRIMARY KEY, campaign TEXT, draft INTEGER, fork INTEGER, newest_schema INTEGER,
+        begins INTEGER, version INTEGER, table_version INTEGER, fed INTEGER, table_fed INTEGER, damaged INTEGER,
+        UNIQUE (campaign, encounter)""",
+    events="""encounter TEXT, version INTEGER, table_version INTEGER, size INTEGER, event_id TEXT, type TEXT, at TEXT,
+        actors TEXT, table_actors TEXT, PRIMARY KEY (encounter, version), UNIQUE (encounter, table_version, version)""",
+    rewinds="""encounter TEXT, audience TEXT, version INTEGER, low INTEGER, high INTEGER, stretches TEXT, undoing TEXT,
+        PRIMARY KEY (encounter, audience, version)""",
+    runs="""feed TEXT, ends BIGINT, campaign TEXT, encounter TEXT, low INTEGER, high INTEGER,
+        PRIMARY KEY (feed, ends), UNIQUE (campaign, feed, ends)""",
+    facts="encounter TEXT, version INTEGER, facts TEXT, table_facts TEXT, PRIMARY KEY (encounter, version)",
 )
 
 
-_FLIPS = 500
+class HistoryTables:
+    """Keeps its own position: the library's cannot be compared and set by racing nodes."""
 
-
-def _marks(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values))
-
-
-class EventRow(NamedTuple):
-    encounter: str
-    version: int
-    table_version: int | None
-    event_id: str
-    type: str
-    at: str
-    actors: str
-    table_actors: str
-    facts: str
-    table_facts: str
-
-
-class Writer:
-    """One transaction's changes."""
-
-    def __init__(self, transaction: Transaction, seq: int) -> None:
-        self._sql, self._seq = transaction, seq
-        self._rows: list[EventRow] = []
-
-    def add(self, row: EventRow) -> None:
-        self._rows.append(row)
-
-    def flip(self, encounter: str, versions: Sequence[int], undone: str | None) -> None:
-        self._insert()
-        for start in range(0, len(versions), _FLIPS):
-            some = versions[start : start + _FLIPS]
-            statement = f"UPDATE {EVENTS} SET undone = ? WHERE encounter = ? AND version IN ({_marks(some)})"
-            self._sql.execute(statement, undone, encounter, *some)
-
-    def add_campaign(self, campaign: str) -> None:
-        self._sql.insert(CAMPAIGNS, [(campaign, 0)])
-
-    def list_encounter(self, campaign: str, encounter: str, listing: Listing) -> None:
-        self._insert()
-        sql, fork = self._sql, listing.fork_of is not None
-        before = sql.execute(f"SELECT draft FROM {ENCOUNTERS} WHERE encounter = ?", encounter)
-        sql.execute(
-            f"INSERT INTO {ENCOUNTERS} VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (encounter) DO UPDATE SET draft = excluded.draft",
-            *(encounter, campaign, int(listing.draft), int(fork)),
-        )
-        if fork:
-            return
-        last = sql.execute(
-            f"SELECT MAX(version) AS own, MAX(table_version) AS shown FROM {EVENTS} WHERE encounter = ?", encounter
-        )[0]
-        if not before:
-            statement = f"UPDATE {EVENTS} SET campaign = ?, seq = version + CAST(? AS BIGINT) WHERE encounter = ?"
-            sql.execute(statement, campaign, self._seq, encounter)
-            self._seq += last["own"] or 0
-        if not listing.draft and (not before or before[0]["draft"]):
-            so_far = f"(SELECT table_seq FROM {CAMPAIGNS} WHERE campaign = ?)"
-            sql.execute(
-                f"UPDATE {EVENTS} SET table_seq = table_version + {so_far} WHERE encounter = ?", campaign, encounter
-            )
-            sql.execute(
-                f"UPDATE {CAMPAIGNS} SET table_seq = table_seq + ? WHERE campaign = ?", last["shown"] or 0, campaign
-            )
-
-    def finish(self) -> None:
-        self._insert()
-        self._sql.execute(f"UPDATE {POSITION} SET seq = ?", self._seq)
-
-    def _insert(self) -> None:
-        if not self._rows:
-            return
-        ids = list({row.encounter for row in self._rows})
-        listed = self._sql.execute(
-            f"SELECT encounter, campaign, draft, table_seq FROM {ENCOUNTERS} JOIN {CAMPAIGNS} USING (campaign)"
-            f" WHERE fork = 0 AND encounter IN ({_marks(ids)})",
-            *ids,
-        )
-        homes = {row["encounter"]: (row["campaign"], row["draft"]) for row in listed}
-        table_seqs = {row["campaign"]: row["table_seq"] for row in listed}
-        rows = []
-        for row in self._rows:
-            campaign, draft = homes.get(row.encounter, (None, True))
-            seq = table_seq = None
-            if campaign:
-                seq = self._seq = self._seq + 1
-            if not draft and row.table_version:
-                table_seq = table_seqs[campaign] = table_seqs[campaign] + 1
-            rows.append((campaign, seq, table_seq, None, *row))
-        self._sql.insert(EVENTS, rows)
-        moved = [(table_seq, campaign) for campaign, table_seq in table_seqs.items()]
-        self._sql.execute_many(f"UPDATE {CAMPAIGNS} SET table_seq = ? WHERE campaign = ?", moved)
-        self._rows = []
-
-
-class HistoryTables(TrackingRecorder):
-    """Keeps its own position: the library's cannot be rewound for a rebuild, or compared and set by racing nodes."""
-
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, names: Names = LIVE) -> None:
+        self.database, self.names = database, names
 
     def create_tables(self) -> None:
         with self.database.transaction() as sql:
-            for statement in _SCHEMA:
-                sql.execute(statement)
+            for table, columns in zip(self.names, _COLUMNS, strict=True):
+                sql.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
+            sql.execute(f"INSERT INTO {self.names.position} VALUES (1, 0, 0) ON CONFLICT DO NOTHING")
 
-    def max_tracking_id(self, application_name: str) -> int:
-        return int(self.database.query(f"SELECT notification_id FROM {POSITION}")[0]["notification_id"])
-
-    def insert_tracking(self, tracking: Tracking) -> None:
-        self.advance(self.max_tracking_id(NAME), tracking.notification_id, lambda writer: None)
-
-    def advance(self, start: int, end: int, write: Callable[[Writer], None]) -> None:
+    def drop_retired(self) -> None:
         with self.database.transaction() as sql:
-            claim = f"UPDATE {POSITION} SET notification_id = ? WHERE notification_id = ? RETURNING seq"
-            if claimed := sql.execute(claim, end, start):
-                writer = Writer(sql, claimed[0]["seq"])
-                write(writer)
-                writer.finish()
+            for table in _RETIRED:
+                sql.execute(f"DROP TABLE IF EXISTS {table}")
 
     def clear(self) -> None:
         with self.database.transaction() as sql:
-            sql.execute(f"UPDATE {POSITION} SET notification_id = 0, seq = 0")
-            for table in (EVENTS, ENCOUNTERS, CAMPAIGNS):
+            sql.execute(f"UPDATE {self.names.position} SET reached = 0, numbered = 0")
+            for table in self.names[1:]:
                 sql.execute(f"DELETE FROM {table}")
+
+    def drop_tables(self) -> None:
+        with self.database.transaction() as sql:
+            for table in self.names:
+                sql.execute(f"DROP TABLE IF EXISTS {table}")
+
+    def position(self) -> int:
+        return int(self.database.query(f"SELECT reached FROM {self.names.position}")[0]["reached"])
+
+    def go_live(self) -> bool:
+        """Take the live tables' place, unless those have got further, as readers must never be taken back."""
+        log, column, mine = self.database.events_table, self.database.position_column, self.position()
+        with self.database.transaction() as sql:
+            live = sql.execute(f"UPDATE {LIVE.position} SET reached = reached RETURNING reached")[0]["reached"]
+            if sql.execute(f"SELECT 1 FROM {log} WHERE {column} > ? AND {column} <= ? LIMIT 1", mine, live):
+                return False
+            for old, new in (*zip(LIVE, REPLACED, strict=True), *zip(self.names, LIVE, strict=True)):
+                sql.execute(f"ALTER TABLE {old} RENAME TO {new}")
+        return True

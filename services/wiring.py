@@ -12,8 +12,11 @@ from services.commands.encounters import Encounters
 from services.commands.roster import Roster
 from services.commands.seating import Seating
 from services.commands.transfers import Transfers
+from services.errors import Unavailable
+from services.queries.history import History
 from services.queries.lookups import Lookups
 from services.queries.redis_link import RedisLink
+from services.queries.reports import Reports
 from services.queries.streams import Streams
 from services.runtime.access import Access
 from services.runtime.aggregates import Aggregates
@@ -39,14 +42,20 @@ class Services:
         self.encounters = Encounters(store, self.aggregates)
         self.encounters.snapshots_due = self.aggregates.snapshots_due
         self.approvals = Approvals(self.aggregates, self.encounters)
-        self.lookups = Lookups(store, self.workers, self.encounters, self.follower)
+        self.history = History(store, self.follower)
+        self.states = self.lookups = Lookups(self.workers, self.encounters, self.history)
+        self.reports = Reports(store, self.workers, self.follower)
         self.streams = Streams(self.aggregates, self.access, self.lookups, self.encounters)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
-        self.readiness = Readiness(store, self.workers, self.lookups)
-        self._redis = RedisLink(redis_url, self.aggregates, self.lookups) if redis_url else None
+        self.readiness = Readiness(store, self.workers, self.history)
+        self._redis = RedisLink(redis_url, self.aggregates, self.history) if redis_url else None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        try:
+            await self.workers.writer.run(self.store.mark_restart)
+        except Unavailable:  # A full disk must not keep anyone from reading.
+            log.warning("The start could not be marked in the log, so the feeds' cursors go on from where they were.")
         # The upkeep also polls the log, which is what wakes streams when Redis is away.
         rounds = [_repeat("Upkeep", self._upkeep, 0.25)]
         if redis := self._redis:

@@ -1,11 +1,14 @@
 """Export, import and what-if forks."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from api import bodies
 from api.answers import State, attachment, state_answer
 from api.callers import RunningCampaign, RunningEncounter, services_of
+from api.keys import keyed, once_of
 from api.openapi import documented
 from domain import limits
 from domain.audience import Audience
@@ -28,20 +31,25 @@ async def export_encounter(at: RunningEncounter, request: Request) -> Response:
     return StreamingResponse(lines, headers=attachment(f"{at.listing.name}.jsonl"), media_type=JSON_LINES)
 
 
-@router.post("/campaigns/{campaign}/imports", **documented(State, status=201, uploads="application/octet-stream"))
+@router.post("/campaigns/{campaign}/imports", **keyed(State, status=201, uploads="application/octet-stream"))
 async def import_encounter(at: RunningCampaign, request: Request) -> Response:
     """The body is an export's bytes. A file that is refused leaves nothing behind."""
     if int(request.headers.get("content-length", 0)) > limits.IMPORT_BYTES:
         raise too_large_to_import()
     services = services_of(request)
-    id, listing = await services.transfers.import_(at, request.stream())
-    return state_answer(await services.encounters.get(id), listing, audience=at.caller.audience, status=201)
+    id, listing = await services.transfers.import_(at, request.stream(), partial(once_of, request, at.caller))
+    return state_answer(
+        await services.encounters.get(id), listing, audience=at.caller.audience, status=201, minimal=at.caller.minimal
+    )
 
 
-@router.post("/encounters/{encounter}/forks", **documented(State, status=201, takes=bodies.Fork))
+@router.post("/encounters/{encounter}/forks", **keyed(State, status=201, takes=bodies.Fork))
 async def fork_encounter(at: RunningEncounter, request: Request) -> Response:
-    """A what-if copy. It is a draft, rolls afresh, and never counts in the analytics."""
+    """A what-if copy. It is a draft and rolls afresh. Only what is played after it is published joins the history."""
     services, body = services_of(request), await bodies.read(request, bodies.Fork)
     name = body.name or f"What if: {at.listing.name}"[: limits.NAME_LETTERS]
-    id, listing = await services.transfers.fork(at, await services.lookups.version(at, body.at), name)
-    return state_answer(await services.encounters.get(id), listing, audience=at.caller.audience, status=201)
+    version, once = await services.states.version(at, body.at), once_of(request, at.caller, body)
+    id, listing = await services.transfers.fork(at, version, name, once)
+    return state_answer(
+        await services.encounters.get(id), listing, audience=at.caller.audience, status=201, minimal=at.caller.minimal
+    )

@@ -9,9 +9,10 @@ from typing_extensions import TypedDict
 from api.answers import Event, answer
 from api.callers import InCampaign, InEncounter, services_of
 from api.filters import Actor, Cursor, EventType, Limit, Span
+from api.left_out import Incomplete, left_out
 from api.openapi import documented
 from projections.events import TableEvent
-from projections.history_queries import Search
+from projections.history_search import Search
 
 router = APIRouter(tags=["history"])
 
@@ -29,7 +30,7 @@ class FeedEntry(TableEvent):
     encounter_name: str
 
 
-class FeedPage(TypedDict):
+class FeedPage(Incomplete):
     """`next` is null on the last page. `cursor` is where to resume from, then or later."""
 
     events: list[FeedEntry]
@@ -49,7 +50,7 @@ async def list_events(
     services = services_of(request)
     await services.encounters.get(at.id)  # An encounter that cannot be read says so here too.
     search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=limit, type=type, actor=actor)
-    page, more = await services.lookups.find(search)
+    page, more, _ = await services.history.find(search)
     return answer({"events": [found.event for found in page], "next": page[-1].cursor if more else None})
 
 
@@ -64,9 +65,9 @@ async def campaign_feed(
     type: EventType = None,
     actor: Actor = None,
 ) -> Response:
-    """Every event of the campaign but its forks', undos included, with no gap or repeat from one cursor to the next."""
+    """Every event of the campaign but its unpublished forks', undos included. From cursor to cursor none is missed."""
     services = services_of(request)
-    page, more = await services.lookups.find(
+    page, more, damage = await services.history.find(
         replace(span, after=after, before=before, limit=limit, type=type, actor=actor)
     )
     listed = (await services.campaigns.get(at.campaign.id)).encounters
@@ -75,4 +76,6 @@ async def campaign_feed(
         for f in page
     ]
     cursor = page[-1].cursor if page else after
-    return answer({"events": events, "next": cursor if more else None, "cursor": cursor})
+    return answer(
+        {"events": events, "next": cursor if more else None, "cursor": cursor, **await left_out(at, damage, request)}
+    )

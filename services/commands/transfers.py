@@ -1,33 +1,43 @@
 """Export, import and fork. All three copy records unchanged, so the hashes stay the same."""
 
 import pickle
-from collections.abc import AsyncIterator, Iterator, Sequence
+import time
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from tempfile import TemporaryFile
-from typing import IO, TypeVar
+from typing import IO, NamedTuple
 
 from eventsourcing.persistence import StoredEvent
 
-from domain import limits
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import snapshot_of
 from domain.errors import Malformed
 from domain.games.registry import GAMES
+from domain.limits import IMPORT_BYTES
+from services import limits
 from services.commands.campaigns import Campaigns
 from services.commands.encounters import SNAPSHOT_EVERY, Encounters
+from services.commands.once import Once
 from services.errors import TooLarge, Unavailable
 from services.files import archive
 from services.runtime.access import AtCampaign, AtEncounter, new_encounter_id, timestamp
 from services.runtime.follower import Follower
+from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
+from services.store.marks import Marks
+from services.store.portions import portions
 
-T = TypeVar("T")
-Rows = Sequence[StoredEvent]
+_STEP_SECONDS = 0.1
+_SNAPSHOT_SHARE = 4  # An import's snapshots take at most about this many times the room of its events.
 
-_CHUNK = 512
+
+class _Portion(NamedTuple):
+    events: Sequence[StoredEvent] = ()
+    snapshots: Sequence[StoredEvent] = ()
 
 
 class Transfers:
@@ -36,6 +46,7 @@ class Transfers:
     ) -> None:
         self._store, self._workers, self._follower = store, workers, follower
         self._campaigns, self._encounters = campaigns, encounters
+        self._under_way = Shares(limits.TRANSFERS)
 
     async def export(self, at: AtEncounter) -> AsyncIterator[bytes]:
         """Whatever could refuse the export does so here, before its first byte."""
@@ -43,65 +54,91 @@ class Transfers:
         opening = await self._workers.reader.run(lambda: self._encounters.past(at.id).between(1, 1)[0].event)
         renamed = None if listing.name == opening.outcome["name"] else listing.name
         cover = archive.Cover(name=renamed, draft=listing.draft, fork=listing.fork_of is not None)
-        pages = self._each(self._store.pages(at.id, version))
-        return (b"".join([archive.line_of(stored, cover) for stored in page]) async for page in pages)
+        return self._workers.slow.each(
+            b"".join([archive.line_of(stored, cover) for stored in portion])
+            for portion in portions(self._store, at.id, 1, version)
+        )
 
-    async def import_(self, at: AtCampaign, body: AsyncIterator[bytes]) -> tuple[str, Listing]:
-        id = new_encounter_id(at.campaign)
-        with _scratch_file() as upload, _scratch_file() as checked:
-            async for chunk in body:
-                if upload.tell() + len(chunk) > limits.IMPORT_BYTES:
-                    raise too_large_to_import()
-                upload.write(chunk)
-            # Nothing is stored until the whole file has been checked.
-            listing = await self._workers.slow.run(lambda: self._check(at, id, upload, checked), LONG_PATIENCE)
-            async for events, snapshots in self._each(_unpickled(checked)):
-                await self._copy(events, snapshots)
-        await self._campaigns.list_encounter(at.campaign.id, id, listing)
-        return id, listing
+    async def import_(
+        self, at: AtCampaign, body: AsyncIterator[bytes], once_for: Callable[[bytes], Once | None]
+    ) -> tuple[str, Listing]:
+        """`once_for` takes the file's digest."""
+        id, marks, digest = new_encounter_id(at.campaign), self._store.marks, sha256()
+        async with self._under_way.mine():
+            with _scratch_file() as upload, _scratch_file() as checked:
+                async for chunk in body:
+                    if upload.tell() + len(chunk) > IMPORT_BYTES:
+                        raise too_large_to_import()
+                    await self._workers.reader.run(partial(_take_in, chunk, upload, digest.update), LONG_PATIENCE)
+                once = once_for(digest.digest())
+                if first := await self._campaigns.listed_before(at.campaign.id, once):
+                    return first
+                # Nothing is stored until the whole file has been checked.
+                async for read_so_far in self._workers.slow.each(self._check(at, id, upload, checked)):
+                    listing = read_so_far
+                await self._copy(_unpickled(checked), marks)
+            return await self._campaigns.list_encounter(at.campaign.id, id, listing, once=once)
 
-    async def fork(self, at: AtEncounter, version: int, name: str) -> tuple[str, Listing]:
-        id = new_encounter_id(at.campaign)
-        async for page in self._each(self._store.pages(at.id, version)):
-            await self._copy([replace(stored, originator_id=id) for stored in page], ())
-        async for page in self._each(self._store.pages(at.id, version, snapshots=True)):
-            await self._copy((), [replace(stored, originator_id=id) for stored in page])
-        listing = Listing(name, timestamp(), draft=True, fork_of=at.id)
-        await self._campaigns.list_encounter(at.campaign.id, id, listing)
-        return id, listing
+    async def fork(self, at: AtEncounter, version: int, name: str, once: Once | None) -> tuple[str, Listing]:
+        id, marks = new_encounter_id(at.campaign), self._store.marks
 
-    def _check(self, at: AtCampaign, id: str, upload: IO[bytes], checked: IO[bytes]) -> Listing:
-        stored, game = self._store.mapper.to_stored_event, GAMES[at.campaign.ruleset]
+        def copies() -> Iterator[_Portion]:
+            for rows in portions(self._store, at.id, 1, version):
+                yield _Portion(events=[replace(row, originator_id=id) for row in rows])
+            for rows in portions(self._store, at.id, 1, version, snapshots=True):
+                yield _Portion(snapshots=[replace(row, originator_id=id) for row in rows])
+
+        async with self._under_way.mine():
+            if first := await self._campaigns.listed_before(at.campaign.id, once):
+                return first
+            await self._copy(copies(), marks)
+            listing = Listing(name, timestamp(), draft=True, fork_of=at.id, forked_at=version)
+            return await self._campaigns.list_encounter(at.campaign.id, id, listing, once=once)
+
+    def _check(self, at: AtCampaign, id: str, upload: IO[bytes], checked: IO[bytes]) -> Iterator[Listing]:
+        """Puts the file's rows in `checked`. It yields after each portion, so that others can have the thread."""
+        stored = self._store.mapper.to_stored_event
         events, snapshots = list[StoredEvent](), list[StoredEvent]()
-        for record, after, cover in archive.read(upload, id):
-            if after.version == 1:
-                if after.game is not game:
-                    detail = (
-                        f"At line 1: this is an encounter of {after.game.title}, and the campaign plays {game.title}."
-                    )
-                    raise Malformed("wrong_game", detail)
-                name = cover.name or record.event.outcome["name"]
-                listing = Listing(name, timestamp(), cover.draft, "an export" if cover.fork else None)
-            events.append(stored(record))
-            if after.version % SNAPSHOT_EVERY == 0:
-                snapshots.append(stored(snapshot_of(after)))
-            if len(events) == _CHUNK:
-                pickle.dump((events, snapshots), checked)
-                events, snapshots = [], []
-        pickle.dump((events, snapshots), checked)
-        return listing
+        size, room, began = 0, 0, time.monotonic()
+        for line in archive.read(upload, id):
+            if line.after.version == 1:
+                listing = _listing(at, line)
+            events.append(stored(line.record))
+            size, room = size + len(line.record.body), room + _SNAPSHOT_SHARE * len(line.record.body)
+            if line.after.version % SNAPSHOT_EVERY == 0 and room > 0:
+                snapshots.append(stored(snapshot_of(line.after)))
+                size, room = size + len(snapshots[-1].state), room - len(snapshots[-1].state)
+            full = len(events) >= limits.PORTION_EVENTS or size >= limits.PORTION_BYTES
+            if full or time.monotonic() - began > _STEP_SECONDS:
+                pickle.dump(_Portion(events, snapshots), checked)
+                yield listing
+                events, snapshots, size, began = [], [], 0, time.monotonic()
+        pickle.dump(_Portion(events, snapshots), checked)
+        yield listing
 
-    async def _copy(self, events: Rows, snapshots: Rows) -> None:
-        if events:
-            await self._workers.writer.run(partial(self._store.append, events))
-        if snapshots:
-            await self._workers.writer.run(partial(self._store.keep_snapshots, snapshots))
-        # In step with the projection, or every other table's history would wait for it at the end.
-        await self._follower.catch_up(LONG_PATIENCE)
+    async def _copy(self, rows: Iterator[_Portion], marks: Marks) -> None:
+        writer = self._workers.writer
+        async for events, snapshots in self._workers.slow.each(rows):
+            if events and not await writer.run(partial(self._store.append, events, marks)):
+                raise Unavailable
+            if snapshots:
+                await writer.run(partial(self._store.keep_snapshots, snapshots, marks))
+            # In step with the projection, or every other table's history would wait for it at the end.
+            await self._follower.catch_up(LONG_PATIENCE)
 
-    async def _each(self, items: Iterator[T]) -> AsyncIterator[T]:
-        while (item := await self._workers.reader.run(lambda: next(items, None))) is not None:
-            yield item
+
+def _listing(at: AtCampaign, opening: archive.Line) -> Listing:
+    game, found, cover = GAMES[at.campaign.ruleset], opening.after.game, opening.cover
+    if found is not game:
+        detail = f"At line 1: this is an encounter of {found.title}, and the campaign plays {game.title}."
+        raise Malformed("wrong_game", detail)
+    name = cover.name or opening.record.event.outcome["name"]
+    return Listing(name, timestamp(), cover.draft, "an export" if cover.fork else None)
+
+
+def _take_in(chunk: bytes, upload: IO[bytes], digest: Callable[[bytes], None]) -> None:
+    upload.write(chunk)
+    digest(chunk)
 
 
 @contextmanager
@@ -114,10 +151,10 @@ def _scratch_file() -> Iterator[IO[bytes]]:
 
 
 def too_large_to_import() -> TooLarge:
-    return TooLarge("too_large", f"An import is at most {limits.IMPORT_BYTES >> 20} MiB.")
+    return TooLarge("too_large", f"An import is at most {IMPORT_BYTES >> 20:,} MiB.")
 
 
-def _unpickled(file: IO[bytes]) -> Iterator[tuple[Rows, Rows]]:
+def _unpickled(file: IO[bytes]) -> Iterator[_Portion]:
     """Reads back what `_check` has just written."""
     end = file.tell()
     file.seek(0)

@@ -2,11 +2,12 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
-from typing import IO, Any, NamedTuple
+from typing import IO, Annotated, Any, NamedTuple
 
 from eventsourcing.persistence import StoredEvent
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 from pydantic_core import from_json, to_json
 
 from domain.encounter import records
@@ -14,15 +15,25 @@ from domain.encounter.aggregate import Encounter
 from domain.encounter.integrity import Integrity
 from domain.encounter.records import NO_HASH, Record
 from domain.errors import Malformed, Problem
-from domain.values import Name, Value
+from domain.limits import NAME_LETTERS
+from domain.values import Value
+from services.limits import LINE_BYTES, LINE_VALUES
 
-_LINE_LETTERS = 16 << 20
+_STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_PIECE = 1 << 16
+_TOO_LONG = (
+    f"A line is one event, of at most {LINE_BYTES >> 20} MiB and {LINE_VALUES:,} values. This is no Footfall export,"
+    " or it has lost its line breaks."
+)
+
+# Looser than a name that is typed in, as Footfall 0.1 measured a name before normalising it, which can treble it.
+_StoredName = Annotated[str, Field(min_length=1, max_length=3 * NAME_LETTERS, pattern=r"^[^\x00]*$")]
 
 
 class Cover(Value):
     """What the campaign's list says of an encounter, where that differs from its first event. It is not hashed."""
 
-    name: Name | None = None
+    name: _StoredName | None = None
     draft: bool = False
     fork: bool = False
 
@@ -67,12 +78,35 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
     # A byte that is not text is replaced, and then fails its own line's hash.
     text = io.TextIOWrapper(file, encoding, errors="replace")
     try:
-        for number, line in enumerate(iter(lambda: text.readline(_LINE_LETTERS), ""), 1):
-            if line.strip():
+        for number, line in enumerate(iter(lambda: _line(text), ""), 1):
+            if line is None:
+                raise Malformed("line_too_long", f"At line {number}: {_TOO_LONG}")
+            if not line.isspace():
                 yield number, line
     finally:
         if not file.closed:
             text.detach()
+
+
+def _line(text: IO[str]) -> str | None:
+    """None for one that is past the limits, which is found out before it is parsed, or even read to its end."""
+    pieces, size = [], 0
+    while piece := text.readline(_PIECE):
+        pieces.append(piece)
+        if (size := size + len(piece.encode())) > LINE_BYTES:
+            return None
+        if piece.endswith("\n"):
+            break
+    line = "".join(pieces)
+    return None if _values(line) > LINE_VALUES and _values_outside_strings(line) > LINE_VALUES else line
+
+
+def _values(json: str) -> int:
+    return json.count(",") + json.count("[") + json.count("{")
+
+
+def _values_outside_strings(line: str) -> int:
+    return _values(line) - sum(_values(string[0]) for string in _STRINGS.finditer(line))
 
 
 def _fields(text: str) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from pydantic_core import to_json
 from redis.asyncio import Redis
 from redis.exceptions import WatchError
 
-from projections.history_queries import Search
-from services.queries.lookups import Lookups
+from projections.history_search import Search
+from services.queries.history import History
 from services.runtime.aggregates import Aggregates
 
 WAKE_CHANNEL = "footfall:wake"
@@ -21,9 +21,9 @@ FEED_LENGTH = 100_000
 class RedisLink:
     """Each method is one round of a background loop, which logs a failure and tries again."""
 
-    def __init__(self, url: str, aggregates: Aggregates, lookups: Lookups) -> None:
+    def __init__(self, url: str, aggregates: Aggregates, history: History) -> None:
         self._redis = Redis.from_url(url, socket_connect_timeout=2, socket_timeout=3)
-        self._aggregates, self._lookups = aggregates, lookups
+        self._aggregates, self._history = aggregates, history
         self._node = secrets.token_hex(8).encode()
         self._committed = asyncio.Event()
         aggregates.on_commit.append(self._committed.set)
@@ -54,8 +54,8 @@ class RedisLink:
         async with self._redis.pipeline() as pipeline:
             await pipeline.watch(FEED)
             last: Any = await pipeline.xrevrange(FEED, count=1)
-            after = int(last[0][0].split(b"-")[0]) if last else max(0, await self._lookups.feed_length() - FEED_LENGTH)
-            page, more = await self._lookups.find(Search(in_feed=True, after=after, limit=200))
+            after = int(last[0][0].split(b"-")[0]) if last else await self._history.cursor_before_latest(FEED_LENGTH)
+            page, more, *_ = await self._history.find(Search(in_feed=True, after=after, limit=200))
             pipeline.multi()  # type: ignore[no-untyped-call]
             for cursor, campaign, encounter, event in page:
                 entry = {"id": f"{encounter}:{event['version']}", "campaign": campaign, "encounter": encounter}

@@ -1,55 +1,94 @@
 """Keeps the stored projection up with the log."""
 
+import logging
+import re
+import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
-from eventsourcing.persistence import Tracking
+from eventsourcing.persistence import StoredEvent
 
-from domain.errors import Unreadable
-from projections.history import Gap, History
-from projections.history_tables import NAME, HistoryTables
-from services.errors import Unavailable
+from domain.campaign.aggregate import CampaignCreated, EncounterListed
+from domain.encounter.records import Record
+from projections.history import Founded, Listed, News, Restarted, advance
+from projections.history_rows import Damaged, index
+from projections.history_tables import REBUILT, REPLACED, HistoryTables, Names
 from services.runtime.aggregates import Aggregates
 from services.runtime.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
 from services.store.application import Store
+from services.store.portions import log_portion
+from services.store.restarts import RESTARTED, clock_at
 
 T = TypeVar("T")
 
-_BATCH = 500
+_SCHEMA = re.compile(r"\.v([0-9]{1,4})$")
+_DELETED_AT_ONCE = 1_000
+
+log = logging.getLogger("footfall")
 
 
-def next_batch(store: Store) -> tuple[History | None, int]:
-    """Blocks. The rows for the next stretch of the log, if there is one, and the position that it starts from."""
-    tables = HistoryTables(store)
-    position = tables.max_tracking_id(NAME)
-    notifications = store.recorder.select_notifications(position, _BATCH, inclusive_of_start=False)
-    history = History(tables, position)
-    for notification in notifications:
-        event: Any
-        try:
-            event = store.mapper.to_domain_event(notification)
-        except Unreadable:
-            event = Gap(str(notification.originator_id), notification.originator_version)
-        history.process_event(event, Tracking(NAME, notification.id))
-    return history if notifications else None, position
+def _news_of(store: Store, stored: StoredEvent) -> News | None:
+    id, version = str(stored.originator_id), stored.originator_version
+    if ":" in id and stored.topic != RESTARTED:  # Waiting actions and keys, which are no part of the history.
+        return None
+    schema = int(found[1]) if (found := _SCHEMA.search(stored.topic)) else 1
+    try:
+        if stored.topic == RESTARTED:
+            return Restarted(clock_at(stored))
+        read = store.mapper.to_domain_event(stored)
+        if isinstance(read, Record):
+            return index(read, schema)
+        entry = getattr(read, "event", None)
+        if isinstance(entry, EncounterListed):
+            return Listed(id, entry.id, entry.listing)
+        return Founded(id) if isinstance(entry, CampaignCreated) else None
+    except Exception as error:  # Every table's history waits here, so nothing that one event holds may stop it.
+        log.warning("Event %s of %s cannot be read: %r", version, id, error)
+        return Damaged(id, version, schema)
+
+
+def _next_step(store: Store, tables: HistoryTables, position: int) -> Callable[[], None] | None:
+    """Blocks. Reads the stretch of the log after `position`, if there is one, and gives what will commit its rows."""
+    rows = log_portion(store, position)
+    news = [item for row in rows if (item := _news_of(store, row))]
+    return partial(advance, tables, position, rows[-1].id, news) if rows else None
 
 
 def rebuild(store: Store, progress: Callable[[int], object]) -> None:
-    """Blocks. Safe beside a running server, which joins in the work."""
-    HistoryTables(store).clear()
-    head = store.head()
-    while True:
-        history, position = next_batch(store)
+    """Blocks. It fills new tables, so a running server answers from the old ones until the last moment."""
+    HistoryTables(store).create_tables()
+    for unfinished in (REBUILT, REPLACED):
+        _drop(store, unfinished)
+    tables, head = HistoryTables(store, REBUILT), store.head()
+    tables.create_tables()
+    while (position := tables.position()) < head or not tables.go_live():
         progress(position)
-        if history is None or position >= head:
-            return
-        history.commit()
+        if commit := _next_step(store, tables, position):
+            commit()
+    progress(head)
+    _drop(store, REPLACED)
+
+
+def _drop(store: Store, names: Names) -> None:
+    tables = HistoryTables(store, names)
+    if store.one_writer:  # Dropping a full table would keep every other writer out for as long as it took.
+        tables.create_tables()
+        for table in names:
+            while store.query(f"SELECT 1 FROM {table} LIMIT 1"):
+                began = time.monotonic()
+                with store.transaction() as sql:
+                    sql.execute(
+                        f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} LIMIT ?)", _DELETED_AT_ONCE
+                    )
+                time.sleep(2 * (time.monotonic() - began))  # Writers who wait for SQLite poll, and need a gap.
+    tables.drop_tables()
 
 
 class Follower:
     def __init__(self, store: Store, workers: Workers, aggregates: Aggregates) -> None:
         self._store, self._workers, self._aggregates = store, workers, aggregates
-        self._runs = Batches(self._run)
+        self._tables, self._runs = HistoryTables(store), Batches(self._run)
         self.position = 0
 
     async def catch_up(self, patience: float = PATIENCE) -> None:
@@ -57,26 +96,19 @@ class Follower:
         async with within(patience):
             await self._runs.submit(None)
 
-    async def read(self, query: Callable[[], T], *, slow: bool = False) -> T:
+    async def read(self, query: Callable[[], T]) -> T:
         await self.catch_up()
-        reached = self.position
-
-        def checked() -> T:
-            found = query()
-            if HistoryTables(self._store).max_tracking_id(NAME) < reached:
-                raise Unavailable("rebuilding", "The history is being rebuilt")
-            return found
-
-        return await (self._workers.slow.run(checked, LONG_PATIENCE) if slow else self._workers.reader.run(checked))
+        return await self._workers.reader.run(query, LONG_PATIENCE)
 
     async def _run(self, waiting: list[None]) -> list[None]:
-        # The stored position is read each time, as another node may have advanced it, or a rebuild rewound it.
         await self._aggregates.refresh()
-        goal, tables = self._aggregates.position, HistoryTables(self._store)
+        goal, reader = self._aggregates.position, self._workers.reader
         while True:
-            self.position = await self._workers.reader.run(lambda: tables.max_tracking_id(NAME))
+            # Read each time, as another node may have advanced it.
+            self.position = await reader.run(self._tables.position)
             if self.position >= goal:
                 return waiting
-            history, _ = await self._workers.reader.run(lambda: next_batch(self._store), LONG_PATIENCE)
-            if history:
-                await self._workers.projector.run(history.commit, LONG_PATIENCE)
+            commit = await reader.run(partial(_next_step, self._store, self._tables, self.position), LONG_PATIENCE)
+            if commit is None:
+                return waiting
+            await self._workers.projector.run(commit, LONG_PATIENCE)

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from projections.history_queries import Search
-from services.queries.lookups import Lookups
+from projections.history_search import Search
+from services.queries.history import History
 from services.runtime.workers import PATIENCE, Batches, Workers, within
 from services.store.application import Store
 
@@ -11,8 +11,8 @@ _PAUSE = 0.1  # Anyone may ask, and each trial is a commit.
 
 
 class Readiness:
-    def __init__(self, store: Store, workers: Workers, lookups: Lookups) -> None:
-        self._store, self._workers, self._lookups = store, workers, lookups
+    def __init__(self, store: Store, workers: Workers, history: History) -> None:
+        self._store, self._workers, self._history = store, workers, history
         self._trials = Batches(self._try)
         self._next_trial = 0.0
 
@@ -25,6 +25,6 @@ class Readiness:
         await asyncio.sleep(self._next_trial - clock())
         self._next_trial = clock() + _PAUSE
         # It finds no event, so one that cannot be read stops only its own encounter.
-        await self._lookups.find(Search(encounter=""))
+        await self._history.find(Search(encounter=""))
         await self._workers.writer.run(self._store.try_writing)
         return waiting

@@ -2,20 +2,28 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from contextvars import Context
 from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from eventsourcing.persistence import PersistenceError
 
 from services.errors import Unavailable
+from services.runtime.shares import WORKING_FOR, Shares
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 PATIENCE = 4.5
 LONG_PATIENCE = 600.0
+
+# How long a busy thread may keep the interpreter from one that is waiting. A request lets go of it at every call to a
+# socket or the store, and Python's own 5 ms, paid at each of those, makes one long job everyone's.
+_SWITCH_SECONDS = 0.0002
 
 log = logging.getLogger("footfall")
 
@@ -35,24 +43,41 @@ async def within(patience: float | None) -> AsyncIterator[None]:
 
 
 class Lane:
-    """A few threads with a short queue."""
+    """A few threads, of which one campaign gets only its share."""
 
-    def __init__(self, name: str, threads: int, queue: int) -> None:
+    def __init__(self, name: str, threads: int, share: int) -> None:
         self._executor = ThreadPoolExecutor(threads, name)
-        self._room = threads + queue
+        self._shares = Shares(share)
+        self._failures: WeakKeyDictionary[asyncio.Semaphore, int] = WeakKeyDictionary()
 
     async def run(self, work: Callable[[], T], patience: float = PATIENCE) -> T:
-        if not self._room:
-            raise _overloaded()
-        self._room -= 1
+        """The wait behind a campaign's own work is not overload, so it uses up no patience."""
+        if WORKING_FOR.get() is None:
+            return await self._run(work, patience)
+        share = self._shares.mine()
+        failures = self._failures.get(share, 0)
+        async with share:
+            # Those who queued behind a failure would each wait as long again for the same one.
+            if self._failures.get(share, 0) > failures:
+                raise Unavailable
+            try:
+                return await self._run(work, patience)
+            except Unavailable:
+                self._failures[share] = self._failures.get(share, 0) + 1
+                raise
+
+    async def each(self, steps: Iterator[T]) -> AsyncIterator[T]:
+        """Long work, which gives its thread back after every step."""
+        while (step := await self.run(lambda: next(steps, None), LONG_PATIENCE)) is not None:
+            yield step
+
+    async def _run(self, work: Callable[[], T], patience: float) -> T:
         try:
             async with within(patience):
                 return await asyncio.get_running_loop().run_in_executor(self._executor, work)
         except PersistenceError as error:
             log.warning("The store failed: %s", " ".join(str(error).split()))
             raise Unavailable from error
-        finally:
-            self._room += 1
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
@@ -60,10 +85,17 @@ class Lane:
 
 class Workers:
     def __init__(self, *, one_writer: bool) -> None:
-        self.reader = Lane("reader", threads=6, queue=2_000)
-        self.writer = Lane("writer", threads=1, queue=2_000)
-        self.projector = self.writer if one_writer else Lane("projector", threads=1, queue=2)
-        self.slow = Lane("slow", threads=2, queue=32)  # Analytics and imports, which must not hold up play.
+        self.reader = Lane("reader", threads=6, share=2)
+        self.writer = Lane("writer", threads=1, share=1)
+        self.projector = self.writer if one_writer else Lane("projector", threads=1, share=1)
+        self.slow = Lane("slow", threads=2, share=1)  # Analytics and transfers, which must not hold up play.
+        self._passes = Shares(1)
+        sys.setswitchinterval(_SWITCH_SECONDS)
+
+    async def give_way(self) -> None:
+        """However many of a campaign's tasks come here at once, one goes on in each round of the event loop."""
+        async with self._passes.mine():
+            await asyncio.sleep(0)
 
     def close(self) -> None:
         for lane in (self.reader, self.writer, self.projector, self.slow):
@@ -82,7 +114,7 @@ class Batches(Generic[T, R]):
         future: asyncio.Future[R] = asyncio.get_running_loop().create_future()
         self._waiting.append((item, future))
         if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._drain())
+            self._task = asyncio.create_task(self._drain(), context=Context())  # It works for no one campaign.
         return future
 
     async def _drain(self) -> None:

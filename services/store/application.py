@@ -12,9 +12,10 @@ from eventsourcing.utils import Environment, EnvType
 
 from domain.errors import NotFound, Unreadable
 from projections.database import Row, Transaction
-from projections.history_tables import NAME, HistoryTables
+from projections.history_tables import HistoryTables
 from services.store.mapper import FootfallMapper
 from services.store.marks import KEPT, OPENING_BYTES, Mark, Marks, Swapped
+from services.store.restarts import restart_mark
 
 Events = Sequence[Any]
 Condition = tuple[str, list[object]]  # SQL, and its parameters.
@@ -63,11 +64,18 @@ class Store(Application[str], ABC):
         self._set_up(after_swap=after_swap)
         self._read_dice_secret()
         history = HistoryTables(self)
-        if history.max_tracking_id(NAME) > (head := self.head()):
+        history.drop_retired()
+        if history.position() > (head := self.head()):
             history.clear()  # The log was restored without it.
+        if after_swap:
+            self.mark_restart()
         marks = Marks()
         self._rows(marks, f"{self.position_column} > ?", [head - KEPT], limit=KEPT)
         return marks
+
+    def mark_restart(self) -> None:
+        if self.head():  # An empty store has lost no cursor, and must stay empty to be moved into.
+            self.recorder.insert_events([restart_mark()])
 
     def _read_dice_secret(self) -> None:
         self.dice_secret = self.remember("dice_secret").encode()

@@ -78,7 +78,7 @@ def test_an_event_from_a_newer_release_stops_its_own_encounter_with_a_message(st
     version = ANSWERS[f"/v1/encounters/{stopped}"]["version"] + 1
     run(database, "INSERT INTO stored_events VALUES (?, ?, 'noted.v2', ?)", stopped, version, b"{}")
     owner = Client(start().url)
-    for path in (f"/encounters/{stopped}", f"/encounters/{stopped}/events", f"/campaigns/{stopped[:16]}/analytics"):
+    for path in (f"/encounters/{stopped}", f"/encounters/{stopped}/events"):
         assert owner.refused("GET", path) == (409, "unknown_format")
         assert f"Event {version}" in owner.detail
     assert (

@@ -1,0 +1,117 @@
+"""Each event's facts. Odds can be slow, so they are worked out when analytics are first asked for, and then kept."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pydantic_core import from_json, to_json
+
+from domain.audience import Audience
+from domain.encounter.records import Record, unpack
+from projections.analytics import Standing, analyse
+from projections.database import Database
+from projections.events import event_view, telling
+from projections.facts import Fact, facts_of
+from projections.flat_rows import action_rows, roll_rows
+from projections.history import Progress
+from projections.history_queries import Damage
+from projections.history_search import Hit, Search, Searcher
+from projections.history_tables import LIVE
+
+log = logging.getLogger("footfall")
+
+
+class FactsRow(NamedTuple):
+    """An event that cannot be counted has no facts, and is the last that its encounter keeps."""
+
+    encounter: str
+    version: int
+    facts: str | None
+    table_facts: str | None
+
+
+def work_out(encounter: str, version: int, topic: str, state: bytes) -> FactsRow:
+    try:
+        record = unpack(encounter, version, topic, state)
+        return FactsRow(encounter, version, _facts(record, Audience.STORYTELLER), _facts(record, Audience.TABLE))
+    except Exception as error:  # Whatever it is, it must cost no other encounter its analytics.
+        log.warning("Event %s of encounter %s cannot be counted: %r", version, encounter, error)
+        return FactsRow(encounter, version, None, None)
+
+
+def _facts(record: Record, audience: Audience) -> str:
+    told, view = telling(record, audience=audience), event_view(record, audience=audience)
+    if told is None or view is None:
+        return "[]"
+    facts = facts_of(record.event, told, audience=audience)
+    # Tried alone, as a failure among the whole campaign's could not be laid at any encounter's door.
+    analyse([Standing(record.originator_id, told.version, view["id"], view["at"], facts)])
+    list(action_rows(view, "", ""))
+    list(roll_rows(view, "", ""))
+    return to_json(facts).decode()
+
+
+class KeptFacts:
+    def __init__(self, database: Database) -> None:
+        self._database, self._searcher = database, Searcher(database)
+
+    def survey(self, search: Search) -> tuple[dict[str, range], Damage]:
+        """Of the encounters that count: the versions that have no facts yet, and those that must be left out."""
+        missing, damage = {}, Damage()
+        tests: dict[str, object] = {"campaign = ?": search.campaign, "encounter = ?": search.encounter, "draft = ?": 0}
+        for each in self._searcher.encounters(tests):
+            if not each.in_feed or each.encounter in search.without:
+                continue
+            last = self._last_kept(each)
+            if each.damaged or last.facts is None:
+                damage[each.encounter] = each.damaged or last.version
+            elif last.version < each.version:
+                missing[each.encounter] = range(last.version + 1, each.version + 1)
+        return missing, damage
+
+    def keep(self, rows: Sequence[FactsRow]) -> None:
+        """Only straight after those already kept, which a rebuild may have just dropped."""
+        id, first = rows[0].encounter, rows[0].version
+        with self._database.transaction() as sql:
+            follows = f"SELECT 1 FROM {LIVE.facts} WHERE encounter = ? AND version = ?"
+            begins = f"SELECT 1 FROM {LIVE.encounters} WHERE encounter = ? AND begins = ?"
+            # A write comes first, so that SQLite waits for its lock.
+            sql.execute(f"DELETE FROM {LIVE.facts} WHERE 1 = 0")
+            if sql.execute(f"{follows} UNION ALL {begins}", id, first - 1, id, first):
+                sql.execute_many(f"INSERT INTO {LIVE.facts} VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", rows)
+
+    def standing(self, search: Search, damage: Damage) -> Iterator[Standing]:
+        """An event that came since the survey is worked out here, and joins `damage` if it cannot be."""
+        for hits in self._searcher.hits(search):
+            kept = self._kept(hits, search.column("facts"))
+            for hit in hits:
+                id, row = hit.encounter.encounter, hit.row
+                figures = kept[id].get(row["version"]) or getattr(self._afresh(hit), search.column("facts"))
+                if figures is None:
+                    damage.setdefault(id, row["version"])
+                    continue
+                yield Standing(id, row["number"], row["event_id"], row["at"], [Fact(*f) for f in from_json(figures)])
+
+    def _last_kept(self, encounter: Progress) -> FactsRow:
+        statement = f"SELECT * FROM {LIVE.facts} WHERE encounter = ? ORDER BY version DESC LIMIT 1"
+        rows = self._database.query(statement, encounter.encounter)
+        return FactsRow(**rows[0]) if rows else FactsRow(encounter.encounter, encounter.begins - 1, "[]", "[]")
+
+    def _kept(self, hits: Sequence[Hit], column: str) -> dict[str, dict[int, str | None]]:
+        versions = defaultdict(list)
+        for hit in hits:
+            versions[hit.encounter.encounter].append(hit.row["version"])
+        statement = f"SELECT version, {column} FROM {LIVE.facts} WHERE encounter = ? AND version BETWEEN ? AND ?"
+        return {
+            id: {row["version"]: row[column] for row in self._database.query(statement, id, min(some), max(some))}
+            for id, some in versions.items()
+        }
+
+    def _afresh(self, hit: Hit) -> FactsRow:
+        id, version = hit.encounter.encounter, hit.row["version"]
+        statement = (
+            f"SELECT topic, state FROM {self._database.events_table} WHERE originator_id = ? AND originator_version = ?"
+        )
+        rows = self._database.query(statement, id, version)
+        return work_out(id, version, **rows[0]) if rows else FactsRow(id, version, None, None)

@@ -1,0 +1,99 @@
+"""What the history keeps of one event. It is worked out away from the database, and is cheap whatever the event."""
+
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from domain.audience import Audience
+from domain.encounter.events import REWINDS, UNDONE, Event
+from domain.encounter.records import Record
+from projections.events import Telling, Undoing, event_view, telling
+
+_LARGEST_VERSION = 2**31 - 1
+
+
+class EventRow(NamedTuple):
+    encounter: str
+    version: int
+    table_version: int | None
+    size: int
+    event_id: str
+    type: str
+    at: str
+    actors: str
+    table_actors: str
+
+
+class RewindRow(NamedTuple):
+    """An undo, or with no `undoing` a redo. What it touches is in the audience's own numbering."""
+
+    encounter: str
+    audience: str
+    version: int
+    low: int
+    high: int
+    stretches: str
+    undoing: str | None
+
+
+class Indexed(NamedTuple):
+    row: EventRow
+    rewinds: list[RewindRow]
+    schema: int
+
+
+class Damaged(NamedTuple):
+    """An event that cannot be read. It stops its own encounter's history, and no other's."""
+
+    encounter: str
+    version: int
+    schema: int
+
+
+def index(record: Record, schema: int) -> Indexed:
+    """Raises for an event that could not be shown, or whose row a database would refuse."""
+    event, rewinds = record.event, []
+    for audience in (Audience.STORYTELLER, Audience.TABLE):
+        event_view(record, audience=audience)
+        if event.type in REWINDS and (told := telling(record, audience=audience)) and told.outcome["versions"]:
+            rewinds.append(_rewind(record, told, audience))
+    shown = telling(record, audience=Audience.TABLE)
+    texts = (event.id, event.type, event.at, _listed(event.actors), _listed(shown.actors) if shown else "")
+    if "\0" in "".join(texts):
+        raise ValueError("A name holds a null")
+    table_version = _version(shown.version) if shown else None
+    row = EventRow(record.originator_id, record.originator_version, table_version, len(record.body), *texts)
+    return Indexed(row, rewinds, schema)
+
+
+def _listed(actors: tuple[str, ...]) -> str:
+    return f"|{'|'.join(actors)}|"
+
+
+def _version(number: object) -> int:
+    if type(number) is not int or not 0 < number <= _LARGEST_VERSION:
+        raise ValueError("A version is out of range")
+    return number
+
+
+def _rewind(record: Record, told: Telling, audience: Audience) -> RewindRow:
+    stretches: list[list[int]] = []
+    for version in sorted(map(_version, told.outcome["versions"])):
+        if stretches and stretches[-1][1] == version - 1:
+            stretches[-1][1] = version
+        else:
+            stretches.append([version, version])
+    return RewindRow(
+        record.originator_id,
+        audience.name,
+        record.originator_version,
+        stretches[0][0],
+        stretches[-1][1],
+        to_json(stretches).decode(),
+        to_json(_undoing(record.event, told)).decode() if record.event.type == UNDONE else None,
+    )
+
+
+def _undoing(event: Event, told: Telling) -> Undoing:
+    amended = told.command.get("type") == "amend"
+    return Undoing(version=told.version, at=event.at, by=event.by, by_name=event.by_name, amended=amended)

@@ -1,0 +1,32 @@
+"""Pages of events: an encounter's log, and the feeds."""
+
+from projections.history_queries import HistoryQueries, Page
+from projections.history_search import Search
+from services import limits
+from services.runtime.follower import Follower
+from services.store.application import Store
+
+
+class History:
+    def __init__(self, store: Store, follower: Follower) -> None:
+        self._follower, self._queries = follower, HistoryQueries(store)
+
+    async def find(self, search: Search, room: int = limits.PAGE_BYTES) -> Page:
+        """A campaign's feed refuses a cursor that it never gave, or has lost to a restore."""
+
+        def query() -> Page:
+            if search.in_feed and search.campaign:
+                self._queries.check_cursor(search)
+            return self._queries.find(search, room)
+
+        return await self._follower.read(query)
+
+    async def version_of(self, encounter: str, table_version: int) -> int:
+        return await self._follower.read(lambda: self._queries.version_of(encounter, table_version))
+
+    async def campaign_ids(self) -> list[str]:
+        return await self._follower.read(self._queries.campaigns)
+
+    async def cursor_before_latest(self, count: int) -> int:
+        """Where to read the whole server's feed from, to get its latest `count` events."""
+        return await self._follower.read(lambda: self._queries.cursor_before_latest(count))

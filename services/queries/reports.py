@@ -1,0 +1,82 @@
+"""A campaign's analytics, and the events that they count. All of it runs in the slow lane, at that campaign's cost."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from projections.analytics import Analytics, analyse
+from projections.database import fitting
+from projections.history_facts import FactsRow, KeptFacts, work_out
+from projections.history_queries import Damage, Found, HistoryQueries, unreadable
+from projections.history_search import Search, Searcher
+from services import limits
+from services.runtime.follower import Follower
+from services.runtime.shares import Shares
+from services.runtime.workers import LONG_PATIENCE, Workers
+from services.store.application import Store
+from services.store.portions import portions
+
+_STEP_SECONDS = 0.1
+
+
+class Reports:
+    def __init__(self, store: Store, workers: Workers, follower: Follower) -> None:
+        self._store, self._workers, self._follower = store, workers, follower
+        self._facts, self._working_out = KeptFacts(store), Shares(1)
+
+    async def analytics(self, search: Search) -> tuple[Analytics, Damage]:
+        search, damage = await self._prepare(search)
+        return await self._workers.slow.run(
+            lambda: analyse(self._facts.standing(search, damage)), LONG_PATIENCE
+        ), damage
+
+    async def counted(self, search: Search) -> tuple[Iterator[list[Found]], Damage]:
+        """The same events as the analytics', a portion at a time. The iterator blocks."""
+        search, damage = await self._prepare(search)
+        return self._counted(search), damage
+
+    async def _prepare(self, search: Search) -> tuple[Search, Damage]:
+        """Works out the facts that are not yet kept, and so learns which encounters have to be left out."""
+        await self._follower.catch_up()
+        slow = self._workers.slow
+        async with self._working_out.mine():  # Whoever asks meanwhile will find it done.
+            missing, damage = await slow.run(lambda: self._facts.survey(search), LONG_PATIENCE)
+            for id, versions in missing.items():
+                async for rows in slow.each(self._work_out(id, versions)):
+                    await self._workers.projector.run(partial(self._facts.keep, rows), LONG_PATIENCE)
+                    if rows[-1].facts is None:
+                        damage[id] = rows[-1].version
+        if search.encounter in damage:
+            raise unreadable(damage[search.encounter])
+        return replace(search, counted=True, limit=1_000, without=search.without | set(damage)), damage
+
+    def _work_out(self, id: str, versions: range) -> Iterator[list[FactsRow]]:
+        rows, began = [], time.monotonic()
+        for portion in portions(self._store, id, versions[0], versions[-1]):
+            for stored in portion:
+                rows.append(work_out(id, stored.originator_version, stored.topic, stored.state))
+                if rows[-1].facts is None:
+                    yield rows
+                    return
+                if time.monotonic() - began > _STEP_SECONDS:
+                    yield rows
+                    rows, began = [], time.monotonic()
+        if rows:
+            yield rows
+
+    def _counted(self, search: Search) -> Iterator[list[Found]]:
+        queries, seen = HistoryQueries(self._store), set[str]()
+        for hits in Searcher(self._store).hits(search):
+            fresh = []
+            for hit in hits:
+                if hit.row["event_id"] not in seen:  # Or the same export was imported again.
+                    seen.add(hit.row["event_id"])
+                    fresh.append(hit)
+            while fresh:
+                count = fitting([hit.row["size"] for hit in fresh], limits.PORTION_BYTES)
+                found, damage = queries.read(fresh[:count], search.audience)
+                if damage:  # Only just, and too late to say so in the headers. A file cut short is not taken for whole.
+                    raise unreadable(min(damage.values()))
+                yield found
+                del fresh[:count]

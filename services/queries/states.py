@@ -1,0 +1,63 @@
+"""An encounter as it is or was: its state, its trackers, and what a command would risk."""
+
+from typing import Any
+
+from domain.audience import Audience
+from domain.encounter.aggregate import Encounter
+from domain.encounter.decide import Declaration
+from domain.encounter.preview import preview
+from domain.encounter.records import Record
+from domain.encounter.undo import actions_back
+from domain.errors import NotFound
+from projections.forecast import Forecast, forecast
+from projections.state import version_for
+from projections.trackers import Tracker
+from services.commands.encounters import Encounters
+from services.queries.history import History
+from services.runtime.access import AtEncounter
+from services.runtime.workers import LONG_PATIENCE, Workers
+
+
+class States:
+    def __init__(self, workers: Workers, encounters: Encounters, history: History) -> None:
+        self._workers, self._encounters, self._history = workers, encounters, history
+
+    async def version(self, at: AtEncounter, seen: int | None) -> int:
+        """The stored version for one in the viewer's own numbering. None is now."""
+        now, audience = await self._encounters.get(at.id), at.caller.audience
+        latest = version_for(now, audience=audience)
+        if seen is not None and seen > latest:
+            raise NotFound("no_such_version", f"This encounter's versions run from 1 to {latest}.")
+        if seen is None or seen == latest:
+            return now.version
+        if audience is not Audience.TABLE:
+            return seen
+        return await self._history.version_of(at.id, seen)
+
+    async def encounter(self, at: AtEncounter, seen: int | None = None) -> Encounter:
+        version, now = await self.version(at, seen), await self._encounters.get(at.id)
+        if version == now.version:
+            return now
+        return await self._workers.reader.run(lambda: self._encounters.past(at.id).at(version))
+
+    async def tracker(self, at: AtEncounter, kind: type[Tracker], seen: int | None) -> Any:
+        audience = at.caller.audience
+        seen = seen or version_for(await self._encounters.get(at.id), audience=audience)
+        version = await self.version(at, seen)
+        tracker: Tracker = await self._workers.reader.run(
+            lambda: self._encounters.past(at.id).fold(kind.project, version)
+        )
+        return tracker.view(seen, audience=audience)
+
+    async def preview(self, at: AtEncounter, declaration: Declaration, seen: int | None) -> Forecast:
+        encounter = await self.encounter(at, seen)
+        return await self._workers.reader.run(
+            lambda: forecast(preview(encounter, self._encounters.with_citation(encounter, declaration)))
+        )
+
+    async def undone_by(self, undo: Record) -> list[Record]:
+        versions, past = undo.event.outcome["versions"], self._encounters.past(undo.originator_id)
+        actions = await self._workers.reader.run(
+            lambda: list(actions_back(past, versions[-1], versions[0])), LONG_PATIENCE
+        )
+        return actions[::-1]

@@ -1,0 +1,43 @@
+"""Reading stored rows a portion at a time, bounded in bytes as well as in number. It all blocks."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from eventsourcing.persistence import Notification, StoredEvent
+
+from projections.database import fitting
+from services.limits import PORTION_BYTES, PORTION_EVENTS
+from services.store.application import Store
+
+
+def portions(
+    store: Store, id: str, first: int, last: int, *, snapshots: bool = False
+) -> Iterator[Sequence[StoredEvent]]:
+    """One stream's rows, from version `first` to `last`."""
+    table = store.snapshots_table if snapshots else store.events_table
+    recorder = store.snapshots.recorder if snapshots and store.snapshots else store.recorder
+    statement = (
+        f"SELECT originator_version AS number, length(state) AS size FROM {table}"
+        " WHERE originator_id = ? AND originator_version BETWEEN ? AND ? ORDER BY originator_version LIMIT ?"
+    )
+    while rows := store.query(statement, id, first, last, PORTION_EVENTS):
+        end = _end_of_portion(rows)
+        yield recorder.select_events(id, gt=first - 1, lte=end)
+        first = end + 1
+
+
+def log_portion(store: Store, after: int) -> Sequence[Notification]:
+    """The rows of every stream that follow a position in the log."""
+    column = store.position_column
+    rows = store.query(
+        f"SELECT {column} AS number, length(state) AS size FROM {store.events_table}"
+        f" WHERE {column} > ? ORDER BY {column} LIMIT ?",
+        *(after, 2 * PORTION_EVENTS),
+    )
+    if not rows:
+        return ()
+    return store.recorder.select_notifications(after, len(rows), _end_of_portion(rows), inclusive_of_start=False)
+
+
+def _end_of_portion(rows: Sequence[Any]) -> int:
+    return int(rows[fitting([row["size"] for row in rows], PORTION_BYTES) - 1]["number"])
