@@ -53,7 +53,7 @@ def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: b
     _allow_more_connections()
     listener = _listen(host, port)
     port = listener.getsockname()[1]
-    own_url, lan_urls = _url(_own_host(host), port), [_url(lan_host, port) for lan_host in lan_hosts]
+    own_url, lan_url = _url(_own_host(host), port), _url(lan_hosts[0], port) if lan else None
     services = Services(settings.open_store(), token, settings.redis_url)
 
     async def on_start() -> None:
@@ -62,9 +62,9 @@ def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: b
         # What is loaded by now lives for ever, and play makes few cycles, so looking for garbage is mostly waste.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
-        print(_greeting(settings, token, own_url, lan_urls), flush=True)
+        print(_greeting(settings, token, own_url, lan_url, lan_hosts[1:]), flush=True)
 
-    app = create_app(services, public_url=settings.public_url, lan_url=next(iter(lan_urls), None), on_start=on_start)
+    app = create_app(services, public_url=settings.public_url, lan_url=lan_url, on_start=on_start)
     server = _Server(
         uvicorn.Config(
             app, http=TimedProtocol, ws="none", log_level="warning", access_log=False, timeout_graceful_shutdown=1
@@ -79,7 +79,7 @@ def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: b
         raise CannotRun("Footfall could not start.")
 
 
-def _greeting(settings: Settings, token: str, own_url: str, lan_urls: list[str]) -> str:
+def _greeting(settings: Settings, token: str, own_url: str, lan_url: str | None, other_hosts: list[str]) -> str:
     # A token from the environment is a deployment's secret, and output that is not a terminal is its log.
     secret = settings.owner_token and not sys.stdout.isatty()
 
@@ -87,13 +87,13 @@ def _greeting(settings: Settings, token: str, own_url: str, lan_urls: list[str])
         return f"{url} and sign in with FOOTFALL_OWNER_TOKEN" if secret else link_to(url, OWNER, token)
 
     lines = [f"Footfall is running. Open {way_in(own_url)}"]
-    if shared_url := settings.public_url or next(iter(lan_urls), None):
+    if shared_url := settings.public_url or lan_url:
         lines.append(f"On your own tablet, open {way_in(shared_url)}")
         if not secret:
             segno.make_qr(way_in(shared_url)).terminal(code := StringIO(), compact=True)
             lines.append(code.getvalue().rstrip("\n"))
-        if lan_urls[1:] and not settings.public_url:
-            others = ", ".join(lan_urls[1:])
+        if other_hosts and not settings.public_url:
+            others = ", ".join(other_hosts)
             lines.append(f"If phones cannot connect, name another of this computer's addresses with --host: {others}")
         lines.append(f"Players' links and QR codes point at {shared_url}")
     return "\n".join(lines)

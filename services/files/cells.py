@@ -7,6 +7,7 @@ _YES, _NO = ("true", "yes", "y", "1", "x"), ("false", "no", "n", "0")
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0{1,2})?", re.ASCII)
 
 _SPELLINGS = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2014": "-", "\u00d7": "x", "*": "x"})
+_SPELLINGS |= {ord("\uff10") + digit: str(digit) for digit in range(10)}  # As an East Asian keyboard types them.
 _INCAPACITATED = re.compile(r"(?<=[\s/,;])(i|inc|incap|incapacitated)\.?(x1)?$")
 _LEVELS = (
     re.compile(r"[+-]?(?P<penalty>\d{1,9})(x(?P<count>[1-9]\d?))?", re.ASCII),
@@ -24,7 +25,7 @@ def value_of(kind: str, cell: str) -> object:
         if cell.casefold() not in (*_YES, *_NO):
             raise ValueError(f"write yes or no, not `{cell[:50]}`")
         return cell.casefold() in _YES
-    if not (number := _WHOLE_NUMBER.fullmatch(cell)):
+    if not (number := _WHOLE_NUMBER.fullmatch(cell.translate(_SPELLINGS))):
         raise ValueError(f"write a whole number, or leave it empty, not `{cell[:50]}`")
     return int(number[1])
 

@@ -91,7 +91,7 @@ def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = ()) -> Reading:
     _check_header(game, header, columns, reading)
     names, untitled = dict[str, int](), set[int]()
     for number, cells in rows:
-        if cells == header:  # Two sheets, pasted together.
+        if cells in (header, ["```"]):  # Two sheets pasted together, or the end of a chat's code block.
             continue
         if len(names) == limits.ROSTER:
             raise too_many()

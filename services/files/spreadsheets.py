@@ -32,6 +32,8 @@ def unguarded(cell: str) -> str:
 
 
 def text_of(file: bytes) -> str:
+    if not file:
+        raise Malformed("no_header", "Nothing was imported: the file is empty. Start from the template.")
     # A byte-order mark decides, and otherwise the first of these that fits. Likelihood misreads short files.
     read = UnicodeDammit(file, user_encodings=["utf-8", "windows-1252"])
     if read.unicode_markup is None or "\0" in read.unicode_markup:

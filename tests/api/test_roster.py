@@ -33,6 +33,7 @@ def test_cells_become_traits_and_an_empty_one_is_a_missing_trait():
     "saved",
     [
         CLEAN.encode("utf-8-sig"),
+        f"```csv\n{CLEAN}```\n".replace("party,9", "party,\uff19"),
         CLEAN.replace("\n", "\r\n").encode("cp1252"),
         CLEAN.replace("\n", "\r"),
         SEMICOLONS,
@@ -49,7 +50,7 @@ def test_cells_become_traits_and_an_empty_one_is_a_missing_trait():
         CLEAN.replace("0/1/1/1/2/2/2/4", "-0 / -1/-1/-1/-2/-2/-2/-4"),
         CLEAN.replace("ë", "e\u0308").replace("Kira,party", "Kira,party."),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_as_a_spreadsheet_saves_it_reads_like_a_clean_one(saved):
     assert read(saved) == read(CLEAN)
@@ -133,6 +134,7 @@ def test_a_row_changes_only_the_attacks_and_parts_that_it_has_columns_for(column
         ("name,stealth\nKira,4,5", "row 2, column `C`"),
         ('name,stealth\n"Kira,4\nBram,5', "Row 2 is not valid CSV"),
         ("name,stealth,Stealth Pool\nKira,4,5", "columns B and C"),
+        ("", "the file is empty"),
         ("Kira,4", "no row has a `name` column"),
         (b"PK\x03\x04\x14\x00\x06\x00\x08\x00", "save or download it as CSV"),
     ],
