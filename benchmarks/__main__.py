@@ -8,10 +8,17 @@ from typing import Annotated
 import psutil
 import typer
 
-from benchmarks import history, memory, screens, stages, throughput
+from benchmarks import history, memory, pages, screens, stages, throughput
 from benchmarks.results import HEADER, Run
 
-PARTS = {"throughput": throughput, "history": history, "screens": screens, "memory": memory, "stages": stages}
+PARTS = {
+    "throughput": throughput,
+    "history": history,
+    "screens": screens,
+    "pages": pages,
+    "memory": memory,
+    "stages": stages,
+}
 
 
 def main(
