@@ -45,7 +45,7 @@ class Services:
         self.history = History(store, self.follower)
         self.states = self.lookups = Lookups(self.workers, self.encounters, self.history)
         self.reports = Reports(store, self.workers, self.follower)
-        self.streams = Streams(self.aggregates, self.access, self.lookups, self.encounters)
+        self.streams = Streams(self.workers, self.aggregates, self.access, self.history, self.encounters)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
         self.readiness = Readiness(store, self.workers, self.history)
         self._redis = RedisLink(redis_url, self.aggregates, self.history) if redis_url else None

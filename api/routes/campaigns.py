@@ -1,6 +1,7 @@
 """Campaigns."""
 
-from typing import Annotated
+import logging
+from typing import Annotated, NotRequired
 
 from fastapi import APIRouter, Depends, Request, Response
 from typing_extensions import TypedDict
@@ -13,9 +14,10 @@ from api.links import Invitation, invitation
 from api.openapi import documented
 from domain.campaign.aggregate import Campaign
 from domain.campaign.seats import STORYTELLER
-from services.errors import Unauthorized
+from services.errors import Unauthorized, Unavailable
 from services.runtime.access import AtCampaign
 
+log = logging.getLogger("footfall")
 router = APIRouter(tags=["campaigns"])
 
 
@@ -29,7 +31,10 @@ class CampaignView(TypedDict):
 
 
 class CampaignList(TypedDict):
+    """`left_out` has the ids of any that cannot be read."""
+
     campaigns: list[CampaignView]
+    left_out: NotRequired[list[str]]
 
 
 class CampaignInvitation(CampaignView, Invitation):
@@ -50,9 +55,18 @@ async def create_campaign(caller: Owner, request: Request) -> Response:
 @router.get("/campaigns", **documented(CampaignList))
 async def list_campaigns(caller: Anyone, request: Request) -> Response:
     services = services_of(request)
-    ids = [caller.campaign.id] if caller.campaign else await services.lookups.campaign_ids()
-    campaigns = [_campaign(await services.campaigns.get(id)) for id in ids]
-    return answer({"campaigns": sorted(campaigns, key=lambda campaign: campaign["name"].casefold())})
+    ids = [caller.campaign.id] if caller.campaign else await services.history.campaign_ids()
+    campaigns, left_out = list[CampaignView](), list[str]()
+    for id in ids:
+        try:
+            campaigns.append(_campaign(await services.campaigns.get(id)))
+        except Unavailable:
+            raise
+        except Exception as error:  # Whatever is wrong with one campaign's events, the others still open.
+            log.warning("Campaign %s cannot be read: %r", id, error)
+            left_out.append(id)
+    campaigns.sort(key=lambda campaign: campaign["name"].casefold())
+    return answer({"campaigns": campaigns, **({"left_out": left_out} if left_out else {})})
 
 
 @router.get("/campaigns/{campaign}", **documented(CampaignView))

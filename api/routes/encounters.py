@@ -57,7 +57,7 @@ async def list_encounters(at: InCampaign) -> Response:
 @router.get("/encounters/{encounter}", **documented(State))
 async def get_state(at: InEncounter, request: Request, version: At = None) -> Response:
     return state_answer(
-        await services_of(request).lookups.encounter(at, version), at.listing, audience=at.caller.audience
+        await services_of(request).states.encounter(at, version), at.listing, audience=at.caller.audience
     )
 
 
@@ -68,20 +68,20 @@ async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
         at, body.name, publish=body.draft is False, once=once_of(request, at.caller, body)
     )
     return state_answer(
-        await services.lookups.encounter(at), listing, audience=at.caller.audience, minimal=at.caller.minimal
+        await services.states.encounter(at), listing, audience=at.caller.audience, minimal=at.caller.minimal
     )
 
 
 @router.get("/encounters/{encounter}/stealth", **documented(trackers.StealthView))
 async def get_stealth(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services_of(request).lookups.tracker(at, trackers.Stealth, version))
+    return answer(await services_of(request).states.tracker(at, trackers.Stealth, version))
 
 
 @router.get("/encounters/{encounter}/alertness", **documented(trackers.AlertnessView))
 async def get_alertness(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services_of(request).lookups.tracker(at, trackers.Alertness, version))
+    return answer(await services_of(request).states.tracker(at, trackers.Alertness, version))
 
 
 @router.get("/encounters/{encounter}/order", **documented(trackers.OrderView))
 async def get_order(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services_of(request).lookups.tracker(at, trackers.Order, version))
+    return answer(await services_of(request).states.tracker(at, trackers.Order, version))

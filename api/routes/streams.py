@@ -19,7 +19,8 @@ from api.routes.session import who_am_i
 from api.shared_views import event_json, state_json
 from domain import limits
 from domain.errors import NotFound, Problem
-from projections.history_queries import Found, Search
+from projections.history_queries import Found
+from projections.history_search import Search
 from projections.state import version_for
 from services.errors import Unauthorized
 from services.queries.streams import SWAPPED, Moment
@@ -114,7 +115,7 @@ async def stream_events(
     """`id` is the version, and `data` the event."""
     services, viewer, audience = services_of(request), _Viewer(state=state), at.caller.audience
     start = after if last_event_id is None else last_event_id
-    await services.lookups.version(at, start or None)
+    await services.states.version(at, start or None)
     if start is None and last is not None:
         start = max(0, version_for(await services.encounters.get(at.id), audience=audience) - last)
 
@@ -156,7 +157,7 @@ async def stream_feed(
     if start is None and last is not None:
         start = await services.streams.before_last(feed, last)
     feed = replace(feed, after=start or 0)
-    await services.lookups.find(replace(feed, limit=1))  # Whatever would refuse it does so before the first byte.
+    await services.history.find(replace(feed, limit=1))  # Whatever would refuse it does so before the first byte.
 
     async def messages() -> AsyncIterator[bytes]:
         async for news in services.streams.follow_feed(at, feed):

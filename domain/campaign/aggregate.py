@@ -20,6 +20,7 @@ class Listing:
     draft: bool = False
     fork_of: str | None = None
     forked_at: int | None = None  # The last version that a fork shares with its source, where that was recorded.
+    published_at: int | None = None  # The version of the event that published it.
 
 
 @dataclass(frozen=True)

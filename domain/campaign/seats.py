@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 OWNER = "owner"
 STORYTELLER = "storyteller"
+MOST_SEATS = 100  # With screens. Each may hold streams and waiting actions.
 
 
 @dataclass(frozen=True)

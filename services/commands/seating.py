@@ -7,9 +7,9 @@ from hashlib import blake2b
 from typing import Any
 
 from domain.campaign.aggregate import Campaign, CampaignChanged, CampaignCreated, ScreenSet, SeatSet, TokenRepeated
-from domain.campaign.seats import STORYTELLER, Seat
+from domain.campaign.seats import MOST_SEATS, STORYTELLER, Seat
 from domain.errors import NotFound, Refusal
-from services.commands.campaigns import Campaigns, Changed
+from services.commands.campaigns import Campaigns, Changed, E
 from services.commands.once import Once
 from services.errors import Unauthorized
 from services.runtime.access import new_id, new_token, timestamp
@@ -48,7 +48,9 @@ class Seating:
         seat_id = new_id()
         token, token_hash = new_token(id, seat_id)
         given = SeatSet(seat_id, Seat(name, tuple(characters), token_hash))
-        return await self._seated(await self._campaigns.change(id, lambda campaign: given, once=once), token)
+        return await self._seated(
+            await self._campaigns.change(id, lambda campaign: _if_room(campaign, given), once=once), token
+        )
 
     async def change_seat(self, id: str, seat_id: str, values: Mapping[str, Any], once: Once | None = None) -> Seat:
         seat = (await self._change_seat(id, seat_id, values, once)).event.seat
@@ -70,7 +72,7 @@ class Seating:
         screen_id = new_id()
         token, token_hash = new_token(id, screen_id)
         given = ScreenSet(screen_id, Seat(name, (), token_hash))
-        changed = await self._campaigns.change(id, lambda campaign: given, once=once)
+        changed = await self._campaigns.change(id, lambda campaign: _if_room(campaign, given), once=once)
         screen_id, screen = changed.event.id, changed.event.screen
         assert screen
         return screen_id, screen, await self._token(changed, screen_id, screen.token_hash, token)
@@ -112,6 +114,12 @@ class Seating:
 
         await self._campaigns.change(changed.campaign.id, repeat)
         return second
+
+
+def _if_room(campaign: Campaign, given: E) -> E:
+    if len(campaign.seats) + len(campaign.screens) >= MOST_SEATS:
+        raise Refusal("too_many_seats", f"A campaign has at most {MOST_SEATS} seats and screens. Remove one first.")
+    return given
 
 
 def _held(holders: Mapping[str, Seat], id: str, kind: str) -> Seat:

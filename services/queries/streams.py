@@ -11,14 +11,17 @@ from domain import limits
 from domain.encounter.aggregate import Encounter
 from domain.encounter.records import Record
 from domain.errors import Refusal
-from projections.history_queries import Found, Search
+from projections.history_queries import Found, Page
+from projections.history_search import Search
 from projections.state import version_for
 from services.commands.approvals import stream_of
 from services.commands.encounters import Encounters
 from services.errors import TooMany
-from services.queries.lookups import Lookups
+from services.limits import PORTION_BYTES
+from services.queries.history import History
 from services.runtime.access import Access, AtCampaign, AtEncounter, Caller
 from services.runtime.aggregates import Aggregates
+from services.runtime.workers import Workers
 
 T = TypeVar("T")
 
@@ -72,8 +75,11 @@ class _Pings:
 class Streams:
     """A stream raises a Problem when its token is revoked or the store fails, and ends when the server stops."""
 
-    def __init__(self, aggregates: Aggregates, access: Access, lookups: Lookups, encounters: Encounters) -> None:
-        self._aggregates, self._access, self._lookups, self._encounters = aggregates, access, lookups, encounters
+    def __init__(
+        self, workers: Workers, aggregates: Aggregates, access: Access, history: History, encounters: Encounters
+    ) -> None:
+        self._workers, self._aggregates, self._access = workers, aggregates, access
+        self._history, self._encounters = history, encounters
         self.open: Counter[tuple[str, str]] = Counter()
         self._closing = False
 
@@ -117,7 +123,7 @@ class Streams:
                 now, records = await self._encounters.get(at.id), list[Record]()
                 seen = version_for(now, audience=at.caller.audience)
                 if reached is None or now.version - reached > _NEAR:
-                    async for found in self._history(at, after, seen):
+                    async for found in self._backlog(at, after, seen):
                         yield found
                 else:
                     while (missing := now.version - reached - len(records)) > 0:
@@ -127,6 +133,7 @@ class Streams:
                 reached, after = now.version, seen
                 yield Moment(at, now, records, pings.due())
                 await pings.wait(changed)
+                await self._workers.give_way()
 
     async def _follow_feed(self, at: AtCampaign, search: Search) -> AsyncGenerator[FeedMoment, None]:
         pings = _Pings()
@@ -134,7 +141,7 @@ class Streams:
             watched = at.campaign.encounters
             with self._aggregates.watching(at.campaign.id, *watched) as changed:
                 while not self._closing and at.campaign.encounters.keys() == watched.keys():
-                    page, more = await self._lookups.find(replace(search, limit=_PAGE))
+                    page, more, _ = await self._page(replace(search, limit=_PAGE))
                     at = await self._access.campaign(await self._again(at.caller), at.campaign.id)
                     search = replace(search, after=page[-1].cursor) if page else search
                     yield FeedMoment(at, page, not more, pings.due())
@@ -145,21 +152,25 @@ class Streams:
         """The cursor that the feed's last `count` events come after."""
         before, wanted = _END_OF_FEED, count + 1
         while wanted:
-            page, _ = await self._lookups.find(replace(search, before=before, limit=min(wanted, _PAGE)))
+            page, _, _ = await self._page(replace(search, before=before, limit=min(wanted, _PAGE)))
             if not page:
                 return 0
             before, wanted = page[-1].cursor, wanted - len(page)
         return before
 
-    async def _history(self, at: AtEncounter, after: int, until: int) -> AsyncIterator[Found]:
+    async def _backlog(self, at: AtEncounter, after: int, until: int) -> AsyncIterator[Found]:
         """Unlike the log, it knows what has been undone since."""
         while after < until and not self._closing:
             search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=min(_PAGE, until - after))
-            page, _ = await self._lookups.find(search)
+            page, _, _ = await self._page(search)
             await self._again(at.caller)
             for found in page:
                 yield found
             after = page[-1].cursor if page else until
+
+    async def _page(self, search: Search) -> Page:
+        await self._workers.give_way()
+        return await self._history.find(search, PORTION_BYTES)
 
     async def _again(self, caller: Caller) -> Caller:
         return await self._access.identify(caller.token, caller.audience)

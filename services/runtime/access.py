@@ -12,6 +12,7 @@ from domain.audience import Audience
 from domain.campaign import aggregate as campaigns
 from domain.campaign.aggregate import Campaign, Listing
 from domain.campaign.seats import OWNER, STORYTELLER, is_seat
+from domain.encounter import aggregate as encounters
 from domain.encounter.events import Stamp
 from domain.errors import Forbidden, NotFound
 from domain.rulebook.admission import Authority
@@ -163,7 +164,11 @@ class Access:
         return AtCampaign(caller, caller.campaign or await self._campaign(id))
 
     async def encounter(self, caller: Caller, id: str) -> AtEncounter:
-        return AtCampaign(caller, caller.campaign or await self._campaign(id.partition("-")[0])).encounter(id)
+        at = AtCampaign(caller, caller.campaign or await self._campaign(id.partition("-")[0])).encounter(id)
+        published = at.listing.published_at if caller.audience is Audience.TABLE else None
+        if published and (await self._aggregates.get(id, encounters.project)).version < published:
+            await self._aggregates.refresh()  # The listing was read just after publishing, and the draft just before.
+        return at
 
     async def _campaign(self, id: str) -> Campaign:
         if not _CAMPAIGN_ID.fullmatch(id):

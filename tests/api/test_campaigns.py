@@ -1,9 +1,12 @@
 """The encounter that phones follow, and writes to a campaign that act once."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from uuid import uuid4
 
 from domain.campaign.aggregate import CampaignCreated, EncounterListed, Entry, Listing, project
+from tests.support.client import Client
 
 
 def key():
@@ -88,3 +91,20 @@ def test_a_minimal_answer_leaves_the_state_out(gate):
     assert list(gate.post("/undo", {"event": 4}, headers=minimal)) == ["event"]
     assert list(gate.campaign.post("/encounters", {"name": "Next"}, headers=minimal)) == ["id", "version"]
     assert gate.ok("GET", headers=minimal).json() == gate.get()
+
+
+def test_seats_are_limited_and_a_damaged_campaign_does_not_hide_the_others(start):
+    node = start()
+    owner = Client(node.url)
+    sound, damaged = owner.campaign(), owner.campaign()
+    for _ in range(100):
+        sound.seat()
+    assert (
+        sound.refused("POST", "/screens") == sound.refused("POST", "/seats", {"name": "X"}) == (409, "too_many_seats")
+    )
+    owner.get("/campaigns")
+    node.stop()
+    with closing(sqlite3.connect(node.data / "footfall.sqlite")) as database, database:
+        database.execute("UPDATE stored_events SET state = x'7b7d' WHERE originator_id = ?", [damaged.id])
+    node.start()
+    assert owner.get("/campaigns") == {"campaigns": [sound.get()], "left_out": [damaged.id]}

@@ -164,6 +164,11 @@ def test_stalled_viewers_hold_up_no_one_grow_no_memory_and_do_not_delay_sigterm(
                 before = memory().rss
         # A queue for each stalled viewer would have grown by 180 MB.
         assert memory().rss - before < 50e6
+        for _ in range(15):  # Each with 20 MB of history ahead of it.
+            stack.enter_context(stall(gate.player())).recv(1)
+        with gate.stream() as whole:
+            assert versions(whole, 1_003)[-1] == 1_003
+        assert memory().rss - before < 100e6
         began = time.monotonic()
         assert node.stop() == 0
         assert time.monotonic() - began < 2
