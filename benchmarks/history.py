@@ -17,6 +17,7 @@ from benchmarks.results import Figure, Run
 from benchmarks.scene import SNEAK, copies, write_export
 from domain.encounter.aggregate import project
 from services.commands.encounters import SNAPSHOT_EVERY
+from services.store.portions import portions
 from services.store.sqlite import SQLiteStore
 from services.store.sqlite_file import FILE_NAME
 from tests.support.client import Client
@@ -102,12 +103,12 @@ def _replay(store: SQLiteStore, id: str, length: int, repeats: int) -> Figure:
     ours, theirs = [], []
     for _ in range(repeats):
         began = time.perf_counter()
-        for page in store.pages(id, length):
+        for page in portions(store, id, 1, length):
             for row in page:
                 json.loads(row.state)
         read = time.perf_counter()
         encounter = project(
-            None, (store.mapper.to_domain_event(row) for page in store.pages(id, length) for row in page)
+            None, (store.mapper.to_domain_event(row) for page in portions(store, id, 1, length) for row in page)
         )
         ours.append(time.perf_counter() - read)
         theirs.append(read - began)

@@ -12,9 +12,10 @@ from typing import Any, Generic, Protocol, TypeVar
 from domain.errors import NotFound
 from services.errors import Unavailable
 from services.runtime.turns import Turn
-from services.runtime.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
+from services.runtime.workers import LONG_PATIENCE, Batches, Workers
 from services.store.application import Events, Store
 from services.store.marks import Marks
+from services.store.portions import portions
 
 
 class Aggregate(Protocol):
@@ -63,6 +64,7 @@ class _Slot:
     state: Any = None
     newest: int = 0  # The highest version known to be in the store.
     just_written: Events = ()
+    failures: int = 0
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def keep(self, state: Aggregate) -> None:
@@ -96,7 +98,7 @@ class Aggregates:
         return state
 
     async def since(self, id: str, version: int, limit: int) -> Events:
-        """The events after `version`. A viewer who keeps up is served from memory."""
+        """Events after `version`, perhaps fewer than there are. A viewer who keeps up is served from memory."""
         slot = self._slot(id)
         if slot.just_written and slot.just_written[0].originator_version == version + 1:
             return slot.just_written
@@ -104,26 +106,29 @@ class Aggregates:
             return ()
 
         def read() -> Events:
-            if events := list(self._store.events.get(id, gt=version, limit=limit)):
-                self._witness(slot, events[-1].originator_version)
-            return events
+            if rows := next(portions(self._store, id, version + 1, version + limit), ()):
+                self._witness(slot, rows[-1].originator_version)
+            return [self._store.mapper.to_domain_event(row) for row in rows]
 
-        return await self._workers.reader.run(read)
+        return await self._workers.reader.run(read, LONG_PATIENCE)
 
     @asynccontextmanager
     async def writing(self, id: str, project: Projector[A]) -> AsyncIterator[Writing[A]]:
-        """Holds the stream's lock on this node."""
+        """Holds the stream's lock on this node, after waiting for every earlier writer, however long they take."""
         slot = self._slot(id)
-        async with within(PATIENCE if slot.lock.locked() else None):
-            await slot.lock.acquire()
-        turn = Turn(self._store, self._workers, id)
-        try:
-            yield Writing(await self._current(slot, project, None), partial(self._save, slot, project, turn))
-        finally:
+        failures = slot.failures
+        async with slot.lock:
+            # Those who queued behind a failure would each wait as long again for the same one.
+            if slot.failures > failures:
+                raise Unavailable
+            turn = Turn(self._store, self._workers, id)
             try:
-                await turn.end()
+                yield Writing(await self._current(slot, project, None), partial(self._save, slot, project, turn))
+            except Unavailable:
+                slot.failures += 1
+                raise
             finally:
-                slot.lock.release()
+                await turn.end()
 
     async def write(
         self, id: str, project: Projector[A], decide: Callable[[A], Decision[A, T]], *, blocking: bool = False
@@ -158,6 +163,8 @@ class Aggregates:
                 self._watchers[id].remove(changed)
                 if not self._watchers[id]:
                     del self._watchers[id]
+                    if slot := self._slots.get(id):
+                        slot.just_written = ()
 
     def wake_everyone(self) -> None:
         for watchers in self._watchers.values():
@@ -191,7 +198,7 @@ class Aggregates:
             self._witness(slot, state.version)
             return state
 
-        slot.keep(await self._workers.reader.run(read))
+        slot.keep(await self._workers.reader.run(read, LONG_PATIENCE))
         current: A = slot.state
         return current
 

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from services.errors import Unavailable
-from services.runtime.workers import PATIENCE, Workers, within
+from services.runtime.workers import LONG_PATIENCE, Workers, within
 from services.store.application import Store
 
 _MOST_LOSSES = 10
@@ -24,9 +24,10 @@ class Turn:
             raise Unavailable("overloaded", "Other nodes keep writing here first")
         # Time to decide again, and no more, as the stream waits this long for a node that has died.
         seconds = 1 + 2 * (time.monotonic() - self._deciding_since)
-        async with within(PATIENCE):
+        pause = 0.002
+        async with within(LONG_PATIENCE):
             while not await self._workers.reader.run(lambda: self._store.take_turn(self._stream, seconds)):
-                await asyncio.sleep(0.005)
+                await asyncio.sleep(pause := min(2 * pause, 0.05))
         self._deciding_since = time.monotonic()
 
     async def end(self) -> None:

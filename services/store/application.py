@@ -2,12 +2,12 @@
 
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from eventsourcing.application import AggregateNotFoundError, Application
-from eventsourcing.persistence import EventStore, IntegrityError, Mapper, ProgrammingError, StoredEvent
+from eventsourcing.persistence import EventStore, IntegrityError, Mapper, ProgrammingError
 from eventsourcing.utils import Environment, EnvType
 
 from domain.errors import NotFound, Unreadable
@@ -176,28 +176,20 @@ class Store(Application[str], ABC):
             )
             raise Unreadable("missing_events", detail, private=True)
 
-    def pages(self, id: str, up_to: int, *, snapshots: bool = False) -> Iterator[Sequence[StoredEvent]]:
-        recorder = self.snapshots.recorder if snapshots and self.snapshots else self.recorder
-        after = 0
-        while page := recorder.select_events(id, gt=after, lte=up_to, limit=500):
-            yield page
-            after = page[-1].originator_version
-
     def head(self) -> int:
         return int(self.query(f"SELECT MAX({self.position_column}) AS head FROM {self.events_table}")[0]["head"] or 0)
 
     def written_since(self, position: int, limit: int) -> list[Mark]:
         """Nothing, if the marks turn out to be lost."""
         marks = self.marks
-        with suppress(Swapped):
-            try:
-                news = self._rows(marks, f"{self.position_column} > ?", [position], limit)
-            except ProgrammingError as error:  # A restore has dropped the table.
-                raise marks.lose() from error
-            if news and not position:
-                self._read_dice_secret()  # An empty store may have been moved into.
-            return news
-        return []
+        try:
+            news = self._rows(marks, f"{self.position_column} > ?", [position], limit)
+        except (Swapped, ProgrammingError):  # The second, when a restore has dropped the table.
+            marks.lose()
+            return []
+        if news and not position:
+            self._read_dice_secret()  # An empty store may have been moved into.
+        return news
 
     def witness(self, marks: Marks, stream: str, version: int) -> None:
         """Adds to the marks an event that the node is about to rely on, before the news has brought it."""

@@ -1,13 +1,16 @@
 """Move everything from SQLite to an empty PostgreSQL database."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+from eventsourcing.persistence import StoredEvent
 
 from projections.database import Transaction
 from services.errors import CannotRun
 from services.store.application import NO_GAPS, SET, Store
+from services.store.portions import log_portion, portions
 from services.store.postgres import HALF_MOVED
 
-_BATCH = 200
+_LAST_VERSION = 2**63 - 1
 _COLUMNS = "originator_id, originator_version, topic, state"
 
 
@@ -46,18 +49,17 @@ def _not_empty() -> CannotRun:
 
 def _copy_events(source: Store, target: Store, sql: Transaction, progress: Callable[[int], object]) -> None:
     position = 0
-    while batch := source.recorder.select_notifications(position, _BATCH, inclusive_of_start=False):
-        rows = [(row.originator_id, row.originator_version, row.topic, row.state) for row in batch]
-        sql.insert(f"{target.events_table} ({_COLUMNS})", rows)
-        progress(position := batch[-1].id)
+    while rows := log_portion(source, position):
+        _insert(sql, target.events_table, rows)
+        progress(position := rows[-1].id)
 
 
 def _copy_snapshots(source: Store, target: Store, sql: Transaction) -> None:
-    after: tuple[object, ...] = ("", 0)
-    while batch := source.query(
-        f"SELECT {_COLUMNS} FROM {source.snapshots_table} WHERE (originator_id, originator_version) > (?, ?)"
-        f" ORDER BY 1, 2 LIMIT {_BATCH}",
-        *after,
-    ):
-        sql.insert(target.snapshots_table, [tuple(row) for row in batch])
-        after = tuple(batch[-1])[:2]
+    for (id,) in source.query(f"SELECT DISTINCT originator_id FROM {source.snapshots_table}"):
+        for rows in portions(source, id, 1, _LAST_VERSION, snapshots=True):
+            _insert(sql, target.snapshots_table, rows)
+
+
+def _insert(sql: Transaction, table: str, rows: Sequence[StoredEvent]) -> None:
+    values = [(row.originator_id, row.originator_version, row.topic, row.state) for row in rows]
+    sql.insert(f"{table} ({_COLUMNS})", values)

@@ -60,7 +60,7 @@ class _Pool(SQLiteConnectionPool):
 
     def is_current(self) -> bool:
         try:
-            return self._path.stat().st_ino == self._inode
+            return not self.closed and self._path.stat().st_ino == self._inode
         except FileNotFoundError:
             return False
 
@@ -138,7 +138,7 @@ class SQLiteStore(Store):
         return cast(InfrastructureFactory, factory)
 
     def _set_up(self, *, after_swap: bool) -> None:
-        if after_swap and (self._pool.closed or not self._pool.is_current()):
+        if after_swap and not self._pool.is_current():
             self._open_the_new_file()
         self.query("PRAGMA journal_mode=WAL")
         assert self.snapshots

@@ -3,13 +3,15 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from services.errors import CannotRun
 
 FILE_NAME = "footfall.sqlite"
+_SMALLEST_PAGE = 512
+_WITHOUT_A_WAL = b"\1\1"  # The header's two format numbers.
 _OLDEST = (3, 35)  # For RETURNING.
 
 
@@ -36,20 +38,19 @@ def check_version() -> None:
 
 def create(path: Path) -> None:
     """It is never empty, even for a moment, so an empty file always means a loss."""
-    for left_over in ("-wal", "-shm"):  # From a store that was deleted. They would be read as part of this one.
-        Path(f"{path}{left_over}").unlink(missing_ok=True)
+    _set_aside_the_wal(path)
     with _appearing_whole(path) as new, closing(connect(new)) as connection:
         connection.execute("PRAGMA journal_mode=WAL")
 
 
 def check(path: Path) -> None:
-    _check_not_empty(path)
+    _before_opening(path)
     with _blaming(path), closing(connect(path)) as connection:
         _check_pages(connection, path, "quick_check")
 
 
 def check_not_in_use(path: Path) -> None:
-    _check_not_empty(path)
+    _before_opening(path)
     with _blaming(path), closing(connect(path)) as connection:
         try:
             connection.executescript("PRAGMA busy_timeout=0; PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
@@ -61,7 +62,7 @@ def check_not_in_use(path: Path) -> None:
 
 def back_up(source: Path, target: Path) -> None:
     """A consistent copy, even while a server writes. It appears whole and sound, or not at all."""
-    _check_not_empty(source)
+    _before_opening(source)
     with (
         _appearing_whole(target) as copy,
         _blaming(source),
@@ -69,12 +70,26 @@ def back_up(source: Path, target: Path) -> None:
         closing(connect(copy)) as duplicate,
     ):
         original.backup(duplicate)
+        duplicate.execute("PRAGMA journal_mode=DELETE")  # By which `_before_opening` knows a restored file.
         _check_pages(duplicate, source, "integrity_check")
 
 
-def _check_not_empty(path: Path) -> None:
-    if not path.stat().st_size:
+def _before_opening(path: Path) -> None:
+    """SQLite would take an empty file for a new database, and any write-ahead log beside it for its own."""
+    if not (size := path.stat().st_size):
         raise CannotRun(f"{path} is empty, which a store never is. Restore a backup, or delete it to start afresh.")
+    if size < _SMALLEST_PAGE:
+        raise _damaged(path, "it is cut short")
+    with path.open("rb") as file:
+        restored = file.read(20)[18:] == _WITHOUT_A_WAL
+    if restored:
+        _set_aside_the_wal(path)
+
+
+def _set_aside_the_wal(path: Path) -> None:
+    """A killed server left it, and it belongs to the file that had this name before."""
+    with suppress(FileNotFoundError):
+        os.replace(f"{path}-wal", f"{path}-wal.old")
 
 
 def _check_pages(connection: sqlite3.Connection, path: Path, how: str) -> None:

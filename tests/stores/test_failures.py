@@ -103,6 +103,7 @@ def test_a_full_disk_on_sqlite(start, tmp_path):
         resource.prlimit(node.process.pid, resource.RLIMIT_FSIZE, (200_000, resource.RLIM_INFINITY))
         eventually(lambda: night.put_off > 30)
         assert night.gate.get()["version"] > 30
+        assert Client(node.url, path="/readyz").refused("GET")[0] == 503
         resource.prlimit(node.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
 
 

@@ -103,6 +103,17 @@ def test_the_feed_reaches_redis_in_order_and_catches_up_after_it_was_down_or_emp
     assert tally() == {"encounter_opened": 1, "character_added": 2, "noted": 1}
 
 
+def test_the_feed_and_its_consumer_go_on_after_the_stream_is_trimmed_to_nothing(start, redis, tmp_path):
+    gate, feed = Client(start(redis_url=redis.url).url).campaign().gate(), "footfall:feed"
+    eventually(lambda: redis.client.xlen(feed) == 3)
+    redis.client.xgroup_create(feed, "tally", id="0")
+    redis.client.xreadgroup("tally", "one", {feed: ">"})  # And never acknowledged.
+    redis.client.xtrim(feed, maxlen=0, approximate=False)
+    gate.note()
+    assert [fields["id"] for _, fields in eventually(lambda: redis.client.xrange(feed))] == [f"{gate.id}:4"]
+    assert json.loads(run_example("consumer.py", tmp_path / "tally.sqlite", redis.url)) == {"noted": 1}
+
+
 def test_a_store_too_busy_to_write_is_a_503_that_stores_nothing(start, postgres):
     node = start(database_url=postgres.new_database())
     gate = Client(node.url).campaign().gate()

@@ -16,6 +16,7 @@ import redis
 
 OWNER = "owner-token-for-tests"
 FOOTFALL = os.environ.get("FOOTFALL_COMMAND") or str(Path(sys.executable).with_name("footfall"))
+_CAPTURED = {"stdout": subprocess.PIPE, "check": True}
 
 
 class Missing(Exception):
@@ -123,11 +124,20 @@ class Postgres:
         """As a crash would: without a checkpoint."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
-    def new_database(self):
+    def new_database(self, options=""):
         name, address = f"footfall{next(self._names)}", f"postgresql://footfall:not-for-logs@127.0.0.1:{self.port}"
         with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return f"{address}/{name}"
+
+    def dump(self, url):
+        return subprocess.run([self._program("pg_dump"), "--clean", "--if-exists", url], **_CAPTURED).stdout
+
+    def restore(self, url, dump):
+        subprocess.run([self._program("psql"), "--set=ON_ERROR_STOP=1", url], input=dump, **_CAPTURED)
+
+    def _program(self, name):
+        return shutil.which(name, path=self._bin) or name
 
     def __enter__(self):
         self.start()
