@@ -116,8 +116,11 @@ async def stream_events(
     services, viewer, audience = services_of(request), _Viewer(state=state), at.caller.audience
     start = after if last_event_id is None else last_event_id
     await services.states.version(at, start or None)
+    latest = version_for(await services.encounters.get(at.id), audience=audience)
     if start is None and last is not None:
-        start = max(0, version_for(await services.encounters.get(at.id), audience=audience) - last)
+        start = max(0, latest - last)
+    if (start or 0) < latest:  # A history that cannot be read says so before the first byte.
+        await services.history.find(Search(audience=audience, encounter=at.id, after=start or 0, limit=1))
 
     async def messages() -> AsyncIterator[bytes]:
         async for news in services.streams.follow(at, start or 0):
