@@ -14,6 +14,7 @@ from services.errors import Unavailable
 from services.runtime.turns import Turn
 from services.runtime.workers import LONG_PATIENCE, Batches, Workers
 from services.store.application import Events, Store
+from services.store.loading import load
 from services.store.marks import Marks
 from services.store.portions import portions
 
@@ -94,7 +95,7 @@ class Aggregates:
 
     def load(self, id: str, project: Projector[A], known: A | None = None) -> A:
         """Blocks, and caches nothing. From `known` onwards if it is given."""
-        state: A = self._store.load(id, project, known)
+        state: A = load(self._store, id, project, known)
         return state
 
     async def since(self, id: str, version: int, limit: int) -> Events:

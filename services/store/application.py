@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from eventsourcing.application import AggregateNotFoundError, Application
+from eventsourcing.application import Application
 from eventsourcing.persistence import EventStore, IntegrityError, Mapper, ProgrammingError
 from eventsourcing.utils import Environment, EnvType
 
-from domain.errors import NotFound, Unreadable
 from projections.database import Row, Transaction
 from projections.history_tables import HistoryTables
 from services.store.mapper import FootfallMapper
@@ -150,31 +149,6 @@ class Store(Application[str], ABC):
         self.recorder.insert_events([])
         with self.transaction() as sql:
             sql.execute(SET, "probe", secrets.token_hex(8))
-
-    def load(self, id: str, project: Any, known: Any = None) -> Any:
-        """From `known` onwards if it is given, and otherwise from the latest snapshot."""
-        if known is None or not known.version:
-            self._check_whole(id)
-        if known is not None:
-            return project(known, self.events.get(id, gt=known.version)) or known
-        try:
-            return self.repository.get(id, projector_func=project)
-        except AggregateNotFoundError:
-            raise NotFound("not_found", "There is nothing with that id.") from None
-
-    def _check_whole(self, id: str) -> None:
-        """Footfall 0.1 could store a gap after a restore. A campaign bears that, but not an encounter."""
-        if "-" not in id:
-            return
-        of_stream = f"FROM {self.events_table} WHERE originator_id = ?"
-        if self.query(f"SELECT COUNT(*) < MAX(originator_version) AS gap {of_stream}", id)[0]["gap"]:
-            versions = self.query(f"SELECT originator_version AS n {of_stream} ORDER BY 1", id)
-            first, resumes = next((n, row["n"]) for n, row in enumerate(versions, 1) if row["n"] != n)
-            detail = (
-                f"Events {first} to {resumes - 1} of {id} are missing from the store, so it cannot be opened."
-                " Restore a backup that has them, or cut it back as the deployment manual describes."
-            )
-            raise Unreadable("missing_events", detail, private=True)
 
     def head(self) -> int:
         return int(self.query(f"SELECT MAX({self.position_column}) AS head FROM {self.events_table}")[0]["head"] or 0)

@@ -7,10 +7,9 @@ from eventsourcing.persistence import StoredEvent
 from projections.database import Transaction
 from services.errors import CannotRun
 from services.store.application import NO_GAPS, SET, Store
-from services.store.portions import log_portion, portions
+from services.store.portions import NO_END, log_portion, portions
 from services.store.postgres import HALF_MOVED
 
-_LAST_VERSION = 2**63 - 1
 _COLUMNS = "originator_id, originator_version, topic, state"
 
 
@@ -56,7 +55,7 @@ def _copy_events(source: Store, target: Store, sql: Transaction, progress: Calla
 
 def _copy_snapshots(source: Store, target: Store, sql: Transaction) -> None:
     for (id,) in source.query(f"SELECT DISTINCT originator_id FROM {source.snapshots_table}"):
-        for rows in portions(source, id, 1, _LAST_VERSION, snapshots=True):
+        for rows in portions(source, id, 1, NO_END, snapshots=True):
             _insert(sql, target.snapshots_table, rows)
 
 

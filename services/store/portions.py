@@ -9,6 +9,8 @@ from projections.database import fitting
 from services.limits import PORTION_BYTES, PORTION_EVENTS
 from services.store.application import Store
 
+NO_END = 2**63 - 1
+
 
 def portions(
     store: Store, id: str, first: int, last: int, *, snapshots: bool = False
@@ -23,6 +25,8 @@ def portions(
     while rows := store.query(statement, id, first, last, PORTION_EVENTS):
         end = _end_of_portion(rows)
         yield recorder.select_events(id, gt=first - 1, lte=end)
+        if end == rows[-1]["number"] and len(rows) < PORTION_EVENTS:
+            return
         first = end + 1
 
 
