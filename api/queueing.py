@@ -6,6 +6,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from services.runtime.shares import WORKING_FOR, RequestQueues
 
+_LARGE = 64 << 10
 _IN_TOKEN = re.compile(rb" ([0-9a-f]{16})\.")
 _IN_PATH = re.compile(r"/v1/(?:campaigns|encounters)/([0-9a-f]{16})")
 
@@ -24,7 +25,12 @@ class Queueing:
 
             async def answer(message: Message) -> None:
                 end_turn()  # A stream or a slow reader keeps no one out.
-                await send(message)
+                if (size := len(message.get("body", b""))) < _LARGE:
+                    return await send(message)
+                with self._queues.unread(campaign, sender, size):
+                    # The server takes the second part only once the first has gone out.
+                    await send({**message, "more_body": True})
+                    await send({**message, "body": b""})
 
             await self._app(scope, receive, answer)
 

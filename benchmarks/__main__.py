@@ -8,7 +8,7 @@ from typing import Annotated
 import psutil
 import typer
 
-from benchmarks import history, memory, pages, screens, stages, throughput
+from benchmarks import fairness, history, memory, pages, screens, stages, throughput
 from benchmarks.results import HEADER, Run
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "history": history,
     "screens": screens,
     "pages": pages,
+    "fairness": fairness,
     "memory": memory,
     "stages": stages,
 }

@@ -11,6 +11,8 @@ PORTION_BYTES = 256 << 10
 REQUESTS_ALONE = 32
 REQUESTS_IN_COMPANY = 8
 TRANSFERS = 2
+UNREAD_BYTES_A_TOKEN = 32 << 20
+UNREAD_BYTES_A_CAMPAIGN = 128 << 20
 
 # One line of an import. Parsing takes memory for each value, however short it is.
 LINE_BYTES = 12 << 20

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -13,17 +12,13 @@ from weakref import WeakKeyDictionary
 from eventsourcing.persistence import PersistenceError
 
 from services.errors import Unavailable
-from services.runtime.shares import WORKING_FOR, Shares
+from services.runtime.shares import WORKING_FOR, Shares, interruptible
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 PATIENCE = 4.5
 LONG_PATIENCE = 600.0
-
-# How long a busy thread may keep the interpreter from one that is waiting. A request lets go of it at every call to a
-# socket or the store, and Python's own 5 ms, paid at each of those, makes one long job everyone's.
-_SWITCH_SECONDS = 0.0002
 
 log = logging.getLogger("footfall")
 
@@ -61,7 +56,8 @@ class Lane:
             if self._failures.get(share, 0) > failures:
                 raise Unavailable
             try:
-                return await self._run(work, patience)
+                with interruptible:
+                    return await self._run(work, patience)
             except Unavailable:
                 self._failures[share] = self._failures.get(share, 0) + 1
                 raise
@@ -90,7 +86,6 @@ class Workers:
         self.projector = self.writer if one_writer else Lane("projector", threads=1, share=1)
         self.slow = Lane("slow", threads=2, share=1)  # Analytics and transfers, which must not hold up play.
         self._passes = Shares(1)
-        sys.setswitchinterval(_SWITCH_SECONDS)
 
     async def give_way(self) -> None:
         """However many of a campaign's tasks come here at once, one goes on in each round of the event loop."""

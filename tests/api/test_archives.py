@@ -1,10 +1,15 @@
+import io
 import json
+import tracemalloc
 from random import Random
 
 import pytest
 from pydantic_core import to_json
 
 from domain.encounter import records
+from domain.errors import Malformed
+from services.files import archive
+from services.limits import LINE_BYTES, LINE_VALUES
 from tests.support.client import played_encounter
 
 
@@ -120,3 +125,30 @@ def test_a_fork_is_a_draft_that_rolls_afresh_and_touches_nothing(gate):
 def test_a_name_stays_text_in_a_header(campaign):
     header = campaign.encounter('a"\r\nSet-Cookie: é/..').ok("GET", "/export").headers["content-disposition"]
     assert header == "attachment; filename*=UTF-8''a---Set-Cookie--%C3%A9-...jsonl"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [lambda: b'{"text": "%b"}' % (b"x" * LINE_BYTES), lambda: b"[%b]" % b",".join([b"{}"] * LINE_VALUES)],
+    ids=["bytes", "values"],
+)
+def test_an_oversized_line_is_refused_before_it_is_parsed(gate, line):
+    file = io.BytesIO(gate.export() + line())
+    tracemalloc.start()
+    with pytest.raises(Malformed, match="At line 4: A line is one event, of at most 12 MiB"):
+        list(archive.read(file))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.2 * LINE_BYTES
+
+
+def test_commas_in_text_are_not_values(gate):
+    commas = forged(lambda e: e.update(summary='\\",[{' * LINE_VALUES), 3)
+    file = b"".join(commas(gate.export().splitlines(keepends=True)))
+    assert gate.campaign.imported(file).export() == file
+
+
+def test_a_name_that_the_first_release_stored_lengthened_imports(gate):
+    name, (first, *rest) = "\u0915\u093c" * 200, gate.export().splitlines(keepends=True)
+    file = b"".join([b'{"listing":%b,' % to_json({"name": name}), first[1:], *rest])
+    assert gate.campaign.imported(file).get()["name"] == name

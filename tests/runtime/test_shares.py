@@ -1,0 +1,112 @@
+"""A busy campaign waits its turn, and no other waits behind it."""
+
+import asyncio
+import sys
+import threading
+
+import pytest
+
+from services import limits
+from services.errors import Unavailable
+from services.runtime.shares import WORKING_FOR, RequestQueues
+from services.runtime.workers import Lane, Workers
+
+
+async def settle():
+    for _ in range(10):
+        await asyncio.sleep(0)
+
+
+def task_for(campaign, work):
+    async def run():
+        WORKING_FOR.set(campaign)
+        return await work()
+
+    return asyncio.create_task(run())
+
+
+def test_a_flood_is_queued_behind_itself_and_its_tables_other_seats_go_next():
+    async def scene():
+        queues, started, finish = RequestQueues(), [], asyncio.Semaphore(0)
+
+        async def request(campaign, seat):
+            async with queues.take(campaign, seat):
+                started.append(seat)
+                await finish.acquire()
+
+        tasks = [asyncio.create_task(request("busy", "bot")) for _ in range(100)]
+        await settle()
+        assert len(started) == limits.REQUESTS_ALONE
+        tasks += [asyncio.create_task(request(*who)) for who in (("busy", "storyteller"), ("quiet", "neighbour"))]
+        tasks.pop(50).cancel()
+        await settle()
+        assert started[limits.REQUESTS_ALONE :] == ["neighbour"]
+        for _ in range(limits.REQUESTS_ALONE - limits.REQUESTS_IN_COMPANY + 2):
+            finish.release()
+        await settle()
+        assert started[limits.REQUESTS_ALONE :] == ["neighbour", "bot", "storyteller"]
+        for _ in tasks:
+            finish.release()
+        await asyncio.gather(*tasks)
+        assert len(started) == 101
+
+    asyncio.run(scene())
+
+
+def test_a_campaign_cannot_take_every_thread_and_its_own_queue_is_no_overload():
+    async def scene():
+        lane, held, usual = Lane("test", threads=2, share=1), threading.Event(), sys.getswitchinterval()
+        long = [task_for("busy", lambda: lane.run(lambda: held.wait(30), 60)) for _ in range(3)]
+        short = task_for("busy", lambda: lane.run(lambda: "done", 1))
+        assert await task_for("quiet", lambda: lane.run(sys.getswitchinterval, 20)) < usual
+        await asyncio.sleep(1.1)
+        held.set()
+        assert await asyncio.gather(*long, short) == [True, True, True, "done"]
+        assert sys.getswitchinterval() == pytest.approx(usual)
+
+    asyncio.run(scene())
+
+
+def test_work_that_queued_behind_a_failure_of_the_store_fails_with_it():
+    async def scene():
+        lane, held, ran = Lane("test", threads=2, share=1), threading.Event(), []
+        stuck = task_for("busy", lambda: lane.run(lambda: held.wait(30), 0.05))
+        behind = task_for("busy", lambda: lane.run(lambda: ran.append("behind")))
+        failures = await asyncio.gather(stuck, behind, return_exceptions=True)
+        held.set()
+        await task_for("busy", lambda: lane.run(lambda: ran.append("later")))
+        assert ([type(each) for each in failures], ran) == ([Unavailable] * 2, ["later"])
+
+    asyncio.run(scene())
+
+
+def test_tasks_that_give_way_let_another_campaigns_through():
+    async def scene():
+        workers, order = Workers(one_writer=True), []
+
+        async def wake():
+            await workers.give_way()
+            order.append(WORKING_FOR.get())
+
+        await asyncio.gather(*[task_for(campaign, wake) for campaign in ["busy"] * 50 + ["quiet"]])
+        assert order.index("quiet") == 1
+
+    asyncio.run(scene())
+
+
+def test_a_sender_who_reads_no_answers_gets_no_more_turns_until_it_does():
+    async def scene():
+        queues, started = RequestQueues(), []
+
+        async def request(seat):
+            async with queues.take("campaign", seat):
+                started.append(seat)
+
+        with queues.unread("campaign", "stalled", limits.UNREAD_BYTES_A_TOKEN):
+            tasks = [asyncio.create_task(request(seat)) for seat in ("stalled", "other")]
+            await settle()
+            assert started == ["other"]
+        await asyncio.gather(*tasks)
+        assert started == ["other", "stalled"]
+
+    asyncio.run(scene())
