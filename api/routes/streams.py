@@ -78,7 +78,7 @@ class _Viewer:
                     yield message
         except Problem as problem:
             # After any other problem, the viewer should simply resume.
-            if self.state and (isinstance(problem, Unauthorized | NotFound) or problem.code == SWAPPED):
+            if problem.code == SWAPPED or (self.state and isinstance(problem, Unauthorized | NotFound)):
                 closed = {"status": STATUSES[type(problem)], "code": problem.code, "detail": problem.detail}
                 yield _named("closed", to_json(closed))
 
