@@ -19,7 +19,9 @@ TRIGGERS = (
         PERFORM pg_advisory_xact_lock(1181708148, TG_RELID::integer);
         RETURN NULL;
     END $$""",
-    f"""CREATE OR REPLACE FUNCTION {NO_GAPS}() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+    # A plan made while the table was small would otherwise scan all of it for each row of an import.
+    f"""CREATE OR REPLACE FUNCTION {NO_GAPS}() RETURNS trigger LANGUAGE plpgsql
+    SET search_path FROM CURRENT SET enable_seqscan = off AS $$
     BEGIN
         IF NOT EXISTS (
             SELECT 1 FROM {EVENTS}

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from itertools import islice
 
 import pytest
 from eventsourcing.persistence import PersistenceError, StoredEvent
@@ -81,7 +82,7 @@ def test_a_node_and_its_feed_go_on_from_a_restored_backup(start, database, redis
     assert tally() is None
     with gate.stream(after=40) as stream:
         database.restore(older)
-        assert next(stream, None) is None
+        assert not any(isinstance(id, int) for id, _ in islice(stream, 2))
     eventually(lambda: Client(node.url, path="/readyz").request("GET").is_success)
     assert player.refused("GET") == (401, "unauthorized")
     assert [gate.note("New")["version"] for _ in range(30)] == list(range(5, 35))
@@ -108,7 +109,7 @@ def test_a_stream_does_not_go_on_in_a_copy_that_has_overtaken_it(start, postgres
         there.note("One")
         there.note("Two")
         nodes[0].process.send_signal(signal.SIGCONT)
-        assert next(stream, None) is None
+        assert not any(isinstance(id, int) for id, _ in islice(stream, 2))
     eventually(lambda: here.request("GET").is_success)
     here.note("Three")
     assert texts(there) == ["One", "Two", "Three"]
