@@ -13,7 +13,7 @@ from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
 from projections.state import version_for
-from services.commands.encounters import Written
+from services.commands.attempts import Written
 from services.runtime.access import AtEncounter
 
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}

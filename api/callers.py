@@ -10,7 +10,7 @@ from fastapi import Depends, Request
 
 from domain.audience import Audience
 from domain.errors import Forbidden, Malformed
-from services.commands.encounters import Write
+from services.commands.attempts import Write
 from services.runtime.access import AtCampaign, AtEncounter, Caller
 from services.wiring import Services
 

@@ -11,9 +11,11 @@ from pydantic_core import to_jsonable_python
 from api import problems
 from api.bodies import Body
 from domain.audience import Audience
-from domain.encounter.events import OPENED, REWINDS
+from domain.encounter.events import OPENED, PUBLISHED, REWINDS
+from domain.encounter.redaction import always_shown
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game, type_of
+from domain.rulebook.seen import Seen
 from domain.values import Json
 from projections.events import StorytellerEvent, TableEvent, event_view
 from projections.state import Header
@@ -84,6 +86,9 @@ def build(app: FastAPI) -> Json:
     by_game = [_add_game(schemas, game) for game in GAMES.values()]
     for name in ("Command", "Event", "State", "Options", "Traits"):
         schemas[name] = {"anyOf": [parts[name] for parts in by_game]}
+    schemas["Effect"] = {"anyOf": [parts["Effect"] for parts in by_game]}
+    for name in ("TableEvent", "StorytellerEvent", "FeedEntry"):
+        schemas[name]["properties"]["effects"] = {"type": "array", "items": ref("Effect")}
     schemas["Event"]["anyOf"].append(ref("TableEvent"))
     schemas["Ruleset"] = {"type": "string", "enum": list(GAMES)}
 
@@ -137,12 +142,26 @@ def _add_game(schemas: Json, game: Game[Any]) -> dict[str, Json]:
             "examples", [to_jsonable_python(event_view(record, audience=Audience.STORYTELLER))]
         )
     schemas |= {f"{prefix}_{name}": schema for name, schema in events.items()}
+    schemas |= _effects(game, prefix)
     schemas[f"{prefix}Command"] = refs["Command"]
     schemas[f"{prefix}Event"] = {"oneOf": [ref(f"{prefix}_{name}") for name in events]}
     schemas[f"{prefix}State"] = {"allOf": [ref("Header"), refs["View"]]}
     return {name: refs[name] for name in ("Options", "Traits")} | {
-        n: ref(prefix + n) for n in ("Command", "Event", "State")
+        n: ref(prefix + n) for n in ("Command", "Event", "State", "Effect")
     }
+
+
+def _effects(game: Game[Any], prefix: str) -> Json:
+    """Only the fields that every audience gets are required."""
+    schemas = {}
+    for name, effect in game.effects.items():
+        schema = effect.model_json_schema()
+        properties = {"type": {"type": "string", "const": name}, **schema["properties"]}
+        required = ["type", *(schema["properties"] if effect.seen is Seen.STORYTELLER else always_shown(effect))]
+        schemas[f"{prefix}_{name}_effect"] = schema | {"properties": properties, "required": required}
+    mapping = {name: f"{_SCHEMAS}{prefix}_{name}_effect" for name in game.effects}
+    one_of = {"oneOf": [ref(name) for name in schemas], "discriminator": {"propertyName": "type", "mapping": mapping}}
+    return schemas | {f"{prefix}Effect": one_of}
 
 
 def _events(game: Game[Any], refs: dict[str, Json], mapping: dict[str, str]) -> Iterator[tuple[str, Json]]:
@@ -150,6 +169,7 @@ def _events(game: Game[Any], refs: dict[str, Json], mapping: dict[str, str]) -> 
         return name, {"allOf": [ref("StorytellerEvent")], "properties": {"type": {"const": name}, **properties}}
 
     yield event(OPENED, outcome={"properties": {"name": {"type": "string"}, "ruleset": {"const": game.ruleset}}})
+    yield event(PUBLISHED)
     for name in REWINDS:
         yield event(name, outcome={"properties": {"versions": {"type": "array", "items": {"type": "integer"}}}})
     for name in game.outcomes:

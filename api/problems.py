@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 from typing_extensions import TypedDict
 
 from domain.audience import Audience
-from domain.errors import Forbidden, Malformed, NotFound, Problem, Refusal, Unreadable
+from domain.errors import Forbidden, Malformed, MissingTrait, NotFound, Problem, Refusal, Unreadable
 from domain.values import explain
 from services.errors import Stale, TooLarge, TooMany, Unauthorized, Unavailable
 
@@ -40,6 +40,9 @@ class ProblemDetails(TypedDict):
     code: str
     detail: str
     roll: NotRequired[str]
+    field: NotRequired[str]
+    actor: NotRequired[str]
+    trait: NotRequired[str]
 
 
 def _problem(
@@ -48,26 +51,29 @@ def _problem(
     code: str,
     detail: str,
     headers: Mapping[str, str] | None = None,
-    roll: str | None = None,
+    **at_fault: str | None,
 ) -> Response:
     request.app.state.metrics.refusals.labels(str(status), code).inc()
     body = ProblemDetails(type="about:blank", title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
-    if roll:
-        body["roll"] = roll
-    return Response(to_json(body), status, headers or _HEADERS.get(status), MEDIA_TYPE)
+    named = {name: value for name, value in at_fault.items() if value}
+    return Response(to_json({**body, **named}), status, headers or _HEADERS.get(status), MEDIA_TYPE)
 
 
 def handle_problems(app: FastAPI) -> None:
     @app.exception_handler(Problem)
     async def turned_down(request: Request, problem: Problem) -> Response:
-        caller, status = getattr(request.state, "caller", None), STATUSES[type(problem)]
+        caller = getattr(request.state, "caller", None)
+        status = next(status for kind, status in STATUSES.items() if isinstance(problem, kind))
         if problem.private and (caller is None or caller.audience is Audience.TABLE):
             return _problem(request, status, problem.code, _NOT_FOR_THE_TABLE)
-        return _problem(request, status, problem.code, problem.detail, roll=problem.roll)
+        missing = {"actor": problem.actor, "trait": problem.trait} if isinstance(problem, MissingTrait) else {}
+        return _problem(
+            request, status, problem.code, problem.detail, None, roll=problem.roll, field=problem.field, **missing
+        )
 
     @app.exception_handler(RequestValidationError)
     async def bad_parameter(request: Request, error: RequestValidationError) -> Response:
-        detail = " ".join(explain(e["type"], e["loc"][1:2], e["msg"]) for e in error.errors()[:5])
+        detail = " ".join(explain(e["type"], e["loc"][1:2], e["msg"], e.get("ctx")) for e in error.errors()[:5])
         return _problem(request, 422, "invalid_request", detail)
 
     @app.exception_handler(HTTPException)

@@ -9,7 +9,8 @@ from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
 from domain.encounter.records import Record
-from projections.events import event_view, telling
+from domain.encounter.telling import telling
+from projections.events import event_view
 from projections.state import state_view
 
 _KEPT_BYTES = 8 << 20

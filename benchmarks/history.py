@@ -16,8 +16,8 @@ from benchmarks.memory import MEGABYTES, peak_memory
 from benchmarks.results import Figure, Run
 from benchmarks.scene import SNEAK, copies, write_export
 from domain.encounter.aggregate import project
-from services.commands.encounters import SNAPSHOT_EVERY
 from services.store.portions import portions
+from services.store.snapshots import SNAPSHOT_EVERY
 from services.store.sqlite import SQLiteStore
 from services.store.sqlite_file import FILE_NAME
 from tests.support.client import Client

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import evolve, open_encounter
-from domain.encounter.decide import Declaration, decide
+from domain.encounter.decide import decide
 from domain.encounter.events import Stamp
+from domain.encounter.resolve import Declaration
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context

@@ -15,11 +15,12 @@ from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import evolve
-from domain.encounter.decide import Declaration, decide
+from domain.encounter.decide import decide
+from domain.encounter.resolve import Declaration
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context
 from projections.events import event_view
-from projections.history import row_of
+from projections.history_rows import index
 from projections.state import state_view
 from services.files import archive
 from services.store.mapper import FootfallMapper
@@ -46,7 +47,7 @@ def measure(run: Run) -> Iterator[Figure]:
                 state_view(encounter, listing, audience=Audience.STORYTELLER),
             ]
         ),
-        "the history's row and facts": lambda: row_of(mapper.to_domain_event(stored)),
+        "the history's row": lambda: index(mapper.to_domain_event(stored), record.schema),
     }
     for name, stage in stages.items():
         yield Figure(f"Alone: {name}", 1e6 * min(repeat(stage, number=200, repeat=run.repeats)) / 200, "µs")

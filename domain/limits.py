@@ -1,14 +1,29 @@
 """The stated limits. Past one, a request is refused with a message that names it."""
 
 REQUEST_BYTES = 1 << 20
-IMPORT_BYTES = 256 << 20
 CHARACTERS = 200
-EVENTS = 100_000
+PLACES = 200
 DICE = 200
 NAME_LETTERS = 200
 NOTE_LETTERS = 10_000
 PAGE_EVENTS = 1_000
 STREAMS_A_SEAT = 20
-AMEND_DEPTH = 1_000
-PROPOSALS_A_SEAT = 20
 ROSTER = 1_000
+
+SCENE_BYTES = 1 << 20
+ACTION_BYTES = 1 << 20
+EVENT_BYTES = 4 << 20  # An undo may restore a whole scene, and list every action.
+
+EVENTS = 100_000
+ENCOUNTER_BYTES = 512 << 20
+# A full encounter keeps this much room for undoing and ending.
+SPARE_EVENTS = 1_000
+SPARE_BYTES = 64 << 20
+IMPORT_BYTES = 1 << 30
+
+AMEND_DEPTH = 1_000
+AMEND_BYTES = 8 << 20
+
+PROPOSAL_BYTES = 64 << 10
+PROPOSALS_A_SEAT = 20
+PROPOSALS_EVER = 5_000  # From one seat in one encounter.

@@ -1,7 +1,7 @@
 """The kinds of text and number that users type."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from itertools import count
 from typing import Annotated, Any, TypeVar
 from unicodedata import normalize
@@ -18,11 +18,18 @@ Json = dict[str, Any]
 # Dots, slashes and bars separate ids in roll keys, dice draws and stored lists.
 ID_PATTERN = r"^[^ ./|_\x00-\x1f\x7f][^ ./|\x00-\x1f\x7f]*$"
 
+
+def _composed(name: str) -> str:
+    """A Mac may write ë as two letters. A few scripts grow instead, and a name must stay valid once it is stored."""
+    composed = normalize("NFC", name)
+    return composed if len(composed) <= limits.NAME_LETTERS else name
+
+
 Id = Annotated[str, StringConstraints(max_length=limits.NAME_LETTERS, pattern=ID_PATTERN)]
 Name = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_LETTERS),
-    AfterValidator(lambda name: normalize("NFC", name)),  # A Mac may write ë as two letters.
+    AfterValidator(_composed),
 ]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NOTE_LETTERS)]
 Ids = Annotated[tuple[Id, ...], Field(min_length=1, max_length=limits.CHARACTERS)]
@@ -63,25 +70,51 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {plural or noun + 's'}"
 
 
-def explain(kind: str, where: Iterable[object], message: str) -> str:
+_PLAINLY = {
+    "greater_than_equal": "must be {ge} or more",
+    "less_than_equal": "must be {le} or less",
+    "int_type": "must be a whole number",
+    "int_parsing": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "bool_type": "must be true or false",
+    "string_type": "must be text",
+    "string_too_short": "cannot be empty",
+    "string_too_long": "can have at most {max_length} letters",
+    "too_short": "needs at least {min_length}",
+    "too_long": "can hold at most {max_length}",
+    "literal_error": "must be {expected}",
+}
+
+
+def explain(kind: str, where: Iterable[object], message: str, context: Mapping[str, Any] | None = None) -> str:
     """One of pydantic's findings, as a sentence."""
-    path = ".".join(str(step) for step in where)[:300]
+    steps = list(where)
+    path = _dotted(steps)
+    name = next((step[:100] for step in reversed(steps) if isinstance(step, str) and step.isidentifier()), "")
     if kind == "json_invalid":
         return f"The body is not valid JSON ({message.removeprefix('Invalid JSON: ')})."
     if kind == "extra_forbidden":
         return f"There is no field `{path}`: check its spelling, or leave it out."
     if kind == "missing":
-        return f"`{path or 'body'}` is missing."
+        return f"`{name or 'body'}` is missing."
     if kind == "string_pattern_mismatch" and ID_PATTERN in message:
-        return f"`{path}` must be an id, such as gate-guard: no spaces, dots, slashes or bars."
+        return f"`{name}` must be an id, such as gate-guard: no spaces, dots, slashes or bars."
+    if name and kind in _PLAINLY:
+        each = "Each of " if isinstance(steps[-1], int) else ""
+        return f"{each}`{name}` {_PLAINLY[kind].format_map(context or {})}."
     message = message.removeprefix("Value error, ")[:800]
-    return f"`{path}`: {message}." if path else f"{message}."
+    return f"`{name}`: {message}." if name else f"{message[0].upper()}{message[1:]}."
+
+
+def _dotted(steps: Iterable[object]) -> str:
+    return ".".join(map(str, steps))[:300]
 
 
 def malformed(error: ValidationError, *, skip: int = 0) -> Malformed:
     """`skip` drops leading steps of each path, such as a union's tag."""
     findings = error.errors(include_url=False, include_input=False)[:5]
-    return Malformed("invalid_request", " ".join(explain(f["type"], f["loc"][skip:], f["msg"]) for f in findings))
+    sentences = dict.fromkeys(explain(f["type"], f["loc"][skip:], f["msg"], f.get("ctx")) for f in findings)
+    return Malformed("invalid_request", " ".join(sentences), field=_dotted(findings[0]["loc"][skip:]) or None)
 
 
 def parsed(kind: type[M], json: bytes) -> M:

@@ -33,5 +33,7 @@ def compare(originals: Sequence[Record], written: Sequence[Record]) -> Compariso
     seen = written[0].event.table is not None
     warnings = []
     if seen and originals[0].event.table is None:
-        warnings.append("The action is secret, but the table will see its own later actions undone and played again.")
+        warnings.append(
+            "The action is secret, but this changes what the table saw, so it will see those actions replayed."
+        )
     return {"actions": actions, "table_sees_replay": seen, "warnings": warnings}

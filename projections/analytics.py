@@ -1,13 +1,14 @@
 """A campaign's reports, added up from the facts of the events that stand."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
-from projections.facts import ACTIONS, Fact
+from projections.facts import Fact
+from projections.game_reports import ACTIONS, GameReports, game_reports
+from projections.sums import OfCharacter, Sums
 
 
 class Standing(NamedTuple):
@@ -21,11 +22,6 @@ class Standing(NamedTuple):
 class Count(TypedDict):
     attempts: int
     successes: int
-
-
-class OfCharacter(TypedDict):
-    character: str
-    name: str
 
 
 class StealthRecord(OfCharacter, Count):
@@ -55,30 +51,6 @@ class AlertnessReport(TypedDict):
     causes: dict[str, int]
 
 
-class TacticRecord(OfCharacter):
-    tactic: str
-    uses: int
-    penalty: int
-
-
-class AmbushDamage(OfCharacter):
-    kind: str
-    ambushes: int
-    damage: int
-
-
-class Purchase(TypedDict):
-    bought: int
-    points: int
-
-
-class Payoffs(TypedDict):
-    ambush_damage: list[AmbushDamage]
-    purchases: dict[str, Purchase]
-    holds_ended: dict[str, int]
-    going_to_ground: dict[str, int]
-
-
 class Spotlight(TypedDict):
     seat: str
     name: str
@@ -95,40 +67,17 @@ class Luck(OfCharacter):
     deviations: float
 
 
-class Analytics(TypedDict):
+class Analytics(GameReports):
     actions: dict[str, Count]
     stealth: list[StealthRecord]
     cover_blown: list[BlownCover]
     alertness: AlertnessReport
-    tactics: list[TacticRecord]
-    payoffs: Payoffs
     spotlight: list[Spotlight]
     luck: list[Luck]
 
 
-class _Sums:
-    def __init__(self) -> None:
-        self.figures: dict[str, dict[tuple[str, str], list[Any]]] = defaultdict(dict)
-        self.names: dict[tuple[bool, str], str] = {}
-
-    def add(self, fact: Fact) -> None:
-        self.names[fact.kind == "spotlight", fact.who] = fact.name or self.names.get((False, fact.who), "")
-        sums = self.figures[fact.kind].setdefault((fact.who, fact.label), [0] * len(fact.figures))
-        sums[:] = [None if a is None or b is None else a + b for a, b in zip(sums, fact.figures, strict=False)]
-
-    def each(self, kind: str) -> Iterator[tuple[OfCharacter, str, list[Any]]]:
-        for (who, label), figures in self.figures[kind].items():
-            yield {"character": who, "name": self.names[kind == "spotlight", who]}, label, figures
-
-    def by_label(self, kind: str, figure: int = 0) -> dict[str, int]:
-        totals: dict[str, int] = defaultdict(int)
-        for _, label, figures in self.each(kind):
-            totals[label] += figures[figure]
-        return dict(totals)
-
-
 def analyse(events: Iterable[Standing]) -> Analytics:
-    sums, counted, blown = _Sums(), set[str](), set[str]()
+    sums, counted, blown = Sums(), set[str](), set[str]()
     timeline: list[AlertnessPoint] = []
     for encounter, version, event_id, at, facts in events:
         first_slip = encounter not in blown
@@ -149,11 +98,12 @@ def analyse(events: Iterable[Standing]) -> Analytics:
     return _reports(sums, timeline)
 
 
-def _reports(sums: _Sums, timeline: list[AlertnessPoint]) -> Analytics:
+def _reports(sums: Sums, timeline: list[AlertnessPoint]) -> Analytics:
     attempts, successes = sums.by_label("action"), sums.by_label("action", 1)
-    points = sums.by_label("purchase", 1)
     return {
-        "actions": {a: {"attempts": attempts.get(a, 0), "successes": successes.get(a, 0)} for a in ACTIONS},
+        "actions": {
+            a: {"attempts": attempts.get(a, 0), "successes": successes.get(a, 0)} for a in (*ACTIONS, *attempts)
+        },
         "stealth": [
             {
                 **who,
@@ -170,19 +120,7 @@ def _reports(sums: _Sums, timeline: list[AlertnessPoint]) -> Analytics:
             {**who, "how": how, "times": times, "first": first} for who, how, (times, first) in sums.each("cover_blown")
         ],
         "alertness": {"timeline": timeline, "causes": {c: n for c, n in sums.by_label("alertness").items() if n}},
-        "tactics": [
-            {**who, "tactic": tactic, "uses": uses, "penalty": cost}
-            for who, tactic, (uses, cost) in sums.each("tactic")
-        ],
-        "payoffs": {
-            "ambush_damage": [
-                {**who, "kind": kind, "ambushes": ambushes, "damage": damage}
-                for who, kind, (ambushes, damage) in sums.each("ambush_damage")
-            ],
-            "purchases": {what: {"bought": n, "points": points[what]} for what, n in sums.by_label("purchase").items()},
-            "holds_ended": sums.by_label("hold_ended"),
-            "going_to_ground": sums.by_label("ground"),
-        },
+        **game_reports(sums),
         "spotlight": [
             {"seat": who["character"], "name": who["name"], "actions": actions, "stunts": stunts}
             for who, _, (actions, stunts) in sums.each("spotlight")

@@ -1,13 +1,15 @@
 """An event, for one audience."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from typing_extensions import TypedDict
 
 from domain.audience import Audience
 from domain.dice.pools import Roll, roller_of
-from domain.encounter.events import Beat, Event
+from domain.encounter.events import Event
 from domain.encounter.records import Record
+from domain.encounter.telling import Telling, telling
+from domain.rulebook.effect import characters_in
 from domain.values import Json
 
 
@@ -29,12 +31,14 @@ class TableEvent(TypedDict):
     by: str
     by_name: str
     approved_by: str | None
+    amended_by: str | None
     actor: str | None
     actors: tuple[str, ...]
     names: dict[str, str]
     command: dict[str, Any]
     rolls: tuple[Roll, ...]
     outcome: dict[str, Any]
+    effects: tuple[Json, ...]
     summary: str
     replaces: int | None
     undone: bool
@@ -44,39 +48,6 @@ class TableEvent(TypedDict):
 class StorytellerEvent(TableEvent):
     hash: str
     table_version: int | None
-
-
-class Telling(NamedTuple):
-    """The parts of an event that depend on who is looking."""
-
-    version: int
-    actors: tuple[str, ...]
-    command: Json
-    rolls: tuple[Roll, ...]
-    outcome: Json
-    summary: str
-    beats: tuple[Beat, ...]
-    replaces: int | None
-
-
-def telling(record: Record, *, audience: Audience) -> Telling | None:
-    e, side = record.event, record.event.table
-    if audience is not Audience.TABLE:
-        return Telling(
-            record.originator_version, e.actors, e.command, e.rolls, e.outcome, e.summary, e.beats, e.replaces
-        )
-    if side is None:
-        return None
-    return Telling(
-        side.version,
-        e.actors if side.actors is None else side.actors,
-        e.command if side.command is None else side.command,
-        tuple([e.rolls[n] for n in side.rolls]),
-        e.outcome if side.outcome is None else side.outcome,
-        e.summary if side.summary is None else side.summary,
-        tuple([e.beats[n]._replace(detail="") for n in side.beats]),
-        side.replaces,
-    )
 
 
 def event_view(record: Record, *, audience: Audience, undone_by: Undoing | None = None) -> TableEvent | None:
@@ -93,6 +64,8 @@ def event_view(record: Record, *, audience: Audience, undone_by: Undoing | None 
 
 
 def _view(event: Event, told: Telling, undone_by: Undoing | None) -> TableEvent:
+    effects = told.effects if event.schema > 1 else ()  # What v1 is upcast to serves only the analytics.
+    named = [*told.actors, *map(roller_of, told.rolls), *(id for effect in effects for id in characters_in(effect))]
     return {
         "id": event.id,
         "version": told.version,
@@ -101,12 +74,14 @@ def _view(event: Event, told: Telling, undone_by: Undoing | None) -> TableEvent:
         "by": event.by,
         "by_name": event.by_name,
         "approved_by": event.approved_by,
+        "amended_by": event.amended_by,
         "actor": told.actors[0] if len(told.actors) == 1 else None,
         "actors": told.actors,
-        "names": {id: event.cast[id].name for id in (*told.actors, *map(roller_of, told.rolls))},
+        "names": {id: event.cast[id].name for id in named},
         "command": told.command,
         "rolls": told.rolls,
         "outcome": told.outcome,
+        "effects": effects,
         "summary": told.summary,
         "replaces": told.replaces,
         "undone": undone_by is not None,

@@ -7,23 +7,16 @@ from typing import NamedTuple
 
 from domain.audience import Audience
 from domain.dice.pools import Die, Roll, die_of, roller_of
-from domain.encounter.events import OPENED, Event
+from domain.encounter.events import Event
+from domain.encounter.telling import Telling
 from domain.games.common.storytelling import DISCLOSED
+from domain.games.registry import GAMES
+from domain.rulebook.effect import read_effect
 from domain.rulebook.scene import PARTY
-from projections.events import Telling
+from domain.rulebook.shared_effects import Attempted
 from projections.odds import Spread, chance, scores
 
-ACTIONS = ("hide", "sneak", "ambush", "hold_at_bay", "ground_roll")
-_BY_ACTOR = {"hide_attempted": "hide", "sneak_attempted": "sneak"}
-_BY_EVENT = {"ambush_sprung": "ambush", "ground_rolled": "ground_roll"}
-_BOOKKEEPING = {
-    "character_added",
-    "character_adjusted",
-    "character_removed",
-    "conditions_set",
-    "battle_joined",
-    "turn_ended",
-}
+_STEALTH_ACTIONS = ("hide", "sneak")
 
 
 class Fact(NamedTuple):
@@ -37,8 +30,14 @@ class Fact(NamedTuple):
 
 
 def facts_of(event: Event, told: Telling, *, audience: Audience) -> list[Fact]:
-    facts = [*_actions(event, told, audience), *_beats(event, told, audience)]
-    if told.actors and event.type not in _BOOKKEEPING:
+    facts = []
+    for effect in map(read_effect, told.effects):
+        facts += [
+            Fact(kind, *_who(event, id, audience), label, figures) for kind, id, label, figures in effect.counts()
+        ]
+        if isinstance(effect, Attempted) and effect.action in _STEALTH_ACTIONS:
+            facts.append(_against_the_odds(event, told, effect, audience))
+    if told.actors and not any(event.type in game.bookkeeping for game in GAMES.values()):
         stunts = sum([1 for roll in told.rolls if "stunt" in roll and roller_of(roll) in told.actors])
         facts.append(Fact("spotlight", event.by, event.by_name, "", (1, stunts)))
     if event.type != DISCLOSED:
@@ -51,60 +50,43 @@ def _who(event: Event, id: str | None, audience: Audience) -> tuple[str, str]:
     if id is None:
         return "", ""
     name, side, roster, _ = event.cast[id]
-    return roster if roster and (side == PARTY or audience is not Audience.TABLE) else id, name
+    return roster if roster and (side == PARTY or audience is Audience.STORYTELLER) else id, name
 
 
-def _actions(event: Event, told: Telling, audience: Audience) -> Iterator[Fact]:
-    if action := _BY_ACTOR.get(event.type):
-        spreads = {roll["key"]: Spread.behind(roll) for roll in told.rolls}
-        for id, result in told.outcome.get("actors", {}).items():
-            success, needs = int(result["success"]), event.needs.get(id)
-            yield Fact("action", "", "", action, (1, success))
-            odds: float | None = success
-            if needs is not None:
-                in_view = all(side in spreads for need in needs for side in need[:2] if isinstance(side, str))
-                odds = chance(needs, spreads) if in_view else None
-            if audience is Audience.TABLE and event.cast[id].side != PARTY:
-                odds = None
-            # Actors roll before observers, so an actor's first roll is her Stealth.
-            own = next((roll for roll in told.rolls if roller_of(roll) == id), None)
-            rolled, average, _ = _against_average(own) if own else (0, 0, 0)
-            yield Fact("stealth", *_who(event, id, audience), action, (1, success, odds, rolled, average))
-    elif (action := _BY_EVENT.get(event.type)) and "success" in told.outcome:
-        yield Fact("action", "", "", action, (1, int(told.outcome["success"])))
-    elif event.type == "hold_started" and told.outcome:
-        yield Fact("action", "", "", "hold_at_bay", (1, 0))
-    elif event.type == "hold_round_passed" and told.outcome.get("response") == "surrender":
-        yield Fact("action", "", "", "hold_at_bay", (0, 1))
-
-
-def _beats(event: Event, told: Telling, audience: Audience) -> Iterator[Fact]:
-    alertness = event.changes.scene.get("alertness")
-    if event.type == OPENED and alertness is not None:
-        yield Fact("alertness", "", "", "start", (0, alertness))
-    for kind, who, label, amount, detail in told.beats:
-        if kind != "alertness":
-            yield Fact(kind, *_who(event, who, audience), label, (1, amount))
-        elif alertness is not None:
-            yield Fact(kind, "", "", detail or label, (amount, alertness))
+def _against_the_odds(event: Event, told: Telling, attempt: Attempted, audience: Audience) -> Fact:
+    id, spreads = attempt.actor, {roll["key"]: Spread.behind(roll) for roll in told.rolls}
+    odds: float | None = int(attempt.success)
+    if (needs := event.needs.get(id)) is not None:
+        in_view = all(key in spreads for need in needs for key in need.keys_of_rolls())
+        odds = chance(needs, spreads) if in_view else None
+    if audience is Audience.TABLE and event.cast[id].side != PARTY:
+        odds = None
+    # An actor's first roll is her Stealth, if the attempt needed one. In v1 an unopposed roll had no needs either.
+    rolled_for_it = needs != () or event.schema == 1
+    own = next((roll for roll in told.rolls if roller_of(roll) == id and rolled_for_it), None)
+    rolled, average, _ = _against_average(own, own["faces"]) if own else (0, 0, 0)
+    figures = (1, int(attempt.success), odds, rolled, average)
+    return Fact("stealth", *_who(event, id, audience), attempt.action, figures)
 
 
 def _luck(event: Event, told: Telling) -> Iterator[Fact]:
     sums: dict[tuple[str, str, str], tuple[float, ...]] = {}
     for roll in told.rolls:
-        if roll["faces"]:
-            id = roller_of(roll)
-            who = _who(event, id, Audience.STORYTELLER) if event.cast[id].side == PARTY else ("", "Everyone else")
-            figures, key = (1, len(roll["faces"]), *_against_average(roll)), (*who, roll["source"])
-            sums[key] = tuple(map(sum, zip(sums[key], figures, strict=True))) if key in sums else figures
+        id = roller_of(roll)
+        who = _who(event, id, Audience.STORYTELLER) if event.cast[id].side == PARTY else ("", "Everyone else")
+        own = len(roll["faces"]) - (roll.get("topped_up", 0) if event.schema > 1 else 0)
+        for source, faces in ((roll["source"], roll["faces"][:own]), ("server", roll["faces"][own:])):
+            if faces:
+                figures, key = (1, len(faces), *_against_average(roll, faces)), (*who, source)
+                sums[key] = tuple(map(sum, zip(sums[key], figures, strict=True))) if key in sums else figures
     return (Fact("luck", *key, figures) for key, figures in sums.items())
 
 
-def _against_average(roll: Roll) -> tuple[int, float, float]:
+def _against_average(roll: Roll, faces: list[int]) -> tuple[int, float, float]:
     """What the dice alone scored, with the mean and variance of that."""
-    die, dice = die_of(roll), len(roll["faces"])
+    die = die_of(roll)
     mean, variance = _moments(die)
-    return die.score(roll["faces"]), dice * mean, dice * variance
+    return die.score(faces), len(faces) * mean, len(faces) * variance
 
 
 @lru_cache(maxsize=256)

@@ -14,13 +14,16 @@ class Forecast(TypedDict):
     chance: float | None
     actors: dict[str, float | None]
     reaching: dict[str, float | None]
+    chance_of: str
+    notes: list[str]
 
 
 def forecast(preview: Preview) -> Forecast:
     rolls = [pool.planned(entered_total=pool.given.total is not None) for pool in preview.pools]
     contest = preview.contest
+    plain = Forecast(rolls=rolls, chance=None, actors={}, reaching={}, chance_of=preview.chance_of, notes=preview.notes)
     if contest is None:
-        return {"rolls": rolls, "chance": None, "actors": {}, "reaching": {}}
+        return plain
     spreads = {pool.key: Spread.ahead_of(pool, preview.entered.get(pool.key)) for pool in preview.pools}
     actors = {id: chance(needs, spreads) for id, needs in contest.needs.items()}
     if not contest.any_actor:
@@ -31,4 +34,4 @@ def forecast(preview: Preview) -> Forecast:
         tries = {tuple(needs): actors[id] or 0 for id, needs in contest.needs.items()}
         overall = 1 - prod(1 - each for each in tries.values())
     reaching = {label: chance([need], spreads) for label, need in contest.milestones.items()}
-    return {"rolls": rolls, "chance": overall, "actors": actors, "reaching": reaching}
+    return {**plain, "chance": overall, "actors": actors, "reaching": reaching}

@@ -9,9 +9,10 @@ from pydantic_core import from_json, to_json
 
 from domain.audience import Audience
 from domain.encounter.records import Record, unpack
+from domain.encounter.telling import telling
 from projections.analytics import Standing, analyse
 from projections.database import Database
-from projections.events import event_view, telling
+from projections.events import event_view
 from projections.facts import Fact, facts_of
 from projections.flat_rows import action_rows, roll_rows
 from projections.history import Progress

@@ -7,7 +7,8 @@ from pydantic_core import to_json
 from domain.audience import Audience
 from domain.encounter.events import REWINDS, UNDONE, Event
 from domain.encounter.records import Record
-from projections.events import Telling, Undoing, event_view, telling
+from domain.encounter.telling import Telling, telling
+from projections.events import Undoing, event_view
 
 _LARGEST_VERSION = 2**31 - 1
 

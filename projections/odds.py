@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import icepool
 
-from domain.dice.pools import SUM, Die, Need, Pool, Roll, die_of, finish
+from domain.dice.contest import SUM, Need
+from domain.dice.pools import Die, Pool, Roll, die_of, finish
 
 # Past these the sums would take seconds, and the chance is left unknown.
 _MOST_OUTCOMES = 700
@@ -26,6 +27,7 @@ class Spread(NamedTuple):
     steps: tuple[int, ...]
     floored: bool = False
     botch_fails: bool = False
+    botched: bool = False  # Known, as the dice were entered.
 
     @classmethod
     def fixed(cls, total: int) -> "Spread":
@@ -34,8 +36,8 @@ class Spread(NamedTuple):
     @classmethod
     def ahead_of(cls, pool: Pool, entered: Roll | None) -> "Spread":
         if entered:
-            return cls.fixed(_BOTCH if pool.botch_fails and entered.get("botch") else entered["total"])
-        return cls(pool.size or 0, pool.die, pool.steps(entered_total=False), pool.floored, pool.botch_fails)
+            return cls.fixed(entered["total"])._replace(botched=entered.get("botch", False))
+        return cls(pool.size or 0, pool.die, pool.steps(entered_total=False), pool.floored)
 
     @classmethod
     def behind(cls, roll: Roll) -> "Spread":
@@ -65,6 +67,8 @@ def _ways(dice: int, faces: tuple[int, ...]) -> dict[int, int]:
 
 @lru_cache(maxsize=1024)
 def _distribution(spread: Spread) -> dict[int, float]:
+    if spread.botch_fails and not spread.dice:
+        return {_BOTCH if spread.botched else finish(0, spread.steps, spread.floored): 1.0}
     faces = scores(spread.die)
     rolls = len(faces) ** spread.dice
     without_ones = _ways(spread.dice, faces[1:]) if spread.botch_fails else {}
@@ -90,9 +94,10 @@ def _added(first: dict[int, float], second: dict[int, float]) -> dict[int, float
 def chance(needs: Iterable[Need], spreads: Mapping[str, Spread]) -> float | None:
     """That every need is met at once. Needs that name the same roll share it."""
     needs = tuple(needs)
-    keys = [key for need in needs for side in need[:2] if isinstance(side, str) for key in side.split(SUM)]
+    can_botch = {need.high for need in needs if need.botch_fails}
+    sides = {key: spreads[key]._replace(botch_fails=key in can_botch) for need in needs for key in need.keys_of_rolls()}
     try:
-        return _chance(needs, tuple({key: spreads[key] for key in keys}.items()))
+        return _chance(needs, tuple(sides.items()))
     except _TooMuch:
         return None
 
@@ -110,7 +115,7 @@ def _chance(needs: tuple[Need, ...], sides: tuple[tuple[str, Spread], ...]) -> f
 
     # Opponents who must be beaten by the same rolls, by the same margins, share one cap: the most they may total.
     margins: dict[str | int, dict[str | int, int]] = defaultdict(dict)
-    for high, low, margin in needs:
+    for high, low, margin, _ in needs:
         margins[low][high] = max(margin, margins[low].get(high, margin))
     alike: dict[tuple[tuple[str | int, int], ...], list[dict[int, float]]] = defaultdict(list)
     for low, by_high in margins.items():

@@ -35,4 +35,4 @@ def state_view(encounter: Encounter, listing: Listing, *, audience: Audience) ->
         "draft": listing.draft,
         "fork_of": None if audience is Audience.TABLE else listing.fork_of,
     }
-    return {**header, **encounter.game.show(encounter.scene, audience=audience)}
+    return {**header, **encounter.game.show(encounter.scene_for(audience), audience)}

@@ -2,8 +2,8 @@
 
 from pydantic_core import to_json
 
-from services.commands.encounters import Write
-from services.files.scenarios import Scenario, scenarios
+from services.commands.attempts import Write
+from services.files.scenarios import Scenario, authority_for, scenarios
 from services.runtime.access import new_id
 from services.wiring import Services
 
@@ -34,6 +34,4 @@ async def _play(services: Services, owner_token: str, scenario: Scenario) -> Non
             if (verb := command["type"]) in ("undo", "redo"):
                 encounter = (await services.encounters.rewind(write, verb, getattr(encounter, verb))).after
                 continue
-            # With the storyteller's authority, as a script enters the other side's dice too.
-            declaration = services.encounters.declaration(write.at, to_json(command), owner.authority)
-            encounter = (await services.encounters.command(write, declaration)).after
+            encounter = (await services.encounters.command(write, to_json(command), authority_for(step))).after

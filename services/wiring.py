@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from domain.errors import Problem
 from services.commands.approvals import Approvals
+from services.commands.attempts import Attempts
 from services.commands.campaigns import Campaigns
 from services.commands.encounters import Encounters
 from services.commands.roster import Roster
@@ -39,9 +40,9 @@ class Services:
         self.campaigns = Campaigns(self.aggregates)
         self.seating = Seating(store, self.campaigns)
         self.roster = Roster(self.campaigns, self.workers)
-        self.encounters = Encounters(store, self.aggregates)
-        self.encounters.snapshots_due = self.aggregates.snapshots_due
-        self.approvals = Approvals(self.aggregates, self.encounters)
+        attempts = Attempts(store, self.workers, self.aggregates)
+        self.encounters = Encounters(attempts)
+        self.approvals = Approvals(attempts, self.encounters)
         self.history = History(store, self.follower)
         self.states = self.lookups = Lookups(self.workers, self.encounters, self.history)
         self.reports = Reports(store, self.workers, self.follower)

@@ -1,8 +1,9 @@
-"""Players' actions that wait for the storyteller."""
+"""Players' actions that wait."""
 
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from pydantic import Field
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
@@ -11,12 +12,25 @@ from api.answers import Played, answer, played
 from api.callers import InEncounter, RunningEncounter, services_of, write_to
 from api.openapi import documented
 from domain.audience import Audience
-from domain.encounter.proposals import Proposed
+from domain.dice.pools import PlannedRoll
+from domain.encounter.decide import WaitsFor
+from domain.encounter.proposals import Missing, Proposed, Settled
+from services.commands.attempts import Written
+from services.runtime.access import AtEncounter
 
 router = APIRouter(tags=["approval"], prefix="/encounters/{encounter}/proposals")
 
 
+class Waiting(TypedDict):
+    id: str
+
+
 class Proposal(TypedDict):
+    """`reason` and `missing` say what the storyteller has to put right, and are hers alone.
+
+    `rolls` are those that the seat owes. `played_as` is the command, if the storyteller changed it.
+    """
+
     id: str
     at: str
     by: str
@@ -24,6 +38,12 @@ class Proposal(TypedDict):
     command: dict[str, Any]
     status: str
     message: str | None
+    waits_for: WaitsFor
+    reason: str | None
+    missing: Missing | None
+    rolls: tuple[PlannedRoll, ...]
+    can_withdraw: bool
+    played_as: dict[str, Any] | None
 
 
 class ProposalList(TypedDict):
@@ -31,31 +51,64 @@ class ProposalList(TypedDict):
     settled: list[Proposal]
 
 
-def _view(p: Proposed, status: str, message: str | None = None) -> Proposal:
-    return Proposal(id=p.id, at=p.at, by=p.by, by_name=p.by_name, command=p.command, status=status, message=message)
+class Answer(bodies.Body):
+    rolls: dict[str, dict[str, Any]] = Field(
+        default_factory=dict, description="As in a command. None, and the server rolls."
+    )
+
+
+def played_or_waiting(at: AtEncounter, written: Written) -> Response:
+    return played(at, written) if written.records else answer({"id": written.proposal}, 202)
+
+
+def _view(proposed: Proposed, ruling: Settled | None, audience: Audience) -> Proposal:
+    told_why = audience is Audience.STORYTELLER
+    return Proposal(
+        id=proposed.id,
+        at=proposed.at,
+        by=proposed.by,
+        by_name=proposed.by_name,
+        command=proposed.command,
+        status=ruling.verdict if ruling else "waiting",
+        message=ruling.message if ruling else None,
+        waits_for=proposed.waits_for,
+        reason=proposed.reason if told_why else None,
+        missing=proposed.missing if told_why else None,
+        rolls=proposed.rolls,
+        can_withdraw=ruling is None and not proposed.binding,
+        played_as=ruling.played_as if ruling else None,
+    )
 
 
 @router.get("", **documented(ProposalList))
 async def list_proposals(at: InEncounter, request: Request) -> Response:
     """What waits, and the latest verdicts. A player sees only their own."""
-    queue, caller = await services_of(request).approvals.get(at.id), at.caller
-    waiting = [_view(proposed, "waiting") for proposed in queue.waiting.values()]
-    settled = [_view(proposed, ruling.verdict, ruling.message) for proposed, ruling in queue.settled]
-    lists = {"waiting": waiting, "settled": settled}
-    return answer(
-        {
-            name: [p for p in each if caller.audience is not Audience.TABLE or p["by"] == caller.seat]
-            for name, each in lists.items()
-        }
-    )
+    queue, audience = (await services_of(request).approvals.get(at.id)).queue, at.caller.audience
+    everyones = [*((proposed, None) for proposed in queue.waiting.values()), *queue.settled]
+    shown = [
+        _view(proposed, ruling, audience)
+        for proposed, ruling in everyones
+        if audience is Audience.STORYTELLER or proposed.by == at.caller.seat
+    ]
+    waiting, settled = [p for p in shown if p["status"] == "waiting"], [p for p in shown if p["status"] != "waiting"]
+    return answer({"waiting": waiting, "settled": settled})
 
 
-@router.post("/{proposal}/approve", **documented(Played, takes=bodies.Approval, writes=True))
+@router.post("/{proposal}/approve", **documented(Played, takes=bodies.Approval, writes=True, also={202: Waiting}))
 async def approve(at: RunningEncounter, proposal: str, request: Request) -> Response:
-    """Check the action again, roll it, and write one event with both seats."""
-    services, body = services_of(request), await bodies.read(request, bodies.Approval)
-    changed = None if body.command is None else services.encounters.declaration(at, to_json(body.command))
-    return played(at, await services.approvals.approve(write_to(at, request), proposal, changed))
+    """Check the action again, roll it, and write one event with both seats. 202 if the player now owes dice."""
+    body = await bodies.read(request, bodies.Approval)
+    changed = None if body.command is None else to_json(body.command)
+    return played_or_waiting(at, await services_of(request).approvals.approve(write_to(at, request), proposal, changed))
+
+
+@router.post("/{proposal}/answer", **documented(Played, takes=Answer, writes=True, also={202: Waiting}))
+async def answer_with_dice(at: InEncounter, proposal: str, request: Request) -> Response:
+    """Give the rolls that this seat owes. 202 if the action still waits."""
+    body = await bodies.read(request, Answer)
+    return played_or_waiting(
+        at, await services_of(request).approvals.answer(write_to(at, request), proposal, body.rolls)
+    )
 
 
 @router.post("/{proposal}/decline", **documented(status=204, takes=bodies.Declining, writes=True))

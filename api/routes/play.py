@@ -1,48 +1,45 @@
 """Playing: commands and their previews, undo, redo and amend."""
 
+from typing import NotRequired
+
 from fastapi import APIRouter, Request, Response
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from api import bodies
-from api.answers import Event, Played, State, answer, played
+from api.answers import Event, Played, State, answer, played, with_state
 from api.callers import InEncounter, RunningEncounter, services_of, write_to
 from api.filters import At
 from api.openapi import documented
+from api.routes.approvals import Waiting, played_or_waiting
 from domain.audience import Audience
 from projections.amendment import Comparison, compare
 from projections.events import event_view
 from projections.forecast import Forecast
-from projections.state import state_view
 
 router = APIRouter(tags=["play"], prefix="/encounters/{encounter}")
 
 
-class Waiting(TypedDict):
-    id: str
-
-
 class Amended(TypedDict):
     events: list[Event]
-    state: State
+    state: NotRequired[State]
     dry_run: bool
     comparison: Comparison | None
 
 
 @router.post("/commands", **documented(Played, takes="Command", writes=True, also={202: Waiting}))
 async def send_command(at: InEncounter, request: Request) -> Response:
-    """One accepted command is one event. Under `approval`, a player's action gets 202 and waits."""
+    """One accepted command is one event. A player's action gets 202 if it has to wait."""
     services, body = services_of(request), await bodies.body_of(request)
     with request.app.state.metrics.commands.time():
-        written = await services.approvals.submit(write_to(at, request), services.encounters.declaration(at, body))
-        return played(at, written) if written.records else answer({"id": written.proposal}, 202)
+        return played_or_waiting(at, await services.encounters.command(write_to(at, request), body))
 
 
 @router.post("/preview", **documented(Forecast, takes="Command"))
 async def preview_command(at: InEncounter, request: Request, version: At = None) -> Response:
     """The pools and the exact odds. It stores nothing, and shows no server dice."""
     services, body = services_of(request), await bodies.body_of(request)
-    return answer(await services.lookups.preview(at, services.encounters.declaration(at, body), version))
+    return answer(await services.states.preview(at, services.encounters.declaration(at, body), version))
 
 
 @router.post("/undo", **documented(Played, takes=bodies.Rewind, writes=True))
@@ -63,14 +60,15 @@ async def redo(at: RunningEncounter, request: Request) -> Response:
 async def amend(at: RunningEncounter, request: Request) -> Response:
     """Correct an older action, and play the later ones again with the dice they had. All or nothing."""
     services, audience, body = services_of(request), at.caller.audience, await bodies.read(request, bodies.Amendment)
-    instead = None if body.command is None else services.encounters.declaration(at, to_json(body.command))
+    instead = None if body.command is None else to_json(body.command)
     written = await services.encounters.amend(write_to(at, request), body.event, instead, dry_run=body.dry_run)
-    content = {
-        "events": [event for record in written.records if (event := event_view(record, audience=audience))],
-        "state": state_view(written.after, at.listing, audience=audience),
-        "dry_run": body.dry_run,
-        "comparison": None
-        if audience is Audience.TABLE
-        else compare(await services.lookups.undone_by(written.records[0]), written.records),
-    }
-    return answer(content)
+    originals = [] if audience is Audience.TABLE else await services.states.undone_by(written.records[0])
+
+    def review() -> dict[str, object]:
+        return {
+            "events": [event for record in written.records if (event := event_view(record, audience=audience))],
+            "dry_run": body.dry_run,
+            "comparison": compare(originals, written.records) if originals else None,
+        }
+
+    return with_state(at, written.after, await services.workers.reader.run(review))

@@ -1,14 +1,13 @@
-"""Pools before they are rolled, rolls after, and the contests that they settle."""
+"""Pools before they are rolled, and rolls after."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Literal, NamedTuple, NotRequired, Self
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple, NotRequired, Protocol, Self
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain import limits
-from domain.rulebook.scene import Character
 from domain.values import Amount, Name, Value
 
 Face = Annotated[int, Field(ge=1, le=100)]
@@ -29,6 +28,10 @@ class RollInput(Value):
         if self.faces is not None and self.total is not None:
             raise ValueError("give either `faces` or `total`, not both")
         return self
+
+    @property
+    def entered(self) -> bool:
+        return self.faces is not None or self.total is not None
 
 
 class Die(NamedTuple):
@@ -70,12 +73,22 @@ class Roll(PlannedRoll):
     topped_up: NotRequired[int]
 
 
+def roll_key(roller: str, purpose: str, number: int = 1) -> str:
+    """`kira.stealth`, and `kira.stealth#2` for her second such roll in one command."""
+    return f"{roller}.{purpose}" if number == 1 else f"{roller}.{purpose}#{number}"
+
+
+def split_key(key: str) -> tuple[str, str]:
+    roller, _, purpose = key.rpartition(".")
+    return roller, purpose.partition("#")[0]
+
+
 def roller_of(roll: PlannedRoll) -> str:
     return roll["key"].rpartition(".")[0]
 
 
 def purpose_of(roll: PlannedRoll) -> str:
-    return roll["key"].rpartition(".")[2]
+    return split_key(roll["key"])[1]
 
 
 def die_of(roll: PlannedRoll) -> Die:
@@ -89,13 +102,20 @@ def finish(score: int, steps: Sequence[int], floored: bool) -> int:
     return score
 
 
+class Named(Protocol):
+    """All that the dice need to know of a character."""
+
+    id: str
+    name: str
+
+
 @dataclass(slots=True, kw_only=True)
 class Pool:
     """One roll, ready to be made."""
 
-    roller: Character
-    purpose: str
-    actor: Character  # Whose action it is part of: the server's dice are keyed on it.
+    key: str
+    roller: Named
+    actor: Named  # Whose action it is part of: the server's dice are keyed on it.
     given: RollInput
     die: Die
     base: int | None
@@ -105,12 +125,7 @@ class Pool:
     ruled: Adjustments = ()  # These apply after any total.
     floored: bool = False
     can_botch: bool = False
-    botch_fails: bool = False  # Even where no successes are needed.
     stunt: int = 0
-    key: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.key = f"{self.roller.id}.{self.purpose}"
 
     @property
     def size(self) -> int | None:
@@ -131,30 +146,3 @@ class Pool:
         if double_on:
             plan["double_on"] = double_on
         return plan
-
-
-class Need(NamedTuple):
-    """`high` must exceed `low` by `margin` or more. Each is a roll's key or a fixed number."""
-
-    high: str | int
-    low: str | int
-    margin: int = 0
-
-    def met(self, rolls: Mapping[str, Roll]) -> bool:
-        high = self.high if isinstance(self.high, int) else rolls[self.high]["total"]
-        low = self.low if isinstance(self.low, int) else rolls[self.low]["total"]
-        return high - low >= self.margin
-
-
-IMPOSSIBLE = Need(0, 0, 1)
-SUM = "|"  # For the odds, joins the keys of rolls that are added together.
-
-
-@dataclass(slots=True)
-class Contest:
-    """What each actor needs in order to succeed. The rules and the odds both read this."""
-
-    needs: Mapping[str, Sequence[Need]]
-    any_actor: bool = False  # One success is enough, as in a search.
-    private: bool = False  # The odds would tell the table something, even if only the party rolls.
-    milestones: Mapping[str, Need] = field(default_factory=dict)

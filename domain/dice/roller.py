@@ -1,14 +1,15 @@
 """Turns pools into rolls, from real dice, from the dice that an amended action had, or from the server's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import count
-from typing import Literal, cast
+from typing import cast
 
 from domain import limits
-from domain.dice.pools import Contest, Pool, Roll, finish
-from domain.errors import Malformed, Refusal
+from domain.dice.contest import Contest
+from domain.dice.pools import PlannedRoll, Pool, Roll, finish
+from domain.errors import Malformed, MissingTrait
 from domain.values import counted
 
 
@@ -25,13 +26,19 @@ def server_faces(seed: bytes, draw: str, number: int, sides: int, dice: int) -> 
 
 @dataclass(frozen=True)
 class Kept:
-    """What a roll was before its action was amended."""
+    """Dice to be fitted to a pool: a smaller one leaves off the last, and the server rolls the rest of a larger."""
 
-    faces: tuple[int, ...] | None
-    total: int | None
-    source: Literal["server", "entered"]
+    faces: tuple[int, ...] = ()
+    real: int = 0  # How many of the faces, from the first, were typed in. The server rolled the others.
+    total: int | None = None
     sides: int | None = None
-    number: int = 0
+    number: int | None = None  # Which of its draw's rolls it was.
+
+
+class WrongFaces(Malformed):
+    def __init__(self, pool: Pool, why: str) -> None:
+        super().__init__("wrong_faces", why, roll=pool.key, field=f"rolls.{pool.key}.faces")
+        self.planned: PlannedRoll = pool.planned(entered_total=False)
 
 
 @dataclass
@@ -46,13 +53,19 @@ class Roller:
     drawn: Mapping[str, int]
     kept: Mapping[str, Kept] = field(default_factory=dict)
     spent: Mapping[str, int] = field(default_factory=dict)  # Draws that other kept rolls may still be holding.
+    fitted: Container[str] = ()  # Rolls whose real dice need not be the right number.
     draws: dict[str, int] = field(default_factory=dict)
+    # Every die that a roll has had, where it now uses fewer or is not made, so that amending back finds them.
+    spare: dict[str, Kept] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.spare = dict(self.kept)
 
     def roll(self, pools: Sequence[Pool], contest: Contest | None) -> list[Roll]:
         return [self._roll(pool) for pool in pools]
 
     def entered_total(self, pool: Pool) -> int | None:
-        if pool.given.total is None and pool.given.faces is None and pool.key in self.kept:
+        if not pool.given.entered and pool.key in self.kept:
             return self.kept[pool.key].total
         return pool.given.total
 
@@ -60,56 +73,59 @@ class Roller:
         """The number of dice to roll, or a refusal."""
         if self.entered_total(pool) is not None:
             return 0
-        name, private, size = pool.roller.name, not pool.roller.in_party, pool.size
+        size, highest = pool.size, max(pool.given.faces or (1,))
         if size is None:
-            detail = f"{name} has no `{pool.trait}`. Set it with `adjust`, or enter a `total` for `{pool.key}`."
-            raise Refusal("missing_trait", detail, private=private, roll=pool.key)
+            raise MissingTrait(pool.roller.id, pool.roller.name, pool.trait, pool.key)
         if size > limits.DICE:
             detail = f"`{pool.key}` would be {size} dice, and the limit is {limits.DICE} a roll."
-            raise Malformed("too_many_dice", detail, private=private, roll=pool.key)
+            raise Malformed("too_many_dice", detail, roll=pool.key)
+        if highest > pool.die.sides:
+            raise WrongFaces(pool, f"`{pool.key}` is rolled on d{pool.die.sides}s, which cannot show {highest}.")
         return size
 
     def _roll(self, pool: Pool) -> Roll:
         size, total, kept = self.check(pool), self.entered_total(pool), self.kept.get(pool.key)
-        if kept and kept.source == "server" and kept.sides != pool.die.sides:
-            kept = None
         draw = f"{pool.actor.id}/{pool.key}"
-        number = max(self.drawn.get(draw, 0), kept.number if kept else self.spent.get(draw, 0))
+        earlier = self.spent.get(draw, 0) if kept is None or kept.number is None else kept.number
+        number = max(self.drawn.get(draw, 0), earlier)
         self.draws[draw] = number + 1
+        self.spare.pop(pool.key, None)
 
-        source: Literal["server", "entered"] = "entered"
-        topped_up = 0
-        if total is not None:
-            faces = []
-        elif pool.given.faces is not None:
-            faces = self._checked(pool, pool.given.faces, size)
-        else:
-            faces, source = server_faces(self.seed, draw, number, pool.die.sides, size), "server"
-            if kept and kept.faces is not None:
-                had = min(size, len(kept.faces))
-                faces, source = self._checked(pool, [*kept.faces[:had], *faces[had:]], size), kept.source
-                topped_up = size - had if source == "entered" else 0
+        faces, typed = [], None
+        if total is None:
+            dice = self._dice_to_fit(pool, size, kept)
+            faces, typed = list(dice.faces[:size]), min(dice.real, size)
+            if len(faces) < size:
+                faces += server_faces(self.seed, draw, number, pool.die.sides, size)[len(faces) :]
+            if len(dice.faces) > size:
+                self.spare[pool.key] = Kept(dice.faces, dice.real, sides=pool.die.sides, number=number)
         entered_total = total is not None
-        result = finish(
-            pool.die.score(faces) if total is None else total, pool.steps(entered_total=entered_total), pool.floored
-        )
-        roll = cast(
-            Roll, {**pool.planned(entered_total=entered_total), "faces": faces, "total": result, "source": source}
-        )
+        score = pool.die.score(faces) if total is None else total
+        roll = cast(Roll, pool.planned(entered_total=entered_total))
+        roll["faces"] = faces
+        roll["total"] = finish(score, pool.steps(entered_total=entered_total), pool.floored)
+        roll["source"] = "entered" if entered_total or typed or (pool.given.entered and not size) else "server"
         if pool.can_botch and roll["total"] == 0 and 1 in faces:
             roll["botch"] = True
         if pool.stunt:
             roll["stunt"] = pool.stunt
-        if topped_up:
-            roll["topped_up"] = topped_up
+        if typed and typed < size:
+            roll["topped_up"] = size - typed
         return roll
 
-    @staticmethod
-    def _checked(pool: Pool, faces: Sequence[int], size: int) -> list[int]:
-        if len(faces) != size:
-            detail = f"`{pool.key}` is {counted(size, 'die', 'dice')}, so enter {size} faces, not {len(faces)}."
-        elif max(faces, default=1) > pool.die.sides:
-            detail = f"`{pool.key}` is rolled on d{pool.die.sides}s, which cannot show {max(faces)}."
-        else:
-            return list(faces)
-        raise Malformed("wrong_faces", detail, private=not pool.roller.in_party, roll=pool.key)
+    def _dice_to_fit(self, pool: Pool, size: int, kept: Kept | None) -> Kept:
+        faces, sides = pool.given.faces, pool.die.sides
+        if faces is not None:
+            if len(faces) != size and pool.key not in self.fitted:
+                wanted = counted(size, "die", "dice")
+                raise WrongFaces(pool, f"`{pool.key}` is {wanted}, so enter {size} faces, not {len(faces)}.")
+            return Kept(faces, real=len(faces))
+        if kept is None:
+            return _NO_DICE
+        if (highest := max(kept.faces[: kept.real], default=1)) > sides:
+            raise WrongFaces(pool, f"`{pool.key}` is rolled on d{sides}s, which cannot show {highest}.")
+        # The server's faces of another kind of die are of no use.
+        return kept if kept.sides in (None, sides) else Kept(kept.faces[: kept.real], kept.real)
+
+
+_NO_DICE = Kept()

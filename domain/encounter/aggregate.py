@@ -2,20 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pydantic import ValidationError
 
+from domain.audience import Audience
 from domain.encounter import changes
-from domain.encounter.events import OPENED, REWINDS, Changes, Event, Stamp, TableSide
+from domain.encounter.events import OPENED, PUBLISHED, REWINDS, Changes, Event, Stamp, TableSide
+from domain.encounter.knowledge import known_scene
 from domain.encounter.records import NO_HASH, Record, seal
 from domain.errors import Unreadable
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game
 from domain.rulebook.scene import Options, Scene
+from domain.rulebook.shared_effects import AlertnessChanged
+from domain.values import Json
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Encounter:
     id: str
     version: int
@@ -27,17 +32,24 @@ class Encounter:
     undo: int | None  # The latest action that stands.
     redo: int | None
     latest_action: int | None  # Standing or not. What can be redone lies between `undo` and this.
+    begins: int  # Where the table's history begins: the opening, or the latest publishing.
+    size: int  # Of its events, in bytes.
 
-    def record(self, event: Event) -> Record:
+    @cached_property
+    def known(self) -> Scene[Any]:
+        return known_scene(self.scene)
+
+    def scene_for(self, audience: Audience) -> Scene[Any]:
+        return self.known if audience is Audience.TABLE else self.scene
+
+    def seal(self, event: Event) -> Record:
         return seal(self.id, self.version + 1, self.hash, event)
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    """An encounter at one version. Like an event it has `changes`, so any fold can start from it."""
+class Standing:
+    """An encounter at one version, as it is stored. It has no id, so that a fork can copy it as it is."""
 
-    originator_id: str
-    originator_version: int
     table_version: int
     hash: str
     ruleset: str
@@ -46,41 +58,70 @@ class Snapshot:
     undo: int | None
     redo: int | None
     latest_action: int | None
+    begins: int = 1
+    size: int = 0
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Like an event it has `changes`, so any fold can start from it."""
+
+    originator_id: str
+    originator_version: int
+    standing: Standing
+
+    @property
+    def changes(self) -> Changes:
+        return self.standing.changes
 
 
 def open_encounter(
     id: str, name: str, game: Game[Any], options: Options, earlier: Scene[Any] | None, stamp: Stamp
 ) -> Record:
+    scene = game.open(options, earlier)
+    effects = starting_effects(scene)
     event = Event(
         type=OPENED,
         **stamp._asdict(),
         command={"type": "open", "name": name, "options": options.model_dump(mode="json", exclude_unset=True)},
         outcome={"name": name, "ruleset": game.ruleset},
+        effects=effects,
         summary="The encounter opens.",
-        changes=changes.between(None, game.open(options, earlier)),
-        table=TableSide(version=1, command={"type": "open"}, outcome={"ruleset": game.ruleset}),
+        changes=changes.between(None, scene),
+        table=TableSide(version=1, command={"type": "open"}, outcome={"ruleset": game.ruleset}, effects=effects),
     )
     return seal(id, 1, NO_HASH, event)
 
 
+def starting_effects(scene: Scene[Any]) -> tuple[Json, ...]:
+    if scene.alertness is None:
+        return ()
+    return (AlertnessChanged(was=None, now=scene.alertness, why="start").as_json(),)
+
+
 def evolve(encounter: Encounter | None, record: Record) -> Encounter:
     event, version = record.event, record.originator_version
-    if encounter is None:
-        game = _game(event.outcome.get("ruleset"))
-        scene = _apply(game, None, record)
-        return Encounter(record.originator_id, version, 1, record.hash, game, scene, {}, None, None, None)
+    game = encounter.game if encounter else _game(event.outcome.get("ruleset"))
+    scene = _apply(game, encounter.scene if encounter else None, record)
+    size = len(record.body) + (encounter.size if encounter else 0)
+    if encounter is None or event.type == PUBLISHED:
+        return Encounter(
+            record.originator_id, version, 1, record.hash, game, scene, {}, None, None, None, version, size
+        )
     rewind = event.type in REWINDS
     return Encounter(
-        encounter.id,
-        version,
-        event.table.version if event.table else encounter.table_version,
-        record.hash,
-        encounter.game,
-        _apply(encounter.game, encounter.scene, record),
-        encounter.drawn | event.draws if event.draws else encounter.drawn,
-        event.follows if rewind else version,
-        event.redo,
-        encounter.latest_action if rewind else version,
+        id=encounter.id,
+        version=version,
+        table_version=event.table.version if event.table and not event.table.again else encounter.table_version,
+        hash=record.hash,
+        game=game,
+        scene=scene,
+        drawn=encounter.drawn | event.draws if event.draws else encounter.drawn,
+        undo=event.follows if rewind else version,
+        redo=event.redo,
+        latest_action=encounter.latest_action if rewind else version,
+        begins=encounter.begins,
+        size=size,
     )
 
 
@@ -90,28 +131,29 @@ def project(encounter: Encounter | None, records: Iterable[Record | Snapshot]) -
     return encounter
 
 
+_KEPT_AS_THEY_ARE = ("table_version", "hash", "drawn", "undo", "redo", "latest_action", "begins", "size")
+
+
 def snapshot_of(encounter: Encounter) -> Snapshot:
-    e = encounter
-    scene = changes.between(None, e.scene)
-    return Snapshot(
-        e.id, e.version, e.table_version, e.hash, e.game.ruleset, scene, e.drawn, e.undo, e.redo, e.latest_action
-    )
+    kept = {name: getattr(encounter, name) for name in _KEPT_AS_THEY_ARE}
+    standing = Standing(ruleset=encounter.game.ruleset, changes=changes.between(None, encounter.scene), **kept)
+    return Snapshot(encounter.id, encounter.version, standing)
 
 
 def _restore(snapshot: Snapshot) -> Encounter:
-    s, game = snapshot, _game(snapshot.ruleset)
-    scene = _apply(game, None, s)
-    return Encounter(
-        s.originator_id, s.originator_version, s.table_version, s.hash, game, scene, s.drawn, s.undo, s.redo,
-        s.latest_action,
-    )  # fmt: skip
+    game, kept = (
+        _game(snapshot.standing.ruleset),
+        {name: getattr(snapshot.standing, name) for name in _KEPT_AS_THEY_ARE},
+    )
+    scene = _apply(game, None, snapshot)
+    return Encounter(id=snapshot.originator_id, version=snapshot.originator_version, game=game, scene=scene, **kept)
 
 
 def _apply(game: Game[Any], scene: Scene[Any] | None, record: Record | Snapshot) -> Any:
     try:
         return changes.apply(game, scene, record.changes)
     except ValidationError as error:
-        where = ".".join(map(str, error.errors()[0]["loc"]))
+        where = ".".join(map(str, error.errors()[0]["loc"]))[:200]
         detail = f"Event {record.originator_version} leaves a value that {game.title} cannot hold, at {where}."
         raise Unreadable("damaged_event", detail, private=True) from error
 

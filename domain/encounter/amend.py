@@ -1,116 +1,150 @@
 """Correct an older action: undo back to it, replace it, and play the later commands again with the dice they had."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from pydantic_core import to_json
 
 from domain import limits
 from domain.campaign.seats import is_seat
 from domain.dice.roller import Kept, Roller
+from domain.encounter import changes
 from domain.encounter.aggregate import Encounter, evolve
-from domain.encounter.decide import Declaration, decide
-from domain.encounter.events import Event, Stamp
+from domain.encounter.decide import decide
+from domain.encounter.events import SCHEMA, Changes, Event, Stamp
+from domain.encounter.kept_dice import dice_of, leaving_kept_faces, without_emptied
 from domain.encounter.records import Record
+from domain.encounter.resolve import Declaration
+from domain.encounter.room import check_room
+from domain.encounter.telling import told_to_table
 from domain.encounter.undo import Past, actions_back, undo
 from domain.errors import Problem, Refusal
-from domain.rulebook.admission import STORYTELLER, Authority, check_room
-from domain.rulebook.command import Command
+from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
+
+
+@dataclass
+class _Replay:
+    """The events that an amendment has written so far, and the state that they leave."""
+
+    start: Encounter
+    past: Past
+    seed: bytes
+    state: Encounter
+    records: list[Record] = field(default_factory=list)
+    replayed: dict[int, Record] = field(default_factory=dict)  # By the version of each one's original.
+
+    def add(self, record: Record) -> None:
+        self.records.append(record)
+        self.state = evolve(self.state, record)
+        if self.state.size - self.start.size > 2 * limits.AMEND_BYTES:
+            raise _too_far_back()
+
+    def play(self, declaration: Declaration, kept: dict[str, Kept], original: Record, stamp: Stamp) -> None:
+        cited = self._cited(declaration.command.cites())
+        command = declaration.command
+        if cited:
+            command = command.model_copy(update={"event": cited.originator_version})
+        roster = {**declaration.context.roster, **original.event.sheets}
+        context = Context(roster, earlier_ids=original.event.actors if original.event.type == command.records else ())
+        sent = replace(declaration, command=command).sent
+        declaration = Declaration(
+            leaving_kept_faces(command, kept, original.event), declaration.authority, context, sent
+        )
+        roller = Roller(self.seed, self.state.drawn, kept, spent=self.start.drawn)
+        self.add(record := decide(self.state, declaration, roller, stamp, cited, original))
+        self.replayed[original.originator_version] = record
+
+    def _cited(self, version: int | None) -> Record | None:
+        if version is None:
+            return None
+        if version < self.records[0].event.outcome["versions"][0]:
+            return next(self.past.backwards(version, version))
+        if version not in self.replayed:
+            raise Refusal("no_such_event", f"It refers to event {version}, which would no longer stand.")
+        return self.replayed[version]
 
 
 def amend(
     encounter: Encounter, past: Past, version: int, instead: Declaration | None, seed: bytes, stamp: Callable[[], Stamp]
 ) -> tuple[list[Record], Encounter]:
-    originals = _standing_from(encounter, past, version)
+    amended, *later = originals = _standing_from(encounter, past, version)
     check_room(encounter, len(originals) + (instead is not None))
-    records = [undo(encounter, past, version, stamp(), {"type": "amend", "event": version})]
-    state = evolve(encounter, records[0])
-    replayed: dict[int, Record] = {}
-
-    def play(declaration: Declaration, original: Record, stamp: Stamp) -> None:
-        nonlocal state
-        if (cited := declaration.command.cites()) is not None and cited >= version:
-            if (again := replayed.get(cited)) is None:
-                raise Refusal("no_such_event", f"It refers to event {cited}, which would no longer stand.")
-            declaration = _declared(
-                state, {**declaration.sent, "event": again.originator_version}, declaration.authority, original.event
-            )
-            declaration = replace(declaration, context=Context(cited=again.event))
-        elif cited is not None:
-            declaration = replace(declaration, context=Context(cited=next(past.backwards(cited, cited)).event))
-        command, kept = _keep_dice(declaration.command, original.event)
-        roller = Roller(seed, state.drawn, kept, spent=encounter.drawn)
-        record = decide(state, replace(declaration, command=command), roller, stamp, original)
-        replayed[original.originator_version] = record
-        records.append(record)
-        state = evolve(state, record)
-
+    replay = _Replay(encounter, past, seed, encounter)
+    replay.add(undo(encounter, past, version, stamp(), {"type": "amend", "event": version}))
     if instead:
-        roster = {**instead.context.roster, **originals[0].event.sheets}
-        play(replace(instead, context=Context(roster)), originals[0], stamp())
-    for original in originals[1:]:
+        authority = replace(instead.authority, on_behalf=is_seat(amended.event.by))
+        kept, now = without_emptied(dice_of(amended.event), instead.command), stamp()
+        replay.play(replace(instead, authority=authority), kept, amended, _as_first_sent(amended.event, now, now.by))
+    for original in later:
         event = original.event
-        first_sender = stamp()._replace(by=event.by, by_name=event.by_name, approved_by=event.approved_by)
         try:
-            play(_declared(state, event.command, _authority(event), event), original, first_sender)
+            declaration = Declaration.parse(encounter.game, to_json(event.command), _authority(event), Context())
+            replay.play(declaration, dice_of(event), original, _as_first_sent(event, stamp(), event.amended_by))
         except Problem as problem:
             detail = (
                 f"Nothing was changed, because event {original.originator_version} ({event.summary}) "
                 f"would no longer work: {problem.detail}"
             )
             raise Refusal("amend_conflict", detail, private=True) from problem
-    return records, state
+    if not is_seat(amended.event.by) and _same_to_the_table(encounter, originals, replay):
+        replay = _unseen(replay, originals)
+    return replay.records, replay.state
 
 
 def _standing_from(encounter: Encounter, past: Past, version: int) -> list[Record]:
-    originals: list[Record] = []
+    originals, size = list[Record](), 0
     for record in actions_back(past, encounter.undo, version):
         originals.append(record)
-        if len(originals) > limits.AMEND_DEPTH:
-            raise Refusal("too_far_back", f"An amendment reaches back at most {limits.AMEND_DEPTH:,} actions.")
+        size += len(record.body)
+        if len(originals) > limits.AMEND_DEPTH or size > limits.AMEND_BYTES:
+            raise _too_far_back()
     if not originals or originals[-1].originator_version != version:
         raise Refusal("cannot_amend", f"Event {version} is not an action that stands.", private=True)
     return originals[::-1]
 
 
-def _declared(state: Encounter, sent: object, authority: Authority, original: Event) -> Declaration:
-    return Declaration.parse(state.game, to_json(sent), authority, Context(original.sheets))
+def _too_far_back() -> Refusal:
+    reach = f"{limits.AMEND_DEPTH:,} actions, or {limits.AMEND_BYTES >> 20} MiB of them"
+    return Refusal("too_far_back", f"An amendment reaches back at most {reach}.")
+
+
+def _as_first_sent(event: Event, now: Stamp, amended_by: str | None) -> Stamp:
+    return now._replace(by=event.by, by_name=event.by_name, approved_by=event.approved_by, amended_by=amended_by)
 
 
 def _authority(event: Event) -> Authority:
-    """A player's command must still be one that a player could send."""
-    if not is_seat(event.by) or event.approved_by:
-        return STORYTELLER
-    return Authority(frozenset([*event.actors, *event.cast]))
+    """A player's command must still be one that a player could send, unless the storyteller has had a hand in it."""
+    if is_seat(event.by) and not (event.approved_by or event.amended_by):
+        return Authority(frozenset([*event.actors, *event.cast]))
+    return Authority(on_behalf=is_seat(event.by))
 
 
-def _keep_dice(command: Command, original: Event) -> tuple[Command, dict[str, Kept]]:
-    """The original's dice, and the command without the faces that merely repeat them, whose count may not fit now."""
-    numbers = {draw.partition("/")[2]: drawn - 1 for draw, drawn in original.draws.items()}
-    sent = original.command.get("rolls") or {}
-    kept = {
-        key: Kept(tuple(given["faces"]) if given.get("faces") is not None else None, given.get("total"), "entered")
-        for key, given in sent.items()
-        if given.get("faces") is not None or given.get("total") is not None
-    }
-    typed = {key: dice.faces for key, dice in kept.items()}
-    for roll in original.rolls:
-        key = roll["key"]
-        if key not in numbers:
-            continue
-        if roll["source"] == "entered" and not roll["faces"] and roll["pool"] != 0:
-            ruled = sum(modifier["amount"] for modifier in roll["modifiers"] if modifier["to"] == "total")
-            total = kept[key].total if key in kept else roll["total"] - ruled
-            kept[key] = Kept(None, total, "entered", number=numbers[key])
-        else:
-            faces = max(tuple(roll["faces"]), typed.get(key) or (), key=len)
-            total = kept[key].total if key in kept else None
-            kept[key] = Kept(faces, total, roll["source"], roll["sides"], numbers[key])
-    rolls = {
-        key: given.model_copy(update={"faces": None})
-        if key in kept and given.faces in (kept[key].faces, typed.get(key))
-        else given
-        for key, given in command.rolls.items()
-    }
-    return command.model_copy(update={"rolls": rolls}), kept
+def _same_to_the_table(before: Encounter, originals: Sequence[Record], replay: _Replay) -> bool:
+    again = [replay.replayed.get(original.originator_version) for original in originals]
+    return changes.between(before.known, replay.state.known) == Changes() and all(
+        _as_seen(old.event, old.schema) == (_as_seen(new.event, old.schema) if new else None)
+        for old, new in zip(originals, again, strict=True)
+    )
+
+
+def _as_seen(event: Event, schema: int) -> object:
+    told = told_to_table(event)
+    if told is None:
+        return None
+    return event.type, told._replace(version=0, replaces=None, effects=told.effects if schema == SCHEMA else ())
+
+
+def _unseen(seen: _Replay, originals: Sequence[Record]) -> _Replay:
+    """The same events, but the table keeps the log that it has: a replay would tell it that there is a secret."""
+    sides = {original.originator_version: original.event.table for original in originals}
+    replay = _Replay(seen.start, seen.past, seen.seed, seen.start)
+    for event in (record.event for record in seen.records):
+        was = sides.get(event.replaces or 0)
+        side = (
+            replace(event.table, version=was.version, replaces=was.replaces, again=True)
+            if event.table and was
+            else None
+        )
+        replay.add(replay.state.seal(replace(event, table=side)))
+    return replay

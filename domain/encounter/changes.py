@@ -11,6 +11,7 @@ from domain.rulebook.play import S
 from domain.values import Json
 
 _ABSENT = object()
+_ENTRIES_OF = "+"
 
 
 def between(before: S | None, after: S) -> Changes:
@@ -25,8 +26,40 @@ def between(before: S | None, after: S) -> Changes:
 
 
 def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
-    values = {name: value for name, value in new.items() if name != "characters" and old.get(name, _ABSENT) != value}
+    values = {}
+    for name, value in new.items():
+        was = old.get(name, _ABSENT)
+        if was is value or name == "characters" or was == value:
+            continue
+        if (
+            isinstance(was, dict)
+            and was
+            and list(_patched(was, entries := _changed_entries(was, value))) == list(value)
+        ):
+            values[name + _ENTRIES_OF] = entries
+        else:
+            values[name] = value
     return to_jsonable_python(values) if values else {}
+
+
+def _changed_entries(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
+    return dict.fromkeys(key for key in old if key not in new) | {k: v for k, v in new.items() if old.get(k) != v}
+
+
+def _patched(old: Mapping[str, Any], entries: Mapping[str, Any]) -> Json:
+    return {key: value for key, value in {**old, **entries}.items() if value is not None}
+
+
+def _assigned(old: Mapping[str, Any], values: Json) -> Json:
+    """Entries for what is no mapping keep their name, which no type knows, and so are refused."""
+    new = dict(old)
+    for name, value in values.items():
+        whole = name.removesuffix(_ENTRIES_OF)
+        if whole != name and isinstance(old.get(whole), dict) and isinstance(value, dict):
+            new[whole] = _patched(old[whole], value)
+        else:
+            new[name] = value
+    return new
 
 
 def apply(game: Game[S], scene: S | None, changes: Changes) -> S:
@@ -38,7 +71,7 @@ def apply(game: Game[S], scene: S | None, changes: Changes) -> S:
             continue
         arrivals = arrivals or "arrival" in values
         was = vars(characters[id]) if id in characters else {}
-        characters[id] = game.character_type.validate_python({**was, **values})
+        characters[id] = game.character_type.validate_python(_assigned(was, values), extra="forbid")
     if arrivals:
         # An undone removal puts a character back where she was in the order of arrival.
         characters = dict(sorted(characters.items(), key=lambda item: item[1].arrival))
@@ -46,6 +79,8 @@ def apply(game: Game[S], scene: S | None, changes: Changes) -> S:
     if scene and not changes.scene:
         after = game.scene(**vars(scene))
     else:
-        after = game.scene_type.validate_python({**(vars(scene) if scene else {}), **changes.scene, "characters": {}})
+        after = game.scene_type.validate_python(
+            _assigned(vars(scene) if scene else {}, changes.scene) | {"characters": {}}, extra="forbid"
+        )
     after.characters = characters
     return after

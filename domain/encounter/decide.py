@@ -1,87 +1,86 @@
-"""From a command to its one event, with all its consequences inside."""
+"""What comes of a command: its one event or, for a player's, perhaps a wait."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Container
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from typing import Literal
 
-from pydantic_core import from_json
-
-from domain.dice.roller import Roller
-from domain.encounter import changes, secrecy
+from domain.audience import Audience
+from domain.dice.pools import PlannedRoll, split_key
+from domain.dice.roller import Roller, WrongFaces
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import Event, Stamp, Who
+from domain.encounter.events import Stamp
+from domain.encounter.preview import preview
+from domain.encounter.record import cite, record
 from domain.encounter.records import Record
-from domain.encounter.summary import summarise
+from domain.encounter.resolve import Declaration, begin, resolve
 from domain.errors import Problem
-from domain.rulebook.admission import STORYTELLER, Authority, admit, check_room
-from domain.rulebook.command import Command
-from domain.rulebook.game import Game
-from domain.rulebook.play import Context, Play
-from domain.values import Json
+
+WaitsFor = Literal["approval", "storyteller", "dice"]
 
 
 @dataclass(frozen=True)
-class Declaration:
-    """A command, with the JSON that it was sent as and what came with it."""
+class Wait:
+    """Why a player's action is not played yet. Waiting leaves a record, where a refusal would leave none."""
 
-    command: Command
-    sent: Json
-    authority: Authority
-    context: Context
-
-    @classmethod
-    def parse(cls, game: Game[Any], body: bytes, authority: Authority, context: Context) -> "Declaration":
-        return cls(game.parse(body), from_json(body), authority, context)
+    waits_for: WaitsFor
+    problem: Problem | None = None  # What the storyteller has to put right.
+    rolls: tuple[PlannedRoll, ...] = ()  # What the player has to roll.
 
 
-def begin(encounter: Encounter, declaration: Declaration, roller: Roller, authority: Authority) -> Play[Any]:
-    command, scene = declaration.command, encounter.scene.copy()
-    actors = admit(scene, command, authority)
-    if not command.works_when_full:
-        check_room(encounter)
-    return Play(scene, roller, command.rolls, declaration.context, command.records, actors)
+def dice_seed(secret: bytes, encounter: Encounter) -> bytes:
+    """Publishing changes it, so that play does not meet the dice that were tried out in the draft."""
+    name = encounter.id if encounter.begins == 1 else f"{encounter.id}/{encounter.begins}"
+    return blake2b(name.encode(), key=secret).digest()
+
+
+def citing(encounter: Encounter, declaration: Declaration, cited: Record | None) -> Declaration:
+    if cited is None:
+        return declaration
+    return replace(declaration, context=replace(declaration.context, cited=cite(encounter, cited)))
 
 
 def decide(
-    encounter: Encounter, declaration: Declaration, roller: Roller, stamp: Stamp, replaces: Record | None = None
+    encounter: Encounter,
+    declaration: Declaration,
+    roller: Roller,
+    stamp: Stamp,
+    cited: Record | None = None,
+    replaces: Record | None = None,
 ) -> Record:
-    command, authority, game = declaration.command, declaration.authority, encounter.game
+    """Resolve, then record. `cited` is the event that the command names, if it names one."""
+    declaration = citing(encounter, declaration, cited)
     try:
-        # A storyteller who asks for the table's view of the answer may still command those whom it does not know.
-        play = begin(encounter, declaration, roller, authority if authority.is_player else STORYTELLER)
-        outcome = dict(command.play(play))
-    except Problem:
-        if authority.table:
-            admit(encounter.scene, command, authority)  # But a refusal must not show that they exist.
+        resolution = resolve(encounter.game, encounter.scene, declaration, roller)
+    except Problem as problem:
+        if declaration.authority.audience is Audience.TABLE and not declaration.authority.is_player:
+            # A storyteller who asks for the table's view is told the table's reason, if there is one.
+            begin(encounter.game, encounter.known, declaration, roller)
+            problem.private = True
         raise
-    secrecy.settle(game, play)
-    shows = secrecy.shows(encounter, command, play)
-    if command.override:
-        play.say("Override: {}", command.override, to="storyteller")
+    return record(encounter, resolution, stamp, cited, replaces)
 
-    involved = [*play.subjects, *(pool.roller for pool in play.pools), *(who for _, who, _ in play.beats if who)]
-    cast = {c.id: Who(c.name, c.side, c.roster, c.known) for c in involved}
-    if cited := declaration.context.cited:
-        cast |= cited.cast
-    summary = summarise(play.lines, table=False)
-    table = (
-        secrecy.table_side(encounter, command, declaration.sent, play, outcome, summary, replaces) if shows else None
-    )
-    event = Event(
-        type=play.event_type,
-        **stamp._asdict(),
-        actors=tuple(subject.id for subject in play.subjects),
-        command=declaration.sent,
-        rolls=(*play.rolls, *play.disclosed),
-        outcome=outcome,
-        summary=summary,
-        changes=changes.between(encounter.scene, play.scene),
-        draws=roller.draws,
-        follows=encounter.undo,
-        replaces=replaces.originator_version if replaces else None,
-        cast=cast,
-        needs={id: tuple(needs) for id, needs in play.contest.needs.items()} if play.contest else {},
-        beats=tuple(beat for beat, _, _ in play.beats),
-        sheets=play.sheets,
-        table=table,
-    )
-    return encounter.record(event)
+
+def needs_approval(encounter: Encounter, declaration: Declaration) -> bool:
+    command = declaration.command
+    return command.is_request or (encounter.scene.options.approval and command.waits_for_approval())
+
+
+def decide_for_player(
+    encounter: Encounter, declaration: Declaration, seed: bytes, stamp: Stamp, *, any_dice_will_do: bool = False
+) -> Record | Wait:
+    """She is refused only for what the table knows. If anything else stands in the way, the action waits."""
+    checked = preview(encounter, declaration).entered
+    # Dice that fit the pool which she was shown are cut or topped up, if a secret has changed it.
+    party = encounter.known.party()
+    foes_rolls = [key for key in declaration.command.rolls if all(split_key(key)[0] != c.id for c in party)]
+    fitted: Container[str] = declaration.command.rolls if any_dice_will_do else [*checked, *foes_rolls]
+    try:
+        resolution = resolve(encounter.game, encounter.scene, declaration, Roller(seed, encounter.drawn, fitted=fitted))
+    except WrongFaces as wrong:
+        if wrong.roll in fitted:
+            return Wait("storyteller", wrong)
+        return Wait("dice", rolls=(wrong.planned,))
+    except Problem as problem:
+        return Wait("storyteller", problem)
+    return record(encounter, resolution, stamp)

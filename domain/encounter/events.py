@@ -1,13 +1,20 @@
 """What an event holds. These types and their defaults are the stored format: see docs/architecture.md."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from domain.dice.pools import Need, Roll
+from pydantic import Field
+
+from domain.dice.contest import Need
+from domain.dice.pools import Roll
+from domain.dice.roller import Kept
 from domain.rulebook.scene import Sheet
 from domain.values import Json
 
+SCHEMA = 2
+
 OPENED = "encounter_opened"
+PUBLISHED = "encounter_published"
 UNDONE = "undone"
 REDONE = "redone"
 REWINDS = (UNDONE, REDONE)
@@ -21,14 +28,7 @@ class Stamp(NamedTuple):
     by: str
     by_name: str
     approved_by: str | None = None
-
-
-class Beat(NamedTuple):
-    kind: str
-    who: str | None
-    label: str
-    amount: int
-    detail: str  # For the storyteller alone.
+    amended_by: str | None = None
 
 
 class Who(NamedTuple):
@@ -42,7 +42,10 @@ class Who(NamedTuple):
 
 @dataclass(frozen=True)
 class Changes:
-    """The values that an event leaves behind. A character who is gone is None."""
+    """The values that an event leaves behind. A character who is gone is None.
+
+    Under `name+` stand only those entries of the mapping `name` that changed, with None for one that is gone.
+    """
 
     scene: Json = field(default_factory=dict)
     characters: dict[str, Json | None] = field(default_factory=dict)
@@ -58,8 +61,10 @@ class TableSide:
     outcome: Json | None = None
     summary: str | None = None
     rolls: tuple[int, ...] = ()
-    beats: tuple[int, ...] = ()
+    effects: tuple[int | Json, ...] = ()  # Each is the number of one that it sees whole, or its own version.
     replaces: int | None = None
+    # An amendment played it again just as the table saw it before, at `version`, so the table is not told twice.
+    again: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,10 +75,12 @@ class Event:
     by: str
     by_name: str
     approved_by: str | None = None
+    amended_by: str | None = None
     actors: tuple[str, ...] = ()
     command: Json
     rolls: tuple[Roll, ...] = ()
     outcome: Json
+    effects: tuple[Json, ...] = ()
     summary: str
     changes: Changes
     draws: dict[str, int] = field(default_factory=dict)
@@ -83,6 +90,7 @@ class Event:
     replaces: int | None = None
     cast: dict[str, Who] = field(default_factory=dict)
     needs: dict[str, tuple[Need, ...]] = field(default_factory=dict)
-    beats: tuple[Beat, ...] = ()
+    spare_dice: dict[str, Kept] = field(default_factory=dict)
     sheets: dict[str, Sheet] = field(default_factory=dict)
     table: TableSide | None = None
+    schema: Annotated[int, Field(exclude=True)] = SCHEMA  # The one that it is stored in, from its row's topic.

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ValidationError
+from pydantic import Field
 
 from domain import limits
 from domain.dice.pools import Roll, RollInput, roller_of
 from domain.encounter.aggregate import Encounter, evolve
-from domain.encounter.events import OPENED, REDONE, REWINDS, UNDONE, Event
+from domain.encounter.events import OPENED, PUBLISHED, REDONE, REWINDS, SCHEMA, UNDONE, Event
 from domain.encounter.records import Record
+from domain.encounter.telling import told_to_table
 from domain.errors import Malformed
+from domain.rulebook.effect import characters_in, read_effect
 from domain.rulebook.game import Game
-from domain.values import ID_PATTERN, Id, Name, Value
+from domain.values import ID_PATTERN, Id, Json, Value
 
 _ID = re.compile(ID_PATTERN)
+_ROLL_KEY = re.compile(r"[^.]+\.[a-z_]{1,40}(#\d{1,4})?", re.ASCII)
 _EVENT_ID = re.compile(r"[0-9a-f]{32}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
 _STATUSES = ("exploring", "ambush", "combat", "ended")
@@ -24,7 +27,9 @@ _PAST_THE_LIMIT = (UNDONE, "combat_ended", "encounter_ended")
 
 
 class _Opening(Value):
-    name: Name
+    name: Annotated[
+        str, Field(min_length=1, max_length=4 * limits.NAME_LETTERS)
+    ]  # v1 let a name grow as it was tidied.
     ruleset: str
 
 
@@ -38,7 +43,17 @@ class _Command(Value, extra="ignore"):
     type: str
     target: Id | None = None
     override: str | None = None
-    rolls: dict[str, _Input] = {}  # noqa: RUF012
+    rolls: dict[str, _Input] = Field(default_factory=dict)
+
+
+class _Result(Value, extra="ignore"):
+    success: bool | None = None
+
+
+class _Outcome(_Result, extra="ignore"):
+    """The parts of an outcome that are read in any schema."""
+
+    actors: dict[str, _Result] = Field(default_factory=dict)
 
 
 class _Rewound(Value):
@@ -60,32 +75,40 @@ class Integrity:
         after = self._encounter = evolve(before, record)
         try:
             _check_shapes(after.game, event)
-        except ValidationError as error:
-            raise Malformed("damaged_event", f"Event {version}'s command or outcome is not of its type.") from error
-        for part, sound in self._parts(before, after, event):
-            if not sound:
-                raise Malformed("damaged_event", f"Event {version} is not sound: look at its {part}.")
+            unsound = next((part for part, sound in self._parts(before, after, event) if not sound), None)
+        except (ValueError, LookupError, TypeError) as error:
+            detail = f"Event {version}'s command, outcome or effects are not of their types."
+            raise Malformed("damaged_event", detail) from error
+        if unsound:
+            raise Malformed("damaged_event", f"Event {version} is not sound: look at its {unsound}.")
         return after
 
     def _parts(self, before: Encounter | None, after: Encounter, event: Event) -> Iterator[tuple[str, bool]]:
-        scene, side = after.scene, event.table
+        scene, side, keys = after.scene, event.table, {roll["key"] for roll in event.rolls}
         yield "id and time", bool(_EVENT_ID.fullmatch(event.id) and _TIME.fullmatch(event.at))
-        yield "type", event.type in after.game.outcomes or event.type in (OPENED, *REWINDS)
+        yield "type", event.type in after.game.outcomes or event.type in (OPENED, PUBLISHED, *REWINDS)
         yield "changes", scene.consistent() and scene.status in _STATUSES and abs(scene.alertness or 0) < _LARGEST
         yield "number of characters", len(scene.characters) <= limits.CHARACTERS
         yield "Alertness", isinstance(event.changes.scene.get("alertness"), int | None)
         yield "rolls", all(map(_sound, event.rolls)) and all(0 <= n < _LARGEST for n in event.draws.values())
-        yield "beats", all(abs(beat.amount) < _LARGEST for beat in event.beats)
+        yield "needs", all(keys.issuperset(need.keys_of_rolls()) for needs in event.needs.values() for need in needs)
+        yield "spare dice", all(0 <= d.real <= len(d.faces) <= limits.DICE for d in event.spare_dice.values())
+        if side:
+            numbers = [own for own in side.effects if isinstance(own, int)]
+            rolls, effects = range(len(event.rolls)), range(len(event.effects))
+            yield "table's view", all(n in rolls for n in side.rolls) and all(n in effects for n in numbers)
+        yield "effects", all(map(_countable, _both_versions_of_effects(event)))
         yield "cast", all(id in event.cast and _ID.fullmatch(id) for id in _named(event))
         yield "place in the history", self._follows_on(before, after, event)
-        if before is None or side:
-            yield "table version", side is not None and side.version == (before.table_version + 1 if before else 1)
-        if side:
-            rolls, beats = range(len(event.rolls)), range(len(event.beats))
-            yield "table's view", all(n in rolls for n in side.rolls) and all(n in beats for n in side.beats)
+        if before is None or event.type == PUBLISHED:
+            yield "table version", side is not None and side.version == 1 and not side.again
+        elif side:
+            next_version = before.table_version + 1
+            yield "table version", 0 < side.version < next_version if side.again else side.version == next_version
 
     def _follows_on(self, before: Encounter | None, after: Encounter, event: Event) -> bool:
-        if before is None:
+        if before is None or event.type == PUBLISHED:
+            self._standing, self._undone = [], []
             return True
         if event.type not in REWINDS:
             self._standing.append(after.version)
@@ -107,27 +130,43 @@ def _check_shapes(game: Game[Any], event: Event) -> None:
         _Command.model_validate(command)
     for sheet in event.sheets.values():
         game.traits.model_validate(sheet.traits)
-    outcomes = [event.outcome, *([side.outcome] if side and side.outcome else [])]
     if event.type == OPENED:
         _Opening.model_validate(event.outcome)
-    for outcome in outcomes:
-        if event.type in REWINDS:
-            _Rewound.model_validate(outcome, strict=True)
-        elif event.type in game.outcomes:
-            game.outcomes[event.type].validate_python(outcome, strict=True, extra="forbid")
+    for outcome in (event.outcome, *([side.outcome] if side and side.outcome else [])):
+        (_Rewound if event.type in REWINDS else _Outcome).model_validate(outcome, strict=True)
+    # An older event's outcome and effects had the types of their own day.
+    if event.schema == SCHEMA:
+        if event.type in game.outcomes:
+            game.outcomes[event.type].validate_python(event.outcome, strict=True, extra="forbid")
+        for effect in event.effects:
+            game.effects[effect["type"]].model_validate({name: v for name, v in effect.items() if name != "type"})
 
 
 def _sound(roll: Roll) -> bool:
     sides, numbers = roll["sides"], [roll["total"], *(modifier["amount"] for modifier in roll["modifiers"])]
     faces_fit = len(roll["faces"]) <= limits.DICE and all(1 <= face <= sides for face in roll["faces"])
-    return 2 <= sides <= 100 and faces_fit and all(abs(number) < _LARGEST for number in numbers)
+    named = bool(_ROLL_KEY.fullmatch(roll["key"]))
+    return named and 2 <= sides <= 100 and faces_fit and all(abs(number) < _LARGEST for number in numbers)
+
+
+def _both_versions_of_effects(event: Event) -> tuple[Json, ...]:
+    told = told_to_table(event)
+    return (*event.effects, *(told.effects if told else ()))
+
+
+def _countable(effect: Json) -> bool:
+    counts = list(read_effect(effect).counts())
+    figures = [figure for count in counts for figure in count.figures]
+    return all(isinstance(c.label, str) for c in counts) and all(
+        isinstance(n, int) and abs(n) < _LARGEST for n in figures
+    )
 
 
 def _named(event: Event) -> Iterator[str]:
     yield from event.actors
     yield from map(roller_of, event.rolls)
-    yield from (beat.who for beat in event.beats if beat.who is not None)
+    yield from (id for effect in _both_versions_of_effects(event) for id in characters_in(effect))
     yield from event.outcome.get("actors", ())
     if side := event.table:
         yield from side.actors or ()
-        yield from (side.outcome or {}).get("actors", ()) if event.type != OPENED else ()
+        yield from (side.outcome or {}).get("actors", ())

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from domain.dice.pools import Contest, Pool, Roll
+from domain.audience import Audience
+from domain.dice.contest import Contest
+from domain.dice.pools import Pool, Roll
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter
-from domain.encounter.decide import Declaration, begin
+from domain.encounter.knowledge import knowledge_of
+from domain.encounter.narration import sentences
+from domain.encounter.redaction import redact_effect
+from domain.encounter.resolve import Declaration, begin, carry_out
+from domain.rulebook.effect import Effect, read_effect
 
 
-class _NeedsServerDice(Exception):
+class _GoesNoFurther(Exception):
     pass
 
 
@@ -18,28 +24,54 @@ class _NeedsServerDice(Exception):
 class Preview(Roller):
     """Stands in for the dice, so that the preview runs the very rule that the command will."""
 
-    table: bool = False
     pools: list[Pool] = field(default_factory=list)
     entered: dict[str, Roll] = field(default_factory=dict)
     contest: Contest | None = None
+    notes: list[str] = field(default_factory=list)
+    chance_of: str = ""
 
     def roll(self, pools: Sequence[Pool], contest: Contest | None) -> list[Roll]:
-        shown = [pool for pool in pools if pool.roller.in_party or not self.table]
-        self.pools += shown
-        if contest and not (self.table and (contest.private or len(shown) < len(pools))):
-            self.contest = self.contest or contest
-        entered = [pool for pool in shown if pool.given.faces is not None or pool.given.total is not None]
-        for pool in shown:
+        self.pools += pools
+        self.contest = self.contest or contest
+        for pool in pools:
             self.check(pool)
-        rolls = super().roll(entered, contest)
+        rolls = super().roll([pool for pool in pools if pool.given.entered], contest)
         self.entered |= {roll["key"]: roll for roll in rolls}
-        if len(entered) < len(pools):
-            raise _NeedsServerDice
+        if len(rolls) < len(pools):
+            raise _GoesNoFurther
         return rolls
 
 
+@dataclass
+class _TablesPreview(Preview):
+    """It has only the party's pools, and stops at the first roll, as what follows would rest on a foe."""
+
+    party: frozenset[str] = frozenset()
+    against_a_foe: bool = False
+
+    def roll(self, pools: Sequence[Pool], contest: Contest | None) -> list[Roll]:
+        own = [pool for pool in pools if pool.roller.id in self.party]
+        unknowable = self.against_a_foe or len(own) < len(pools) or (contest is not None and contest.blind)
+        super().roll(own, None if unknowable else contest)
+        if pools:
+            raise _GoesNoFurther
+        return []
+
+
 def preview(encounter: Encounter, declaration: Declaration) -> Preview:
-    dice = Preview(b"", {}, table=declaration.authority.table)
-    with suppress(_NeedsServerDice):
-        declaration.command.play(begin(encounter, declaration, dice, declaration.authority))
+    """For the table it is played on the scene as the table knows it, and so is any refusal."""
+    command, audience = declaration.command, declaration.authority.audience
+    scene, dice = encounter.scene_for(audience), Preview(b"", {})
+    if audience is Audience.TABLE:
+        party = frozenset(member.id for member in scene.party())
+        dice = _TablesPreview(b"", {}, party=party, against_a_foe=command.target_id() not in (None, *party))
+    play = begin(encounter.game, scene, declaration, dice)
+    with suppress(_GoesNoFurther):
+        carry_out(encounter.game, command, play)
+    expected: list[Effect] = play.expected
+    if expected and audience is Audience.TABLE:
+        knowledge = knowledge_of(scene)
+        expected = [read_effect(cut) for effect in expected if (cut := redact_effect(effect.as_json(), knowledge))]
+    dice.notes = sentences(expected, {id: character.name for id, character in play.scene.characters.items()})
+    dice.chance_of = command.chance_of
     return dice

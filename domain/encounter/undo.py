@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
+from domain import limits
 from domain.encounter import changes
 from domain.encounter.aggregate import Encounter
 from domain.encounter.events import REDONE, UNDONE, Event, Stamp, TableSide
 from domain.encounter.records import Record
+from domain.encounter.room import check_room
 from domain.errors import Refusal
-from domain.rulebook.admission import check_room
 from domain.values import Json, counted
+
+_DONE = {"undo": "Undone", "redo": "Redone", "amend": "Amended"}
 
 
 class Past(Protocol):
@@ -57,6 +60,7 @@ def undo(encounter: Encounter, past: Past, version: int, stamp: Stamp, sent: Jso
     if affected.earliest is None or affected.versions[-1] != version:
         step = f"The latest that does is {encounter.undo}." if encounter.undo else "There is nothing to undo."
         raise Refusal("cannot_undo", f"Event {version} is not an action that stands. {step}", private=True)
+    check_room(encounter, spare=True)
     restored = past.at(version - 1)
     return _rewind(UNDONE, encounter, restored, affected, stamp, sent, draws, affected.earliest.follows, version)
 
@@ -88,30 +92,35 @@ def _rewind(
     redo: int | None,
 ) -> Record:
     assert affected.earliest
-    verb, table = "undo" if event_type == UNDONE else "redo", None
+    table = None
     if (shown := affected.earliest_shown) and shown.table:
         versions = affected.table_versions[::-1]
+        # The table is not told that what it sees played again follows an amendment of something else.
+        verb = "undo" if sent["type"] == "amend" and shown is not affected.earliest else sent["type"]
         table = TableSide(
             version=encounter.table_version + 1,
             command={"type": verb, "event": versions[0 if event_type == UNDONE else -1]},
             outcome={"versions": versions},
-            summary=_summary(event_type, len(versions), shown.table.summary or shown.summary),
+            summary=_summary(verb, len(versions), shown.table.summary or shown.summary),
         )
     event = Event(
         type=event_type,
         **stamp._asdict(),
         command=sent,
         outcome={"versions": affected.versions[::-1]},
-        summary=_summary(event_type, len(affected.versions), affected.earliest.summary),
+        summary=_summary(sent["type"], len(affected.versions), affected.earliest.summary),
         changes=changes.between(encounter.scene, restored.scene),
         draws=draws,
         follows=standing,
         redo=redo,
         table=table,
     )
-    return encounter.record(event)
+    sealed = encounter.seal(event)
+    if len(sealed.body) > limits.EVENT_BYTES:
+        raise Refusal("too_much_at_once", "That is too much to take back or restore at once. Do it in smaller steps.")
+    return sealed
 
 
-def _summary(event_type: str, actions: int, first: str) -> str:
+def _summary(verb: str, actions: int, first: str) -> str:
     which = "" if actions == 1 else f" ({counted(actions, 'action')}, from this one on)"
-    return f"{event_type.capitalize()}{which}: {first}"
+    return f"{_DONE[verb]}{which}: {first}"

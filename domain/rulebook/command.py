@@ -1,58 +1,63 @@
-"""A command is a rule: its fields, what bars it, what it does, and what the table may be told of it."""
+"""A command is a rule: its fields, the objections to it, and what it does."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, Self, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain.dice.pools import RollInput
-from domain.errors import Objection
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.values import Id, Ids, Json, Text, Value
+from domain.rulebook.seen import Public, Several, Someone, SumsUp
+from domain.values import Json, Text, Value
 
-T = TypeVar("T")
 Outcome = Mapping[str, Any]
 Sender = Literal["storyteller", "character", "anyone"]
 
 
 class Nothing(TypedDict):
-    """An outcome with nothing to add to the summary."""
+    """An outcome with nothing to add to the effects."""
 
 
 class Success(TypedDict):
-    success: bool
+    success: Public[bool]
+
+
+def all_succeeded(outcome: Outcome) -> bool:
+    return all(result["success"] for result in outcome["actors"].values())
+
+
+GroupSuccess = Annotated[Public[bool], SumsUp(all_succeeded)]
 
 
 class Command(Value):
     type: str
     override: Text | None = Field(
         default=None,
-        description="The storyteller's reason for allowing it out of turn, again, or against a bar.",
+        description="The storyteller's reason for allowing it out of turn, again, or against an objection.",
     )
     rolls: Mapping[str, RollInput] = Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")
 
     label: ClassVar[str]
     example: ClassVar[Json] = {}
-    records: ClassVar[str]
+    records: ClassVar[str]  # The type of its event.
     also_records: ClassVar[tuple[str, ...]] = ()
+    chance_of: ClassVar[str] = "to succeed"
+    bookkeeping: ClassVar[bool] = False  # It is no one's moment in the spotlight.
 
     # A `character` command is something that a character does, and is sent from her seat.
     sender: ClassVar[Sender] = "storyteller"
     storyteller_fields: ClassVar[tuple[str, ...]] = ()
-    waits_for_approval: ClassVar[bool] = True
+    is_request: ClassVar[bool] = False  # A player can only ask for it, so it is not among a character's `actions`.
     works_when_full: ClassVar[bool] = False
+    adds_characters: ClassVar[bool] = False
     outside_fight: ClassVar[Objection | None] = None  # The refusal, if only someone in the fight can do this.
 
     # The purposes that `rolls` may name: for an actor, for an actor's enemy, for anyone.
     own_rolls: ClassVar[tuple[str, ...]] = ()
     enemy_rolls: ClassVar[tuple[str, ...]] = ()
     any_rolls: ClassVar[tuple[str, ...]] = ()
-
-    # The table sees only what is listed: fields of the command, more of them for the party, fields of the outcome.
-    public: ClassVar[tuple[str, ...]] = ()
-    public_for_party: ClassVar[tuple[str, ...]] = ()
-    told: ClassVar[tuple[str, ...]] = ()
 
     def actor_ids(self) -> Sequence[str]:
         return ()
@@ -68,9 +73,19 @@ class Command(Value):
     def own_purposes(self) -> tuple[str, ...]:
         return self.own_rolls
 
+    def description(self) -> str | None:
+        """What its actor does, in the sender's words."""
+        return None
+
     def cites(self) -> int | None:
         """An earlier event that it needs, in `Context.cited`."""
         return None
+
+    def waits_for_approval(self) -> bool:
+        return True
+
+    def check_from_player(self) -> None:
+        """Refuse inputs that only the storyteller may give."""
 
     def objections(self, scene: Any, actor: Any) -> Iterable[Objection]:
         """Why the actor cannot do this. It also fills `actions`, where only fields with a default can be read."""
@@ -86,35 +101,42 @@ class Command(Value):
     def play(self, play: Play[Any]) -> Outcome:
         raise NotImplementedError
 
-    def for_table(self, outcome: Any, scene: Any, known: Container[str]) -> Outcome:
-        return {name: outcome[name] for name in self.told if name in outcome}
 
-
-class Action(Command):
-    """Something that one character does."""
-
-    actor: Id
-
-    sender: ClassVar[Sender] = "character"
+class OfOneCharacter(Command):
+    actor: Public[Someone]
 
     def actor_ids(self) -> Sequence[str]:
         return (self.actor,)
 
 
+class Deed(Command):
+    """Something that characters do."""
+
+    text: Public[Text | None] = Field(default=None, title="What happens", description="Such as her stunt.")
+    end_turn: Public[bool] = Field(default=False, title="End the turn too")
+
+    sender: ClassVar[Sender] = "character"
+
+    def description(self) -> str | None:
+        return self.text
+
+
+class Action(Deed, OfOneCharacter):
+    """Something that one character does."""
+
+
 class TargetedAction(Action):
-    target: Id
+    target: Public[Someone]
 
     def target_id(self) -> str:
         return self.target
 
 
-class GroupAction(Command):
+class GroupAction(Deed):
     """Something that one character does, or several at once."""
 
-    actor: Id | None = None
-    actors: Ids | None = Field(default=None, description="Instead of `actor`, for a group.")
-
-    sender: ClassVar[Sender] = "character"
+    actor: Public[Someone | None] = None
+    actors: Public[Several | None] = Field(default=None, description="Instead of `actor`, for a group.")
 
     @model_validator(mode="after")
     def _actor_or_actors(self) -> Self:
@@ -124,7 +146,3 @@ class GroupAction(Command):
 
     def actor_ids(self) -> Sequence[str]:
         return (self.actor,) if self.actor else self.actors or ()
-
-
-def known_only(by_id: Mapping[str, T], known: Container[str]) -> dict[str, T]:
-    return {id: value for id, value in by_id.items() if id in known}

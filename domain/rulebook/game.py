@@ -10,16 +10,21 @@ from pydantic import Field, TypeAdapter, ValidationError
 from domain.audience import Audience
 from domain.dice.pools import RollInput
 from domain.errors import Malformed
+from domain.rulebook import views
 from domain.rulebook.command import Command, TargetedAction
+from domain.rulebook.effect import EFFECTS, Effect
 from domain.rulebook.play import Play, S
 from domain.rulebook.scene import Character, Options, Traits
+from domain.rulebook.views import OpenActions
 from domain.values import malformed
-
-OpenActions = dict[str, list[str] | None]
 
 
 def type_of(command: type[Command]) -> str:
     return str(get_args(command.model_fields["type"].annotation)[0])
+
+
+def _nothing(*ignored: object) -> None:
+    pass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,15 +34,19 @@ class Game(Generic[S]):
     scene: type[S]
     character: type[Character]
     traits: type[Traits]
-    options: type[Options]
-    roll_input: type[RollInput]
+    options: type[Options] = Options
+    roll_input: type[RollInput] = RollInput
     commands: Sequence[type[Command]]
     # The opening scene, from the options and the earlier encounter that they name.
     open: Callable[[Any, S | None], S]
     # Runs after every command: whose turn it is, and whatever else follows from what changed.
-    settle: Callable[[Play[S]], None]
-    view: Callable[[S, Callable[[Any], OpenActions]], Mapping[str, Any]]
-    table_view: Callable[[S, Callable[[Any], OpenActions]], Mapping[str, Any]]
+    aftermath: Callable[[Play[S]], None] = _nothing
+    # For an action sent with `end_turn`, and the purposes that it may roll.
+    end_turns: Callable[[Play[S], Sequence[Any]], None] = _nothing
+    turn_rolls: tuple[str, ...] = ()
+    view: Callable[[S, Mapping[str, Any]], Mapping[str, Any]] = views.view
+    in_full: Callable[[S, Any, OpenActions], Mapping[str, Any]] = views.in_full
+    glimpse: Callable[[Any], Mapping[str, Any]] = views.glimpse
 
     @cached_property
     def scene_type(self) -> TypeAdapter[S]:
@@ -53,13 +62,28 @@ class Game(Generic[S]):
         return TypeAdapter(Annotated[any_command, Field(discriminator="type")])
 
     @cached_property
+    def outcome_of(self) -> dict[type[Command], Any]:
+        return {command: get_type_hints(command.play)["return"] for command in self.commands}
+
+    @cached_property
     def outcomes(self) -> dict[str, TypeAdapter[Any]]:
         """The outcome of each type of event that a command writes."""
         return {
-            event: TypeAdapter(get_type_hints(command.play)["return"])
-            for command in self.commands
+            event: TypeAdapter(outcome)
+            for command, outcome in self.outcome_of.items()
             for event in (command.records, *command.also_records)
         }
+
+    @cached_property
+    def bookkeeping(self) -> frozenset[str]:
+        return frozenset(command.records for command in self.commands if command.bookkeeping)
+
+    @cached_property
+    def effects(self) -> dict[str, type[Effect]]:
+        """The shared ones, those of the game's own package, and those in the files of its commands."""
+        files = {base.__module__ for command in self.commands for base in command.__mro__}
+        packages = ("domain.rulebook.", "domain.games.common.", self.scene.__module__.removesuffix(".state") + ".")
+        return {name: e for name, e in EFFECTS.items() if e.__module__ in files or e.__module__.startswith(packages)}
 
     def parse(self, body: bytes) -> Command:
         try:
@@ -72,13 +96,13 @@ class Game(Generic[S]):
 
     @cached_property
     def _probes(self) -> dict[bool, list[tuple[str, Command, bool]]]:
-        """Each thing that a character can do in or outside the fight, with its defaults, to ask what bars it."""
-        actions = [c for c in self.commands if c.sender != "storyteller" and "actor" in c.model_fields]
+        """Each thing that a character can do in or outside the fight, with its defaults, to ask for objections."""
+        sent = [c for c in self.commands if c.sender != "storyteller" and not c.is_request]
+        actions = [c for c in sent if "actor" in c.model_fields]
         probes = [(type_of(c), c.model_construct(type=type_of(c)), issubclass(c, TargetedAction)) for c in actions]
         return {True: probes, False: [probe for probe in probes if not probe[1].outside_fight]}
 
     def open_actions(self, scene: S, actor: Character, *, player: bool) -> OpenActions:
-        """The command types that would be accepted from a character now, each with its targets if it takes one."""
         actions: OpenActions = {}
         if scene.status == "ended":
             return actions
@@ -88,11 +112,18 @@ class Game(Generic[S]):
             if not targeted:
                 actions[name] = None
             elif targets := [
-                enemy.id for enemy in scene.enemies_of(actor) if not any(probe.target_objections(scene, actor, enemy))
+                e.id for e in scene.enemies_of(actor) if not any(probe.target_objections(scene, actor, e))
             ]:
                 actions[name] = targets
         return actions
 
-    def show(self, scene: S, *, audience: Audience) -> Mapping[str, Any]:
-        view = self.table_view if audience is Audience.TABLE else self.view
-        return view(scene, lambda actor: self.open_actions(scene, actor, player=audience is Audience.TABLE))
+    def show(self, scene: S, audience: Audience) -> Mapping[str, Any]:
+        """`scene` is as that audience knows it."""
+        player = audience is Audience.TABLE
+        characters = {
+            id: self.glimpse(c)
+            if player and not c.in_party
+            else self.in_full(scene, c, self.open_actions(scene, c, player=player))
+            for id, c in scene.characters.items()
+        }
+        return self.view(scene, characters)

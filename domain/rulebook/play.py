@@ -1,28 +1,28 @@
-"""The workbench on which one command is played: a private copy of the scene, the dice, and the log."""
+"""The workbench on which one command is played: a private copy of the scene, the dice, and the effects so far."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
-from domain.dice.pools import Contest, Pool, Roll, RollInput
+from domain.dice.contest import Contest
+from domain.dice.pools import Pool, Roll, RollInput, roll_key
 from domain.dice.roller import Roller
-from domain.encounter.events import Beat, Event
+from domain.rulebook.effect import Effect
 from domain.rulebook.scene import Character, Scene, Sheet
+from domain.rulebook.shared_effects import CoverBlown, Moved, Unveiled
 
 S = TypeVar("S", bound=Scene[Any])
 R = TypeVar("R", bound=RollInput)
 
-# `party` reaches the table only if the character whom it is about is in the party.
-Audience = Literal["table", "party", "storyteller"]
-Word = Character | Sequence[Character] | str | int
 
+@dataclass(frozen=True)
+class Cited:
+    """An earlier event that a command names. `told` is its line in the table's log, if it has one."""
 
-class Line(NamedTuple):
-    """A sentence of the summary. Characters stay objects, so that the table's version can leave out the unknown."""
-
-    template: str
-    words: tuple[Word, ...]
-    audience: Audience
+    actors: Sequence[str]
+    rolls: Sequence[Roll]
+    told: str | None
 
 
 @dataclass(frozen=True)
@@ -30,51 +30,63 @@ class Context:
     """What a command needs from outside the scene, looked up beforehand."""
 
     roster: Mapping[str, Sheet] = field(default_factory=dict)
-    cited: Event | None = None
+    cited: Cited | None = None
+    earlier_ids: Sequence[str] = ()  # In an amendment, the actors that the action had.
 
 
 @dataclass
 class Play(Generic[S]):
+    before: S  # Never changed.
     scene: S
     roller: Roller
     inputs: Mapping[str, RollInput]
     context: Context
     event_type: str
-    subjects: list[Character]
-    private: bool = False
-    lines: list[Line] = field(default_factory=list)
-    beats: list[tuple[Beat, Character | None, Audience]] = field(default_factory=list)
+    subjects: list[Any]  # The command's actors.
+    effects: list[Effect] = field(default_factory=list)
+    expected: list[Effect] = field(default_factory=list)
     pools: list[Pool] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
     contest: Contest | None = None
     sheets: dict[str, Sheet] = field(default_factory=dict)
     disclosed: list[Roll] = field(default_factory=list)
+    _keys: Counter[tuple[str, str]] = field(default_factory=Counter)
 
-    def given(self, roller: Character, purpose: str, default: R) -> R:
-        given = self.inputs.get(f"{roller.id}.{purpose}")
-        return given if isinstance(given, type(default)) else default
+    def next_roll(self, roller: Character, purpose: str, default: R) -> tuple[str, R]:
+        """A key that no other roll of this command has, and what the command says about that roll."""
+        self._keys[roller.id, purpose] += 1
+        key = roll_key(roller.id, purpose, self._keys[roller.id, purpose])
+        given = self.inputs.get(key)
+        return key, given if isinstance(given, type(default)) else default
 
-    def roll(self, *pools: Pool, contest: Contest | None = None) -> dict[str, Roll]:
+    def roll(self, pool: Pool, contest: Contest | None = None) -> Roll:
+        return self.roll_together([pool], contest)[pool.key]
+
+    def roll_together(self, pools: Sequence[Pool], contest: Contest | None = None) -> dict[str, Roll]:
         rolls = self.roller.roll(pools, contest)
         self.pools += pools
         self.rolls += rolls
         self.contest = self.contest or contest
         return {roll["key"]: roll for roll in rolls}
 
-    def say(self, template: str, *words: Word, to: Audience = "table") -> None:
-        self.lines.append(Line(template, words, to))
+    def tell(self, *effects: Effect) -> None:
+        self.effects += effects
 
-    def beat(
-        self, kind: str, who: Character | None, label: str, amount: int = 0, *, detail: str = "", to: Audience = "table"
-    ) -> None:
-        """Mark a moment that campaign analytics count."""
-        self.beats.append((Beat(kind, who.id if who else None, label, amount, detail), who, to))
+    def foretell(self, effect: Effect) -> None:
+        """Something to know before the dice fall. A preview shows its sentence, and it is not stored."""
+        self.expected.append(effect)
 
-    def cover_blown(self, character: Character, how: str) -> None:
+    def move(self, character: Character, to: str, how: Literal["move", "sneak", "adjust"]) -> None:
+        if to != character.place:
+            self.tell(Moved(actor=character.id, was=character.place, now=to, how=how))
+            character.place = to
+
+    def cover_blown(self, character: Character, how: str, by: Character | None = None) -> None:
         if character.in_party:
-            self.beat("cover_blown", character, how)
+            self.tell(CoverBlown(actor=character.id, how=how, by=by.id if by else None))
 
-    def unveil(self, character: Character) -> None:
-        if character.secret:
+    def unveil(self, character: Character, *, to: Character | None = None) -> None:
+        """A secret character stops being one, unless whoever she shows herself `to` is unknown as well."""
+        if character.secret and (to is None or to.known):
             character.secret = False
-            self.say("{} is no longer a secret.", character, to="storyteller")
+            self.tell(Unveiled(actor=character.id))

@@ -1,15 +1,17 @@
 """What an encounter's state holds in every game. Each game extends both classes.
 
-Every field's value is immutable, so `Scene.copy` is cheap. Rules change such a copy, never the aggregate's own scene.
+Every field's type is immutable, so `Scene.copy` is cheap and an edit in place is a type error. Rules change such a
+copy, never the aggregate's own scene.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import Field
 
+from domain.rulebook.seen import CharacterIds, KnownPlace, PartyOnly, Public, Refers
 from domain.values import Amount, Id, Json, Name, Value, same_as
 
 PARTY = "party"
@@ -52,18 +54,18 @@ class Options(Value):
 
 @dataclass(kw_only=True, eq=False)
 class Character:
-    id: Id
-    name: str
-    side: str
-    place: str
-    arrival: int
-    traits: Traits
+    id: Public[Annotated[Id, Refers.CHARACTER]]
+    name: Public[str]
+    side: Public[str]
+    place: Public[str]
+    arrival: Public[int]
+    traits: PartyOnly[Traits]
     roster: str | None = None
     secret: bool = False
-    met: bool = False
-    hiding: bool = False
-    stealth: int = 0
-    conditions: tuple[Condition, ...] = ()
+    met: Public[bool] = False
+    hiding: Public[bool] = False
+    stealth: PartyOnly[int] = 0
+    conditions: PartyOnly[tuple[Condition, ...]] = ()
 
     @property
     def known(self) -> bool:
@@ -78,6 +80,10 @@ class Character:
         """A secret character counts for nothing in the contests, flags and refusals of those who are not."""
         return not self.secret or other.secret
 
+    def outward_traits(self) -> Traits:
+        """What stands in for a foe's sheet when a player's command is checked against what the table knows."""
+        return type(self.traits)()
+
 
 C = TypeVar("C", bound=Character)
 T = TypeVar("T")
@@ -85,31 +91,41 @@ T = TypeVar("T")
 
 @dataclass(kw_only=True)
 class Scene(Generic[C]):
-    options: Options
+    options: Public[Options]
     characters: dict[str, C] = field(default_factory=dict)
-    status: str = "exploring"
-    round: int = 0
-    acting: tuple[str, ...] = ()
-    alertness: int | None = None
-    conditions: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
-    visited: tuple[str, ...] = ()
+    status: Public[str] = "exploring"
+    round: Public[int] = 0
+    acting: Public[CharacterIds] = ()
+    alertness: Public[int | None] = None
+    conditions: Public[Mapping[KnownPlace, tuple[Condition, ...]]] = field(default_factory=dict)
+    visited: Public[tuple[str, ...]] = ()  # The places that the party has been in or in sight of.
 
     def copy(self) -> Self:
         scene = _clone(self)
         scene.characters = {id: _clone(character) for id, character in self.characters.items()}
         return scene
 
+    def in_sight_of(self, place: str) -> tuple[str, ...]:
+        """The places that can be seen from one, itself first. Every question of who sees whom comes here."""
+        return (place,)
+
+    def within_sight(self, place: str) -> list[C]:
+        """Everyone, secret or not, in order of arrival."""
+        places = self.in_sight_of(place)
+        return [character for character in self.characters.values() if character.place in places]
+
     def enemies_of(self, character: Character, place: str | None = None) -> list[C]:
-        """Those who count for her, in her place unless another is named, in order of arrival."""
-        place, side, secret = place or character.place, character.side, character.secret
+        """Those who count for her, in sight of her place unless another is named, in order of arrival."""
+        places, side, secret = self.in_sight_of(place or character.place), character.side, character.secret
         return [
             other
             for other in self.characters.values()
-            if other.side != side and other.place == place and (secret or not other.secret)
+            if other.side != side and other.place in places and (secret or not other.secret)
         ]
 
     def party(self, place: str | None = None) -> list[C]:
-        return [c for c in self.characters.values() if c.in_party and place in (None, c.place)]
+        """All of it, or those in sight of a place."""
+        return [c for c in (self.within_sight(place) if place else self.characters.values()) if c.in_party]
 
     def place_called(self, label: str) -> str:
         return same_as(label, [*(c.place for c in self.characters.values()), *self.conditions, *self.visited])
@@ -117,12 +133,16 @@ class Scene(Generic[C]):
     def side_called(self, label: str) -> str:
         return same_as(label, [PARTY, FOES, *(c.side for c in self.characters.values())])
 
-    def conditions_on(self, character: C, *purposes: str, place: str | None = None) -> list[tuple[str, int]]:
-        standing = self.conditions.get(place or character.place, ()) + character.conditions
-        return [(condition.label, condition.amount) for condition in standing if condition.purpose in purposes]
+    def conditions_on(self, character: C, *purposes: str, on_the_way_to: str | None = None) -> list[tuple[str, int]]:
+        """Her own and her place's. Between two places, the worse one's count."""
+        if not self.conditions and not character.conditions:
+            return []
+        places = [_applying(self.conditions.get(at, ()), purposes) for at in (on_the_way_to, character.place) if at]
+        worse = min(places, key=lambda applying: sum(amount for _, amount in applying))
+        return worse + _applying(character.conditions, purposes)
 
     def fighting(self, character: C) -> bool:
-        raise NotImplementedError
+        return False
 
     def mentioned(self) -> Iterable[str]:
         """Every id that the rules look up. An import must not leave one dangling."""
@@ -131,6 +151,10 @@ class Scene(Generic[C]):
     def consistent(self) -> bool:
         keyed = all(id == character.id for id, character in self.characters.items())
         return keyed and all(id in self.characters for id in self.mentioned())
+
+
+def _applying(conditions: Iterable[Condition], purposes: tuple[str, ...]) -> list[tuple[str, int]]:
+    return [(condition.label, condition.amount) for condition in conditions if condition.purpose in purposes]
 
 
 def _clone(original: T) -> T:

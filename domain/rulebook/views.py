@@ -1,12 +1,14 @@
-"""What every game's state shows. The table's types list what it may see; nothing is filtered by deleting keys."""
+"""What every game's state shows. The table's is made the same way, from the scene as the table knows it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from typing_extensions import TypedDict
 
-from domain.rulebook.game import OpenActions
 from domain.rulebook.scene import Character, Condition, Scene
+
+# The command types that would be accepted from a character, each with its targets if it takes one.
+OpenActions = dict[str, list[str] | None]
 
 
 class Glimpse(TypedDict):
@@ -29,14 +31,20 @@ class CharacterView(Glimpse):
     met: bool
 
 
-class SceneView(TypedDict):
+class Setting(TypedDict):
+    """A scene, apart from its characters."""
+
     status: str
     round: int
-    acting: list[str]
+    acting: Sequence[str]
     alertness: int | None
     approval: bool
     places: list[str]
-    conditions: dict[str, tuple[Condition, ...]]
+    conditions: Mapping[str, tuple[Condition, ...]]
+
+
+class SceneView(Setting):
+    characters: Mapping[str, CharacterView | Glimpse]
 
 
 def glimpse(character: Character) -> Glimpse:
@@ -50,7 +58,7 @@ def glimpse(character: Character) -> Glimpse:
     }
 
 
-def character_view(character: Character, actions: OpenActions) -> CharacterView:
+def in_full(scene: Scene[Any], character: Character, actions: OpenActions) -> CharacterView:
     return {
         **glimpse(character),
         "actions": list(actions),
@@ -63,15 +71,18 @@ def character_view(character: Character, actions: OpenActions) -> CharacterView:
     }
 
 
-def scene_view(scene: Scene[Any], shown: Mapping[str, Any]) -> SceneView:
-    """`shown` holds the characters that this audience knows of."""
-    places = [*scene.visited, *(scene.characters[id].place for id in shown), *scene.conditions]
+def setting(scene: Scene[Any]) -> Setting:
+    places = [*scene.visited, *(character.place for character in scene.characters.values()), *scene.conditions]
     return {
         "status": scene.status,
         "round": scene.round,
-        "acting": [id for id in scene.acting if id in shown],
+        "acting": scene.acting,
         "alertness": scene.alertness,
         "approval": scene.options.approval,
         "places": list(dict.fromkeys(places)),
         "conditions": scene.conditions,
     }
+
+
+def view(scene: Scene[Any], characters: Mapping[str, Any]) -> SceneView:
+    return {**setting(scene), "characters": characters}

@@ -1,93 +1,128 @@
-"""Approval: a player's action waits, unrolled, for the storyteller's ruling."""
+"""What becomes of a player's action that waits: it is approved, answered, declined or withdrawn."""
 
-from pydantic_core import to_json
+from dataclasses import replace
+from functools import partial
 
-from domain import limits
-from domain.campaign.aggregate import Entry
-from domain.encounter import proposals
+from pydantic_core import from_json, to_json
+
+from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
-from domain.encounter.decide import Declaration
-from domain.encounter.preview import preview
+from domain.encounter.decide import Wait, decide_for_player
+from domain.encounter.events import Stamp
 from domain.encounter.proposals import Proposals, Proposed, Settled, Verdict
-from domain.errors import Forbidden, NotFound, Refusal
+from domain.encounter.records import Record
+from domain.encounter.resolve import Declaration
+from domain.encounter.telling import told_to_table
+from domain.errors import Forbidden, Malformed, Problem, Refusal
 from domain.rulebook.admission import Authority
-from services.commands.encounters import Encounters, Write, Written, one
+from domain.values import Json, counted
+from services.commands.attempts import Attempts, Write, Written, one
+from services.commands.encounters import Encounters
 from services.runtime.access import AtEncounter
-from services.runtime.aggregates import Aggregates
-
-
-def stream_of(encounter_id: str) -> str:
-    return f"proposals:{encounter_id}"
 
 
 class Approvals:
-    def __init__(self, aggregates: Aggregates, encounters: Encounters) -> None:
-        self._aggregates, self._encounters = aggregates, encounters
+    def __init__(self, attempts: Attempts, encounters: Encounters) -> None:
+        self._attempts, self._encounters = attempts, encounters
 
     async def get(self, encounter_id: str) -> Proposals:
-        id = stream_of(encounter_id)
-        return await self._aggregates.get(id, proposals.project, Proposals(id))
+        return await self._attempts.proposals(encounter_id)
 
-    async def submit(self, write: Write, declaration: Declaration) -> Written:
-        """Play a command, or queue it if it has to wait."""
-        caller = write.at.caller
-        if caller.characters is None or not declaration.command.waits_for_approval:
-            return await self._encounters.command(write, declaration)
-        known = await self.get(write.at.id)
+    async def approve(self, write: Write, id: str, changed: bytes | None) -> Written:
+        at, request = write.at, {"approve": id, "command": from_json(changed) if changed else None}
+        own = (
+            self._encounters.declaration(at, changed, replace(at.caller.authority, on_behalf=True)) if changed else None
+        )
+        async with self._attempts.at(write, request) as attempt:
+            while attempt.unsettled():
+                encounter, waiting = attempt.encounter, await self.get(at.id)
+                proposed = replace(waiting.find(id), approved_by=at.caller.seat)
+                if own and own.sent != proposed.command:
+                    record = await self._encounters.play(encounter, own, _stamp(at, proposed))
+                    told = told_to_table(record.event)
+                    verdict = Settled(id, "approved", played_as=told.command if told else None)
+                    await attempt.save(one(encounter, record, waiting.entry(verdict)))
+                    continue
+                declaration = self._as_sent(at, proposed)
+                result = await self._play(at, encounter, proposed, declaration, any_dice_will_do=proposed.binding)
+                if isinstance(result, Wait) and result.problem:
+                    result.problem.private = True
+                    raise result.problem
+                await attempt.save(_written(encounter, waiting, proposed, result))
+        return attempt.answer
 
-        def play(encounter: Encounter) -> Written:
-            stamp = caller.stamp()
-            if not encounter.scene.options.approval:
-                return one(encounter, self._encounters.play(encounter, declaration, stamp))
-            preview(encounter, declaration)  # What the rules refuse already need not wait to be refused.
-            queue = self._latest(known)
-            if sum(waiting.by == caller.seat for waiting in queue.waiting.values()) >= limits.PROPOSALS_A_SEAT:
-                detail = f"A seat may have {limits.PROPOSALS_A_SEAT} actions waiting. Withdraw one first."
-                raise Refusal("too_many_proposals", detail)
-            proposed = Proposed(stamp.id, stamp.at, stamp.by, stamp.by_name, declaration.sent)
-            return Written((), encounter, proposed.id, [Entry(queue.id, queue.version + 1, proposed)])
-
-        return await self._encounters.write(write, declaration.sent, play)
-
-    async def approve(self, write: Write, id: str, changed: Declaration | None) -> Written:
-        at, known = write.at, await self.get(write.at.id)
-
-        def play(encounter: Encounter) -> Written:
-            queue = self._latest(known)
-            proposed = _waiting(queue, id)
-            stamp = at.caller.stamp()._replace(by=proposed.by, by_name=proposed.by_name, approved_by=at.caller.seat)
-            record = self._encounters.play(encounter, changed or self._as_sent(at, proposed), stamp)
-            return one(encounter, record, [Entry(queue.id, queue.version + 1, Settled(id, "approved"))])
-
-        return await self._encounters.write(write, {"approve": id, "command": changed.sent if changed else None}, play)
+    async def answer(self, write: Write, id: str, rolls: dict[str, Json]) -> Written:
+        """The dice that a seat owes. With none, the server rolls."""
+        at = write.at
+        async with self._attempts.at(write, {"answer": id, "rolls": rolls}) as attempt:
+            while attempt.unsettled():
+                encounter, waiting = attempt.encounter, await self.get(at.id)
+                asked = _own(waiting, id, at)
+                proposed = replace(asked, command=_with_dice(asked, rolls))
+                declaration = self._as_sent(at, proposed)
+                try:
+                    result = await self._play(at, encounter, proposed, declaration)
+                except Problem as problem:
+                    result = Wait("storyteller", problem)
+                if isinstance(result, Wait) and result.rolls == asked.rolls:
+                    (roll,) = result.rolls
+                    detail = f"`{roll['key']}` is {counted(roll['pool'] or 0, 'die', 'dice')} of {roll['sides']} sides."
+                    raise Malformed("wrong_faces", f"{detail} Enter a face for each.", roll=roll["key"])
+                await attempt.save(_written(encounter, waiting, replace(proposed, command=declaration.sent), result))
+        return attempt.answer
 
     async def drop(self, write: Write, id: str, verdict: Verdict, message: str | None = None) -> None:
-        caller, known = write.at.caller, await self.get(write.at.id)
+        async with self._attempts.at(write, {verdict: id, "message": message}) as attempt:
+            while attempt.unsettled():
+                waiting = await self.get(write.at.id)
+                proposed = _own(waiting, id, write.at) if verdict == "withdrawn" else waiting.find(id)
+                if verdict == "withdrawn" and proposed.binding:
+                    raise Refusal("cannot_withdraw", "This attack has hit. Finish it with `answer`.")
+                await attempt.save(Written((), attempt.encounter, id, waiting.entry(Settled(id, verdict, message))))
 
-        def play(encounter: Encounter) -> Written:
-            queue = self._latest(known)
-            if _waiting(queue, id).by != caller.seat and verdict == "withdrawn":
-                raise Forbidden("not_your_action", "Only the seat that sent an action may withdraw it.")
-            return Written((), encounter, id, [Entry(queue.id, queue.version + 1, Settled(id, verdict, message))])
-
-        await self._encounters.write(write, {verdict: id, "message": message}, play)
-
-    def _latest(self, known: Proposals) -> Proposals:
-        return self._aggregates.load(known.id, proposals.project, known)
+    async def _play(
+        self,
+        at: AtEncounter,
+        encounter: Encounter,
+        proposed: Proposed,
+        declaration: Declaration,
+        *,
+        any_dice_will_do: bool = False,
+    ) -> Record | Wait:
+        seed, stamp = self._encounters.seed(encounter), _stamp(at, proposed)
+        play = partial(decide_for_player, encounter, declaration, seed, stamp, any_dice_will_do=any_dice_will_do)
+        return await self._encounters.run(encounter, play)
 
     def _as_sent(self, at: AtEncounter, proposed: Proposed) -> Declaration:
         seat = at.campaign.seats.get(proposed.by)
         if seat is None:
             raise Refusal("seat_removed", f"{proposed.by_name} no longer has a seat. Decline this action.")
-        return self._encounters.declaration(
-            at, to_json(proposed.command), Authority(frozenset(seat.characters), table=True)
-        )
+        authority = Authority(frozenset(seat.characters), Audience.TABLE)
+        return self._encounters.declaration(at, to_json(proposed.command), authority)
 
 
-def _waiting(queue: Proposals, id: str) -> Proposed:
-    if id in queue.waiting:
-        return queue.waiting[id]
-    for proposed, settled in queue.settled:
-        if proposed.id == id:
-            raise Refusal("already_settled", f"That action was already {settled.verdict}.")
-    raise NotFound("not_found", "No such action is waiting.")
+def _own(waiting: Proposals, id: str, at: AtEncounter) -> Proposed:
+    proposed = waiting.find(id)
+    if proposed.by != at.caller.seat:
+        raise Forbidden("not_your_action", "Only the seat that sent an action may do that.")
+    return proposed
+
+
+def _with_dice(proposed: Proposed, answered: dict[str, Json]) -> Json:
+    owed, given = [roll["key"] for roll in proposed.rolls], proposed.command.get("rolls", {})
+    if not owed:
+        raise Refusal("not_asked", "That action waits for the storyteller, not for dice.")
+    if unasked := [key for key in answered if key not in owed]:
+        raise Malformed("unknown_roll", f"`{unasked[0][:300]}` was not asked for. The roll is `{owed[0]}`.")
+    bonuses = {key: {name: v for name, v in given.get(key, {}).items() if name != "faces"} for key in owed}
+    return {**proposed.command, "rolls": given | {key: bonuses[key] | answered.get(key, {}) for key in owed}}
+
+
+def _stamp(at: AtEncounter, proposed: Proposed) -> Stamp:
+    return at.caller.stamp()._replace(by=proposed.by, by_name=proposed.by_name, approved_by=proposed.approved_by)
+
+
+def _written(encounter: Encounter, waiting: Proposals, proposed: Proposed, result: Record | Wait) -> Written:
+    if isinstance(result, Record):
+        return one(encounter, result, waiting.entry(Settled(proposed.id, "approved")))
+    return Written((), encounter, proposed.id, waiting.entry(proposed.waiting(result)))

@@ -1,63 +1,41 @@
-"""Every write to an encounter: commands, undo, redo and amend."""
+"""Playing an encounter: commands, undo, redo and amend."""
 
-import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from hashlib import blake2b, sha256
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
-from domain.campaign.aggregate import Entry
+from pydantic_core import from_json
+
 from domain.dice.roller import Roller
 from domain.encounter import aggregate as encounters
-from domain.encounter import amend
-from domain.encounter import undo as rewind
-from domain.encounter.aggregate import Encounter, Snapshot
-from domain.encounter.decide import Declaration, decide
+from domain.encounter import amend, undo
+from domain.encounter.aggregate import Encounter
+from domain.encounter.decide import Wait, decide, decide_for_player, dice_seed, needs_approval
 from domain.encounter.events import Stamp
+from domain.encounter.preview import preview
+from domain.encounter.proposals import Proposals, Proposed
 from domain.encounter.records import Record
-from domain.errors import Malformed
+from domain.encounter.resolve import Declaration
+from domain.errors import Refusal
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
-from projections.state import version_for
-from services.errors import Stale
+from services.commands.attempts import Attempts, Write, Written, one
 from services.runtime.access import AtEncounter
-from services.runtime.aggregates import Aggregates, Decision
-from services.store.application import Store
-from services.store.mapper import Receipt
+from services.runtime.workers import LONG_PATIENCE
 from services.store.past import StoredPast
 
-SNAPSHOT_EVERY = 32
+T = TypeVar("T")
 
-
-@dataclass(frozen=True, slots=True)
-class Write:
-    """A request to write, with its `Idempotency-Key` and `If-Match`."""
-
-    at: AtEncounter
-    key: str | None = None
-    if_match: Sequence[int] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Written:
-    records: Sequence[Record]
-    after: Encounter
-    proposal: str | None = None
-    beside: Sequence[Entry] = ()  # Saved in the same transaction.
-    repeat: bool = False  # The first answer to an idempotency key, given again.
-
-
-def one(encounter: Encounter, record: Record, beside: Sequence[Entry] = ()) -> Written:
-    return Written([record], encounters.evolve(encounter, record), beside=beside)
+_QUICK_CAST = 30  # With more characters than this, a command is too slow to play on the event loop.
 
 
 class Encounters:
-    def __init__(self, store: Store, aggregates: Aggregates) -> None:
-        self._store, self._aggregates = store, aggregates
-        self.snapshots_due: list[Snapshot] = []
+    def __init__(self, attempts: Attempts) -> None:
+        self._attempts, self._store, self._workers = attempts, attempts.store, attempts.workers
 
     async def get(self, id: str) -> Encounter:
-        return await self._aggregates.get(id, encounters.project)
+        return await self._attempts.aggregates.get(id, encounters.project)
 
     def past(self, id: str) -> StoredPast:
         return StoredPast(self._store, id)
@@ -67,92 +45,80 @@ class Encounters:
         game = GAMES[at.campaign.ruleset]
         return Declaration.parse(game, body, authority or at.caller.authority, Context(at.campaign.roster))
 
-    def with_citation(self, encounter: Encounter, declaration: Declaration) -> Declaration:
-        """Blocks if the command cites an event."""
-        cites = declaration.command.cites()
-        if cites is None or cites > encounter.version:
-            return declaration
-        return replace(declaration, context=Context(cited=self.past(encounter.id).between(cites, cites)[0].event))
+    async def command(self, write: Write, body: bytes, authority: Authority | None = None) -> Written:
+        declaration = self.declaration(write.at, body, authority)
+        async with self._attempts.at(write, from_json(body) if write.key else None) as attempt:
+            while attempt.unsettled():
+                encounter, stamp = attempt.encounter, write.at.caller.stamp()
+                if declaration.authority.is_player:
+                    waiting = await self._attempts.proposals(encounter.id)
+                    written = await self.run(
+                        encounter, partial(self._from_player, encounter, waiting, declaration, stamp)
+                    )
+                else:
+                    written = one(encounter, await self.play(encounter, declaration, stamp))
+                await attempt.save(written)
+        return attempt.answer
 
-    def play(self, encounter: Encounter, declaration: Declaration, stamp: Stamp) -> Record:
-        roller = Roller(self._seed(encounter), encounter.drawn)
-        return decide(encounter, self.with_citation(encounter, declaration), roller, stamp)
+    async def play(self, encounter: Encounter, declaration: Declaration, stamp: Stamp) -> Record:
+        cited = await self.cited(encounter, declaration)
+        roller = Roller(self.seed(encounter), encounter.drawn)
+        return await self.run(encounter, partial(decide, encounter, declaration, roller, stamp, cited))
 
-    async def command(self, write: Write, declaration: Declaration) -> Written:
-        def play(encounter: Encounter) -> Written:
-            return one(encounter, self.play(encounter, declaration, write.at.caller.stamp()))
-
-        return await self.write(write, declaration.sent, play, blocking=declaration.command.cites() is not None)
+    def _from_player(self, encounter: Encounter, waiting: Proposals, declaration: Declaration, stamp: Stamp) -> Written:
+        _check_no_dice_owed(waiting, declaration)
+        if needs_approval(encounter, declaration):
+            preview(encounter, declaration)  # What the rules refuse already need not wait to be refused.
+            result: Record | Wait = Wait("approval")
+        else:
+            result = decide_for_player(encounter, declaration, self.seed(encounter), stamp)
+        if isinstance(result, Record):
+            return one(encounter, result)
+        proposed = Proposed(stamp.id, stamp.at, stamp.by, stamp.by_name, declaration.sent).waiting(result)
+        waiting.check_room(proposed)
+        return Written((), encounter, proposed.id, waiting.entry(proposed))
 
     async def rewind(self, write: Write, verb: str, version: int) -> Written:
-        sent, step = {"type": verb, "event": version}, rewind.undo if verb == "undo" else rewind.redo
+        sent, step = {"type": verb, "event": version}, undo.undo if verb == "undo" else undo.redo
+        async with self._attempts.at(write, sent) as attempt:
+            while attempt.unsettled():
+                encounter = attempt.encounter
+                rewind = partial(step, encounter, self.past(encounter.id), version, write.at.caller.stamp(), sent)
+                await attempt.save(one(encounter, await self._workers.reader.run(rewind, LONG_PATIENCE)))
+        return attempt.answer
 
-        def play(encounter: Encounter) -> Written:
-            return one(encounter, step(encounter, self.past(encounter.id), version, write.at.caller.stamp(), sent))
-
-        return await self.write(write, sent, play)
-
-    async def amend(self, write: Write, version: int, instead: Declaration | None, *, dry_run: bool) -> Written:
-        def play(encounter: Encounter) -> Written:
-            past, seed = self.past(encounter.id), self._seed(encounter)
-            return Written(*amend.amend(encounter, past, version, instead, seed, write.at.caller.stamp))
-
-        request = {"amend": version, "command": instead.sent if instead else None}
-        return await self.write(replace(write, key=None) if dry_run else write, request, play, save=not dry_run)
-
-    async def write(
-        self,
-        write: Write,
-        request: object,
-        play: Callable[[Encounter], Written],
-        *,
-        blocking: bool = True,
-        save: bool = True,
-    ) -> Written:
-        """Look up the key, check the version, play, and save the events and the key in one transaction."""
-        at, audience = write.at, write.at.caller.audience
-        stream = asked = ""
-        if write.key is not None:
-            stream = f"key:{_digest([at.id, at.caller.seat, write.key])}"
-            asked = _digest(request)
-
-        def attempt(encounter: Encounter) -> Decision[Encounter, Written]:
-            # After the load, so that a duplicate is either found here or collides when it is saved.
-            if stream and (first := self._first_answer(encounter, stream, asked)):
-                return Decision((), encounter, first)
-            if write.if_match is not None and (now := version_for(encounter, audience=audience)) not in write.if_match:
-                raise Stale("stale_version", f"The encounter is at version {now}. Read it again, then decide.")
-            written = play(encounter)
-            if not save:
-                return Decision((), encounter, written)
-            events: list[object] = [*written.records, *written.beside]
-            if stream:
-                events.append(
-                    Entry(stream, 1, Receipt(asked, encounter.version + 1, written.after.version, written.proposal))
+    async def amend(self, write: Write, version: int, body: bytes | None, *, dry_run: bool) -> Written:
+        instead = self.declaration(write.at, body) if body else None
+        request = {"amend": version, "command": from_json(body) if body else None}
+        async with self._attempts.at(Write(write.at, None, write.if_match) if dry_run else write, request) as attempt:
+            while attempt.unsettled():
+                encounter, past = attempt.encounter, self.past(write.at.id)
+                replay = partial(
+                    amend.amend, encounter, past, version, instead, self.seed(encounter), write.at.caller.stamp
                 )
-            return Decision(events, written.after, written)
+                written = Written(*await self._workers.reader.run(replay, LONG_PATIENCE))
+                if dry_run:
+                    return written
+                await attempt.save(written)
+        return attempt.answer
 
-        written = await self._aggregates.write(at.id, encounters.project, attempt, blocking=blocking or bool(stream))
-        due = any(record.originator_version % SNAPSHOT_EVERY == 0 for record in written.records)
-        if due and save and not written.repeat:
-            self.snapshots_due.append(encounters.snapshot_of(written.after))
-        return written
+    async def cited(self, encounter: Encounter, declaration: Declaration) -> Record | None:
+        version = declaration.command.cites()
+        if version is None or version > encounter.version:
+            return None
+        return (await self._workers.reader.run(partial(self.past(encounter.id).between, version, version)))[0]
 
-    def _first_answer(self, encounter: Encounter, stream: str, asked: str) -> Written | None:
-        for entry in self._store.events.get(stream):
-            assert isinstance(entry, Entry)
-            receipt = entry.event
-            assert isinstance(receipt, Receipt)
-            if receipt.request != asked:
-                raise Malformed("key_reused", "That `Idempotency-Key` was used for another request. Use a new one.")
-            past = self.past(encounter.id)
-            records = past.between(receipt.first, receipt.last)
-            return Written(records, past.at(receipt.last), receipt.proposal, repeat=True)
-        return None
+    async def run(self, encounter: Encounter, rules: Callable[[], T]) -> T:
+        if len(encounter.scene.characters) <= _QUICK_CAST:
+            return rules()
+        return await self._workers.reader.run(rules, LONG_PATIENCE)
 
-    def _seed(self, encounter: Encounter) -> bytes:
-        return blake2b(encounter.id.encode(), key=self._store.dice_secret).digest()
+    def seed(self, encounter: Encounter) -> bytes:
+        return dice_seed(self._store.dice_secret, encounter)
 
 
-def _digest(value: object) -> str:
-    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+def _check_no_dice_owed(waiting: Proposals, declaration: Declaration) -> None:
+    """Or she could learn that an attack hits, and then send a better one."""
+    actors = declaration.command.actor_ids()
+    if any(proposed.binding and proposed.command.get("actor") in actors for proposed in waiting.waiting.values()):
+        raise Refusal("answer_owed", "An attack of hers has hit and is still waiting. Finish it first, with `answer`.")

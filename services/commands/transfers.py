@@ -19,7 +19,7 @@ from domain.games.registry import GAMES
 from domain.limits import IMPORT_BYTES
 from services import limits
 from services.commands.campaigns import Campaigns
-from services.commands.encounters import SNAPSHOT_EVERY, Encounters
+from services.commands.encounters import Encounters
 from services.commands.once import Once
 from services.errors import TooLarge, Unavailable
 from services.files import archive
@@ -30,6 +30,7 @@ from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
 from services.store.marks import Marks
 from services.store.portions import portions
+from services.store.snapshots import SNAPSHOT_EVERY
 
 _STEP_SECONDS = 0.1
 _SNAPSHOT_SHARE = 4  # An import's snapshots take at most about this many times the room of its events.

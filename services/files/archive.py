@@ -134,7 +134,7 @@ def _record(encounter_id: str, fields: dict[str, Any], expected: int, previous: 
         raise Malformed("broken_chain", f"Event {expected} is missing or out of order: this is event {version}.")
     # Written out again as it was stored, so that spacing and escapes do not matter.
     topic, body = records.topic_of(fields["type"], schema), to_json(fields)
-    if schema == records.SCHEMA and records.chain(previous, topic, version, body) != hash:
+    if schema in records.SCHEMAS and records.chain(previous, topic, version, body) != hash:
         detail = f"Event {version} has been edited, damaged or had its keys sorted: it does not match its hash."
         raise Malformed("broken_chain", detail)
     return Record(encounter_id, version, hash, body, records.read_event(topic, version, body))

@@ -8,11 +8,13 @@ from pydantic_core import to_json
 from domain.dice.roller import Roller
 from domain.encounter import undo as rewind
 from domain.encounter.aggregate import Encounter, open_encounter, project
-from domain.encounter.decide import Declaration, decide
+from domain.encounter.decide import decide
 from domain.encounter.events import Stamp
+from domain.encounter.publishing import publish
 from domain.encounter.records import Record
+from domain.encounter.resolve import Declaration
 from domain.games.registry import GAMES
-from domain.rulebook.admission import STORYTELLER
+from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
 from domain.rulebook.scene import Sheet
 from domain.values import Json, Value, id_from
@@ -39,6 +41,11 @@ def scenarios() -> list[Scenario]:
     return [Scenario.model_validate_json(path.read_bytes()) for path in sorted(_FOLDER.glob("*.json"))]
 
 
+def authority_for(step: Json) -> Authority:
+    """The storyteller's, even for a player's action, as a script enters the other side's dice too."""
+    return Authority(on_behalf="by" in step)
+
+
 class _Rehearsal(list[Record]):
     def at(self, version: int) -> Encounter:
         encounter = project(None, self[:version])
@@ -59,7 +66,8 @@ def rehearse(scenario: Scenario) -> Iterator[Record]:
                 version = getattr(now, verb)
                 past.append(getattr(rewind, verb)(now, past, version, _STAMP, sent | {"event": version}))
             else:
-                context = Context(roster, past[sent["event"] - 1].event if "event" in sent else None)
-                declaration = Declaration.parse(game, to_json(sent), STORYTELLER, context)
-                past.append(decide(now, declaration, Roller(b"rehearsal", now.drawn), _STAMP))
+                declaration = Declaration.parse(game, to_json(sent), authority_for(step), Context(roster))
+                cited = past[sent["event"] - 1] if "event" in sent else None
+                past.append(decide(now, declaration, Roller(b"rehearsal", now.drawn), _STAMP, cited))
         yield from past
+        yield publish(past.at(len(past)), None, _STAMP)

@@ -4,9 +4,10 @@ from typing import Any
 
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
-from domain.encounter.decide import Declaration
+from domain.encounter.decide import citing
 from domain.encounter.preview import preview
 from domain.encounter.records import Record
+from domain.encounter.resolve import Declaration
 from domain.encounter.undo import actions_back
 from domain.errors import NotFound
 from projections.forecast import Forecast, forecast
@@ -51,8 +52,9 @@ class States:
 
     async def preview(self, at: AtEncounter, declaration: Declaration, seen: int | None) -> Forecast:
         encounter = await self.encounter(at, seen)
+        cited = await self._encounters.cited(encounter, declaration)
         return await self._workers.reader.run(
-            lambda: forecast(preview(encounter, self._encounters.with_citation(encounter, declaration)))
+            lambda: forecast(preview(encounter, citing(encounter, declaration, cited)))
         )
 
     async def undone_by(self, undo: Record) -> list[Record]:

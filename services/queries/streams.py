@@ -14,7 +14,7 @@ from domain.errors import Refusal
 from projections.history_queries import Found, Page
 from projections.history_search import Search
 from projections.state import version_for
-from services.commands.approvals import stream_of
+from services.commands.attempts import stream_of
 from services.commands.encounters import Encounters
 from services.errors import TooMany
 from services.limits import PORTION_BYTES

@@ -68,7 +68,7 @@ class Caller:
 
     @property
     def authority(self) -> Authority:
-        return Authority(self.characters, self.audience is Audience.TABLE)
+        return Authority(self.characters, self.audience)
 
     def stamp(self) -> Stamp:
         return Stamp(secrets.token_hex(16), timestamp(), self.seat, self.name)

@@ -1,17 +1,16 @@
 """Between events and stored rows. A row's topic is a stable name and a schema version, never an import path."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, ClassVar, get_args
 
 from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import to_json
 
 from domain.campaign.aggregate import CampaignEvent, Entry
 from domain.encounter import records
-from domain.encounter.aggregate import Snapshot
-from domain.encounter.proposals import Proposed, Settled
-from domain.encounter.records import Record, topic_of
+from domain.encounter.aggregate import Snapshot, Standing
+from domain.encounter.proposals import Proposed, Queue, Settled
+from domain.encounter.records import SCHEMAS, Record, topic_of
 from domain.errors import Unreadable
 
 SNAPSHOT = "snapshot"
@@ -28,11 +27,13 @@ class Receipt:
     proposal: str | None = None
 
 
+# What is stored outside encounters' streams. Each has so far only gained fields with defaults, so one type reads it
+# in every schema.
+ENTRY_TYPES: tuple[Any, ...] = (*get_args(CampaignEvent), Proposed, Settled, Queue, Receipt)
 _ENTRIES: dict[str, TypeAdapter[Any]] = {
-    topic_of(kind.topic): TypeAdapter(kind) for kind in (*get_args(CampaignEvent), Proposed, Settled, Receipt)
+    topic_of(kind.topic, schema): TypeAdapter(kind) for kind in ENTRY_TYPES for schema in SCHEMAS
 }
-_SNAPSHOT = TypeAdapter(Snapshot)
-_SNAPSHOT_FIELDS = [field.name for field in fields(Snapshot) if not field.name.startswith("originator")]
+_STANDING = TypeAdapter(Standing)
 
 
 class FootfallMapper(Mapper[str]):
@@ -41,14 +42,13 @@ class FootfallMapper(Mapper[str]):
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         match domain_event:
-            case Record(_, _, hash, body, event):
-                topic, state = topic_of(event.type), records.pack(hash, body)
-            case Entry(_, _, event):
+            case Record() as record:
+                topic, state = record.topic, records.pack(record.hash, record.body)
+            case Entry(event=event):
                 topic = topic_of(getattr(event, "topic"))  # noqa: B009
                 state = _ENTRIES[topic].dump_json(event)
-            case Snapshot():
-                # Without the id, so that a fork can copy its snapshots as they are.
-                topic, state = SNAPSHOT, to_json({name: getattr(domain_event, name) for name in _SNAPSHOT_FIELDS})
+            case Snapshot(standing=standing):
+                topic, state = SNAPSHOT, _STANDING.dump_json(standing)
             case _:
                 topic, state = domain_event.topic, domain_event.state
         return StoredEvent(domain_event.originator_id, domain_event.originator_version, topic, state)
@@ -58,10 +58,9 @@ class FootfallMapper(Mapper[str]):
         topic, state = stored_event.topic, stored_event.state
         try:
             if topic in _ENTRIES:
-                return Entry(id, version, _ENTRIES[topic].validate_json(state))
+                return Entry(id, version, _ENTRIES[topic].validate_json(state, extra="forbid"))
             if topic == SNAPSHOT:
-                origin = to_json({"originator_id": id, "originator_version": version})
-                return _SNAPSHOT.validate_json(origin[:-1] + b"," + state[1:])
+                return Snapshot(id, version, _STANDING.validate_json(state, extra="forbid"))
         except ValidationError as error:
             raise Unreadable("damaged_event", f"The stored {topic} at {version} is damaged.", private=True) from error
         return records.unpack(id, version, topic, state)

@@ -9,7 +9,7 @@ from domain.encounter.aggregate import Encounter
 from domain.encounter.records import Record
 from services.store.application import Store
 
-_PAGE = 200
+_PAGE = 25  # Few, as an event may weigh megabytes.
 
 
 @dataclass(frozen=True)

@@ -136,7 +136,7 @@ def test_simultaneous_commands_are_applied_one_after_the_other(gate):
             b'{"type": "hide", "actor": "kira", "rolls": {"kira.stealth": {"dice": "2"}}}',
             422,
             "invalid_request",
-            "integer",
+            "whole number",
         ),
         (b'{"type": "sneak", "actor": "kira"}', 409, "not_hidden", "`hide` first"),
         (b'{"type": "disclose", "event": 99}', 409, "no_rolls", "99"),
@@ -177,8 +177,8 @@ def test_any_text_survives_the_store(gate):
 
 def test_a_total_for_a_missing_trait_is_stored_with_no_pool(gate):
     gate.play("add_character", name="Cook")
-    gate.play("search", actor="cook", rolls=totals(cook_awareness=2))
-    (roll,) = gate.campaign.imported(gate.export()).events()[-1]["rolls"]
+    gate.play("hide", actor="cook", rolls=totals(cook_stealth=2))
+    roll, _ = gate.campaign.imported(gate.export()).events()[-1]["rolls"]
     assert (roll["pool"], roll["faces"], roll["total"]) == (None, [], 2)
 
 
@@ -199,8 +199,8 @@ def test_an_amendment_is_all_or_nothing_and_a_dry_run_is_nothing(gate):
     dry = gate.post("/amend", {"event": secret, "command": None, "dry_run": True})
     assert (gate.get()["version"], dry["comparison"]["table_sees_replay"], len(dry["comparison"]["warnings"])) == (
         6,
-        True,
-        1,
+        False,
+        0,
     )
     assert [action["changed"] for action in dry["comparison"]["actions"]] == [True, False, False]
     real = gate.post("/amend", {"event": secret, "command": None})

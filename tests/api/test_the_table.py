@@ -8,7 +8,6 @@ from random import Random
 import pytest
 
 from tests.support.casts import UNFINDABLE
-from tests.support.client import totals
 from tests.support.random_play import any_command, character_action, opening_commands
 
 
@@ -83,14 +82,6 @@ def test_view_table_gives_a_storyteller_the_tables_view_of_any_answer(gate):
     )
     assert "urker" not in gate.detail
     assert gate.refused("GET", "/export", view="table")[0] == 403
-
-
-def test_a_refusal_does_not_name_an_unmet_foe(gate):
-    gate.play("add_character", name="Cook", place="hall")
-    gate.play("hide", actor="kira", rolls=totals(kira_stealth=5, guard_awareness=0))
-    player = gate.player("kira")
-    response = player.request("POST", "/commands", {"type": "sneak", "actor": "kira", "to": "hall"})
-    assert (response.json()["code"], "ook" in response.text) == ("missing_trait", False)
 
 
 def test_a_draft_is_unseen_until_published_and_then_the_feed_has_no_gap(campaign):

@@ -1,5 +1,6 @@
 import pytest
 
+from domain import limits
 from domain.errors import Refusal
 from tests.support.casts import GUARD, fight, gate, hide_from_all
 from tests.support.table import seat
@@ -104,11 +105,73 @@ def test_a_disclosure_follows_the_roll_that_it_showed():
     assert (disclosure["command"]["event"], disclosure["rolls"]) == (roll["version"], roll["rolls"])
 
 
-def test_the_table_sees_its_own_actions_replayed_and_nothing_of_a_secret_one():
+def test_the_table_is_not_told_of_an_amendment_that_changes_nothing_that_it_saw():
     table = gate()
     secret = table.add("Lurker", secret=True, **GUARD)
-    table.send(search())
+    first = table.send(search())
+    before = table.history(table=True), table.seen
     table.amend(secret["version"], None)
+    assert (table.history(table=True), table.seen) == before
+    table.undo()
+    assert table.history(table=True)[-1]["outcome"]["versions"] == [first["table_version"]]
+
+
+def test_if_it_changes_what_the_table_saw_that_is_replayed_with_nothing_of_the_secret():
+    table = gate()
+    secret = table.set("guard", awareness_pool=0)
+    table.play("hide", "kira", kira_stealth=1)
+    table.amend(secret["version"], secret["command"] | {"set": {"awareness_pool": 77}})
     first, undone, again = table.history(table=True)[-3:]
     assert (undone["outcome"]["versions"], again["replaces"]) == ([first["version"]], first["version"])
-    assert "Lurker" not in str(table.history(table=True))
+    assert (first["outcome"]["success"], again["outcome"]["success"]) == (True, False)
+    assert "77" not in str(table.history(table=True))
+
+
+def test_real_dice_that_a_smaller_pool_left_off_come_back():
+    table, real = gate(), [1, 2, 3, 7, 10]
+    fewer = table.amend(table.send(search(faces=real))["version"], search(-2))[1]
+    back = table.amend(fewer["version"], search())[1]
+    assert (faces(fewer), faces(back), "topped_up" in back["rolls"][0]) == (real[:3], real, False)
+
+
+def test_real_dice_for_a_roll_that_was_not_made_come_back():
+    table, attack = fight(), {"type": "attack", "actor": "kira", "target": "guard"}
+    hit = table.play("attack", "kira", target="guard", kira_attack=3, kira_damage=[7, 8, 9])
+    miss = table.amend(hit["version"], attack | {"rolls": {"kira.attack": {"total": 0}}})[1]
+    assert table.amend(miss["version"], attack | {"rolls": {"kira.attack": {"total": 3}}})[1]["rolls"] == hit["rolls"]
+
+
+def test_each_die_keeps_its_source_when_something_earlier_is_amended():
+    table = gate()
+    note = table.play("note", text="Dusk")
+    larger = table.amend(table.send(search(faces=[1, 2, 3, 7, 10]))["version"], search(2))[1]
+    assert table.amend(note["version"], None)[1]["rolls"] == larger["rolls"]
+    assert larger["rolls"][0]["topped_up"] == 2
+
+
+def test_emptying_a_total_lets_the_server_roll():
+    table = gate()
+    rolled = table.amend(table.send(search(total=4))["version"], search(total=None))[1]["rolls"][0]
+    assert (rolled["source"], len(rolled["faces"])) == ("server", 5)
+
+
+def test_a_players_action_stays_hers_and_reads_as_amended():
+    table = gate()
+    undone, again = table.amend(table.send(search(), seat("kira"))["version"], search(1))
+    assert (again["by"], again["amended_by"]) == ("seat", "storyteller")
+    assert undone["summary"] == table.history(table=True)[-2]["summary"] == "Amended: Kira searches, and finds no one."
+
+
+def test_an_amended_name_keeps_its_id():
+    table = gate()
+    cook = table.add("Cok", **GUARD)
+    table.play("search", "cok")
+    assert table.amend(cook["version"], cook["command"] | {"name": "Cook"})[2]["summary"].startswith("Cook searches")
+
+
+def test_an_amendment_is_bounded_in_bytes(monkeypatch):
+    table = gate()
+    first = table.play("note", text="x" * 5_000)
+    monkeypatch.setattr(limits, "AMEND_BYTES", 10_000)
+    with pytest.raises(Refusal, match="reaches back"):
+        table.amend(first["version"], None)

@@ -8,10 +8,8 @@ from random import Random
 import pytest
 
 from domain.audience import Audience
-from domain.dice.roller import Roller
 from domain.encounter import changes, records
 from domain.encounter.aggregate import project, snapshot_of
-from domain.encounter.decide import decide
 from domain.encounter.integrity import Integrity
 from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.admission import STORYTELLER
@@ -96,7 +94,7 @@ def test_deciding_never_changes_the_state_that_it_was_given(ruleset, seed):
 
 def accepts(table, command, by):
     try:
-        decide(table.encounter, table.declaration(command, by), Roller(b"", {}), table.stamp())
+        table.decide(command, by)
     except (Refusal, Forbidden):
         return False
     return True
@@ -105,6 +103,7 @@ def accepts(table, command, by):
 def test_a_characters_actions_are_the_ones_that_would_be_accepted(ruleset, seed):
     table = random_table(ruleset, rng := Random(seed))
     actions = [c for c in table.game.commands if c.sender != "storyteller" and "actor" in c.model_fields]
+    actions = [action for action in actions if not action.is_request]
     for _ in random_steps(table, rng, 150):
         as_player = rng.random() < 0.3
         state = table.view(as_player)

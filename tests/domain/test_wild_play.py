@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from domain.audience import Audience
+from domain.encounter.decide import Wait
 from domain.encounter.integrity import Integrity
-from domain.encounter.preview import preview
+from domain.encounter.records import pack
 from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.admission import STORYTELLER
 from projections.events import event_view
-from projections.forecast import forecast
-from projections.history import row_of
+from projections.history_facts import work_out
 from tests.support.random_play import any_command, random_table, standing
 from tests.support.table import seat
 
@@ -63,13 +63,14 @@ def test_wild_play(ruleset, seed):
         schema = rng.choice(schemas)
         command = wild("", schema, schema, table, rng) if rng.random() < 0.7 else any_command(table.state, rng)
         by = STORYTELLER if rng.random() < 0.9 else seat("kira", "guard")
-        before, seen = table.encounter, table.seen
+        seen = table.seen
         with suppress(Refusal, Malformed, Forbidden):
             if rng.random() < 0.03:
                 table.amend(rng.choice(standing(table)[-8:]), command)
                 continue
-            json.dumps(forecast(preview(before, table.declaration(command, by))), allow_nan=False)
-            table.send(command, by)
+            json.dumps(table.preview_of(command, by), allow_nan=False)
+            if isinstance(table.send(command, by), Wait):
+                continue
             if told := event_view(table.records[-1], audience=Audience.TABLE):
                 unknown = table.state["characters"].keys() - table.seen["characters"].keys()
                 assert not [id for id in unknown if f'"{id}"' in json.dumps(told) or f'"{id}.' in json.dumps(told)]
@@ -79,5 +80,6 @@ def test_wild_play(ruleset, seed):
             table.undo()
     integrity = Integrity()
     for record in table.records:
-        assert integrity.admit(record).version == row_of(record).version
+        version = integrity.admit(record).version
+        assert work_out("e", version, record.topic, pack(record.hash, record.body)).facts is not None
     assert len(table.records) > 150

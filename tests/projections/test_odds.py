@@ -66,7 +66,12 @@ def attack():
     return fight(), {"type": "attack", "actor": "kira", "target": "guard", "kira_attack": {"dice": -5}}
 
 
-def ambush_that_only_a_botch_misses():
+def hide_that_only_a_botch_fails():
+    (table := small(gate())).play("move", "guard", to="hall")
+    return table, {"type": "hide", "actor": "kira"}
+
+
+def ambush_at_defense_zero():
     return fight(hidden=True), {"type": "ambush", "actor": "kira", "target": "guard", "kira_attack": {"dice": -6}}
 
 
@@ -111,7 +116,7 @@ def seln_ambush():
     "situation",
     [
         *(hide, group_hide_with_unequal_ties, group_sneak_from_two_places, group_search, attack),
-        *(ambush_that_only_a_botch_misses, rush, showdown, ground_roll),
+        *(hide_that_only_a_botch_fails, ambush_at_defense_zero, rush, showdown, ground_roll),
         *(repeated_tactic, sneak_challenge, air_search, searchers_wearing_down_together, seln_ambush),
     ],
 )
@@ -144,7 +149,8 @@ def test_a_player_gets_odds_that_depend_on_the_party_alone():
     table, command = repeated_tactic()
     assert table.preview(**command, by=seat("kira")) == table.preview(**command)
     table, command = seln_ambush()
-    assert table.preview(**command, by=seat("kira")) == {"rolls": [], "chance": None, "actors": {}, "reaching": {}}
+    shown = table.preview(**command, by=seat("kira"))
+    assert [shown[name] for name in ("rolls", "chance", "actors", "reaching")] == [[], None, {}, {}]
 
 
 def test_the_largest_contest_still_has_odds():

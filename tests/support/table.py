@@ -16,9 +16,11 @@ from domain.dice.roller import Roller
 from domain.encounter import amend
 from domain.encounter import undo as rewind
 from domain.encounter.aggregate import evolve, open_encounter
-from domain.encounter.decide import Declaration, decide
+from domain.encounter.decide import Wait, citing, decide, decide_for_player, dice_seed
 from domain.encounter.events import Stamp
 from domain.encounter.preview import preview
+from domain.encounter.publishing import publish
+from domain.encounter.resolve import Declaration
 from domain.errors import Problem
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER, Authority
@@ -35,7 +37,15 @@ def audience(table):
 
 
 def seat(*characters):
-    return Authority(frozenset(characters), table=True)
+    return Authority(frozenset(characters), Audience.TABLE)
+
+
+def effects(event, type):
+    return [
+        {name: v for name, v in effect.items() if name != "type"}
+        for effect in event["effects"]
+        if effect["type"] == type
+    ]
 
 
 def roll(event, key):
@@ -67,7 +77,8 @@ class Table:
         )
 
     def history(self, table):
-        return [to_jsonable_python(e) for record in self.records if (e := event_view(record, audience=audience(table)))]
+        records = self.records[self.encounter.begins - 1 :] if table else self.records
+        return [to_jsonable_python(e) for record in records if (e := event_view(record, audience=audience(table)))]
 
     def __getitem__(self, id):
         return self.state["characters"][id]
@@ -82,9 +93,20 @@ class Table:
         return self.send(self.command(type, actor, **fields), by)
 
     def send(self, command, by=STORYTELLER):
-        roller = Roller(self.seed, self.encounter.drawn)
-        stamp = self.stamp() if by is STORYTELLER else self.stamp()._replace(by="seat", by_name="Player")
-        return self._keep(decide(self.encounter, self.declaration(command, by), roller, stamp))
+        """The event or, for a player's action that cannot be played yet, the `Wait`."""
+        result = self.decide(command, by)
+        return result if isinstance(result, Wait) else self._keep(result)
+
+    def decide(self, command, by=STORYTELLER):
+        encounter, declaration = self.encounter, self.declaration(command, by)
+        if by.is_player:
+            stamp = self.stamp()._replace(by="seat", by_name="Player")
+            return decide_for_player(encounter, declaration, dice_seed(self.seed, encounter), stamp)
+        roller = Roller(dice_seed(self.seed, encounter), encounter.drawn)
+        return decide(encounter, declaration, roller, self.stamp(), self._cited(command))
+
+    def publish(self, known_at_fork=None):
+        return self._keep(publish(self.encounter, known_at_fork, self.stamp()))
 
     def refuses(self, code, type, actor=None, **fields):
         with pytest.raises(Problem) as caught:
@@ -93,7 +115,12 @@ class Table:
         return caught.value.detail
 
     def preview(self, type, actor=None, by=STORYTELLER, **fields):
-        return forecast(preview(self.encounter, self.declaration(self.command(type, actor, **fields), by)))
+        return self.preview_of(self.command(type, actor, **fields), by)
+
+    def preview_of(self, command, by=STORYTELLER):
+        return forecast(
+            preview(self.encounter, citing(self.encounter, self.declaration(command, by), self._cited(command)))
+        )
 
     def undo(self, version=None):
         version = version or self.encounter.undo
@@ -105,14 +132,16 @@ class Table:
 
     def amend(self, version, command):
         instead = self.declaration(command, STORYTELLER) if command else None
-        records, _ = amend.amend(self.encounter, self, version, instead, self.seed, self.stamp)
+        records, _ = amend.amend(
+            self.encounter, self, version, instead, dice_seed(self.seed, self.encounter), self.stamp
+        )
         return [self._keep(record) for record in records]
 
     def command(self, type, actor=None, **fields):
         command = {"type": type} | ({"actors": actor} if isinstance(actor, list) else {"actor": actor} if actor else {})
         for name, value in fields.items():
             roller, _, purpose = name.partition("_")
-            if purpose and roller in self.encounter.scene.characters:
+            if purpose and roller in (*self.encounter.scene.characters, fields.get("name", "").lower()):
                 given = value if isinstance(value, dict) else {"faces" if isinstance(value, list) else "total": value}
                 command.setdefault("rolls", {})[f"{roller}.{purpose}"] = given
             else:
@@ -120,8 +149,10 @@ class Table:
         return command
 
     def declaration(self, command, by):
-        cited = self.records[command["event"] - 1].event if command["type"] == "disclose" else None
-        return Declaration.parse(self.game, json.dumps(command).encode(), by, Context(cited=cited))
+        return Declaration.parse(self.game, json.dumps(command).encode(), by, Context())
+
+    def _cited(self, command):
+        return self.records[command["event"] - 1] if command["type"] == "disclose" else None
 
     def stamp(self):
         return Stamp(f"{next(self._ids):032x}", NOON, "storyteller", "Storyteller")

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from domain.dice.pools import Contest, Die, Need, Pool, RollInput
-from domain.errors import Objection
+from domain.dice.contest import Contest, Need
+from domain.dice.pools import Die, Pool, RollInput
 from domain.games.common import cast
+from domain.games.common.moving import Move
 from domain.games.common.storytelling import EndEncounter, Note
-from domain.rulebook import scene, views
+from domain.rulebook import scene
 from domain.rulebook.command import Action, Success
+from domain.rulebook.effect import Effect
 from domain.rulebook.game import Game
+from domain.rulebook.objection import Objection
+from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
 
 IN_THE_DARK = Objection("already_hidden", "{actor} is already in the dark.")
 
@@ -20,13 +24,12 @@ class Traits(scene.Traits):
 
 @dataclass(kw_only=True, eq=False)
 class Character(scene.Character):
-    traits: Traits
+    traits: PartyOnly[Traits]
 
 
 @dataclass(kw_only=True)
 class Scene(scene.Scene[Character]):
-    def fighting(self, character):
-        return False
+    pass
 
 
 class AddCharacter(cast.AddCharacter):
@@ -34,6 +37,16 @@ class AddCharacter(cast.AddCharacter):
 
     def create(self, scene, **basics):
         return Character(**basics)
+
+
+class Snuffed(Effect):
+    actor: Public[CharacterId]
+    success: Public[bool]
+
+    seen = Seen.TABLE
+
+    def wording(self):
+        return "{actor} snuffs the candle." if self.success else "{actor} fumbles."
 
 
 class Snuff(Action):
@@ -45,36 +58,18 @@ class Snuff(Action):
     example: ClassVar = {"actor": "kira"}
     records = "candle_snuffed"
     own_rolls = ("guile",)
-    told = ("success",)
 
     def objections(self, scene, actor):
         return [IN_THE_DARK] * actor.hiding
 
     def play(self, play) -> Success:
         (actor,) = play.subjects
-        given = play.given(actor, "guile", RollInput())
-        pool = Pool(
-            roller=actor, purpose="guile", actor=actor, given=given, die=Die(6), base=actor.traits.guile, trait="guile"
-        )
+        key, given = play.next_roll(actor, "guile", RollInput())
+        pool = Pool(key=key, roller=actor, actor=actor, given=given, die=Die(6), base=actor.traits.guile, trait="guile")
         need = Need(pool.key, 7)
-        actor.hiding = need.met(play.roll(pool, contest=Contest({actor.id: [need]})))
-        play.say("{} snuffs the candle." if actor.hiding else "{} fumbles.", actor)
+        actor.hiding = need.met(play.roll_together([pool], Contest({actor.id: [need]})))
+        play.tell(Snuffed(actor=actor.id, success=actor.hiding))
         return {"success": actor.hiding}
-
-
-class SceneView(views.SceneView):
-    characters: dict[str, views.CharacterView | views.Glimpse]
-
-
-def view(scene, actions) -> SceneView:
-    characters = {id: views.character_view(c, actions(c)) for id, c in scene.characters.items()}
-    return {**views.scene_view(scene, characters), "characters": characters}
-
-
-def table_view(scene, actions) -> SceneView:
-    known = [c for c in scene.characters.values() if c.known]
-    characters = {c.id: views.character_view(c, actions(c)) if c.in_party else views.glimpse(c) for c in known}
-    return {**views.scene_view(scene, characters), "characters": characters}
 
 
 CANDLE = Game(
@@ -83,11 +78,6 @@ CANDLE = Game(
     scene=Scene,
     character=Character,
     traits=Traits,
-    options=scene.Options,
-    roll_input=RollInput,
-    commands=(Snuff, cast.Move, AddCharacter, cast.RemoveCharacter, Note, EndEncounter),
+    commands=(Snuff, Move, AddCharacter, cast.RemoveCharacter, Note, EndEncounter),
     open=lambda options, earlier: Scene(options=options),
-    settle=lambda play: None,
-    view=view,
-    table_view=table_view,
 )

@@ -1,6 +1,6 @@
 """Commands that add, change, move and remove characters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -8,38 +8,58 @@ from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain import limits
-from domain.errors import Malformed, Objection, Refusal
-from domain.rulebook.command import Action, Command, GroupAction, Nothing
+from domain.dice.pools import split_key
+from domain.errors import Malformed, Refusal
+from domain.rulebook.command import Command, Nothing, OfOneCharacter
+from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.scene import DEFAULT_PLACE, FOES, Character, Scene, Sheet, Traits
-from domain.values import Count, Id, Ids, Json, Name, Text, Value, id_from, unused
+from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen, Several
+from domain.values import Id, Ids, Json, Name, id_from, unused
 
-MUST_SNEAK = Objection("storyteller_only", "{actor} is hiding: use `sneak`, or ask the storyteller for the move.")
-MID_FIGHT = Objection("storyteller_only", "{actor} is in the fight: ask the storyteller for the move.")
+
+class Entered(Effect):
+    actor: Public[CharacterId]
+    place: Public[str]
+    secret: bool
+
+    seen = Seen.TABLE
+    shares_sentence = True
+
+    def wording(self) -> str:
+        return "Enter {actor}, at {place}." + " This is a secret." * bool(self.secret)
+
+
+class Left(Effect):
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+    says = "{actor} leaves the scene."
 
 
 class Added(TypedDict):
-    characters: list[str]
+    characters: Public[list[CharacterId]]
 
 
 class AddCharacter(Command):
     """Bring in a new character, or some from the campaign's roster."""
 
     type: Literal["add_character"]
-    id: Id | None = Field(default=None, description="Made from the name if left out.")
-    name: Name | None = None
-    side: Name | None = Field(default=None, description="`party`, or any other label. Different sides are enemies.")
-    place: Name = DEFAULT_PLACE
+    id: Public[Id | None] = Field(default=None, description="Made from the name if left out.")
+    ids: Public[Several | None] = Field(default=None, description="Instead of `id`: one for each character added.")
+    name: Public[Name | None] = None
+    side: Public[Name | None] = Field(
+        default=None, description="`party`, or any other label. Different sides are enemies."
+    )
+    place: Public[Name] = DEFAULT_PLACE
     secret: bool = Field(default=False, description="The table does not know that this character exists.")
-    traits: Traits = Traits()
-    from_roster: Id | Ids | None = Field(default=None, description="One roster id, or several.")
-    count: Annotated[int, Field(ge=1, le=limits.CHARACTERS)] = 1
+    traits: PartyOnly[Traits] = Traits()
+    from_roster: PartyOnly[Id | Ids | None] = Field(default=None, description="One roster id, or several.")
+    count: Public[Annotated[int, Field(ge=1, le=limits.CHARACTERS)]] = 1
 
     label = "Add a character"
     records = "character_added"
-    public = ("id", "name", "side", "place", "count")
-    public_for_party = ("traits", "from_roster")
-    told = ("characters",)
+    bookkeeping = adds_characters = True
 
     @model_validator(mode="after")
     def _named(self) -> Self:
@@ -47,21 +67,28 @@ class AddCharacter(Command):
             raise ValueError("give a `name`, or `from_roster`")
         if isinstance(self.from_roster, tuple) and (self.id or self.name):
             raise ValueError("several characters from the roster keep their own `id` and `name`")
+        if self.ids and (self.id or len(self.ids) != self._number):
+            raise ValueError("give `ids` instead of `id`, with one for each character added")
         return self
+
+    @property
+    def _number(self) -> int:
+        return self.count * (len(set(self.from_roster)) if isinstance(self.from_roster, tuple) else 1)
 
     def create(self, scene: Any, **basics: Any) -> Character:
         raise NotImplementedError
 
     def play(self, play: Play[Any]) -> Added:
         scene: Scene[Any] = play.scene
-        sheets = self._sheets(play)
-        if len(scene.characters) + len(sheets) * self.count > limits.CHARACTERS:
+        if len(scene.characters) + self._number > limits.CHARACTERS:
             raise Refusal("too_many_characters", f"An encounter holds at most {limits.CHARACTERS} characters.")
-        place = scene.place_called(self.place)
-        for roster_id, sheet in sheets:
+        place, chosen_ids = scene.place_called(self.place), iter(self._chosen_ids(play))
+        for roster_id, sheet in self._sheets(play):
             traits = type(self.traits).model_validate({**sheet.traits, **self.traits.written})
             for _ in range(self.count):
-                id, name = self._identity(scene, roster_id, self.name or sheet.name)
+                usual_id, name = self._identity(scene, roster_id, self.name or sheet.name)
+                if (id := next(chosen_ids, usual_id)) in scene.characters:
+                    raise Refusal("duplicate_character", f"The id `{id}` is taken. Choose another, or leave it out.")
                 scene.characters[id] = self.create(
                     scene,
                     id=id,
@@ -74,28 +101,30 @@ class AddCharacter(Command):
                     secret=self.secret,
                 )
                 play.subjects.append(scene.characters[id])
-        play.say("Enter {}, at {}.", play.subjects, place)
-        if self.secret:
-            play.say("This is a secret.", to="storyteller")
+                play.tell(Entered(actor=id, place=place, secret=self.secret))
+        for key in self.rolls:
+            if split_key(key)[0] not in scene.characters:
+                raise Malformed("unknown_character", f"No one here, or being added, rolls `{key[:300]}`.")
         return {"characters": [character.id for character in play.subjects]}
-
-    def for_table(self, outcome: Added, scene: Any, known: Any) -> Added:
-        return {"characters": [id for id in outcome["characters"] if id in known]}
 
     def _sheets(self, play: Play[Any]) -> Sequence[tuple[str | None, Sheet]]:
         if self.from_roster is None:
             return [(None, Sheet(self.name or "", FOES, {}))]
         for id in (self.from_roster,) if isinstance(self.from_roster, str) else self.from_roster:
             if id not in play.context.roster:
-                raise Malformed("unknown_character", f"The campaign's roster has no `{id}`.", private=True)
+                raise Malformed("unknown_character", f"The campaign's roster has no `{id}`.")
             play.sheets[id] = play.context.roster[id]
         return list(play.sheets.items())
 
+    def _chosen_ids(self, play: Play[Any]) -> Sequence[str]:
+        if self.ids or self.id:
+            return self.ids or ([self.id] if self.id and self.count == 1 else [])
+        # An amended name keeps its id, which the later actions use.
+        earlier = play.context.earlier_ids
+        return earlier if len(earlier) == self._number and play.scene.characters.keys().isdisjoint(earlier) else []
+
     def _identity(self, scene: Scene[Any], roster_id: str | None, name: str) -> tuple[str, str]:
         if self.id and self.count == 1:
-            if self.id in scene.characters:
-                detail = f"The id `{self.id}` is taken. Choose another, or leave it out."
-                raise Refusal("duplicate_character", detail, private=True)
             return self.id, name
         # A new name may be a disguise, so the roster's id is used only with the roster's name.
         stem = self.id or (roster_id if roster_id and not self.name else id_from(name, ()))
@@ -107,7 +136,7 @@ class AddCharacter(Command):
         return unused(stem, scene.characters), name
 
 
-class RemoveCharacter(Action):
+class RemoveCharacter(OfOneCharacter):
     """Take a character out of the encounter, ending whatever depended on it."""
 
     type: Literal["remove_character"]
@@ -115,107 +144,9 @@ class RemoveCharacter(Action):
     label = "Remove"
     example: ClassVar[Json] = {"actor": "guard"}
     records = "character_removed"
-    sender = "storyteller"
+    bookkeeping = True
 
     def play(self, play: Play[Any]) -> Nothing:
-        play.say("{} leaves the scene.", play.scene.characters.pop(self.actor))
-        return {}
-
-
-class Values(Value):
-    """The current values that `adjust` can set in any game."""
-
-    name: Name | None = None
-    side: Name | None = None
-    place: Name | None = None
-    secret: bool | None = None
-    stealth: Count | None = None
-
-
-class Adjust(Action):
-    """Set traits or current values by hand. A null trait is removed."""
-
-    type: Literal["adjust"]
-    set: Values
-    reason: Text | None = None
-
-    label = "Adjust"
-    records = "character_adjusted"
-    sender = "storyteller"
-    public_for_party = ("set",)
-
-    def assign(self, play: Play[Any], character: Any) -> None:
-        """Set the game's own values, and `stealth`."""
-        raise NotImplementedError
-
-    def play(self, play: Play[Any]) -> Nothing:
-        character: Character = play.scene.characters[self.actor]
-        values = self.set.model_dump(mode="json", include=self.set.model_fields_set)
-        if not values:
-            raise Malformed("invalid_request", "`set` is empty: name at least one value.")
-        sheet = type(character.traits)
-        if traits := {name: value for name, value in values.items() if name in sheet.model_fields}:
-            character.traits = sheet.model_validate({**character.traits.written, **traits})
-        character.name = self.set.name or character.name
-        character.side = play.scene.side_called(self.set.side or character.side)
-        character.place = play.scene.place_called(self.set.place or character.place)
-        if self.set.secret is not None:
-            character.secret = self.set.secret
-        play.say("The storyteller adjusts {}.", character)
-        spelt = ", ".join(_spell(name.replace("_", " "), value) for name, value in values.items())
-        play.say("{} now has {}.", character, spelt, to="party")
-        if self.reason:
-            play.say("Reason: {}", self.reason, to="storyteller")
-        self.assign(play, character)
-        return {}
-
-
-def _spell(name: str, value: object) -> str:
-    if isinstance(value, bool):
-        return f"{name} {'on' if value else 'off'}"
-    return f"no {name}" if value is None else f"new {name}" if isinstance(value, list) else f"{name} {value}"
-
-
-class Reveal(Action):
-    """Step out of hiding, or out of secrecy."""
-
-    type: Literal["reveal"]
-
-    label = "Reveal"
-    example: ClassVar[Json] = {"actor": "kira"}
-    records = "revealed"
-
-    def stop_hiding(self, play: Play[Any], actor: Any) -> None:
-        raise NotImplementedError
-
-    def play(self, play: Play[Any]) -> Nothing:
-        (actor,) = play.subjects
-        play.say("{} steps into view.", actor)
-        play.unveil(actor)
-        self.stop_hiding(play, actor)
-        return {}
-
-
-class Move(GroupAction):
-    """Change place with no roll and no cost. Whoever is hiding stays so."""
-
-    type: Literal["move"]
-    to: Name
-
-    label = "Move"
-    example: ClassVar[Json] = {"actors": ["kira", "bram"], "to": "hall"}
-    records = "moved"
-    public = ("to",)
-
-    def player_objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:
-        if actor.hiding:
-            yield MUST_SNEAK
-        if scene.fighting(actor):
-            yield MID_FIGHT
-
-    def play(self, play: Play[Any]) -> Nothing:
-        place = play.scene.place_called(self.to)
-        for actor in play.subjects:
-            actor.place = place
-            play.say("{} moves to {}.", actor, place)
+        del play.scene.characters[self.actor]
+        play.tell(Left(actor=self.actor))
         return {}

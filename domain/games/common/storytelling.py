@@ -1,53 +1,26 @@
 """Commands that run the scene in any game."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from domain.errors import Refusal
 from domain.rulebook.command import Command, Nothing
+from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
-from domain.rulebook.scene import Condition
-from domain.values import Id, Json, Name, Text, Version
+from domain.rulebook.seen import Public, Seen
+from domain.values import Json, Text, Version
 
 DISCLOSED = "rolls_disclosed"
-MOST_CONDITIONS = Field(max_length=20)
 
 
-class SetConditions(Command):
-    """Replace the standing modifiers of a place or of a character."""
+class DiceShown(Effect):
+    """`of` is the table's line for the event that they were rolled in."""
 
-    type: Literal["set_conditions"]
-    place: Name | None = None
-    actor: Id | None = None
-    conditions: Annotated[tuple[Condition, ...], MOST_CONDITIONS]
+    of: Public[str | None]
 
-    label = "Set conditions"
-    records = "conditions_set"
-    public = ("place",)
-    public_for_party = ("conditions",)
-
-    @model_validator(mode="after")
-    def _place_or_actor(self) -> Self:
-        if (self.place is None) == (self.actor is None):
-            raise ValueError("name either a `place` or an `actor`")
-        return self
-
-    def actor_ids(self) -> tuple[str, ...]:
-        return (self.actor,) if self.actor else ()
-
-    def play(self, play: Play[Any]) -> Nothing:
-        scene = play.scene
-        spelt = ", ".join(f"{c.label} ({c.purpose} {c.amount:+})" for c in self.conditions) or "none"
-        if self.place:
-            place = scene.place_called(self.place)
-            scene.conditions = {at: held for at, held in {**scene.conditions, place: self.conditions}.items() if held}
-            play.say("Conditions at {}: {}.", place, spelt)
-        for actor in play.subjects:
-            actor.conditions = self.conditions
-            play.say("Conditions change for {}.", actor)
-            play.say("{} now has: {}.", actor, spelt, to="party")
-        return {}
+    seen = Seen.TABLE
+    says = "The storyteller shows the dice.[ They are for: {of}]"
 
 
 class Disclose(Command):
@@ -66,55 +39,77 @@ class Disclose(Command):
     def play(self, play: Play[Any]) -> Nothing:
         cited = play.context.cited
         if cited is None or not cited.rolls:
-            raise Refusal("no_rolls", f"Event {self.event} has no rolls to show.", private=True)
+            raise Refusal("no_rolls", f"Event {self.event} has no rolls to show.")
         actors = [play.scene.characters.get(id) for id in cited.actors]
-        if cited.table is None and not all(actor and actor.known for actor in actors):
+        if cited.told is None and not all(actor and actor.known for actor in actors):
             detail = f"Event {self.event} belongs to someone whom the table does not know. Reveal them first."
-            raise Refusal("still_secret", detail, private=True)
+            raise Refusal("still_secret", detail)
         play.disclosed += cited.rolls
-        play.say("The storyteller shows the dice.")
-        if cited.table:
-            play.say("They are for: {}", cited.table.summary or cited.summary)
+        play.tell(DiceShown(of=cited.told))
         return {}
+
+
+class Noted(Effect):
+    text: Public[str]
+
+    seen = Seen.TABLE
+    says = "{text}"
+
+
+class NotedInSecret(Effect):
+    text: str
+
+    says = "{text}"
 
 
 class Note(Command):
     """Write in the log. A secret note is for the storyteller alone."""
 
     type: Literal["note"]
-    text: Text
+    text: Public[Text]
     secret: bool = Field(default=False, title="For the storyteller only")
 
     label = "Note"
     example: ClassVar[Json] = {"text": "The bell tolls midnight."}
     records = "noted"
     sender = "anyone"
-    waits_for_approval = False
-    public = ("text",)
+
+    def waits_for_approval(self) -> bool:
+        return False
 
     def play(self, play: Play[Any]) -> Nothing:
-        play.private = self.secret
-        play.say("{}", self.text)
+        play.tell(NotedInSecret(text=self.text) if self.secret else Noted(text=self.text))
         return {}
+
+
+class ApprovalSet(Effect):
+    approval: Public[bool]
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        return f"Players' actions {'now wait' if self.approval else 'no longer wait'} for the storyteller's approval."
 
 
 class SetApproval(Command):
     """Turn the `approval` option on or off during play."""
 
     type: Literal["set_approval"]
-    approval: bool
+    approval: Public[bool]
 
     label = "Approval"
     example: ClassVar[Json] = {"approval": True}
     records = "approval_set"
-    public = ("approval",)
 
     def play(self, play: Play[Any]) -> Nothing:
         play.scene.options = play.scene.options.model_copy(update={"approval": self.approval})
-        play.say(
-            "Players' actions {} for the storyteller's approval.", "now wait" if self.approval else "no longer wait"
-        )
+        play.tell(ApprovalSet(approval=self.approval))
         return {}
+
+
+class FightEnded(Effect):
+    seen = Seen.TABLE
+    says = "The fight is over."
 
 
 class EndCombat(Command):
@@ -130,8 +125,13 @@ class EndCombat(Command):
         if play.scene.status == "exploring":
             raise Refusal("not_in_combat", "There is no fight to end.")
         play.scene.status = "exploring"
-        play.say("The fight is over.")
+        play.tell(FightEnded())
         return {}
+
+
+class EncounterEnded(Effect):
+    seen = Seen.TABLE
+    says = "The encounter ends."
 
 
 class EndEncounter(Command):
@@ -145,5 +145,5 @@ class EndEncounter(Command):
 
     def play(self, play: Play[Any]) -> Nothing:
         play.scene.status = "ended"
-        play.say("The encounter ends.")
+        play.tell(EncounterEnded())
         return {}

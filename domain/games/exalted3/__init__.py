@@ -1,16 +1,18 @@
 """Exalted, third edition."""
 
-from domain.games.common.cast import Move, RemoveCharacter
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
-from domain.games.exalted3 import aftermath, views
+from domain.games.exalted3 import views
+from domain.games.exalted3.aftermath import aftermath
 from domain.games.exalted3.attack import Ambush, Attack
-from domain.games.exalted3.cast import AddCharacter, Adjust, SetConditions
-from domain.games.exalted3.combat import EndTurn, JoinBattle, NextRound, OtherAction, Rush
-from domain.games.exalted3.concealment import Hide, Reveal, Sneak
+from domain.games.exalted3.cast import AddCharacter, Adjust, RemoveCharacter, SetConditions
+from domain.games.exalted3.combat import EndTurn, NextRound, OtherAction, Rush, end_turns
 from domain.games.exalted3.dice import RollInput
 from domain.games.exalted3.go_to_ground import GoToGround, GroundRoll
+from domain.games.exalted3.hide import Hide, Reveal
 from domain.games.exalted3.hold_at_bay import HoldAtBay, HoldRound, HoldShowdown, KeepHolding, Release
+from domain.games.exalted3.join_battle import JoinBattle
 from domain.games.exalted3.search import Search
+from domain.games.exalted3.sneak import Move, Sneak
 from domain.games.exalted3.state import Character, Options, Scene, Traits
 from domain.rulebook.game import Game
 
@@ -29,7 +31,9 @@ EXALTED3 = Game(
         *(Note, Disclose, SetApproval, EndEncounter),
     ),
     open=lambda options, earlier: Scene(options=options),
-    settle=aftermath.settle,
+    aftermath=aftermath,
+    end_turns=end_turns,
     view=views.view,
-    table_view=views.table_view,
+    in_full=views.in_full,
+    glimpse=views.glimpse,
 )

@@ -1,95 +1,49 @@
-"""Join Battle, and the plain things done with a turn."""
+"""The plain things done with a turn."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, Literal
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
-from domain.dice.pools import Adjustments, Contest, Pool
-from domain.errors import Objection, Refusal
-from domain.games.exalted3 import turns
+from domain.dice.contest import Contest
+from domain.errors import Refusal
+from domain.games.exalted3 import order, turns
 from domain.games.exalted3.dice import Rolled, pool, to_beat
-from domain.games.exalted3.initiative import BASE_INITIATIVE, join_fight
 from domain.games.exalted3.state import Character, Scene
-from domain.rulebook.command import Action, Command, Nothing, Success, TargetedAction, known_only
+from domain.rulebook.command import Action, Command, Nothing, Success, TargetedAction
+from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.values import Ids, Json, Text
+from domain.rulebook.seen import CharacterId, Public, Seen
+from domain.rulebook.shared_effects import TurnEnded
+from domain.values import Json, Text
 
-ALREADY_FIGHTING = Objection("already_in_combat", "{actor} is already in the fight.", liftable=False)
-GONE_TO_GROUND = Objection("gone_to_ground", "{actor} has gone to ground, and comes back with `reveal`.")
 IN_STEALTH = Objection("in_stealth", "{actor} cannot rush while hiding. Use `reveal` first.")
 TARGET_HIDDEN = Objection("target_hidden", "{target} is hidden from {actor}. Use `search` first.")
+TARGET_NOT_IN_COMBAT = Objection(
+    "not_in_combat", "{target} is not in the fight. Use `join_battle` first.", liftable=False
+)
 
 
 class Flurried(Command):
-    flurry: bool = Field(
+    flurry: Public[bool] = Field(
         default=False, description="On the first of two different actions: -3 dice on each, -1 Defense."
     )
 
 
-def join_battle_pool(
-    play: Play[Scene], roller: Character, actor: Character | None = None, penalty: Adjustments = ()
-) -> Pool:
-    ruled = [*penalty, ("Join Battle", BASE_INITIATIVE)]
-    return pool(play, roller, "join_battle", roller.traits.join_battle_pool, actor=actor, ruled=ruled)
+def end_turns(play: Play[Scene], actors: Sequence[Character]) -> None:
+    """For an action sent with `end_turn`."""
+    for actor in actors:
+        before = play.before.characters[actor.id]
+        began_flurry = actor.flurry and len(actor.actions_taken) == 1 and not before.actions_taken
+        fresh_turn = actor.shifted_on is not None and not actor.actions_taken and not actor.moved and before.crashed
+        if play.scene.fighting(actor) and turns.has_turn(play.scene, actor) and not (began_flurry or fresh_turn):
+            _end_turn(play, actor)
 
 
-class Joined(TypedDict):
-    initiative: dict[str, int]
-
-
-class JoinBattle(Rolled):
-    """Roll Initiative, to start a fight or to bring latecomers into it."""
-
-    type: Literal["join_battle"]
-    actors: Ids | None = Field(default=None, description="By default, everyone who shares a place with an enemy.")
-
-    label = "Join Battle"
-    records = "battle_joined"
-    any_rolls = ("join_battle",)
-
-    def actor_ids(self) -> Sequence[str]:
-        return self.actors or ()
-
-    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
-        if scene.fighting(actor):
-            yield ALREADY_FIGHTING
-        if actor.ground and actor.ground.this_fight:
-            yield GONE_TO_GROUND
-        for objection in turns.able(scene, actor):
-            yield objection._replace(liftable=False)
-
-    def play(self, play: Play[Scene]) -> Joined:
-        scene = play.scene
-        joining = [scene.characters[c.id] for c in play.subjects] or _facing_enemies(scene)
-        if not joining:
-            raise Refusal("no_one_to_fight", "No one new shares a place with an enemy. Name the `actors`.")
-        if scene.status != "combat":
-            if all(character.secret for character in joining):
-                detail = "The table would see a fight begin. Include someone who is not secret."
-                raise Refusal("no_one_to_fight", detail, private=True)
-            scene.status, scene.round = "combat", 1
-            play.say("Battle is joined.")
-        play.subjects[:] = joining
-        rolls = play.roll(*(join_battle_pool(play, character) for character in joining))
-        initiative = {c.id: rolls[f"{c.id}.join_battle"]["total"] for c in joining}
-        for character in joining:
-            join_fight(play, character, initiative[character.id])
-            play.say("{} has Initiative {}.", character, initiative[character.id])
-        return {"initiative": initiative}
-
-    def for_table(self, outcome: Joined, scene: Scene, known: Container[str]) -> Joined:
-        return {"initiative": known_only(outcome["initiative"], known)}
-
-
-def _facing_enemies(scene: Scene) -> list[Character]:
-    able = [c for c in scene.characters.values() if not c.out_of_action]
-    return [
-        c
-        for c in able
-        if not (scene.fighting(c) or c.safe) and any(o.side != c.side and o.place == c.place for o in able)
-    ]
+def _end_turn(play: Play[Scene], actor: Character) -> None:
+    play.tell(TurnEnded(actor=actor.id))
+    turns.finish_turn(play, actor)
 
 
 class EndTurn(Action):
@@ -100,8 +54,11 @@ class EndTurn(Action):
     label = "End turn"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "turn_ended"
+    bookkeeping = True
     outside_fight = turns.NOT_IN_COMBAT
-    waits_for_approval = False
+
+    def waits_for_approval(self) -> bool:
+        return False
 
     def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         yield from turns.on_turn(scene, actor)
@@ -109,9 +66,7 @@ class EndTurn(Action):
             yield turns.GROUND_ROLL_OWED
 
     def play(self, play: Play[Scene]) -> Nothing:
-        actor = play.scene.characters[self.actor]
-        play.say("{}'s turn ends.", actor)
-        turns.finish_turn(play, actor)
+        _end_turn(play, play.scene.characters[self.actor])
         return {}
 
 
@@ -128,14 +83,12 @@ class NextRound(Command):
         if scene.status != "combat":
             raise Refusal("not_in_combat", "There are no rounds outside combat. Use `join_battle` first.")
         if not self.override:
-            for id in filter(None, (turns.awaited_in(scene, hold) for hold in scene.holds)):
-                awaited = scene.characters[id]
-                raise Refusal("hold_waiting", f"A hold still waits for {awaited.name}.", private=not awaited.known)
+            for id in filter(None, (order.awaited_in(scene, hold) for hold in scene.holds)):
+                raise Refusal("hold_waiting", f"A hold still waits for {scene.characters[id].name}.")
             for character in scene.characters.values():
                 if not character.secret and turns.owes_ground_roll(scene, character):
-                    detail = turns.GROUND_ROLL_OWED.text.format(actor=character.name)
-                    raise Refusal("ground_roll_owed", detail, private=not character.known)
-        turns.new_round(play)
+                    raise Refusal("ground_roll_owed", turns.GROUND_ROLL_OWED.text.format(actor=character.name))
+        order.new_round(play)
         return {}
 
 
@@ -143,21 +96,29 @@ class OtherAction(Flurried, Action):
     """Record anything else that a character does. In the fight it takes the action."""
 
     type: Literal["other_action"]
-    text: Text = Field(title="What happens")
+    text: Public[Text] = Field(title="What happens")
 
     label = "Other action"
     example: ClassVar[Json] = {"actor": "bram", "text": "Picks the strongbox's lock."}
     records = "other_action_taken"
-    public = ("text", "flurry")
 
     def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         return turns.action_free(scene, actor, "other_action")
 
     def play(self, play: Play[Scene]) -> Nothing:
-        actor = play.scene.characters[self.actor]
-        turns.use_action(play.scene, actor, "other_action", flurry=self.flurry)
-        play.say("{}: {}", actor, self.text)
+        turns.use_action(play.scene, play.scene.characters[self.actor], "other_action", flurry=self.flurry)
         return {}
+
+
+class Rushed(Effect):
+    actor: Public[CharacterId]
+    target: Public[CharacterId]
+    success: Public[bool]
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        return "{actor} rushes {target}, and " + ("keeps pace." if self.success else "falls short.")
 
 
 class Rush(Rolled, Flurried, TargetedAction):
@@ -169,8 +130,7 @@ class Rush(Rolled, Flurried, TargetedAction):
     example: ClassVar[Json] = {"actor": "bram", "target": "guard"}
     records = "rush_attempted"
     own_rolls = enemy_rolls = ("athletics",)
-    public = ("flurry",)
-    told = ("success",)
+    chance_of = "to keep pace"
 
     def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         if actor.hiding:
@@ -184,11 +144,10 @@ class Rush(Rolled, Flurried, TargetedAction):
     def play(self, play: Play[Scene]) -> Success:
         actor, target = play.scene.characters[self.actor], play.scene.characters[self.target]
         flurry = turns.use_action(play.scene, actor, "rush", flurry=self.flurry)
-        if target.known:
-            play.unveil(actor)
         chase = pool(play, actor, "athletics", actor.traits.athletics_pool, penalties=flurry)
         flight = pool(play, target, "athletics", target.traits.athletics_pool, actor=actor)
         need = to_beat(chase, flight, ties=False)
-        success = need.met(play.roll(chase, flight, contest=Contest({actor.id: [need]})))
-        play.say("{} rushes {}, and keeps pace." if success else "{} rushes {}, and falls short.", actor, target)
+        success = need.met(play.roll_together([chase, flight], Contest({actor.id: [need]})))
+        play.tell(Rushed(actor=actor.id, target=target.id, success=success))
+        play.unveil(actor, to=target)
         return {"success": success}

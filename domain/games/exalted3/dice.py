@@ -7,14 +7,16 @@ from pydantic import Field
 
 from domain import limits
 from domain.dice import pools
-from domain.dice.pools import Adjustments, Die, Need, Pool
+from domain.dice.contest import Need
+from domain.dice.pools import Adjustments, Die, Pool
 from domain.games.exalted3.state import Character, Scene
-from domain.rulebook import command
+from domain.rulebook.command import Command
 from domain.rulebook.play import Play
 from domain.values import Amount, Count
 
 Purpose = Literal["stealth", "awareness", "join_battle", "attack", "damage", "athletics"]
 STUNT_DICE = 2
+UNLISTED_DICE = 3
 
 
 class RollInput(pools.RollInput):
@@ -36,8 +38,11 @@ class RollInput(pools.RollInput):
 NO_INPUT = RollInput()
 
 
-class Rolled(command.Command):
-    rolls: Mapping[str, RollInput] = Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")
+Rolls = Annotated[Mapping[str, RollInput], Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")]
+
+
+class Rolled(Command):
+    rolls: Rolls
 
 
 def pool(
@@ -50,11 +55,11 @@ def pool(
     trait: str = "",
     penalties: Adjustments = (),
     ruled: Adjustments = (),
-    place: str | None = None,
+    on_the_way_to: str | None = None,
     tens_double: bool = True,
 ) -> Pool:
-    given = play.given(roller, purpose, NO_INPUT)
-    changes = [*penalties, *play.scene.conditions_on(roller, purpose, place=place)]
+    key, given = play.next_roll(roller, purpose, NO_INPUT)
+    changes = [*penalties, *play.scene.conditions_on(roller, purpose, on_the_way_to=on_the_way_to)]
     own: Adjustments = ()
     if roller.damage and purpose != "damage":
         changes.append(("Wounds", -roller.wound_penalty))
@@ -66,8 +71,8 @@ def pool(
             (given.label or "Extra successes", given.successes),
         ]
     return Pool(
+        key=key,
         roller=roller,
-        purpose=purpose,
         actor=actor or roller,
         given=given,
         die=Die(10, given.target_number, given.double or (10 if tens_double else None)),
@@ -82,9 +87,17 @@ def pool(
     )
 
 
+def awareness_pool(
+    play: Play[Scene], observer: Character, actor: Character | None = None, penalties: Adjustments = ()
+) -> Pool:
+    listed = observer.traits.awareness_pool
+    unlisted = [("No Awareness listed", UNLISTED_DICE)] if listed is None else []
+    return pool(play, observer, "awareness", listed or 0, actor=actor, penalties=[*unlisted, *penalties])
+
+
 def wins_tie(stunt: int, other_stunt: int, *, otherwise: bool) -> bool:
     return otherwise if stunt == other_stunt else stunt > other_stunt
 
 
-def to_beat(ours: Pool, theirs: Pool, *, ties: bool) -> Need:
-    return Need(ours.key, theirs.key, 0 if wins_tie(ours.stunt, theirs.stunt, otherwise=ties) else 1)
+def to_beat(ours: Pool, theirs: Pool, *, ties: bool, botch_fails: bool = False) -> Need:
+    return Need(ours.key, theirs.key, 0 if wins_tie(ours.stunt, theirs.stunt, otherwise=ties) else 1, botch_fails)

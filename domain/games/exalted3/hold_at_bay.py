@@ -6,24 +6,24 @@ from typing import ClassVar, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.dice.pools import Contest, Need
-from domain.errors import Objection
+from domain.dice.contest import Contest, Need
 from domain.games.exalted3 import ambush, sight, turns
-from domain.games.exalted3.combat import TARGET_HIDDEN, join_battle_pool
+from domain.games.exalted3.combat import TARGET_HIDDEN, TARGET_NOT_IN_COMBAT
 from domain.games.exalted3.dice import Rolled
+from domain.games.exalted3.holds import HOSTAGE_PENALTY, change_hold, end_hold
 from domain.games.exalted3.initiative import set_initiative
+from domain.games.exalted3.join_battle import join_battle_pool
 from domain.games.exalted3.state import Character, Hold, Scene
 from domain.rulebook.command import Action, Nothing, TargetedAction
+from domain.rulebook.effect import Count, Effect
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.values import Json, counted
+from domain.rulebook.seen import CharacterId, Public, Seen
+from domain.values import Json
 
-CAPTOR_BONUS = 1
-HOSTAGE_PENALTY = -2
+Response = Literal["cooperate", "surrender", "struggle"]
 
-TARGET_NOT_IN_COMBAT = Objection(
-    "not_in_combat", "{target} is not in the fight. Use `join_battle` first.", liftable=False
-)
-MINDLESS = Objection("mindless", "{target} cannot feel fear, and so cannot be held at bay.")
+MINDLESS = Objection("mindless", "{target} cannot feel fear, and so cannot be held at bay.", found_by_trying=True)
 HANDS_FULL = Objection("already_holding", "{actor} is already part of a hold.", liftable=False)
 ALREADY_HELD = Objection("already_held", "{target} is already held at bay.", liftable=False)
 NOT_HELD = Objection("no_hold", "{actor} is not held at bay.", liftable=False)
@@ -35,42 +35,28 @@ NO_SHOWDOWN = Objection("no_showdown", "A showdown comes only when {actor}'s hol
 NO_CHOICE = Objection("no_choice", "{actor} can choose to keep holding only after winning a showdown.", liftable=False)
 
 
-def social_modifier(scene: Scene, character: Character) -> int:
-    """To Resolve and Guile, while a hostage counts as cooperating."""
-    return sum(
-        CAPTOR_BONUS * (hold.captor == character.id) + HOSTAGE_PENALTY * (hold.hostage == character.id)
-        for hold in scene.holds
-        if hold.stage != "strike"
-    )
+class OfAHold(Effect, base=True):
+    actor: Public[CharacterId]
+    hostage: Public[CharacterId]
+    rounds_left: Public[int]
+
+    seen = Seen.TABLE
 
 
-def end_hold(play: Play[Scene], hold: Hold, how: str) -> None:
-    play.scene.holds = tuple(other for other in play.scene.holds if other != hold)
-    captor = play.scene.characters.get(hold.captor) or next(c for c in play.subjects if c.id == hold.captor)
-    play.beat("hold_ended", captor, how)
+class HoldTried(OfAHold):
+    """With no rounds, it failed."""
 
+    def wording(self) -> str:
+        if self.rounds_left:
+            return "{actor} holds {hostage} at bay for {rounds_left:round|rounds}."
+        return "{actor} tries to hold {hostage} at bay, and fails."
 
-def _change(scene: Scene, hold: Hold, changed: Hold) -> None:
-    scene.holds = tuple(changed if other == hold else other for other in scene.holds)
-
-
-def settle(play: Play[Scene]) -> None:
-    scene = play.scene
-    for hold in scene.holds:
-        captor, hostage = scene.characters.get(hold.captor), scene.characters.get(hold.hostage)
-        if not (captor and hostage and _together(scene, captor, hostage)):
-            end_hold(play, hold, "parted")
-            if captor:
-                play.say("{}'s hold is over.", captor)
-
-
-def _together(scene: Scene, captor: Character, hostage: Character) -> bool:
-    alike = captor.place == hostage.place and captor.secret == hostage.secret
-    return alike and scene.fighting(captor) and scene.fighting(hostage)
+    def counts(self) -> Iterator[Count]:
+        yield Count("action", None, "hold_at_bay", (1, 0))
 
 
 class Holding(TypedDict):
-    rounds_left: int
+    rounds_left: Public[int]
 
 
 class HoldAtBay(TargetedAction):
@@ -81,8 +67,8 @@ class HoldAtBay(TargetedAction):
     label = "Hold at bay"
     example: ClassVar[Json] = {"actor": "kira", "target": "steward"}
     records = "hold_started"
+    also_records = ("hold_failed",)
     outside_fight = turns.NOT_IN_COMBAT
-    told = ("rounds_left",)
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.action_free(scene, actor, "hold_at_bay")
@@ -103,35 +89,46 @@ class HoldAtBay(TargetedAction):
     def play(self, play: Play[Scene]) -> Holding:
         scene = play.scene
         captor, hostage = scene.characters[self.actor], scene.characters[self.target]
-        rounds = max(1, (captor.initiative or 0) - (hostage.initiative or 0))
-        play.say("{} holds {} at bay for {}.", captor, hostage, counted(rounds, "round"))
-        if his_own := scene.hold_by(hostage):
-            end_hold(play, his_own, "parted")
-        scene.holds += (Hold(captor.id, hostage.id, rounds),)
-        sight.spot(play, hostage, captor)
-        if not hostage.secret:
-            play.unveil(captor)
+        fails = not self.override and any(self.target_objections(scene, captor, hostage))
+        rounds = 0 if fails else max(1, (captor.initiative or 0) - (hostage.initiative or 0))
+        play.tell(HoldTried(actor=captor.id, hostage=hostage.id, rounds_left=rounds))
+        if fails:
+            play.event_type = "hold_failed"
+        else:
+            if his_own := scene.hold_by(hostage):
+                end_hold(play, his_own, "parted")
+            scene.holds += (Hold(captor.id, hostage.id, rounds),)
         if turns.use_turn(scene, captor):
             turns.finish_turn(play, captor)
+        sight.show_to(play, hostage, captor)
+        if not hostage.secret:
+            play.unveil(captor)
         return {"rounds_left": rounds}
 
 
+class HostageCooperated(OfAHold):
+    says = "{hostage} cooperates with {actor}: {rounds_left:round|rounds} left."
+
+
+class HostageStruggled(OfAHold):
+    says = "{hostage} struggles, and {actor} may strike."
+
+
 class Answered(Holding):
-    response: Literal["cooperate", "surrender", "struggle"]
-    captor: NotRequired[str]
+    response: Public[Response]
+    captor: NotRequired[Public[CharacterId]]
 
 
 class HoldRound(Action):
     """The hostage's answer, once a round."""
 
     type: Literal["hold_round"]
-    response: Literal["cooperate", "surrender", "struggle"]
+    response: Public[Response]
 
     label = "Answer the captor"
     example: ClassVar[Json] = {"actor": "steward", "response": "cooperate"}
     records = "hold_round_passed"
     outside_fight = NOT_HELD
-    public = ("response",)
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         hold = scene.hold_on(actor)
@@ -153,22 +150,17 @@ class HoldRound(Action):
         captor, left = scene.characters[hold.captor], hold.rounds_left
         if self.response == "cooperate":
             left -= 1
-            _change(scene, hold, replace(hold, rounds_left=left, answered=scene.round))
-            play.say("{} cooperates with {}: {} left.", hostage, captor, counted(left, "round"))
-            turns.finish_turn(play, captor)
-            turns.finish_turn(play, hostage)
+            change_hold(scene, hold, replace(hold, rounds_left=left, answered=scene.round))
+            play.tell(HostageCooperated(actor=captor.id, hostage=hostage.id, rounds_left=left))
+            turns.give_up_turn(play, captor)
+            turns.give_up_turn(play, hostage)
         elif self.response == "struggle":
-            _change(scene, hold, replace(hold, stage="strike", answered=scene.round))
-            play.say("{} struggles, and {} may strike.", hostage, captor)
+            change_hold(scene, hold, replace(hold, stage="strike", answered=scene.round))
+            play.tell(HostageStruggled(actor=captor.id, hostage=hostage.id, rounds_left=left))
         else:
             hostage.surrendered = True
             end_hold(play, hold, "surrender")
-            play.say("{} surrenders to {}.", hostage, captor)
         return {"response": self.response, "rounds_left": left, "captor": captor.id}
-
-    def for_table(self, outcome: Answered, scene: Scene, known: object) -> Answered:
-        shown: Answered = {"response": outcome["response"], "rounds_left": outcome["rounds_left"]}
-        return {**shown, "captor": outcome["captor"]} if scene.characters[outcome["captor"]].known else shown
 
 
 class _CaptorsAction(Action):
@@ -181,8 +173,19 @@ class _CaptorsAction(Action):
         return hold, scene.characters[hold.captor], scene.characters[hold.hostage]
 
 
+class ShowdownRolled(OfAHold):
+    captors_initiative: Public[int]
+    hostages_initiative: Public[int]
+
+    def wording(self) -> str:
+        rolled = "Showdown: {actor} has Initiative {captors_initiative}, and {hostage} has {hostages_initiative}."
+        return rolled + " {actor} may attack, release, or hold for {rounds_left:round|rounds} more." * (
+            self.rounds_left > 0
+        )
+
+
 class Showdown(Holding):
-    success: bool
+    success: Public[bool]
 
 
 class HoldShowdown(Rolled, _CaptorsAction):
@@ -193,7 +196,7 @@ class HoldShowdown(Rolled, _CaptorsAction):
     label = "Showdown"
     records = "showdown_rolled"
     own_rolls = enemy_rolls = ("join_battle",)
-    told = ("success", "rounds_left")
+    chance_of = "to win the showdown"
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         hold = scene.hold_by(actor)
@@ -206,19 +209,29 @@ class HoldShowdown(Rolled, _CaptorsAction):
         hold, captor, hostage = self.hold(play.scene)
         hers = join_battle_pool(play, captor)
         his = join_battle_pool(play, hostage, captor, [("Held at bay", HOSTAGE_PENALTY)])
-        rolls = play.roll(hers, his, contest=Contest({captor.id: [Need(hers.key, his.key, 1)]}))
+        rolls = play.roll_together([hers, his], Contest({captor.id: [Need(hers.key, his.key, 1)]}))
         her_total, his_total = rolls[hers.key]["total"], rolls[his.key]["total"]
-        play.say("Showdown: {} has Initiative {}, and {} has {}.", captor, her_total, hostage, his_total)
-        set_initiative(play, captor, her_total)
-        set_initiative(play, hostage, his_total)
         lead = max(0, her_total - his_total)
+        play.tell(
+            ShowdownRolled(
+                actor=captor.id,
+                hostage=hostage.id,
+                rounds_left=lead,
+                captors_initiative=her_total,
+                hostages_initiative=his_total,
+            )
+        )
+        set_initiative(play, captor, her_total, "showdown")
+        set_initiative(play, hostage, his_total, "showdown")
         if lead:
-            _change(play.scene, hold, replace(hold, rounds_left=lead, stage="choice"))
-            play.say("{} may attack, release, or hold for {} more.", captor, counted(lead, "round"))
+            change_hold(play.scene, hold, replace(hold, rounds_left=lead, stage="choice"))
         else:
             end_hold(play, hold, "lost the showdown")
-            play.say("{} breaks free.", hostage)
         return {"success": lead > 0, "rounds_left": lead}
+
+
+class HoldKept(OfAHold):
+    says = "{actor} keeps {hostage} at bay for {rounds_left:round|rounds}."
 
 
 class KeepHolding(_CaptorsAction):
@@ -228,7 +241,6 @@ class KeepHolding(_CaptorsAction):
 
     label = "Keep holding"
     records = "hold_kept"
-    told = ("rounds_left",)
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         hold = scene.hold_by(actor)
@@ -239,8 +251,8 @@ class KeepHolding(_CaptorsAction):
 
     def play(self, play: Play[Scene]) -> Holding:
         hold, captor, hostage = self.hold(play.scene)
-        _change(play.scene, hold, replace(hold, stage="holding"))
-        play.say("{} keeps {} at bay for {}.", captor, hostage, counted(hold.rounds_left, "round"))
+        change_hold(play.scene, hold, replace(hold, stage="holding"))
+        play.tell(HoldKept(actor=captor.id, hostage=hostage.id, rounds_left=hold.rounds_left))
         return {"rounds_left": hold.rounds_left}
 
 
@@ -257,7 +269,5 @@ class Release(_CaptorsAction):
             yield NOT_HOLDING
 
     def play(self, play: Play[Scene]) -> Nothing:
-        hold, captor, hostage = self.hold(play.scene)
-        end_hold(play, hold, "released")
-        play.say("{} lets {} go.", captor, hostage)
+        end_hold(play, self.hold(play.scene)[0], "released")
         return {}

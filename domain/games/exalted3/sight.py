@@ -1,38 +1,65 @@
 """Who sees whom, and who has noticed whom."""
 
+from collections.abc import Iterable
+
+from domain.dice.contest import Need
+from domain.dice.pools import Pool
+from domain.games.exalted3.dice import wins_tie
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.play import Play
+from domain.rulebook.shared_effects import Spotted
 
 
-def with_id(ids: tuple[str, ...], id: str) -> tuple[str, ...]:
+def _with(ids: tuple[str, ...], id: str) -> tuple[str, ...]:
     return ids if id in ids else (*ids, id)
 
 
-def spot(play: Play[Scene], observer: Character, hider: Character) -> None:
-    hider.seen_by = with_id(hider.seen_by, observer.id)
-    hider.noticed_by = with_id(hider.noticed_by, observer.id)
+def _without(ids: tuple[str, ...], id: str) -> tuple[str, ...]:
+    return tuple([other for other in ids if other != id]) if id in ids else ids
+
+
+def show_to(play: Play[Scene], observer: Character, hider: Character) -> None:
+    hider.seen_by, hider.hidden_from = _with(hider.seen_by, observer.id), _without(hider.hidden_from, observer.id)
+    hider.noticed_by = _with(hider.noticed_by, observer.id)
     if observer.in_party:
         play.unveil(hider)
 
 
+def spot(play: Play[Scene], observer: Character, hider: Character) -> None:
+    play.tell(Spotted(actor=hider.id, by=observer.id))
+    show_to(play, observer, hider)
+
+
+def hide_from(hider: Character, beaten: Iterable[Character]) -> None:
+    for observer in beaten:
+        hider.hidden_from, hider.seen_by = _with(hider.hidden_from, observer.id), _without(hider.seen_by, observer.id)
+        hider.unbeaten = _without(hider.unbeaten, observer.id)
+
+
 def stop_hiding(character: Character) -> None:
     character.hiding, character.stealth, character.stealth_stunt = False, 0, 0
-    character.seen_by = character.hidden_from = ()
+    character.seen_by = character.hidden_from = character.unbeaten = ()
 
 
 def step_into_view(play: Play[Scene], character: Character) -> None:
     for observer in play.scene.observers_of(character):
-        spot(play, observer, character)
+        show_to(play, observer, character)
     stop_hiding(character)
 
 
-def settle(scene: Scene) -> None:
-    everyone = scene.characters
-    for character in everyone.values():
-        if character.noticed_by:
-            character.noticed_by = tuple([id for id in character.noticed_by if id in everyone])
-        if character.hiding:
-            _settle_hider(scene, character)
+def watchers_of(scene: Scene, hider: Character) -> list[Character]:
+    """Unlike `Scene.observers_of`, these include secret characters, who have to search for her."""
+    return [c for c in scene.within_sight(hider.place) if c.side != hider.side and not c.out_of_action]
+
+
+def is_seen(scene: Scene, hider: Character) -> bool:
+    return bool(hider.seen_by) and any(observer.id in hider.seen_by for observer in scene.observers_of(hider))
+
+
+def to_find(scene: Scene, awareness: Pool, hider: Character) -> Need:
+    """What an Awareness roll needs against her standing Stealth."""
+    ties = wins_tie(awareness.stunt, hider.stealth_stunt, otherwise=scene.options.stealth_ties == "observer")
+    return Need(awareness.key, 0, hider.stealth + (0 if ties else 1))
 
 
 def notice(scene: Scene) -> None:
@@ -44,16 +71,8 @@ def notice(scene: Scene) -> None:
             character.noticed_by += tuple([o.id for o in watching if o.id not in noticed])
 
 
-def _settle_hider(scene: Scene, hider: Character) -> None:
-    observers, seen = scene.observers_of(hider), set(hider.seen_by)
-    if hider.out_of_action or (observers and all(observer.id in seen for observer in observers)):
-        stop_hiding(hider)
-        return
-    # Unlike `observers`, these include secret characters, who have to search for her like anyone else.
-    watchers = [
-        other.id
-        for other in scene.characters.values()
-        if other.side != hider.side and other.place == hider.place and not other.out_of_action
-    ]
-    hider.seen_by = tuple([id for id in watchers if id in seen])
-    hider.hidden_from = tuple([id for id in watchers if id not in seen])
+def forget_the_absent(scene: Scene) -> None:
+    everyone = scene.characters
+    for character in everyone.values():
+        if character.noticed_by:
+            character.noticed_by = tuple([id for id in character.noticed_by if id in everyone])

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from domain.rulebook import scene
+from domain.rulebook.seen import CharacterId, CharacterIds, IfKnown, PartyOnly, Public
 from domain.values import Count, DiceCount, Name, Value, squashed
 
 HEALTH = (0, 1, 1, 2, 2, 4)
@@ -45,6 +46,11 @@ class Traits(scene.Traits):
         return self
 
 
+# The table sees whether a foe is incapacitated, and nothing else that follows from his sheet.
+_STAND_IN = Traits.model_construct(defense=0, soak=0, health=(0,) * 100)
+_STAND_IN_FOR_THE_FALLEN = _STAND_IN.model_copy(update={"health": (0,)})
+
+
 class Options(scene.Options):
     stealth_ties: Literal["observer", "hider"] = Field(default="observer", title="Ties go to")
 
@@ -62,38 +68,71 @@ class Ground:
 
 @dataclass(frozen=True)
 class Hold:
-    captor: str
-    hostage: str
-    rounds_left: int
+    captor: Public[CharacterId]
+    hostage: Public[CharacterId]
+    rounds_left: Public[int]
     # `strike`: the hostage has struggled. `choice`: the captor has won the showdown.
-    stage: Literal["holding", "strike", "choice"] = "holding"
-    answered: int = 0  # The last round in which the hostage answered.
+    stage: Public[Literal["holding", "strike", "choice"]] = "holding"
+    answered: Public[int] = 0  # The last round in which the hostage answered.
+
+
+@dataclass(frozen=True)
+class Cleared:
+    """What the start of a turn took away. It is put back if someone else gets the turn before he acts."""
+
+    onslaught: int
+    flurry: bool
+    crash: int | None = None  # The Initiative that he recovered from.
+    crashed_by: str | None = None
+    left_crash: int | None = None
 
 
 @dataclass(kw_only=True, eq=False)
 class Character(scene.Character):
-    traits: Traits
-    stealth_stunt: int = 0
-    seen_by: tuple[str, ...] = ()  # While hiding. Everyone else there, newcomers too, has not found her.
-    hidden_from: tuple[str, ...] = ()
-    noticed_by: tuple[str, ...] = ()
-    ground: Ground | None = None
-    damage: int = 0
-    surrendered: bool = False
-    initiative: int | None = None
-    first_round: int = 0
-    turn: Literal["waiting", "begun", "ended"] = "waiting"
-    moved: bool = False
-    actions_taken: tuple[str, ...] = ()
-    flurry: bool = False
-    onslaught: int = 0
+    traits: PartyOnly[Traits]
+    damage: Public[int] = 0
+    surrendered: Public[bool] = False
+
+    stealth_stunt: PartyOnly[int] = 0
+    # While she hides, every enemy in sight is in one of these two.
+    seen_by: Public[CharacterIds] = ()
+    hidden_from: Public[CharacterIds] = ()
+    unbeaten: tuple[str, ...] = ()  # She is hidden from these only for as long as secrecy or safety spares the roll.
+    noticed_by: PartyOnly[CharacterIds] = ()
+    ground: Public[Ground | None] = None
+    slipped_away: Public[bool] = False  # She went to ground in this fight, and has left her hiding place.
+
+    initiative: Public[int | None] = None
+    first_round: Public[int] = 0
+    turn: Public[Literal["waiting", "begun", "ended"]] = "waiting"
+    ended_early: bool = False  # A hold used up the turn before the order reached it.
+    cleared: Cleared | None = None
+    moved: PartyOnly[bool] = False
+    actions_taken: PartyOnly[tuple[str, ...]] = ()
+    flurry: PartyOnly[bool] = False
+    onslaught: PartyOnly[int] = 0
+
     crash_turns: int = 0
     began_turn_crashed: bool = False
     left_crash: int | None = None
+    crashed_by: str | None = None
+    shifted_on: Public[IfKnown[CharacterId | None]] = (
+        None  # In the fresh turn of an Initiative Shift, whom she may attack.
+    )
+
+    def outward_traits(self) -> Traits:
+        return _STAND_IN_FOR_THE_FALLEN if self.incapacitated else _STAND_IN
 
     @property
     def crashed(self) -> bool:
         return self.initiative is not None and self.initiative <= 0
+
+    @property
+    def place_in_order(self) -> int:
+        """Leaving Crash waits for the turn, so it cannot win him that turn."""
+        if self.cleared and self.cleared.crash is not None:
+            return self.cleared.crash
+        return self.initiative or 0
 
     @property
     def incapacitated(self) -> bool:
@@ -106,6 +145,10 @@ class Character(scene.Character):
     @property
     def safe(self) -> bool:
         return self.ground is not None and self.ground.safe
+
+    @property
+    def fled_this_fight(self) -> bool:
+        return self.slipped_away or (self.ground is not None and self.ground.safe and self.ground.this_fight)
 
     @property
     def wound_penalty(self) -> int:
@@ -125,10 +168,11 @@ class Character(scene.Character):
 
 @dataclass(kw_only=True)
 class Scene(scene.Scene[Character]):
-    options: Options
-    order: tuple[str, ...] = ()
-    up: str | None = None  # Whose turn the order has reached.
-    holds: tuple[Hold, ...] = ()
+    options: Public[Options]
+    order: Public[CharacterIds] = ()
+    up: Public[IfKnown[CharacterId | None]] = None  # Whose turn the order has reached.
+    tied: Public[CharacterIds] = ()  # They were tied with someone who has begun to act, and so go next.
+    holds: Public[tuple[Hold, ...]] = ()
 
     def fighting(self, character: Character) -> bool:
         return character.initiative is not None

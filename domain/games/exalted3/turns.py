@@ -1,8 +1,11 @@
-"""Turns and rounds: who may act, what an action spends, and how the turn passes."""
+"""One character's turn: whether she may act, what an action spends, and what its start and end bring."""
 
-from domain.errors import Objection
+from dataclasses import replace
+
+from domain.games.exalted3.ground import LeftGround
 from domain.games.exalted3.initiative import BASE_INITIATIVE, TURNS_IN_CRASH, set_initiative
-from domain.games.exalted3.state import Character, Hold, Scene
+from domain.games.exalted3.state import Character, Cleared, Scene
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 
 FLURRY_PENALTY = -3
@@ -71,7 +74,8 @@ def use_turn(scene: Scene, actor: Character) -> bool:
     """False outside the fight, and for what the storyteller allows out of turn, which costs nothing."""
     if not scene.fighting(actor) or not has_turn(scene, actor):
         return False
-    actor.turn = "begun"
+    if actor.turn == "waiting":
+        _take_turn(scene, actor)
     return True
 
 
@@ -84,79 +88,59 @@ def use_action(scene: Scene, actor: Character, action: str, *, flurry: bool = Fa
     return [("Flurry", FLURRY_PENALTY)] if actor.flurry else []
 
 
-def begin_turn(play: Play[Scene], character: Character) -> None:
+def start_turn(play: Play[Scene], character: Character) -> None:
+    """The order has reached him. Until he acts, someone else's Initiative can still take the turn away."""
+    cleared = Cleared(character.onslaught, character.flurry)
     character.onslaught, character.flurry = 0, False
     if character.crashed and character.crash_turns >= TURNS_IN_CRASH:
-        set_initiative(play, character, BASE_INITIATIVE)
-        play.say("{} recovers from Crash, to Initiative {}.", character, BASE_INITIATIVE)
-    character.began_turn_crashed = character.crashed
+        cleared = replace(
+            cleared, crash=character.initiative, crashed_by=character.crashed_by, left_crash=character.left_crash
+        )
+        set_initiative(play, character, BASE_INITIATIVE, "recovery from Crash")
+    character.cleared = cleared
+
+
+def take_turn_away(play: Play[Scene], character: Character) -> None:
+    cleared, character.cleared = character.cleared, None
+    if cleared is None:
+        return
+    character.onslaught, character.flurry = character.onslaught + cleared.onslaught, cleared.flurry
+    if cleared.crash is not None:
+        set_initiative(play, character, cleared.crash, "turn taken away")
+        character.crash_turns = TURNS_IN_CRASH
+        character.crashed_by, character.left_crash = cleared.crashed_by, cleared.left_crash
+
+
+def _take_turn(scene: Scene, character: Character) -> None:
+    if scene.up == character.id and not character.secret and character.id not in scene.tied:
+        waiting = [c for c in scene.characters.values() if scene.fighting(c) and c.turn == "waiting" and not c.secret]
+        tied = [c.id for c in waiting if c.place_in_order == character.place_in_order]
+        scene.tied = tuple(tied) if len(tied) > 1 else ()
+    character.turn, character.cleared, character.began_turn_crashed = "begun", None, character.crashed
 
 
 def finish_turn(play: Play[Scene], character: Character) -> None:
-    if character.turn == "ended":
+    """Whether or not the order has reached him, the turn counts as taken."""
+    if character.turn == "ended" and not character.ended_early:
         return
     if not has_turn(play.scene, character):
-        begin_turn(play, character)
-    character.turn = "ended"
+        start_turn(play, character)
+    if character.turn != "begun":
+        _take_turn(play.scene, character)
+    character.turn, character.ended_early, character.shifted_on = "ended", False, None
     character.crash_turns += character.crashed and character.began_turn_crashed
     if owes_ground_roll(play.scene, character):
         character.ground = None
-        play.say("{} misses a roll, and is no longer going to ground.", character)
+        play.tell(LeftGround(actor=character.id, how="attempt ended", missed_roll=True))
+
+
+def give_up_turn(play: Play[Scene], character: Character) -> None:
+    """If the order has yet to reach him, what his turn would bring waits until it passes him."""
+    if has_turn(play.scene, character):
+        finish_turn(play, character)
+    elif character.turn == "waiting":
+        character.turn, character.ended_early = "ended", True
 
 
 def refresh(character: Character) -> None:
     character.turn, character.moved, character.actions_taken = "waiting", False, ()
-
-
-def new_round(play: Play[Scene]) -> None:
-    scene = play.scene
-    for character in scene.characters.values():
-        if scene.fighting(character):
-            finish_turn(play, character)
-    scene.round, scene.up = scene.round + 1, None
-    play.say("Round {} begins.", scene.round)
-    for character in scene.characters.values():
-        refresh(character)
-        # A secret character's turn can come at any point, so it begins with the round.
-        if character.secret and scene.fighting(character):
-            begin_turn(play, character)
-
-
-def awaited_in(scene: Scene, hold: Hold) -> str | None:
-    """Who has to do something about this hold before the round can end."""
-    if scene.characters[hold.captor].secret:
-        return None
-    if hold.stage != "holding" or hold.rounds_left == 0:
-        return hold.captor
-    return hold.hostage if hold.answered < scene.round else None
-
-
-def pass_the_turn(play: Play[Scene]) -> None:
-    scene = play.scene
-    open_fighters = [c for c in _in_order(scene) if not c.secret]
-    awaited = [id for hold in scene.holds if (id := awaited_in(scene, hold))]
-    if open_fighters and not awaited and all(c.turn == "ended" for c in open_fighters):
-        new_round(play)
-        return pass_the_turn(play)
-
-    begun = [c for c in open_fighters if c.turn == "begun"]
-    up = next((c for c in begun if c.id == scene.up), None)
-    if up is None:
-        up = next((c for c in open_fighters if c.turn == "waiting"), None)
-        if up and up.id != scene.up:
-            begin_turn(play, up)
-    scene.up = up.id if up else None
-    scene.order = tuple(c.id for c in _in_order(scene))
-    scene.acting = _acting(scene, [*([up] if up else []), *begun], awaited)
-
-
-def _acting(scene: Scene, on_their_turn: list[Character], awaited: list[str]) -> tuple[str, ...]:
-    at_once = [hold.captor for hold in scene.holds if hold.stage != "holding" and hold.captor in awaited]
-    # On a hostage's turn, play waits for whoever the hold waits for.
-    turns = [awaited_in(scene, hold) if (hold := scene.hold_on(c)) else c.id for c in on_their_turn]
-    return tuple(dict.fromkeys([*at_once, *([id for id in turns if id] or awaited)]))
-
-
-def _in_order(scene: Scene) -> list[Character]:
-    fighters = [c for c in scene.characters.values() if scene.fighting(c)]
-    return sorted(fighters, key=lambda c: -(c.initiative or 0))

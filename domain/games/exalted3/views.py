@@ -1,13 +1,15 @@
-"""Exalted's state, for the storyteller and for the table."""
+"""Exalted's state as the API shows it."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from typing_extensions import TypedDict
 
-from domain.games.exalted3.hold_at_bay import social_modifier
+from domain.games.exalted3.holds import social_modifier
+from domain.games.exalted3.order import secret_turns_due
 from domain.games.exalted3.state import Character, Hold, Scene
 from domain.rulebook import views
-from domain.rulebook.game import OpenActions
+from domain.rulebook.views import OpenActions
 
 
 class GroundView(TypedDict):
@@ -24,7 +26,7 @@ class HoldView(TypedDict):
 
 
 class InPlainSight(TypedDict):
-    hidden_from: list[str]
+    hidden_from: Sequence[str]
     initiative: int | None
     turn: str | None
     crashed: bool
@@ -39,7 +41,7 @@ class Glimpse(views.Glimpse, InPlainSight):
 
 
 class CharacterView(views.CharacterView, InPlainSight):
-    noticed_by: list[str]
+    noticed_by: Sequence[str]
     wound_penalty: int
     defense: int | None
     hardness: int
@@ -47,30 +49,19 @@ class CharacterView(views.CharacterView, InPlainSight):
     guile: int | None
 
 
-class SceneView(views.SceneView):
-    order: list[str]
+class SceneView(views.Setting):
+    order: Sequence[str]
+    secret_due: list[str]
     holds: list[HoldView]
     characters: Mapping[str, CharacterView | Glimpse]
 
 
-def view(scene: Scene, actions: Callable[[Character], OpenActions]) -> SceneView:
-    everyone = scene.characters
-    return _scene(scene, {id: _in_full(scene, c, actions(c), everyone) for id, c in everyone.items()})
-
-
-def table_view(scene: Scene, actions: Callable[[Character], OpenActions]) -> SceneView:
-    known = {id: c for id, c in scene.characters.items() if c.known}
-    characters: dict[str, CharacterView | Glimpse] = {
-        id: _in_full(scene, c, actions(c), known) if c.in_party else _glimpse(c, known) for id, c in known.items()
-    }
-    return _scene(scene, characters)
-
-
-def _scene(scene: Scene, characters: Mapping[str, CharacterView | Glimpse]) -> SceneView:
+def view(scene: Scene, characters: Mapping[str, Any]) -> SceneView:
     return {
-        **views.scene_view(scene, characters),
-        "order": [id for id in scene.order if id in characters],
-        "holds": [_hold(scene, h) for h in scene.holds if h.captor in characters and h.hostage in characters],
+        **views.setting(scene),
+        "order": scene.order,
+        "secret_due": [character.id for character in secret_turns_due(scene)],
+        "holds": [_hold(scene, hold) for hold in scene.holds],
         "characters": characters,
     }
 
@@ -85,9 +76,9 @@ def _hold(scene: Scene, hold: Hold) -> HoldView:
     }
 
 
-def _in_plain_sight(c: Character, known: Container[str]) -> InPlainSight:
+def _in_plain_sight(c: Character) -> InPlainSight:
     return {
-        "hidden_from": [id for id in c.hidden_from if id in known],
+        "hidden_from": c.hidden_from,
         "initiative": c.initiative,
         "turn": None if c.initiative is None else c.turn,
         "crashed": c.crashed,
@@ -98,17 +89,17 @@ def _in_plain_sight(c: Character, known: Container[str]) -> InPlainSight:
     }
 
 
-def _glimpse(c: Character, known: Container[str]) -> Glimpse:
-    return {**views.glimpse(c), **_in_plain_sight(c, known)}
+def glimpse(c: Character) -> Glimpse:
+    return {**views.glimpse(c), **_in_plain_sight(c)}
 
 
-def _in_full(scene: Scene, c: Character, actions: OpenActions, known: Container[str]) -> CharacterView:
+def in_full(scene: Scene, c: Character, actions: OpenActions) -> CharacterView:
     traits, wounds = c.traits, c.wound_penalty
     social = (social_modifier(scene, c) if scene.holds else 0) - wounds
     return {
-        **views.character_view(c, actions),
-        **_in_plain_sight(c, known),
-        "noticed_by": [id for id in c.noticed_by if id in known],
+        **views.in_full(scene, c, actions),
+        **_in_plain_sight(c),
+        "noticed_by": c.noticed_by,
         "wound_penalty": wounds,
         "defense": None if traits.defense is None else max(0, traits.defense - c.defense_penalty),
         "hardness": c.hardness,

@@ -1,23 +1,26 @@
 """Seln Alora."""
 
-from domain.games.common.cast import Move, RemoveCharacter
+from domain.games.common.cast import RemoveCharacter
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
 from domain.games.selnalora import phases, views
 from domain.games.selnalora.alertness import ChangeAlertness, sounds_alarm
-from domain.games.selnalora.ambush import Ambush, SpendAmbush
+from domain.games.selnalora.ambush import Ambush
 from domain.games.selnalora.cast import AddCharacter, Adjust, SetConditions
 from domain.games.selnalora.challenges import RollInput
 from domain.games.selnalora.combat import EndTurn, NextPhase, OtherAction, StartCombat
 from domain.games.selnalora.hide import Hide, Reveal
 from domain.games.selnalora.search import Search
-from domain.games.selnalora.sneak import Sneak
+from domain.games.selnalora.sneak import Move, Sneak
+from domain.games.selnalora.spend_ambush import SpendAmbush
 from domain.games.selnalora.state import Character, Options, Scene, Traits
 from domain.games.selnalora.tactics import NewScene, carried_from
 from domain.rulebook.game import Game
 
 
 def _open(options: Options, earlier: Scene | None) -> Scene:
-    scene = Scene(options=options, alertness=options.alertness, carried=carried_from(earlier) if earlier else {})
+    # An alarm needs Alertness to set it off.
+    alertness = 0 if options.alertness is None and options.alertness_limit is not None else options.alertness
+    scene = Scene(options=options, alertness=alertness, carried=carried_from(earlier) if earlier else {})
     scene.alarm = sounds_alarm(scene)
     return scene
 
@@ -36,7 +39,9 @@ SELNALORA = Game(
         *(AddCharacter, Adjust, RemoveCharacter, SetConditions, Note, Disclose, SetApproval, EndEncounter),
     ),
     open=_open,
-    settle=phases.settle,
+    aftermath=phases.aftermath,
+    end_turns=phases.end_own_turns,
+    turn_rolls=("decay",),
     view=views.view,
-    table_view=views.table_view,
+    in_full=views.in_full,
 )

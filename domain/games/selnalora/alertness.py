@@ -7,7 +7,10 @@ from typing_extensions import TypedDict
 from domain.errors import Refusal
 from domain.games.selnalora.state import Scene
 from domain.rulebook.command import Command
+from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
+from domain.rulebook.seen import Public, Seen
+from domain.rulebook.shared_effects import AlertnessChanged
 from domain.values import Amount, Json, Name
 
 EACH_ROUND = 5
@@ -18,39 +21,50 @@ def sounds_alarm(scene: Scene) -> bool:
     return scene.alertness is not None and limit is not None and scene.alertness >= limit
 
 
-def shift(play: Play[Scene], amount: int, cause: str, reason: str = "") -> int:
+class AlarmRaised(Effect):
+    seen = Seen.TABLE
+    says = "The alarm is raised."
+
+
+class AlertnessUnchanged(Effect):
+    now: Public[int]
+    reason: str | None
+
+    seen = Seen.TABLE
+    says = "Alertness stays at {now}.[ Reason: {reason}]"
+
+
+def shift(play: Play[Scene], amount: int, why: str, reason: str | None = None) -> int:
     scene = play.scene
     if scene.alertness is None:
         raise Refusal("no_alertness", "This encounter does not use Alertness. It is turned on when one is opened.")
-    before, scene.alertness = scene.alertness, max(0, scene.alertness + amount)
-    play.say("Alertness {} {}.", "rises to" if scene.alertness > before else "is now", scene.alertness)
-    play.beat("alertness", None, cause, scene.alertness - before, detail=reason)
+    was, scene.alertness = scene.alertness, max(0, scene.alertness + amount)
+    if scene.alertness == was:
+        play.tell(AlertnessUnchanged(now=was, reason=reason))
+    else:
+        play.tell(AlertnessChanged(was=was, now=scene.alertness, why=why, reason=reason))
     if sounds_alarm(scene) and not scene.alarm:
-        play.say("The alarm is raised.")
+        play.tell(AlarmRaised())
     scene.alarm = sounds_alarm(scene)
     return scene.alertness
 
 
 class Alertness(TypedDict):
-    alertness: int
-    alarm: bool
+    alertness: Public[int]
+    alarm: Public[bool]
 
 
 class ChangeAlertness(Command):
     """Raise or lower Alertness. It stops at 0."""
 
     type: Literal["change_alertness"]
-    amount: Amount
+    amount: Public[Amount]
     reason: Name | None = None
 
     label = "Change Alertness"
     example: ClassVar[Json] = {"amount": 5, "reason": "A dropped lantern"}
     records = "alertness_changed"
-    public = ("amount",)
-    told = ("alertness", "alarm")
 
     def play(self, play: Play[Scene]) -> Alertness:
-        alertness = shift(play, self.amount, "storyteller", self.reason or "")
-        if self.reason:
-            play.say("Reason: {}", self.reason, to="storyteller")
+        alertness = shift(play, self.amount, "storyteller", self.reason)
         return {"alertness": alertness, "alarm": play.scene.alarm}

@@ -4,17 +4,19 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from domain.games.common import cast, storytelling
+from domain.games.common import adjust, cast, conditions
+from domain.games.common.conditions import MOST_CONDITIONS
 from domain.games.selnalora.state import Character, Element, Scene, Traits
 from domain.rulebook import scene
 from domain.rulebook.play import Play
+from domain.rulebook.seen import PartyOnly
 from domain.values import Json
 
 
 class AddCharacter(cast.AddCharacter):
     __doc__ = cast.AddCharacter.__doc__
 
-    traits: Traits = Traits()
+    traits: PartyOnly[Traits] = Traits()
 
     example: ClassVar[Json] = {"name": "Kira", "side": "party", "traits": {"earth": "2d8+2", "air": "2d6+1"}}
 
@@ -22,21 +24,21 @@ class AddCharacter(cast.AddCharacter):
         return Character(**basics, tactics=scene.carried.get(basics["id"], {}))
 
 
-class Values(Traits, cast.Values):
+class Values(Traits, adjust.Values):
     bonus_ki: Annotated[tuple[Element, ...], Field(max_length=20)] | None = None
 
 
-class Adjust(cast.Adjust):
-    __doc__ = cast.Adjust.__doc__
+class Adjust(adjust.Adjust):
+    __doc__ = adjust.Adjust.__doc__
 
-    set: Values
+    set: PartyOnly[Values]
 
     example: ClassVar[Json] = {"actor": "kira", "set": {"stealth": 12}, "reason": "An Art"}
 
     def assign(self, play: Play[Scene], character: Character) -> None:
-        if self.set.stealth is not None:
-            character.set_stealth(self.set.stealth)
-        if "bonus_ki" in self.set.model_fields_set:
+        if self.sets("stealth"):
+            character.set_stealth(self.set.stealth or 0)
+        if self.sets("bonus_ki"):
             character.bonus_ki = self.set.bonus_ki or ()
 
 
@@ -46,9 +48,9 @@ class Condition(scene.Condition):
     )
 
 
-class SetConditions(storytelling.SetConditions):
-    __doc__ = storytelling.SetConditions.__doc__
+class SetConditions(conditions.SetConditions):
+    __doc__ = conditions.SetConditions.__doc__
 
-    conditions: Annotated[tuple[Condition, ...], storytelling.MOST_CONDITIONS]
+    conditions: PartyOnly[Annotated[tuple[Condition, ...], MOST_CONDITIONS]]
 
     example: ClassVar[Json] = {"place": "yard", "conditions": [{"label": "fog", "purpose": "air", "amount": -2}]}

@@ -1,15 +1,15 @@
 """Challenges: an element's Ki plus its Attribute, against a Difficulty."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from domain.dice import pools
-from domain.dice.pools import Adjustments, Die, Pool
-from domain.errors import Refusal
+from domain.dice.pools import Adjustments, Die, Pool, split_key
+from domain.errors import Forbidden, Malformed, Refusal
 from domain.games.selnalora.state import Character, Element, Ki, Scene
-from domain.rulebook import command
+from domain.rulebook.command import Command
 from domain.rulebook.play import Play
 from domain.values import Amount
 
@@ -22,11 +22,26 @@ class RollInput(pools.RollInput):
 
 
 NO_INPUT = RollInput()
+DECAY = Die(6)
 _UNKNOWN_KI = Ki(0, 6, 0)
 
 
-class Rolled(command.Command):
-    rolls: Mapping[str, RollInput] = Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")
+Rolls = Annotated[Mapping[str, RollInput], Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")]
+
+
+class Rolled(Command):
+    rolls: Rolls
+
+    def entered_decays(self) -> dict[str, RollInput]:
+        return {key: given for key, given in self.rolls.items() if split_key(key)[1] == "decay"}
+
+    def check_from_player(self) -> None:
+        for key, given in self.entered_decays().items():
+            if given.bonus:
+                raise Forbidden("storyteller_only", "Only the storyteller may change a decay.", roll=key)
+            shown = given.faces if given.total is None else (given.total,)
+            if shown is not None and not (len(shown) == 1 and 1 <= shown[0] <= DECAY.sides):
+                raise Malformed("wrong_faces", "Decay is one six-sided die: enter a number from 1 to 6.", roll=key)
 
 
 def challenge(
@@ -37,15 +52,15 @@ def challenge(
     actor: Character | None = None,
     ruled: Adjustments = (),
     stealthy: bool = False,
-    place: str | None = None,
+    on_the_way_to: str | None = None,
 ) -> Pool:
-    given, ki = play.given(roller, element, NO_INPUT), roller.traits.ki(element)
+    (key, given), ki = play.next_roll(roller, element, NO_INPUT), roller.traits.ki(element)
     if given.bonus_ki:
         _use_bonus_ki(roller, element)
     purposes = (element, "stealth") if stealthy else (element,)
     pool = Pool(
+        key=key,
         roller=roller,
-        purpose=element,
         actor=actor or roller,
         given=given,
         die=Die((ki or _UNKNOWN_KI).sides),
@@ -53,7 +68,7 @@ def challenge(
         trait=element,
         dice=[("Bonus Ki", int(given.bonus_ki))],
         own=[("Attribute", (ki or _UNKNOWN_KI).attribute), (given.label or "Bonus", given.bonus)],
-        ruled=[*play.scene.conditions_on(roller, *purposes, place=place), *ruled],
+        ruled=[*play.scene.conditions_on(roller, *purposes, on_the_way_to=on_the_way_to), *ruled],
     )
     if pool.size == 0 and play.roller.entered_total(pool) is None:
         pool.own = pool.ruled = ()  # With no Ki the Result is 0.
@@ -63,7 +78,7 @@ def challenge(
 def _use_bonus_ki(roller: Character, element: Element) -> None:
     if element not in roller.bonus_ki:
         detail = f"{roller.name} has no Bonus Ki of {element.capitalize()}."
-        raise Refusal("no_bonus_ki", detail, private=not roller.in_party)
+        raise Refusal("no_bonus_ki", detail)
     used = roller.bonus_ki.index(element)
     roller.bonus_ki = roller.bonus_ki[:used] + roller.bonus_ki[used + 1 :]
 

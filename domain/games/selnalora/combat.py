@@ -5,26 +5,36 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from domain.errors import Objection, Refusal
+from domain.errors import Refusal
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import Action, Command, Nothing
+from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.values import Json, Name, Text
+from domain.rulebook.seen import IfKnown, PlaceName, Public, Seen, Somewhere
+from domain.rulebook.shared_effects import TurnEnded
+from domain.values import Json, Text
 
 NOT_IN_COMBAT = Objection("not_in_combat", "{actor} is not in the fight.", liftable=False)
+
+
+class CombatStarted(Effect):
+    place: Public[IfKnown[PlaceName | None]]
+
+    seen = Seen.TABLE
+    says = "Combat starts[ at {place}]."
 
 
 class StartCombat(Command):
     """Start standard combat without an ambush. Stealth stays as it is."""
 
     type: Literal["start_combat"]
-    place: Name | None = Field(default=None, description="Needed when the party is split.")
+    place: Public[IfKnown[Somewhere | None]] = Field(default=None, description="Needed when the party is split.")
 
     label = "Start combat"
     records = "combat_started"
-    public = ("place",)
 
     def play(self, play: Play[Scene]) -> Nothing:
         scene = play.scene
@@ -36,7 +46,7 @@ class StartCombat(Command):
         if len(places) != 1:
             raise Refusal("place_needed", "The party is not in one place, so name the `place` of the fight.")
         place = places.pop()
-        play.say("Combat starts at {}.", place)
+        play.tell(CombatStarted(place=place))
         phases.start_combat(play, place)
         return {}
 
@@ -50,8 +60,11 @@ class EndTurn(Rolled, Action):
     example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.decay": {"faces": [4]}}}
     records = "turn_ended"
     outside_fight = NOT_IN_COMBAT
-    waits_for_approval = False
+    bookkeeping = True
     own_rolls = ("decay",)
+
+    def waits_for_approval(self) -> bool:
+        return any(given.entered for given in self.entered_decays().values())
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         for objection in phases.on_turn(scene, actor):
@@ -59,9 +72,17 @@ class EndTurn(Rolled, Action):
 
     def play(self, play: Play[Scene]) -> Nothing:
         actor = play.scene.characters[self.actor]
-        play.say("{}'s turn ends.", actor)
+        play.tell(TurnEnded(actor=actor.id))
+        phases.note_play(play.scene, actor)
         phases.end_turns(play, [actor])
         return {}
+
+
+class PhaseEnded(Effect):
+    phase: Public[str]
+
+    seen = Seen.TABLE
+    says = "The {phase} phase ends."
 
 
 class NextPhase(Rolled):
@@ -76,27 +97,24 @@ class NextPhase(Rolled):
     def play(self, play: Play[Scene]) -> Nothing:
         if play.scene.status != "combat":
             raise Refusal("not_in_combat", "There are no phases outside combat.")
-        play.say("The {} phase ends.", play.scene.phase or "")
+        play.tell(PhaseEnded(phase=play.scene.phase or ""))
         phases.next_phase(play)
         return {}
 
 
-class OtherAction(Action):
+class OtherAction(Rolled, Action):
     """Record anything else that a character does. In the fight it takes the action."""
 
     type: Literal["other_action"]
-    text: Text = Field(title="What happens")
+    text: Public[Text] = Field(title="What happens")
 
     label = "Other action"
     example: ClassVar[Json] = {"actor": "bram", "text": "Swings at the warden."}
     records = "other_action_taken"
-    public = ("text",)
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         return phases.action_free(scene, actor)
 
     def play(self, play: Play[Scene]) -> Nothing:
-        actor = play.scene.characters[self.actor]
-        phases.use_action(play.scene, actor)
-        play.say("{}: {}", actor, self.text)
+        phases.use_action(play.scene, play.scene.characters[self.actor])
         return {}

@@ -1,20 +1,23 @@
 """Hide: a Challenge whose Result is the new Stealth defense."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from typing import ClassVar, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from domain.dice.pools import Contest, Need
-from domain.errors import Objection
-from domain.games.common import cast
+from domain.dice.contest import Contest, Need
+from domain.games.common import moving
 from domain.games.selnalora import phases
-from domain.games.selnalora.challenges import Rolled, challenge
+from domain.games.selnalora.challenges import Rolled, Rolls, challenge
 from domain.games.selnalora.state import Character, Element, Scene
-from domain.games.selnalora.tactics import use_tactic
-from domain.rulebook.command import GroupAction, known_only
+from domain.games.selnalora.tactics import TacticUsed, use_tactic
+from domain.rulebook.command import GroupAction, GroupSuccess
+from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
+from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
+from domain.rulebook.shared_effects import Attempted
 from domain.values import Json, Name
 
 IN_SIGHT = Objection("in_sight", "{actor} must be out of every foe's line of sight to hide.")
@@ -22,29 +25,46 @@ WRONG_ELEMENT = Objection("wrong_element", "In combat {actor} hides with Earth o
 NOT_HIDDEN = Objection("not_hidden", "{actor} is not under Stealth. Use `hide` first.", liftable=False)
 
 
+class TookCover(Effect):
+    """A hide, and the Stealth that came of it."""
+
+    actor: Public[CharacterId]
+    tactic: Public[str]
+    success: Public[bool]
+    stealth: PartyOnly[int]
+    penalty: PartyOnly[int]
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        cost = ", after -{penalty} for repeating it" if self.penalty else ""
+        verb = "hides" if self.success else "fails to hide"
+        return f"{{actor}} {verb}: {{tactic}}.[ {{actor}} has Stealth {{stealth}}{cost}.]"
+
+
 class Hider(TypedDict):
-    success: bool
-    stealth: NotRequired[int]
-    penalty: NotRequired[int]
+    success: Public[bool]
+    stealth: NotRequired[PartyOnly[int]]
+    penalty: NotRequired[PartyOnly[int]]
 
 
 class Hidden(TypedDict):
-    success: bool
-    actors: dict[str, Hider]
+    success: GroupSuccess
+    actors: Public[dict[CharacterId, Hider]]
 
 
 class Hide(Rolled, GroupAction):
     """Roll a new Stealth defense. Each earlier use of the same tactic is -5."""
 
     type: Literal["hide"]
-    tactic: Name = Field(description="How the character hides. Whether it is new is the storyteller's call.")
-    element: Element = "earth"
-    in_line_of_sight: bool = Field(default=False, title="In a foe's line of sight")
+    tactic: Public[Name] = Field(description="How the character hides. Whether it is new is the storyteller's call.")
+    element: Public[Element] = "earth"
+    in_line_of_sight: Public[bool] = Field(default=False, title="In a foe's line of sight")
 
     label = "Hide"
     example: ClassVar[Json] = {"actor": "kira", "element": "earth", "tactic": "behind the crates"}
     records = "hide_attempted"
-    public = ("tactic", "element", "in_line_of_sight")
+    chance_of = "to have any Stealth"
 
     def own_purposes(self) -> tuple[str, ...]:
         return (self.element,)
@@ -57,38 +77,33 @@ class Hide(Rolled, GroupAction):
             yield WRONG_ELEMENT
 
     def play(self, play: Play[Scene]) -> Hidden:
-        hiders = [play.scene.characters[subject.id] for subject in play.subjects]
         pools, tactics = {}, {}
-        for hider in hiders:
+        for hider in play.subjects:
             phases.use_action(play.scene, hider)
-            tactics[hider.id] = use_tactic(hider, self.tactic)
-            repeated = [("Repeated tactic", -tactics[hider.id][1])]
-            pools[hider.id] = challenge(play, hider, self.element, ruled=repeated, stealthy=True)
-        rolls = play.roll(*pools.values(), contest=Contest({id: [Need(p.key, 0, 1)] for id, p in pools.items()}))
+            tactics[hider] = use_tactic(hider, self.tactic)
+            repeated = [("Repeated tactic", -tactics[hider][1])]
+            pools[hider] = challenge(play, hider, self.element, ruled=repeated, stealthy=True)
+        contest = Contest({hider.id: [Need(pool.key, 0, 1)] for hider, pool in pools.items()})
+        rolls = play.roll_together(list(pools.values()), contest)
 
         results: dict[str, Hider] = {}
-        for hider in hiders:
-            tactic, penalty = tactics[hider.id]
-            hider.set_stealth(rolls[pools[hider.id].key]["total"])
-            play.say("{} hides: {}." if hider.hiding else "{} fails to hide: {}.", hider, tactic)
-            cost = f", after -{penalty} for repeating it" if penalty else ""
-            play.say("{} has Stealth {}{}.", hider, hider.stealth, cost, to="party")
-            play.beat("tactic", hider, tactic, penalty, to="party")
+        for hider, (tactic, penalty) in tactics.items():
+            hider.set_stealth(rolls[pools[hider].key]["total"])
+            results[hider.id] = {"success": hider.hiding, "stealth": hider.stealth, "penalty": penalty}
+            play.tell(
+                TookCover(actor=hider.id, tactic=tactic, **results[hider.id]),
+                TacticUsed(actor=hider.id, tactic=tactic, penalty=penalty),
+                Attempted(actor=hider.id, action="hide", success=hider.hiding),
+            )
             if not hider.hiding:
                 play.cover_blown(hider, "failed to hide")
-            results[hider.id] = {"success": hider.hiding, "stealth": hider.stealth, "penalty": penalty}
-        return {"success": all(hider.hiding for hider in hiders), "actors": results}
-
-    def for_table(self, outcome: Hidden, scene: Scene, known: Container[str]) -> Hidden:
-        results: dict[str, Hider] = {
-            id: result if scene.characters[id].in_party else {"success": result["success"]}
-            for id, result in known_only(outcome["actors"], known).items()
-        }
-        return {"success": all(result["success"] for result in results.values()), "actors": results}
+        return {"success": all(hider.hiding for hider in play.subjects), "actors": results}
 
 
-class Reveal(cast.Reveal):
-    __doc__ = cast.Reveal.__doc__
+class Reveal(moving.Reveal, Rolled):
+    __doc__ = moving.Reveal.__doc__
+
+    rolls: Rolls
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.hiding and not actor.secret:

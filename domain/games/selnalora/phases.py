@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from domain.dice.pools import Die, Pool
-from domain.errors import Objection
 from domain.games.selnalora import alertness
-from domain.games.selnalora.challenges import NO_INPUT
+from domain.games.selnalora.decay import decay_stealth
 from domain.games.selnalora.state import Character, Phase, Scene
+from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
+from domain.rulebook.seen import Public, Seen
+from domain.rulebook.shared_effects import RoundBegan, TurnBegan, TurnEnded
 
 STANDARD: tuple[Phase, ...] = ("boss", "player", "monster", "environment")
 REORDERED: tuple[Phase, ...] = ("player", "boss", "monster", "environment")
@@ -39,30 +41,38 @@ def action_free(scene: Scene, actor: Character) -> Iterator[Objection]:
 
 
 def use_action(scene: Scene, actor: Character) -> None:
-    actor.acted = actor.acted or has_turn(scene, actor)
+    if has_turn(scene, actor):
+        actor.acted = True
+        note_play(scene, actor)
+
+
+def use_move(scene: Scene, actor: Character) -> None:
+    if has_turn(scene, actor):
+        actor.moved = True
+        note_play(scene, actor)
+
+
+def note_play(scene: Scene, actor: Character) -> None:
+    # Alertness that rose for someone unknown would give him away.
+    scene.round_played = scene.round_played or actor.known
+
+
+def end_own_turns(play: Play[Scene], actors: Sequence[Character]) -> None:
+    """For an action sent with `end_turn`. One that started the fight was no part of a turn."""
+    scene = play.scene
+    if play.before.status == "combat":
+        _keep_in_round(play)
+        ending = [actor for actor in actors if has_turn(scene, actor)]
+        for actor in ending:
+            play.tell(TurnEnded(actor=actor.id))
+            note_play(scene, actor)
+        end_turns(play, ending)
 
 
 def end_turns(play: Play[Scene], characters: Sequence[Character]) -> None:
-    """Combat wears a hider's Stealth down by 1d6 at the end of each of her turns."""
-    decays = [_decay(play, character) for character in characters if character.hiding]
-    rolls = play.roll(*decays) if decays else {}
+    decay_stealth(play, [character for character in characters if character.hiding])
     for character in characters:
         character.turn_ended = True
-        if roll := rolls.get(f"{character.id}.decay"):
-            character.set_stealth(character.stealth - roll["total"])
-            play.say("{}'s Stealth decays by {}, to {}.", character, roll["total"], character.stealth, to="party")
-            if not character.hiding:
-                play.say("{} is no longer hidden.", character)
-                play.cover_blown(character, "Stealth decayed")
-
-
-def _decay(play: Play[Scene], hider: Character) -> Pool:
-    given = play.given(hider, "decay", NO_INPUT)
-    own, ruled = [(given.label or "Bonus", given.bonus)], play.scene.conditions_on(hider, "decay")
-    return Pool(
-        roller=hider, purpose="decay", actor=hider, given=given, die=Die(6), base=1, trait="", own=own, ruled=ruled,
-        floored=True,
-    )  # fmt: skip
 
 
 def start_combat(play: Play[Scene], place: str, phases: tuple[Phase, ...] = STANDARD) -> None:
@@ -84,17 +94,17 @@ def next_phase(play: Play[Scene]) -> None:
         return
     # A secret character's turn passes with the round, played or not.
     end_turns(play, [c for c in scene.fighters() if has_turn(scene, c)])
-    if scene.alertness is not None:
-        alertness.shift(play, alertness.EACH_ROUND, "round of combat")
+    _add_the_rounds_alertness(play)
     _new_round(play, STANDARD)
 
 
 def _new_round(play: Play[Scene], phases: tuple[Phase, ...]) -> None:
     scene = play.scene
-    scene.round, scene.phases = scene.round + 1, phases
-    play.say("Round {} begins.", scene.round)
+    scene.round, scene.phases, scene.round_played = scene.round + 1, phases, False
+    play.tell(RoundBegan(round=scene.round))
     for character in scene.characters.values():
         _refresh(character)
+        character.left_mid_round = False
     _enter(scene, 0)
 
 
@@ -110,17 +120,59 @@ def _refresh(character: Character) -> None:
     character.moved = character.acted = character.turn_ended = False
 
 
-def settle(play: Play[Scene]) -> None:
+class PhaseBegan(Effect):
+    phase: Public[Phase]
+
+    seen = Seen.TABLE
+    says = "The {phase} phase begins."
+
+
+def aftermath(play: Play[Scene]) -> None:
     scene = play.scene
     if scene.status == "combat":
-        index = scene.phase_index
-        while scene.phase != "environment" and not yet_to_act(scene):
-            next_phase(play)
-        if index != scene.phase_index:
-            play.say("The {} phase begins.", scene.phase or "")
-        scene.acting = tuple(character.id for character in yet_to_act(scene))
+        _keep_in_round(play)
+        _skip_finished_phases(play)
+        _pass_the_turn(play)
     elif scene.status != "ambush" and scene.combat_place is not None:
-        scene.combat_place = scene.phase = scene.phase_index = scene.budget = None
-        scene.round, scene.phases, scene.acting = 0, (), ()
-        for character in scene.characters.values():
-            _refresh(character)
+        _stand_down(play)
+
+
+def _keep_in_round(play: Play[Scene]) -> None:
+    """Whoever was in the fight in a round has its one move, one action and decay, wherever she goes."""
+    scene, before = play.scene, play.before
+    same_round = before.status == "combat" and before.round == scene.round
+    for id, character in scene.characters.items():
+        was_in_it = same_round and id in before.characters and before.fighting(before.characters[id])
+        character.left_mid_round = was_in_it and not scene.at_the_fight(character)
+
+
+def _skip_finished_phases(play: Play[Scene]) -> None:
+    scene, index = play.scene, play.scene.phase_index
+    while scene.phase != "environment" and not yet_to_act(scene):
+        next_phase(play)
+    if index != scene.phase_index and scene.phase:
+        play.tell(PhaseBegan(phase=scene.phase))
+
+
+def _pass_the_turn(play: Play[Scene]) -> None:
+    scene, before = play.scene, play.before
+    already = scene.acting if (before.round, before.phase_index) == (scene.round, scene.phase_index) else ()
+    scene.acting = tuple(character.id for character in yet_to_act(scene))
+    began = [TurnBegan(actor=id) for id in scene.acting if id not in already]
+    play.tell(*[effect for effect in began if effect not in play.effects])
+
+
+def _stand_down(play: Play[Scene]) -> None:
+    scene = play.scene
+    if scene.round_played or any(c.known and (c.acted or c.moved) for c in scene.characters.values()):
+        _add_the_rounds_alertness(play)
+    scene.combat_place = scene.phase = scene.phase_index = scene.budget = None
+    scene.round, scene.phases, scene.acting, scene.round_played = 0, (), (), False
+    for character in scene.characters.values():
+        _refresh(character)
+        character.left_mid_round = False
+
+
+def _add_the_rounds_alertness(play: Play[Scene]) -> None:
+    if play.scene.alertness is not None:
+        alertness.shift(play, alertness.EACH_ROUND, "round of combat")

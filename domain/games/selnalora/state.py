@@ -1,7 +1,7 @@
 """Seln Alora's characters and scene."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 
 from domain import limits
 from domain.rulebook import scene
+from domain.rulebook.seen import IfKnown, PartyOnly, PlaceName, Public
 from domain.values import Count, Id
 
 Element = Literal["air", "earth", "water", "fire"]
@@ -67,12 +68,13 @@ class Options(scene.Options):
 
 @dataclass(kw_only=True, eq=False)
 class Character(scene.Character):
-    traits: Traits
-    bonus_ki: tuple[Element, ...] = ()
-    tactics: dict[str, int] = field(default_factory=dict)
-    moved: bool = False
-    acted: bool = False
-    turn_ended: bool = False
+    traits: PartyOnly[Traits]
+    bonus_ki: PartyOnly[tuple[Element, ...]] = ()
+    tactics: PartyOnly[Mapping[str, int]] = field(default_factory=dict)
+    left_mid_round: Public[bool] = False  # She is away from the fight, but still in this round of it.
+    moved: PartyOnly[bool] = False
+    acted: PartyOnly[bool] = False
+    turn_ended: Public[bool] = False
 
     @property
     def phase(self) -> Phase:
@@ -84,18 +86,22 @@ class Character(scene.Character):
 
 @dataclass(kw_only=True)
 class Scene(scene.Scene[Character]):
-    options: Options
-    number: int = 1
-    carried: dict[str, dict[str, int]] = field(default_factory=dict)  # Tactics, for characters yet to be added.
-    combat_place: str | None = None
-    phases: tuple[Phase, ...] = ()
-    phase: Phase | None = None
-    phase_index: int | None = None
-    budget: int | None = None
-    alarm: bool = False
+    options: Public[Options]
+    number: Public[int] = 1
+    carried: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # Tactics, for those yet to be added.
+    combat_place: Public[IfKnown[PlaceName | None]] = None
+    phases: Public[tuple[Phase, ...]] = ()
+    phase: Public[Phase | None] = None
+    phase_index: Public[int | None] = None
+    round_played: bool = False  # Someone has acted in this round.
+    budget: Public[int | None] = None
+    alarm: Public[bool] = False
+
+    def at_the_fight(self, character: Character) -> bool:
+        return self.combat_place is not None and character.place in self.in_sight_of(self.combat_place)
 
     def fighting(self, character: Character) -> bool:
-        return character.place == self.combat_place
+        return character.left_mid_round or self.at_the_fight(character)
 
     def fighters(self) -> Iterable[Character]:
         return (character for character in self.characters.values() if self.fighting(character))

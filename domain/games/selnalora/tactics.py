@@ -1,5 +1,6 @@
 """Repeated hiding: the same trick works less well each time, within a Scene or for longer."""
 
+from collections.abc import Iterator, Mapping
 from typing import ClassVar, Literal
 
 from pydantic import Field
@@ -7,10 +8,23 @@ from typing_extensions import TypedDict
 
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import Command
+from domain.rulebook.effect import Count, Effect
 from domain.rulebook.play import Play
+from domain.rulebook.seen import CharacterId, Public, Seen
 from domain.values import Json, same_as
 
 REPEAT_PENALTY = 5
+
+
+class TacticUsed(Effect):
+    actor: Public[CharacterId]
+    tactic: Public[str]
+    penalty: Public[int]
+
+    seen = Seen.PARTY
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("tactic", self.actor, self.tactic, (1, self.penalty))
 
 
 def use_tactic(character: Character, tactic: str) -> tuple[str, int]:
@@ -21,25 +35,33 @@ def use_tactic(character: Character, tactic: str) -> tuple[str, int]:
     return tactic, REPEAT_PENALTY * earlier
 
 
-def carried_from(earlier: Scene) -> dict[str, dict[str, int]]:
-    return earlier.carried | {id: c.tactics for id, c in earlier.characters.items() if c.tactics}
+def carried_from(earlier: Scene) -> Mapping[str, Mapping[str, int]]:
+    return dict(earlier.carried) | {id: c.tactics for id, c in earlier.characters.items() if c.tactics}
+
+
+class SceneBegan(Effect):
+    number: Public[int]
+    carry_tactics: Public[bool]
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        return "Scene {number} begins" + (", and old tactics are remembered." if self.carry_tactics else ".")
 
 
 class SceneNumber(TypedDict):
-    scene: int
+    scene: Public[int]
 
 
 class NewScene(Command):
     """End combat and all Stealth, and start the next Scene. Alertness stays."""
 
     type: Literal["new_scene"]
-    carry_tactics: bool = Field(default=False, title="The foes remember the tactics used so far")
+    carry_tactics: Public[bool] = Field(default=False, title="The foes remember the tactics used so far")
 
     label = "New Scene"
     example: ClassVar[Json] = {"carry_tactics": True}
     records = "scene_started"
-    public = ("carry_tactics",)
-    told = ("scene",)
 
     def play(self, play: Play[Scene]) -> SceneNumber:
         scene = play.scene
@@ -50,5 +72,5 @@ class NewScene(Command):
                 character.tactics = {}
         if not self.carry_tactics:
             scene.carried = {}
-        play.say("Scene {} begins{}.", scene.number, ", and old tactics are remembered" if self.carry_tactics else "")
+        play.tell(SceneBegan(number=scene.number, carry_tactics=self.carry_tactics))
         return {"scene": scene.number}

@@ -1,18 +1,19 @@
-"""Seln Alora's state, for the storyteller and for the table."""
+"""Seln Alora's state as the API shows it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from domain.games.selnalora.state import Character, Element, Phase, Scene
 from domain.rulebook import views
-from domain.rulebook.game import OpenActions
+from domain.rulebook.views import OpenActions
 
 
 class CharacterView(views.CharacterView):
     bonus_ki: Sequence[Element]
-    tactics: dict[str, int]
+    tactics: Mapping[str, int]
 
 
-class SceneView(views.SceneView):
+class SceneView(views.Setting):
     scene: int
     combat_place: str | None
     phases: Sequence[Phase]
@@ -24,22 +25,13 @@ class SceneView(views.SceneView):
     characters: Mapping[str, CharacterView | views.Glimpse]
 
 
-def view(scene: Scene, actions: Callable[[Character], OpenActions]) -> SceneView:
-    return _scene(scene, {id: _in_full(c, actions(c)) for id, c in scene.characters.items()})
+def in_full(scene: Scene, character: Character, actions: OpenActions) -> CharacterView:
+    return {**views.in_full(scene, character, actions), "bonus_ki": character.bonus_ki, "tactics": character.tactics}
 
 
-def table_view(scene: Scene, actions: Callable[[Character], OpenActions]) -> SceneView:
-    known = (c for c in scene.characters.values() if c.known)
-    return _scene(scene, {c.id: _in_full(c, actions(c)) if c.in_party else views.glimpse(c) for c in known})
-
-
-def _in_full(character: Character, actions: OpenActions) -> CharacterView:
-    return {**views.character_view(character, actions), "bonus_ki": character.bonus_ki, "tactics": character.tactics}
-
-
-def _scene(scene: Scene, characters: Mapping[str, CharacterView | views.Glimpse]) -> SceneView:
+def view(scene: Scene, characters: Mapping[str, Any]) -> SceneView:
     return {
-        **views.scene_view(scene, characters),
+        **views.setting(scene),
         "scene": scene.number,
         "combat_place": scene.combat_place,
         "phases": scene.phases,

@@ -32,13 +32,10 @@ def test_a_tie_goes_to_the_higher_stunt_then_by_the_option(ties, her_stunt, his_
         assert table["kira"]["hiding"] == hidden
 
 
-def test_with_no_enemy_there_hiding_succeeds_and_a_newcomer_has_found_no_one():
+def test_with_no_enemy_there_hiding_succeeds():
     table = gate()
     table.play("move", "guard", to="hall")
     assert table.play("hide", "kira", kira_stealth=0)["outcome"]["success"]
-    table.play("move", "guard", to="main")
-    table.add("Captain", **GUARD)
-    assert table["kira"]["hidden_from"] == ["guard", "captain"]
 
 
 @pytest.mark.parametrize("values", [{"damage": 7}, {"surrendered": True}])

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.casts import gate
-from tests.support.table import Table, roll
+from tests.support.table import Table, roll, seat
 
 
 def stealth(given, pool=4, **values):
@@ -70,8 +70,14 @@ def test_a_wrong_count_of_faces_is_refused_with_the_right_one():
 def test_a_missing_trait_is_never_rolled_as_zero_but_a_total_needs_none():
     table = gate()
     table.add("Cook")
-    assert "awareness_pool" in table.refuses("missing_trait", "hide", "kira")
-    assert roll(table.play("hide", "kira", cook_awareness=2), "cook.awareness")["total"] == 2
+    assert "stealth_pool" in table.refuses("missing_trait", "hide", "cook")
+    assert roll(table.play("hide", "cook", cook_stealth=2), "cook.stealth")["total"] == 2
+
+
+def test_an_observer_with_no_awareness_rolls_three_dice_and_the_roll_says_why():
+    (table := gate()).add("Cook")
+    his = roll(table.play("hide", "kira", by=seat("kira")), "cook.awareness")
+    assert (his["pool"], [modifier["label"] for modifier in his["modifiers"]]) == (3, ["No Awareness listed"])
 
 
 def test_an_input_for_a_roll_that_cannot_happen_is_refused():

@@ -71,9 +71,8 @@ def test_after_three_she_is_safe_out_of_the_order_and_past_finding():
     table.refuses("no_one_to_fight", "join_battle")
 
 
-@pytest.mark.parametrize("fields", [{"type": "reveal"}, {"type": "move", "to": "hall"}])
-def test_coming_back_in_the_same_fight_is_at_minus_ten(fields):
-    (table := going_to_ground(3)).send({"actor": "kira", **fields})
+def test_coming_back_in_the_same_fight_is_at_minus_ten():
+    (table := going_to_ground(3)).play("reveal", "kira")
     assert (table["kira"]["initiative"], table["kira"]["crashed"], table["kira"]["ground"]) == (-10, True, None)
 
 

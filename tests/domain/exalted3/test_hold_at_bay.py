@@ -70,7 +70,7 @@ def test_a_struggle_gives_a_free_decisive_blow_with_five_more_levels_and_he_keep
     table.play("hold_round", "guard", response="struggle")
     assert (table.state["acting"], table["guard"]["resolve"]) == (["kira"], 3)
     table.refuses("must_be_decisive", "attack", "kira", target="guard", kind="withering")
-    event = table.play("attack", "kira", target="guard", kira_attack=0, kira_damage=[10, 2, 2, 2, 2, 2, 2])
+    event = table.play("attack", "kira", target="guard", kira_attack=1, kira_damage=[10, 2, 2, 2, 2, 2, 2])
     assert (event["outcome"]["defense"], table["guard"]["damage"]) == (0, 6)
     assert (table.state["holds"], table.state["acting"], table.state["round"]) == ([], ["guard"], 1)
 
@@ -121,11 +121,11 @@ def test_in_the_showdown_he_loses_two_successes_before_the_three_and_wins_a_tie(
 def test_winning_it_she_may_ambush_at_once_with_hardness_and_without_the_five_levels():
     table = won_showdown()
     assert (rounds_left(table), table.state["acting"]) == ([3], ["kira"])
-    event = table.play("attack", "kira", target="guard", kind="decisive", kira_attack=0, kira_damage=2)
+    event = table.play("attack", "kira", target="guard", kind="decisive", kira_attack=1, kira_damage=2)
     assert (event["outcome"]["unexpected"], table["guard"]["damage"]) == ("ambush", 2)
     table.undo()
     table.set("guard", hardness=7)
-    assert table.play("attack", "kira", target="guard", kind="decisive", kira_attack=0)["outcome"]["damage"] == 0
+    assert table.play("attack", "kira", target="guard", kind="decisive", kira_attack=1)["outcome"]["damage"] == 0
 
 
 def test_or_keep_holding_for_the_new_difference():

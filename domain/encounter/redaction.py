@@ -1,0 +1,165 @@
+"""The one redactor: it cuts a value down to what the table may see, by the marks of domain/rulebook/seen.py."""
+
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, NamedTuple, NotRequired, Union, get_args, get_origin
+
+from pydantic import BaseModel
+from typing_extensions import is_typeddict
+
+from domain.rulebook.effect import EFFECTS
+from domain.rulebook.seen import Refers, Seen, SumsUp, fields_of, marks_in
+from domain.values import Json, squashed
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What the table knows. Places are squashed, as a command may spell one in its own way."""
+
+    characters: Container[str]
+    party: set[str]
+    watched: set[str]
+    named_places: Container[str]
+    known_places: Container[str]
+
+
+class About(NamedTuple):
+    """Whom a value is about."""
+
+    actors: Sequence[str] = ()
+    target: str | None = None
+
+
+_HIDDEN: Any = object()
+_Cut = Callable[[Any, Knowledge, About], Any]
+
+
+class _Field(NamedTuple):
+    seen: Seen
+    cut: _Cut | None
+    if_known: bool
+    sums_up: SumsUp | None
+
+
+def redact(kind: type, value: Mapping[str, Any], knowledge: Knowledge, about: About) -> Json | None:
+    """The fields that the table may see, or None if it may not know of the thing at all."""
+    if actor := value.get("actor"):
+        about = About((actor,), about.target)
+    if target := value.get("target"):
+        about = About(about.actors, target)
+    fields, shown, allowed = _fields_shown(kind), {}, _allowed(knowledge, about)
+    for name, held in value.items():
+        field = fields.get(name)
+        if field is None or field.seen not in allowed:
+            continue
+        if field.cut and held and (held := field.cut(held, knowledge, about)) is _HIDDEN:
+            if not field.if_known:
+                return None
+            held = None
+        shown[name] = held
+    for name, sums_up in _sums(kind):
+        shown[name] = sums_up.work_out(shown)
+    return shown
+
+
+def redact_effect(effect: Json, knowledge: Knowledge) -> Json | None:
+    kind, about = (
+        EFFECTS[effect["type"]],
+        About((effect["actor"],) if effect.get("actor") else (), effect.get("target")),
+    )
+    if kind.seen not in _allowed(knowledge, about) or (shown := redact(kind, effect, knowledge, about)) is None:
+        return None
+    return {"type": effect["type"], **shown}
+
+
+def always_shown(kind: type) -> list[str]:
+    """The fields that are in every version of a value."""
+    return [name for name, field in _fields_shown(kind).items() if field.seen is Seen.TABLE]
+
+
+def _allowed(knowledge: Knowledge, about: About) -> list[Seen]:
+    allowed = [Seen.TABLE]
+    if knowledge.party.issuperset(about.actors):
+        allowed.append(Seen.PARTY)
+    if knowledge.watched.issuperset(about.actors):
+        allowed.append(Seen.WATCHED)
+    if about.target is not None and about.target in knowledge.party:
+        allowed.append(Seen.PARTY_TARGET)
+    return allowed
+
+
+@cache
+def _fields_shown(kind: type) -> dict[str, _Field]:
+    shown = {}
+    for name, hint in fields_of(kind).items():
+        marks = list(marks_in(hint))
+        if seen := next((mark for mark in marks if isinstance(mark, Seen)), None):
+            sums_up = next((mark for mark in marks if isinstance(mark, SumsUp)), None)
+            shown[name] = _Field(seen, _cut_for(hint), Refers.IF_KNOWN in marks, sums_up)
+    return shown
+
+
+@cache
+def _sums(kind: type) -> list[tuple[str, SumsUp]]:
+    return [(name, field.sums_up) for name, field in _fields_shown(kind).items() if field.sums_up]
+
+
+def _cut_for(hint: Any) -> _Cut | None:
+    """None for a type with no marks inside it, which is shown whole if its field is."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        return next((_REFERENCES[m] for m in hint.__metadata__ if m in list(_REFERENCES)), None) or _cut_for(
+            arguments[0]
+        )
+    if origin in (Union, UnionType, NotRequired):
+        return next(filter(None, map(_cut_for, arguments)), None)
+    if origin in (list, tuple, Sequence):
+        return _each_item(cut) if (cut := _cut_for(arguments[0])) else None
+    if origin in (dict, Mapping):
+        cut_key, cut_value = map(_cut_for, arguments)
+        return _each_entry(cut_key, cut_value) if cut_key or cut_value else None
+    has_fields = isinstance(hint, type) and (is_dataclass(hint) or is_typeddict(hint) or issubclass(hint, BaseModel))
+    return _each_field(hint) if has_fields and _fields_shown(hint) else None
+
+
+def _character(id: str, knowledge: Knowledge, about: About) -> Any:
+    return id if id in knowledge.characters else _HIDDEN
+
+
+_REFERENCES: dict[object, _Cut] = {
+    Refers.CHARACTER: _character,
+    Refers.PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.named_places else _HIDDEN,
+    Refers.KNOWN_PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.known_places else _HIDDEN,
+}
+
+
+def _each_item(cut: _Cut) -> _Cut:
+    def cut_items(items: Any, knowledge: Knowledge, about: About) -> Any:
+        return type(items)([shown for item in items if (shown := cut(item, knowledge, about)) is not _HIDDEN])
+
+    return cut_items
+
+
+def _each_entry(cut_key: _Cut | None, cut_value: _Cut | None) -> _Cut:
+    def cut_entries(entries: Mapping[str, Any], knowledge: Knowledge, about: About) -> Json:
+        shown = {}
+        for key, value in entries.items():
+            if cut_key and cut_key(key, knowledge, about) is _HIDDEN:
+                continue
+            whose = About((key,), about.target) if cut_key is _character else about
+            if (kept := cut_value(value, knowledge, whose) if cut_value else value) is not _HIDDEN:
+                shown[key] = kept
+        return shown
+
+    return cut_entries
+
+
+def _each_field(kind: type) -> _Cut:
+    def cut_fields(value: Any, knowledge: Knowledge, about: About) -> Any:
+        as_json = isinstance(value, dict)
+        shown = redact(kind, value if as_json else vars(value), knowledge, about)
+        return _HIDDEN if shown is None else shown if as_json else kind(**shown)
+
+    return cut_fields

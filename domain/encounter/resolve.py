@@ -1,0 +1,82 @@
+"""Playing a command: the new scene, the rolls, the outcome and the effects. No sentence or hash is made here."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from domain.dice.roller import Roller
+from domain.encounter.knowledge import meet, table_can_tell
+from domain.rulebook.admission import STORYTELLER, Authority, admit
+from domain.rulebook.command import Command, Deed, Outcome
+from domain.rulebook.game import Game
+from domain.rulebook.play import Context, Play
+from domain.rulebook.scene import Scene
+from domain.rulebook.shared_effects import Described, Overridden
+from domain.values import Json
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A command, with what its sender may do and what was looked up for it."""
+
+    command: Command
+    authority: Authority = STORYTELLER
+    context: Context = field(default_factory=Context)
+    stored_as: Json | None = None  # If that is not the command itself.
+
+    @classmethod
+    def parse(cls, game: Game[Any], body: bytes, authority: Authority, context: Context) -> Self:
+        return cls(game.parse(body), authority, context)
+
+    @property
+    def sent(self) -> Json:
+        """The fields that were given, as they were understood: padding is not stored."""
+        return self.stored_as or self.command.model_dump(mode="json", exclude_unset=True)
+
+
+@dataclass(frozen=True)
+class Resolution:
+    declaration: Declaration
+    play: Play[Any]
+    outcome: Outcome
+
+
+def resolve(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: Roller) -> Resolution:
+    play = begin(game, scene, declaration, roller)
+    return Resolution(declaration, play, carry_out(game, declaration.command, play))
+
+
+def begin(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: Roller) -> Play[Any]:
+    command, copy = declaration.command, scene.copy()
+    actors = admit(copy, command, declaration.authority, game.turn_rolls)
+    return Play(scene, copy, roller, command.rolls, declaration.context, command.records, actors)
+
+
+def carry_out(game: Game[Any], command: Command, play: Play[Any]) -> Outcome:
+    outcome = command.play(play)
+    if (text := command.description()) and play.subjects:
+        speaker = next((subject for subject in play.subjects if subject.known), play.subjects[0])
+        play.effects.insert(0, Described(actor=speaker.id, text=text))
+    if isinstance(command, Deed) and command.end_turn:
+        game.end_turns(play, play.subjects)
+    _follow_through(game, play)
+    if _gives_itself_away(command, play):
+        for subject in play.subjects:
+            play.unveil(subject)
+        _follow_through(game, play)
+    if command.override:
+        play.tell(Overridden(reason=command.override))
+    return outcome
+
+
+def _follow_through(game: Game[Any], play: Play[Any]) -> None:
+    meet(play.scene)
+    game.aftermath(play)
+
+
+def _gives_itself_away(command: Command, play: Play[Any]) -> bool:
+    """A secret character who changes what the table sees stops being secret.
+
+    In a group, one member's being found explains the change, and gives no one else away.
+    """
+    unknown = command.sender == "character" and not any(subject.known for subject in play.subjects)
+    return unknown and any(subject.secret for subject in play.subjects) and table_can_tell(play.before, play.scene)

@@ -1,0 +1,81 @@
+"""Hiding, and stepping out again."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Literal
+
+from domain.games.common import moving
+from domain.games.exalted3 import sight, turns
+from domain.games.exalted3.combat import Flurried
+from domain.games.exalted3.dice import Rolls
+from domain.games.exalted3.state import Character, Scene
+from domain.games.exalted3.stealth_roll import (
+    IN_COMBAT,
+    NOT_HIDDEN,
+    Attempt,
+    Concealment,
+    StealthRoll,
+    StealthRolled,
+    roll_stealth,
+)
+from domain.rulebook.command import GroupAction
+from domain.rulebook.objection import Objection
+from domain.rulebook.play import Play
+from domain.values import Json
+
+ALREADY_HIDDEN = Objection("already_hidden", "{actor} is already hidden from everyone here.")
+HOLDING = Objection("holding_hostage", "{actor} cannot hide from a hostage. Use `release` first.", liftable=False)
+
+
+class Hid(StealthRolled):
+    def wording(self) -> str:
+        return ("{actor:hides|hide}" if self.success else "{actor:tries to hide|try to hide}") + self.how_it_went()
+
+
+class Hide(StealthRoll, Flurried, GroupAction):
+    """Hide from every enemy who now sees the actor. In the fight it is at -3 and takes the whole action."""
+
+    type: Literal["hide"]
+
+    label = "Hide"
+    example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.stealth": {"stunt": 1}}}
+    records = "hide_attempted"
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        yield from turns.whole_action_free(scene, actor, "hide", flurry=self.flurry)
+        if scene.holds and scene.hold_by(actor) and not _to_hide_from(scene, actor):
+            yield HOLDING
+        if actor.hiding and not sight.is_seen(scene, actor):
+            yield ALREADY_HIDDEN
+
+    def play(self, play: Play[Scene]) -> Concealment:
+        scene, attempts = play.scene, []
+        for actor in play.subjects:
+            turns.use_action(scene, actor, "hide")
+            attempts.append(Attempt(actor, _to_hide_from(scene, actor), [IN_COMBAT] if scene.fighting(actor) else []))
+            hold = scene.hold_by(actor)
+            actor.seen_by = (hold.hostage,) if hold else ()
+        return roll_stealth(play, attempts, "hide", "failed to hide", Hid)
+
+
+def _to_hide_from(scene: Scene, actor: Character) -> list[Character]:
+    """Those who see her, but for her hostage."""
+    hold = scene.hold_by(actor)
+    watching = [o for o in scene.observers_of(actor) if not actor.hiding or o.id in actor.seen_by]
+    return [observer for observer in watching if not (hold and hold.hostage == observer.id)]
+
+
+class Reveal(moving.Reveal):
+    __doc__ = moving.Reveal.__doc__
+
+    rolls: Rolls
+
+    own_rolls = ("awareness",)  # A secret character looks for hiders once she is revealed.
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        if not actor.secret:
+            if not actor.hiding:
+                yield NOT_HIDDEN
+            yield from turns.able(scene, actor)
+
+    def stop_hiding(self, play: Play[Scene], actor: Character) -> None:
+        sight.step_into_view(play, actor)

@@ -1,0 +1,102 @@
+"""Join Battle: starting a fight, or coming into one."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from domain.dice.pools import Adjustments, Pool
+from domain.errors import Refusal
+from domain.games.exalted3 import ground, turns
+from domain.games.exalted3.dice import Rolled, pool
+from domain.games.exalted3.initiative import BASE_INITIATIVE, join_fight
+from domain.games.exalted3.state import Character, Scene
+from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
+from domain.rulebook.play import Play
+from domain.rulebook.seen import CharacterId, Public, Seen, Several, Someone
+from domain.values import Text
+
+ALREADY_FIGHTING = Objection("already_in_combat", "{actor} is already in the fight.", liftable=False)
+GONE_TO_GROUND = Objection("gone_to_ground", "{actor} has gone to ground, and comes back with `reveal`.")
+
+
+def join_battle_pool(
+    play: Play[Scene], roller: Character, actor: Character | None = None, penalty: Adjustments = ()
+) -> Pool:
+    ruled = [*penalty, ("Join Battle", BASE_INITIATIVE)]
+    return pool(play, roller, "join_battle", roller.traits.join_battle_pool, actor=actor, ruled=ruled)
+
+
+class BattleJoined(Effect):
+    seen = Seen.TABLE
+    says = "Battle is joined."
+
+
+class Joined(TypedDict):
+    initiative: Public[dict[CharacterId, int]]
+
+
+class JoinBattle(Rolled):
+    """Roll Initiative, to start a fight or to bring latecomers into it. A player's waits for the storyteller."""
+
+    type: Literal["join_battle"]
+    actors: Public[Several | None] = Field(default=None, description="By default, everyone in sight of an enemy.")
+    actor: Public[Someone | None] = Field(default=None, description="Someone who starts it, and joins as well.")
+    text: Public[Text | None] = Field(default=None, title="What happens", description="Such as her stunt.")
+
+    label = "Join Battle"
+    records = "battle_joined"
+    sender = "anyone"
+    is_request = bookkeeping = True
+    any_rolls = ("join_battle",)
+
+    def actor_ids(self) -> Sequence[str]:
+        return [*([self.actor] if self.actor else []), *(self.actors or ())]
+
+    def description(self) -> str | None:
+        return self.text
+
+    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
+        if scene.fighting(actor):
+            yield ALREADY_FIGHTING
+        if actor.safe and actor.fled_this_fight:
+            yield GONE_TO_GROUND
+        for objection in turns.able(scene, actor):
+            yield objection._replace(liftable=False)
+
+    def play(self, play: Play[Scene]) -> Joined:
+        scene = play.scene
+        joining = list(dict.fromkeys([*play.subjects, *(() if self.actors else _facing_enemies(scene))]))
+        if not joining:
+            raise Refusal("no_one_to_fight", "No one new is in sight of an enemy. Name the `actors`.")
+        if scene.status != "combat":
+            if all(character.secret for character in joining):
+                raise Refusal(
+                    "no_one_to_fight", "The table would see a fight begin. Include someone who is not secret."
+                )
+            scene.status, scene.round = "combat", 1
+            play.tell(BattleJoined())
+        play.subjects[:] = joining
+        pools = {c: join_battle_pool(play, c) for c in joining if not c.fled_this_fight}
+        rolls = play.roll_together(list(pools.values()))
+        for character in joining:
+            if character in pools:
+                join_fight(play, character, rolls[pools[character].key]["total"], "Join Battle")
+            else:
+                ground.come_back(play, character)
+        return {"initiative": {character.id: character.initiative or 0 for character in joining}}
+
+
+def _facing_enemies(scene: Scene) -> list[Character]:
+    able = [c for c in scene.characters.values() if not c.out_of_action]
+    staying_out = [c for c in able if scene.fighting(c) or c.safe or (c.slipped_away and c.hiding)]
+    return [
+        character
+        for character in able
+        if character not in staying_out
+        and any(
+            other.side != character.side and not other.out_of_action for other in scene.within_sight(character.place)
+        )
+    ]

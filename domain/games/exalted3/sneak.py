@@ -1,0 +1,103 @@
+"""Moving, in hiding or in the open."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from domain.games.common import moving
+from domain.games.exalted3 import ground, sight, turns
+from domain.games.exalted3.dice import Rolls
+from domain.games.exalted3.state import Character, Scene
+from domain.games.exalted3.stealth_roll import (
+    IN_COMBAT,
+    NOT_HIDDEN,
+    Attempt,
+    Concealment,
+    Result,
+    StealthRoll,
+    StealthRolled,
+    roll_stealth,
+)
+from domain.rulebook.command import GroupAction
+from domain.rulebook.objection import Objection
+from domain.rulebook.play import Play
+from domain.rulebook.seen import PlaceName, Public, Somewhere
+from domain.values import Json
+
+OPEN_GROUND = ("Open ground", -2)
+
+NO_COVER = Objection("no_cover", "{actor} needs cover at the destination to stay hidden. Otherwise `reveal` and move.")
+
+
+class Sneaked(StealthRolled):
+    to: Public[PlaceName | None]
+
+    def wording(self) -> str:
+        return "{actor:sneaks|sneak}[ to {to}]" + self.how_it_went()
+
+
+class Sneak(StealthRoll, GroupAction):
+    """Move while hiding, with a new roll against all who could find the actor. In the fight it takes the move."""
+
+    type: Literal["sneak"]
+    to: Public[Somewhere | None] = Field(
+        default=None, description="Another place. Every enemy there opposes the roll as well."
+    )
+    open_ground: Public[bool] = Field(default=False, title="Across open ground")
+    cover_at_destination: Public[bool] = Field(default=True, title="There is cover at the end")
+
+    label = "Sneak"
+    example: ClassVar[Json] = {"actors": ["kira", "bram"], "to": "hall"}
+    records = "sneak_attempted"
+    own_rolls = ("stealth", "awareness")  # She may come upon someone who is hiding there.
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        if not actor.hiding:
+            yield NOT_HIDDEN
+        yield from turns.on_turn(scene, actor)
+        if actor.moved and scene.fighting(actor):
+            yield turns.MOVE_SPENT
+        if not self.cover_at_destination:
+            yield NO_COVER
+        if self.end_turn and turns.owes_ground_roll(scene, actor):
+            yield turns.GROUND_ROLL_OWED
+
+    def play(self, play: Play[Scene]) -> Concealment:
+        to = play.scene.place_called(self.to) if self.to else None
+        attempts = [self._set_out(play.scene, actor, to) for actor in play.subjects]
+        outcome = roll_stealth(play, attempts, "sneak", "heard sneaking", partial(Sneaked, to=to))
+        for attempt in attempts:
+            _arrive(play, attempt, outcome["actors"][attempt.hider.id])
+        return outcome
+
+    def _set_out(self, scene: Scene, actor: Character, to: str | None) -> Attempt:
+        if turns.use_turn(scene, actor):
+            actor.moved = True
+        at_either_end = dict.fromkeys([*scene.observers_of(actor), *(scene.observers_of(actor, to) if to else ())])
+        observers = [observer for observer in at_either_end if observer.id not in actor.seen_by]
+        in_combat = scene.fighting(actor) or actor.fled_this_fight
+        return Attempt(actor, observers, [IN_COMBAT] * in_combat + [OPEN_GROUND] * self.open_ground, to)
+
+
+def _arrive(play: Play[Scene], attempt: Attempt, result: Result) -> None:
+    actor = attempt.hider
+    play.move(actor, attempt.to or actor.place, "sneak")
+    # Seen by everyone on the way, she is not hiding when she arrives, even in an empty room.
+    if attempt.observers and len(result["spotted_by"]) == len(attempt.observers):
+        sight.stop_hiding(actor)
+    if actor.safe:
+        ground.slip_away(play, actor)
+    elif actor.ground and result["success"]:
+        actor.ground = replace(actor.ground, place=actor.place)
+
+
+class Move(moving.Move):
+    __doc__ = moving.Move.__doc__
+
+    rolls: Rolls
+
+    own_rolls = enemy_rolls = ("awareness",)
+    chance_of = "that whoever is hiding stays hidden"

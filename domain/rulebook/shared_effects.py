@@ -1,0 +1,118 @@
+"""The effects that any game can give."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from domain.rulebook.effect import Count, Effect
+from domain.rulebook.seen import CharacterId, PlaceName, Public, Seen
+
+
+class Described(Effect):
+    """What a character does, in the words of whoever plays her."""
+
+    actor: Public[CharacterId]
+    text: Public[str]
+
+    seen = Seen.TABLE
+    says = "{actor}: {text}"
+
+
+class Attempted(Effect):
+    """One character's try at something that analytics count, such as `hide`."""
+
+    actor: Public[CharacterId]
+    action: Public[str]
+    success: Public[bool]
+
+    seen = Seen.TABLE
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("action", None, self.action, (1, int(self.success)))
+
+
+class Spotted(Effect):
+    """One observer has found a hider."""
+
+    actor: Public[CharacterId]
+    by: Public[CharacterId]
+
+    seen = Seen.TABLE
+
+
+class CoverBlown(Effect):
+    """A party member was found or failed to hide. `by` is whoever found her first."""
+
+    actor: Public[CharacterId]
+    how: Public[str]
+    by: Public[CharacterId | None] = None
+
+    seen = Seen.TABLE
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("cover_blown", self.actor, self.how, (1, 0))
+
+
+class Moved(Effect):
+    actor: Public[CharacterId]
+    was: Annotated[str, Seen.WATCHED]
+    now: Public[PlaceName]
+    how: Public[Literal["move", "sneak", "adjust"]]
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        return "{actor} moves to {now}." if self.how == "move" else ""
+
+
+class TurnBegan(Effect):
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+
+
+class TurnEnded(Effect):
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+    says = "{actor}'s turn ends."
+
+
+class RoundBegan(Effect):
+    round: Public[int]
+
+    seen = Seen.TABLE
+    says = "Round {round} begins."
+
+
+class AlertnessChanged(Effect):
+    """`was` is null where Alertness starts."""
+
+    was: Public[int | None]
+    now: Public[int]
+    why: Public[str]
+    reason: str | None = None
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        if self.was is None:
+            return ""
+        return f"Alertness {'rises to' if self.now > self.was else 'is now'} {{now}}.[ Reason: {{reason}}]"
+
+    def counts(self) -> Iterator[Count]:
+        change = 0 if self.was is None else self.now - self.was
+        yield Count("alertness", None, self.reason or self.why, (change, self.now))
+
+
+class Unveiled(Effect):
+    """A secret character has stopped being one."""
+
+    actor: CharacterId
+
+    says = "{actor} is no longer a secret."
+
+
+class Overridden(Effect):
+    reason: str
+
+    says = "Override: {reason}"

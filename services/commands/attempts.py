@@ -1,0 +1,138 @@
+"""What every write to an encounter shares: its lock, `If-Match`, `Idempotency-Key`, the commit and the snapshots."""
+
+import json
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+
+from domain.campaign.aggregate import Entry
+from domain.encounter import aggregate as encounters
+from domain.encounter import proposals
+from domain.encounter.aggregate import Encounter
+from domain.encounter.proposals import Proposals
+from domain.encounter.records import Record
+from domain.errors import Malformed, Problem
+from projections.state import version_for
+from services.errors import Stale, Unavailable
+from services.runtime.access import AtEncounter
+from services.runtime.aggregates import Aggregates, Writing
+from services.runtime.workers import LONG_PATIENCE, Workers
+from services.store.application import Store
+from services.store.mapper import Receipt
+from services.store.past import StoredPast
+from services.store.snapshots import SNAPSHOT_EVERY, snapshot_due
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """A request to write, with its `Idempotency-Key` and `If-Match`."""
+
+    at: AtEncounter
+    key: str | None = None
+    if_match: Sequence[int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """With no `records`, it is an action that waits, or no longer does, under the id `proposal`."""
+
+    records: Sequence[Record]
+    after: Encounter
+    proposal: str | None = None
+    beside: Entry | None = None  # For the waiting actions' stream, in the same transaction.
+
+
+def one(encounter: Encounter, record: Record, beside: Entry | None = None) -> Written:
+    return Written([record], encounters.evolve(encounter, record), beside=beside)
+
+
+def stream_of(encounter_id: str) -> str:
+    return f"proposals:{encounter_id}"
+
+
+class Attempts:
+    def __init__(self, store: Store, workers: Workers, aggregates: Aggregates) -> None:
+        self.store, self.workers, self.aggregates = store, workers, aggregates
+
+    async def proposals(self, encounter_id: str) -> Proposals:
+        id = stream_of(encounter_id)
+        return await self.aggregates.get(id, proposals.project, Proposals(id))
+
+    @asynccontextmanager
+    async def at(self, write: Write, request: object) -> AsyncIterator["Attempt"]:
+        """Decide from `attempt.encounter` and `save`, for as long as it is `unsettled`. Then it has its `answer`.
+
+        A repeated key either collides when it is saved or is refused by the rules, so only then is it looked up.
+        """
+        async with self.aggregates.writing(write.at.id, encounters.project) as writing:
+            attempt = Attempt(self, write, request, writing)
+            try:
+                yield attempt
+            except Problem as problem:
+                if isinstance(problem, Unavailable) or not await attempt.find_first_answer():
+                    raise
+
+
+class Attempt:
+    answer: Written
+
+    def __init__(self, attempts: Attempts, write: Write, request: object, writing: Writing[Encounter]) -> None:
+        self._attempts, self._write, self._writing, self._settled = attempts, write, writing, False
+        self._receipts = self._request = ""
+        if write.key is not None:
+            self._receipts = f"key:{_digest([write.at.id, write.at.caller.seat, write.key])}"
+            self._request = _digest(request)
+
+    @property
+    def encounter(self) -> Encounter:
+        return self._writing.state
+
+    def unsettled(self) -> bool:
+        if not self._settled and (wanted := self._write.if_match) is not None:
+            now = version_for(self.encounter, audience=self._write.at.caller.audience)
+            if now not in wanted:
+                raise Stale("stale_version", f"The encounter is at version {now}. Read it again, then decide.")
+        return not self._settled
+
+    def settle_for(self, written: Written) -> None:
+        self.answer, self._settled = written, True
+
+    async def save(self, written: Written) -> None:
+        """If another node got there first, it stays unsettled, with a newer encounter."""
+        before, aggregates = self.encounter, self._attempts.aggregates
+        events: list[object] = [*written.records, *([written.beside] if written.beside else [])]
+        if self._receipts:
+            receipt = Receipt(self._request, before.version + 1, written.after.version, written.proposal)
+            events.append(Entry(self._receipts, 1, receipt))
+        if not await self._writing.save(events, written.after):
+            await aggregates.refresh()
+            await self.find_first_answer()
+            return
+        self.settle_for(written)
+        if snapshot := snapshot_due(before.version, written.after):
+            aggregates.snapshots_due.append(snapshot)
+        if written.beside and written.beside.originator_version % SNAPSHOT_EVERY == 0:
+            waiting = await self._attempts.proposals(before.id)
+            aggregates.snapshots_due.append(Entry(waiting.id, waiting.version, waiting.queue))
+
+    async def find_first_answer(self) -> bool:
+        if self._receipts and (first := await self._attempts.workers.reader.run(self._first_answer, LONG_PATIENCE)):
+            self.settle_for(first)
+        return self._settled
+
+    def _first_answer(self) -> Written | None:
+        store = self._attempts.store
+        for entry in store.events.get(self._receipts):
+            assert isinstance(entry, Entry)
+            receipt = entry.event
+            assert isinstance(receipt, Receipt)
+            if receipt.request != self._request:
+                raise Malformed("key_reused", "That `Idempotency-Key` was used for another request. Use a new one.")
+            past = StoredPast(store, self.encounter.id)
+            return Written(past.between(receipt.first, receipt.last), past.at(receipt.last), receipt.proposal)
+        return None
+
+
+def _digest(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
