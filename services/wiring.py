@@ -16,13 +16,13 @@ from services.commands.transfers import Transfers
 from services.errors import Unavailable
 from services.queries.history import History
 from services.queries.lookups import Lookups
+from services.queries.readiness import Readiness
 from services.queries.redis_link import RedisLink
 from services.queries.reports import Reports
 from services.queries.streams import Streams
 from services.runtime.access import Access
 from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
-from services.runtime.readiness import Readiness
 from services.runtime.tickets import Tickets
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store

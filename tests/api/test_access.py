@@ -24,6 +24,7 @@ OPEN_TO_PLAYERS = {
     ),
     *(f"POST /v1/encounters/{{encounter}}{p}" for p in ("/commands", "/preview")),
     "DELETE /v1/encounters/{encounter}/proposals/{proposal}",
+    "POST /v1/encounters/{encounter}/proposals/{proposal}/answer",
 }
 OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
 
