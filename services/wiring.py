@@ -10,6 +10,7 @@ from services.commands.approvals import Approvals
 from services.commands.attempts import Attempts
 from services.commands.campaigns import Campaigns
 from services.commands.encounters import Encounters
+from services.commands.publishing import Publishing
 from services.commands.roster import Roster
 from services.commands.seating import Seating
 from services.commands.transfers import Transfers
@@ -43,6 +44,7 @@ class Services:
         attempts = Attempts(store, self.workers, self.aggregates)
         self.encounters = Encounters(attempts)
         self.approvals = Approvals(attempts, self.encounters)
+        self.publishing = Publishing(self.workers, self.aggregates, self.campaigns, self.encounters)
         self.history = History(store, self.follower)
         self.states = self.lookups = Lookups(self.workers, self.encounters, self.history)
         self.reports = Reports(store, self.workers, self.follower)

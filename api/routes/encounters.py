@@ -64,9 +64,8 @@ async def get_state(at: InEncounter, request: Request, version: At = None) -> Re
 @router.patch("/encounters/{encounter}", **keyed(State, takes=bodies.EncounterChange))
 async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
     services, body = services_of(request), await bodies.read(request, bodies.EncounterChange)
-    listing = await services.campaigns.relist(
-        at, body.name, publish=body.draft is False, once=once_of(request, at.caller, body)
-    )
+    change = services.publishing.publish if body.draft is False else services.campaigns.rename_encounter
+    listing = await change(at, body.name, once_of(request, at.caller, body))
     return state_answer(
         await services.states.encounter(at), listing, audience=at.caller.audience, minimal=at.caller.minimal
     )

@@ -13,7 +13,7 @@ from api.links import Link, link_for
 from api.openapi import documented
 from api.pages import STATIC
 from domain.campaign.seats import is_seat
-from domain.encounter.events import OPENED, REWINDS
+from domain.encounter.events import OPENED, PUBLISHED, REWINDS
 from domain.errors import Malformed, NotFound
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game, type_of
@@ -129,7 +129,7 @@ def _forms(game: Game[Any]) -> RulesetForms:
     return {
         "title": game.title,
         "module": (STATIC / "games" / f"{game.ruleset}.js").is_file(),
-        "events": sorted([*game.outcomes, OPENED, *REWINDS]),
+        "events": sorted([*game.outcomes, OPENED, PUBLISHED, *REWINDS]),
         "options": game.options.model_json_schema(),
         "traits": game.traits.model_json_schema(),
         "roll_input": game.roll_input.model_json_schema(),

@@ -48,7 +48,7 @@ class Campaigns:
         """The id is taken only if this is a repeat."""
         if created.ruleset not in GAMES:
             raise Malformed("unknown_ruleset", f"`ruleset` is one of: {', '.join(GAMES)}.")
-        await self._aggregates.create(_entries(id, 0, [created], once))
+        await self._aggregates.create(entries_of(id, 0, [created], once))
         campaign = await self.get(id)
         first = await self.answered(campaign, once) or created
         return Changed(campaign, first, repeat=first != created)
@@ -111,14 +111,11 @@ class Campaigns:
         listed = await self.answered(campaign, once)
         return (listed.id, campaign.encounters[listed.id]) if listed else None
 
-    async def relist(self, at: AtEncounter, name: str | None, *, publish: bool, once: Once | None = None) -> Listing:
-        def relisted(campaign: Campaign) -> EncounterListed:
-            listing = campaign.encounters[at.id]
-            if publish and listing.draft:
-                listing = replace(listing, draft=False, at=timestamp())
-            return EncounterListed(at.id, replace(listing, name=name or listing.name))
+    async def rename_encounter(self, at: AtEncounter, name: str | None, once: Once | None = None) -> Listing:
+        def renamed(campaign: Campaign) -> list[CampaignEvent]:
+            return [EncounterListed(at.id, replace(campaign.encounters[at.id], name=name))] if name else []
 
-        return (await self.change(at.campaign.id, relisted, once=once)).campaign.encounters[at.id]
+        return (await self._write(at.campaign.id, renamed, (), once))[0].encounters[at.id]
 
     async def _write(
         self, id: str, decide: Callable[[Campaign], Sequence[CampaignEvent]], first: Events, once: Once | None
@@ -129,12 +126,12 @@ class Campaigns:
                 campaign = writing.state
                 if (once and once.answered_at(campaign)) or not (events := decide(campaign)):
                     return campaign, ()
-                entries = _entries(id, campaign.version, events, once)
+                entries = entries_of(id, campaign.version, events, once)
                 after = campaigns.project(campaign, entries)
                 assert after
                 if await writing.save([*first, *entries], after):
                     return after, events
 
 
-def _entries(id: str, version: int, events: Sequence[CampaignEvent], once: Once | None) -> list[Entry]:
+def entries_of(id: str, version: int, events: Sequence[CampaignEvent], once: Once | None) -> list[Entry]:
     return [Entry(id, n, event) for n, event in enumerate([*events, *([once.used()] if once else [])], version + 1)]

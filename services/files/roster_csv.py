@@ -231,10 +231,12 @@ def read_traits(game: Game[Any], fields: Mapping[str, str]) -> Json:
     columns, traits = {column.title: column for column in columns_of(game, 0) if column.path}, Json()
     for trait, text in fields.items():
         if trait not in columns:
-            raise Malformed("invalid_request", f"{game.title} has no trait `{trait[:50]}` that is typed as text.")
+            raise Malformed(
+                "invalid_request", f"{game.title} has no trait `{trait[:50]}` that is typed as text.", field=trait[:50]
+            )
         try:
             traits[trait] = game.traits.model_validate({trait: _typed(columns[trait], text.strip())}).written.get(trait)
         except ValueError as error:
             why = _why(error) if isinstance(error, ValidationError) else error
-            raise Malformed("invalid_request", f"{trait.replace('_', ' ').capitalize()}: {why}.") from None
+            raise Malformed("invalid_request", f"{trait.replace('_', ' ').capitalize()}: {why}.", field=trait) from None
     return traits
