@@ -121,9 +121,10 @@ async def stream_events(
         start = max(0, latest - last)
     if (start or 0) < latest:  # A history that cannot be read says so before the first byte.
         await services.history.find(Search(audience=audience, encounter=at.id, after=start or 0, limit=1))
+    following = services.streams.follow(at, start or 0)  # In the copy of the store that `start` was checked against.
 
     async def messages() -> AsyncIterator[bytes]:
-        async for news in services.streams.follow(at, start or 0):
+        async for news in following:
             if isinstance(news, Found):
                 yield _numbered(news.cursor, to_json(news.event))
                 continue
@@ -161,9 +162,10 @@ async def stream_feed(
         start = await services.streams.before_last(feed, last)
     feed = replace(feed, after=start or 0)
     await services.history.find(replace(feed, limit=1))  # Whatever would refuse it does so before the first byte.
+    following = services.streams.follow_feed(at, feed)
 
     async def messages() -> AsyncIterator[bytes]:
-        async for news in services.streams.follow_feed(at, feed):
+        async for news in following:
             for cursor, _, id, event in news.page:
                 where = {"cursor": cursor, "encounter": id, "encounter_name": news.at.campaign.encounters[id].name}
                 yield _numbered(cursor, to_json({**event, **where}))
