@@ -77,7 +77,12 @@ def test_a_node_and_its_feed_go_on_from_a_restored_backup(start, database, redis
             return [json.loads(fields["event"])["id"] for _, fields in redis.client.xrange("footfall:feed")]
 
         eventually(lambda: relayed() == [event["id"] for event in gate.events()])
-        return json.loads(run_example("consumer.py", tmp_path / "tally.sqlite", redis.url)).get("noted")
+        from_redis, over_http = (
+            json.loads(run_example("consumer.py", tmp_path / name, source, token=gate.token))
+            for name, source in (("redis.sqlite", redis.url), ("http.sqlite", node.url + gate.campaign.path))
+        )
+        assert from_redis == over_http
+        return from_redis.get("noted")
 
     assert tally() is None
     with gate.stream(after=40) as stream:
