@@ -164,5 +164,7 @@ def measure(run: Run) -> Iterator[Figure]:
     export = write_export(run.folder / "full.jsonl", run.events - 1)
     with Node(run.subfolder("fair-sqlite")) as node:
         yield from _on("SQLite", run, node, export)
+    if run.events < _FULL_SIZE:
+        return  # One store shows that it runs.
     with Postgres() as postgres, Node(run.subfolder("fair-postgres"), database_url=postgres.new_database()) as node:
         yield from _on("PostgreSQL", run, node, export)

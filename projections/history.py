@@ -59,12 +59,13 @@ class Progress:
         return self.campaign is not None and (not self.fork or (not self.draft and self.newest_schema > 1))
 
 
-def advance(tables: HistoryTables, start: int, end: int, news: Sequence[News]) -> None:
-    """Commits the rows with the position. Does nothing if another node has moved that meanwhile."""
+def advance(tables: HistoryTables, start: int, end: int, news: Sequence[News]) -> int:
+    """Commits the rows with the position, unless another node has moved that meanwhile. Gives one that is reached."""
     with tables.database.transaction() as sql:
         claim = f"UPDATE {tables.names.position} SET reached = ? WHERE reached = ? RETURNING numbered"
         if claimed := sql.execute(claim, end, start):
             _Writer(sql, tables.names, claimed[0]["numbered"]).write(news)
+    return end if claimed else start
 
 
 class _Writer:

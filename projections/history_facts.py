@@ -60,7 +60,7 @@ class KeptFacts:
     def survey(self, search: Search) -> tuple[dict[str, range], Damage]:
         """Of the encounters that count: the versions that have no facts yet, and those that must be left out."""
         missing, damage = {}, Damage()
-        tests: dict[str, object] = {"campaign = ?": search.campaign, "encounter = ?": search.encounter, "draft = ?": 0}
+        tests = {"campaign = ?": search.campaign, "encounter = ?": search.encounter, "draft = ?": 0}
         for each in self._searcher.encounters(tests):
             if not each.in_feed or each.encounter in search.without:
                 continue

@@ -12,7 +12,7 @@ from domain.encounter.records import unpack
 from domain.errors import Refusal, Unreadable
 from projections.database import Database, Row, fitting, marks
 from projections.events import TableEvent, event_view
-from projections.history import SERVER_FEED
+from projections.history import SERVER_FEED, Progress
 from projections.history_search import Hit, Searcher, where
 from projections.history_search import Search as Search
 from projections.history_tables import LIVE
@@ -49,16 +49,16 @@ class HistoryQueries:
 
     def find(self, search: Search, room: int) -> Page:
         """At most `room` bytes of stored events. A feed goes on past a damaged encounter, and its own log does not."""
-        hits = list(islice(chain.from_iterable(self._searcher.hits(search)), search.limit + 1))
+        own = [] if search.in_feed else self._own(search.encounter)
+        hits = list(islice(chain.from_iterable(self._searcher.hits(search, own)), search.limit + 1))
         taken = hits[: fitting([hit.row["size"] for hit in hits[: search.limit]], room)]
-        found, left_out = self.read(taken, search.audience)
-        if left_out and search.in_feed:  # Again without them, so that only the last page is ever empty.
-            page = self.find(replace(search, without=search.without | set(left_out)), room)
-            return page._replace(left_out=page.left_out | left_out)
-        left_out |= self._damage(search)
-        if left_out and not search.in_feed:
-            raise unreadable(min(left_out.values()))
-        return Page(found, len(hits) > len(taken), left_out)
+        found, damage = self.read(taken, search.audience)
+        if damage and own:
+            raise unreadable(min(damage.values()))
+        if damage:  # Again without them, so that only the last page is ever empty.
+            page = self.find(replace(search, without=search.without | set(damage)), room)
+            return page._replace(left_out=page.left_out | damage)
+        return Page(found, len(hits) > len(taken), self._left_out(search) if search.in_feed and search.campaign else {})
 
     def read(self, hits: Sequence[Hit], audience: Audience) -> tuple[list[Found], Damage]:
         found, damage, stored = [], Damage(), self._stored(hits)
@@ -95,28 +95,27 @@ class HistoryQueries:
 
     def version_of(self, encounter: str, table_version: int) -> int:
         """The latest, as the table's numbering begins again when an encounter is published."""
+        self._own(encounter)
         statement = f"SELECT version FROM {LIVE.events} WHERE encounter = ? AND table_version = ?"
-        versions: list[int] = [row["version"] for row in self._database.query(statement, encounter, table_version)]
-        if damage := self._damage(Search(encounter=encounter)):
-            raise unreadable(damage[encounter])
-        return max(versions)
+        return max(int(row["version"]) for row in self._database.query(statement, encounter, table_version))
 
     def campaigns(self) -> list[str]:
         return [row["campaign"] for row in self._database.query(f"SELECT campaign FROM {LIVE.campaigns}")]
 
-    def _damage(self, search: Search) -> Damage:
-        if not (search.campaign or search.encounter):
-            return {}
-        tests: dict[str, object] = {
-            "campaign = ?": search.campaign,
-            "encounter = ?": search.encounter,
-            "damaged > ?": 0,
-        }
+    def _own(self, encounter: str | None) -> list[Progress]:
+        """Raises if it is damaged."""
+        own = self._searcher.encounters({"encounter = ?": encounter})
+        if own and own[0].damaged:
+            raise unreadable(own[0].damaged)
+        return own
+
+    def _left_out(self, search: Search) -> Damage:
+        tests = {"campaign = ?": search.campaign, "encounter = ?": search.encounter, "damaged > ?": 0}
         return {
             each.encounter: each.damaged
             for each in self._searcher.encounters(tests)
-            if each.damaged and each.encounter not in search.without
-            if not search.in_feed or (each.in_feed and not (each.draft and search.audience is Audience.TABLE))
+            if each.damaged and each.in_feed and each.encounter not in search.without
+            if not (each.draft and search.audience is Audience.TABLE)
         }
 
     def _stored(self, hits: Sequence[Hit]) -> dict[tuple[str, int], Row]:

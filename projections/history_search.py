@@ -1,7 +1,7 @@
 """Which events a search finds, and which of them are undone. It reads the history's rows, and no event's body."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -59,21 +59,39 @@ class _Run(NamedTuple):
     offset: int
 
 
-def where(tests: dict[str, object]) -> tuple[str, list[object]]:
+def where(tests: Mapping[str, object]) -> tuple[str, list[object]]:
     """The tests that have a value."""
     given = {test: value for test, value in tests.items() if value is not None}
     return " AND ".join(given), list(given.values())
+
+
+def _cut(runs: Sequence[_Run], after: int, before: int | None, width: int) -> list[_Run]:
+    """To the next `width` cursors."""
+    parts = []
+    for run in runs:
+        low, high = max(run.low, after - run.offset + 1), run.high
+        if before is None:
+            high = min(high, low + width - 1)
+        else:
+            high = min(high, before - run.offset - 1)
+            low = max(low, high - width + 1)
+        if low <= high:
+            parts.append(run._replace(low=low, high=high))
+            width -= high - low + 1
+    return parts
 
 
 class Searcher:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def hits(self, search: Search) -> Iterator[list[Hit]]:
-        """A step at a time, each of bounded cost. Nothing is found from a damaged event on."""
+    def hits(self, search: Search, own: Sequence[Progress] = ()) -> Iterator[list[Hit]]:
+        """A step at a time, each of bounded cost, in the feed or else in `own`. None comes after a damaged event."""
         after, before, width = search.after, search.before, min(search.limit + 1, _WIDEST)
-        while runs := self._runs(search, after, before, width):
-            yield sorted(self._hits_in(search, runs), key=lambda hit: hit.cursor, reverse=before is not None)
+        whole = [_Run(each.encounter, 1, getattr(each, search.column("version")), 0) for each in own]
+        while runs := _cut(self._runs(search, after, before, width) if search.in_feed else whole, after, before, width):
+            hits = self._hits_in(search, runs, self._encounters_of(runs) if search.in_feed else own)
+            yield sorted(hits, key=lambda hit: hit.cursor, reverse=before is not None)
             if sum(run.high - run.low + 1 for run in runs) < width:
                 return
             if before is None:
@@ -82,33 +100,15 @@ class Searcher:
                 before = runs[-1].low + runs[-1].offset
             width = _WIDEST
 
-    def encounters(self, tests: dict[str, object]) -> list[Progress]:
+    def encounters(self, tests: Mapping[str, object]) -> list[Progress]:
         clause, values = where(tests)
         return [
             Progress(**row) for row in self._database.query(f"SELECT * FROM {LIVE.encounters} WHERE {clause}", *values)
         ]
 
-    def _runs(self, search: Search, after: int, before: int | None, width: int) -> list[_Run]:
-        """Those of the next `width` cursors, cut to fit."""
-        runs = []
-        for run in self._whole_runs(search, after, before, width):
-            low, high = max(run.low, after - run.offset + 1), run.high
-            if before is None:
-                high = min(high, low + width - 1)
-            else:
-                high = min(high, before - run.offset - 1)
-                low = max(low, high - width + 1)
-            if low <= high:
-                runs.append(run._replace(low=low, high=high))
-                width -= high - low + 1
-        return runs
+    def _runs(self, search: Search, after: int, before: int | None, most: int) -> list[_Run]:
 
-    def _whole_runs(self, search: Search, after: int, before: int | None, most: int) -> list[_Run]:
-        if not search.in_feed:
-            own = self.encounters({"encounter = ?": search.encounter})
-            return [_Run(each.encounter, 1, getattr(each, search.column("version")), 0) for each in own]
-
-        def select(order: str, limit: int, tests: dict[str, object]) -> list[Row]:
+        def select(order: str, limit: int, tests: Mapping[str, object]) -> list[Row]:
             clause, values = where({**search.feed, "encounter = ?": search.encounter, **tests})
             statement = f"SELECT * FROM {LIVE.runs} WHERE {clause} ORDER BY ends {order} LIMIT ?"
             return self._database.query(statement, *values, limit)
@@ -120,13 +120,17 @@ class Searcher:
             rows = across + select("DESC", most, {"ends > ?": after, "ends < ?": before})
         return [_Run(row["encounter"], row["low"], row["high"], row["ends"] - row["high"]) for row in rows]
 
-    def _hits_in(self, search: Search, runs: Sequence[_Run]) -> Iterator[Hit]:
+    def _encounters_of(self, runs: Sequence[_Run]) -> list[Progress]:
+        ids = list({run.encounter for run in runs})
+        rows = self._database.query(f"SELECT * FROM {LIVE.encounters} WHERE encounter IN ({marks(ids)})", *ids)
+        return [Progress(**row) for row in rows]
+
+    def _hits_in(self, search: Search, runs: Sequence[_Run], encounters: Sequence[Progress]) -> Iterator[Hit]:
         cursors: dict[str, dict[int, int]] = defaultdict(dict)
         for run in runs:
             cursors[run.encounter] |= {number: number + run.offset for number in range(run.low, run.high + 1)}
-        ids = list(cursors)
-        for stored in self._database.query(f"SELECT * FROM {LIVE.encounters} WHERE encounter IN ({marks(ids)})", *ids):
-            encounter, numbers = Progress(**stored), cursors[stored["encounter"]]
+        for encounter in encounters:
+            numbers = cursors[encounter.encounter]
             if encounter.encounter in search.without or (search.counted and encounter.draft):
                 continue
             rows = self._rows(search, encounter, min(numbers), max(numbers))

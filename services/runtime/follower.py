@@ -48,7 +48,7 @@ def _news_of(store: Store, stored: StoredEvent) -> News | None:
         return Damaged(id, version, schema)
 
 
-def _next_step(store: Store, tables: HistoryTables, position: int) -> Callable[[], None] | None:
+def _next_step(store: Store, tables: HistoryTables, position: int) -> Callable[[], int] | None:
     """Blocks. Reads the stretch of the log after `position`, if there is one, and gives what will commit its rows."""
     rows = log_portion(store, position)
     news = [item for row in rows if (item := _news_of(store, row))]
@@ -111,4 +111,6 @@ class Follower:
             commit = await reader.run(partial(_next_step, self._store, self._tables, self.position), LONG_PATIENCE)
             if commit is None:
                 return waiting
-            await self._workers.projector.run(commit, LONG_PATIENCE)
+            self.position = await self._workers.projector.run(commit, LONG_PATIENCE)
+            if self.position >= goal:
+                return waiting
