@@ -47,7 +47,7 @@ def measure(run: Run) -> Iterator[Figure]:
                 state_view(encounter, listing, audience=Audience.STORYTELLER),
             ]
         ),
-        "the history's row": lambda: index(mapper.to_domain_event(stored), record.schema),
+        "the history's row": lambda: index(mapper.to_domain_event(stored)),
     }
     for name, stage in stages.items():
         yield Figure(f"Alone: {name}", 1e6 * min(repeat(stage, number=200, repeat=run.repeats)) / 200, "µs")

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from domain.campaign.aggregate import Listing
+from domain.encounter.events import PUBLISHED
 from projections.database import Row, Transaction, marks
 from projections.history_rows import Damaged, EventRow, Indexed, RewindRow
 from projections.history_tables import HistoryTables, Names
 
 SERVER_FEED = ""
-PUBLISHED = "encounter_published"
 
 
 class Founded(NamedTuple):

@@ -13,8 +13,7 @@ from domain.errors import Refusal, Unreadable
 from projections.database import Database, Row, fitting, marks
 from projections.events import TableEvent, event_view
 from projections.history import SERVER_FEED, Progress
-from projections.history_search import Hit, Searcher, where
-from projections.history_search import Search as Search
+from projections.history_search import Hit, Search, Searcher, where
 from projections.history_tables import LIVE
 
 log = logging.getLogger("footfall")

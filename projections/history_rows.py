@@ -51,7 +51,7 @@ class Damaged(NamedTuple):
     schema: int
 
 
-def index(record: Record, schema: int) -> Indexed:
+def index(record: Record) -> Indexed:
     """Raises for an event that could not be shown, or whose row a database would refuse."""
     event, rewinds = record.event, []
     for audience in (Audience.STORYTELLER, Audience.TABLE):
@@ -64,7 +64,7 @@ def index(record: Record, schema: int) -> Indexed:
         raise ValueError("A name holds a null")
     table_version = _version(shown.version) if shown else None
     row = EventRow(record.originator_id, record.originator_version, table_version, len(record.body), *texts)
-    return Indexed(row, rewinds, schema)
+    return Indexed(row, rewinds, record.schema)
 
 
 def _listed(actors: tuple[str, ...]) -> str:

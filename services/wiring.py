@@ -16,10 +16,10 @@ from services.commands.seating import Seating
 from services.commands.transfers import Transfers
 from services.errors import Unavailable
 from services.queries.history import History
-from services.queries.lookups import Lookups
 from services.queries.readiness import Readiness
 from services.queries.redis_link import RedisLink
 from services.queries.reports import Reports
+from services.queries.states import States
 from services.queries.streams import Streams
 from services.runtime.access import Access
 from services.runtime.aggregates import Aggregates
@@ -46,7 +46,7 @@ class Services:
         self.approvals = Approvals(attempts, self.encounters)
         self.publishing = Publishing(self.workers, self.aggregates, self.campaigns, self.encounters)
         self.history = History(store, self.follower)
-        self.states = self.lookups = Lookups(self.workers, self.encounters, self.history)
+        self.states = States(self.workers, self.encounters, self.history)
         self.reports = Reports(store, self.workers, self.follower)
         self.streams = Streams(self.workers, self.aggregates, self.access, self.history, self.encounters)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)

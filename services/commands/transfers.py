@@ -13,7 +13,6 @@ from typing import IO, NamedTuple
 from eventsourcing.persistence import StoredEvent
 
 from domain.campaign.aggregate import Listing
-from domain.encounter.aggregate import snapshot_of
 from domain.errors import Malformed
 from domain.games.registry import GAMES
 from domain.limits import IMPORT_BYTES
@@ -30,10 +29,9 @@ from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
 from services.store.marks import Marks
 from services.store.portions import portions
-from services.store.snapshots import SNAPSHOT_EVERY
+from services.store.snapshots import snapshot_due
 
 _STEP_SECONDS = 0.1
-_SNAPSHOT_SHARE = 4  # An import's snapshots take at most about this many times the room of its events.
 
 
 class _Portion(NamedTuple):
@@ -100,15 +98,15 @@ class Transfers:
         """Puts the file's rows in `checked`. It yields after each portion, so that others can have the thread."""
         stored = self._store.mapper.to_stored_event
         events, snapshots = list[StoredEvent](), list[StoredEvent]()
-        size, room, began = 0, 0, time.monotonic()
+        size, began = 0, time.monotonic()
         for line in archive.read(upload, id):
             if line.after.version == 1:
                 listing = _listing(at, line)
             events.append(stored(line.record))
-            size, room = size + len(line.record.body), room + _SNAPSHOT_SHARE * len(line.record.body)
-            if line.after.version % SNAPSHOT_EVERY == 0 and room > 0:
-                snapshots.append(stored(snapshot_of(line.after)))
-                size, room = size + len(snapshots[-1].state), room - len(snapshots[-1].state)
+            size += len(line.record.body)
+            if snapshot := snapshot_due(line.after.version - 1, line.after):
+                snapshots.append(stored(snapshot))
+                size += len(snapshots[-1].state)
             full = len(events) >= limits.PORTION_EVENTS or size >= limits.PORTION_BYTES
             if full or time.monotonic() - began > _STEP_SECONDS:
                 pickle.dump(_Portion(events, snapshots), checked)

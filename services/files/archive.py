@@ -17,6 +17,7 @@ from domain.encounter.records import NO_HASH, Record
 from domain.errors import Malformed, Problem
 from domain.limits import NAME_LETTERS
 from domain.values import Value
+from projections.history_rows import index
 from services.limits import LINE_BYTES, LINE_VALUES
 
 _STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
@@ -26,8 +27,8 @@ _TOO_LONG = (
     " or it has lost its line breaks."
 )
 
-# Looser than a name that is typed in, as Footfall 0.1 measured a name before normalising it, which can treble it.
-_StoredName = Annotated[str, Field(min_length=1, max_length=3 * NAME_LETTERS, pattern=r"^[^\x00]*$")]
+# Looser than a name that is typed in, as Footfall 0.1 measured a name before normalising it, which can lengthen it.
+_StoredName = Annotated[str, Field(min_length=1, max_length=4 * NAME_LETTERS, pattern=r"^[^\x00]*$")]
 
 
 class Cover(Value):
@@ -61,7 +62,7 @@ def read(file: IO[bytes], encounter_id: str = "") -> Iterator[Line]:
             if version == 0:
                 cover = _cover(fields.pop("listing", {}))
             record = _record(encounter_id, fields, version + 1, previous)
-            after = integrity.admit(record)
+            after = _admitted(integrity, record)
         except Problem as problem:
             code = "newer_file" if problem.code == "unknown_format" else problem.code
             raise Malformed(code, f"At line {number}: {problem.detail}") from problem
@@ -69,6 +70,18 @@ def read(file: IO[bytes], encounter_id: str = "") -> Iterator[Line]:
         yield Line(record, after, cover)
     if version == 0:
         raise Malformed("not_an_export", "The file is empty.")
+
+
+def _admitted(integrity: Integrity, record: Record) -> Encounter:
+    """Whatever the checks miss and the history would trip over is still refused here, before it is stored."""
+    try:
+        after = integrity.admit(record)
+        index(record)
+    except Problem:
+        raise
+    except Exception as error:
+        raise Malformed("damaged_event", f"Event {record.originator_version} is not sound.") from error
+    return after
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:

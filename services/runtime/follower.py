@@ -32,20 +32,19 @@ def _news_of(store: Store, stored: StoredEvent) -> News | None:
     id, version = str(stored.originator_id), stored.originator_version
     if ":" in id and stored.topic != RESTARTED:  # Waiting actions and keys, which are no part of the history.
         return None
-    schema = int(found[1]) if (found := _SCHEMA.search(stored.topic)) else 1
     try:
         if stored.topic == RESTARTED:
             return Restarted(clock_at(stored))
         read = store.mapper.to_domain_event(stored)
         if isinstance(read, Record):
-            return index(read, schema)
+            return index(read)
         entry = getattr(read, "event", None)
         if isinstance(entry, EncounterListed):
             return Listed(id, entry.id, entry.listing)
         return Founded(id) if isinstance(entry, CampaignCreated) else None
     except Exception as error:  # Every table's history waits here, so nothing that one event holds may stop it.
         log.warning("Event %s of %s cannot be read: %r", version, id, error)
-        return Damaged(id, version, schema)
+        return Damaged(id, version, int(found[1]) if (found := _SCHEMA.search(stored.topic)) else 1)
 
 
 def _next_step(store: Store, tables: HistoryTables, position: int) -> Callable[[], int] | None:

@@ -121,8 +121,26 @@ def test_a_fork_is_a_draft_that_rolls_afresh_and_touches_nothing(gate):
     assert fork.play("search", **search)["rolls"][0]["faces"] != original["rolls"][0]["faces"]
     fork.undo(4)
     assert campaign.imported(fork.export()).get()["draft"]
-    fork.ok("PATCH", "", {"draft": False})
     assert (gate.events(), campaign.get("/analytics"), campaign.feed()) == before
+
+
+def test_a_published_fork_joins_the_feed_and_the_analytics_from_then_on(gate):
+    gate.play("hide", actor="kira")
+    campaign, fork = gate.campaign, gate.campaign.enter(gate.post("/forks", {"at": 3}))
+    fork.play("hide", actor="kira")
+    fork.ok("PATCH", "", {"draft": False})
+    fork.play("hide", actor="guard")
+    campaign.imported(fork.export())
+    assert [e["table_version"] for e in fork.events()] == [None] * 4 + [1, 2]
+    for view in ({}, {"view": "table"}):
+        assert [e["type"] for e in campaign.feed(encounter=fork.id, **view)] == [
+            "encounter_published",
+            "hide_attempted",
+        ]
+    assert [(row["name"], row["attempts"]) for row in campaign.get("/analytics")["stealth"]] == [
+        ("Kira", 1),
+        ("Guard", 1),
+    ]
 
 
 def test_a_name_stays_text_in_a_header(campaign):
