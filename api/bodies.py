@@ -5,12 +5,18 @@ from typing import Annotated, Any, Literal, TypeVar
 from fastapi import Request
 from pydantic import ConfigDict, Field
 
+from api.callers import services_of
 from domain import limits
 from domain.rulebook.scene import FOES
 from domain.values import Id, Name, Text, Value, Version, parsed
 from services.errors import TooLarge
+from services.files.json_size import has_more_values, values_at_most
+from services.limits import REQUEST_VALUES
 
 B = TypeVar("B", bound="Body")
+
+_FEW_VALUES = 1_000
+_HEAVY_PAUSE = 0.1  # Seconds: about what the heaviest body takes to parse.
 
 # These depend on the campaign's game, which checks them. api/openapi.py fills in their schemas.
 GameOptions = Annotated[dict[str, Any], Field(json_schema_extra={"x-schema": "Options"})]
@@ -20,6 +26,16 @@ SeatCharacters = Annotated[tuple[Id, ...], Field(max_length=limits.CHARACTERS)]
 
 
 async def body_of(request: Request) -> bytes:
+    """JSON, which is parsed on the event loop. A heavy body is therefore let through only now and then."""
+    body = await file_of(request)
+    if (values := values_at_most(body)) > _FEW_VALUES:
+        await services_of(request).workers.give_way(_HEAVY_PAUSE * min(1, values / REQUEST_VALUES))
+        if has_more_values(body, REQUEST_VALUES):
+            raise TooLarge("too_large", f"A request holds at most {REQUEST_VALUES:,} values.")
+    return body
+
+
+async def file_of(request: Request) -> bytes:
     body = b""
     declared = int(request.headers.get("content-length", 0))
     if declared <= limits.REQUEST_BYTES:

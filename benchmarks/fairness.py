@@ -6,6 +6,7 @@ import multiprocessing
 import socket
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from multiprocessing.connection import Connection as Pipe
 from pathlib import Path
@@ -21,6 +22,7 @@ from benchmarks.memory import peak_memory
 from benchmarks.results import Figure, Run
 from benchmarks.scene import SET_UP, SNEAK, write_export
 from domain import limits
+from services.limits import REQUEST_VALUES
 from tests.support.casts import GUARD, KIRA
 from tests.support.client import Campaign, Client, Encounter
 from tests.support.processes import Node, Postgres, footfall
@@ -137,6 +139,14 @@ def _jobs(run: Run, node: Node, campaign: Campaign, export: Path) -> Iterator[Jo
 
     yield "the odds of 300 huge pools", odds
     yield "a flood from 500 connections", _flood(_scene(campaign), "/commands", SNEAK, scaled(500), run.seconds)
+    wrong = json.dumps({"type": "hide", "actors": [0] * (REQUEST_VALUES - 10)}).encode()
+
+    def malformed() -> None:
+        with ThreadPoolExecutor(8) as senders:
+            answers = senders.map(lambda _: dicey.request("POST", "/commands", content=wrong), range(scaled(40)))
+            assert {answer.status_code for answer in answers} == {422}
+
+    yield "the heaviest malformed commands", malformed
     throng = _scene(campaign, limits.CHARACTERS)
     yield "32 senders among 200 characters", _flood(throng, "/commands", SNEAK, scaled(32), run.seconds)
     yield (

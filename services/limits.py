@@ -14,6 +14,7 @@ TRANSFERS = 2
 UNREAD_BYTES_A_TOKEN = 32 << 20
 UNREAD_BYTES_A_CAMPAIGN = 128 << 20
 
-# One line of an import. Parsing takes memory for each value, however short it is.
+# Parsing takes time and memory for each value, however short it is. A line is one event of an import.
+REQUEST_VALUES = 20_000
 LINE_BYTES = 12 << 20
 LINE_VALUES = 500_000

@@ -67,7 +67,7 @@ async def remove_from_roster(at: RunningCampaign, character: str, request: Reque
 @router.post("/roster/imports", **keyed(RosterImport, status=201, uploads="text/csv"))
 async def import_roster(at: RunningCampaign, request: Request) -> Response:
     """Characters are updated by name. A cell that cannot be read refuses the whole file."""
-    file = await bodies.body_of(request)
+    file = await bodies.file_of(request)
     sheets, warnings = await services_of(request).roster.import_csv(at, file, once_of(request, at.caller, file))
     return answer({"characters": _views(sheets), "warnings": warnings}, 201)
 

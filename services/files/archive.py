@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 from collections.abc import Iterator
 from typing import IO, Annotated, Any, NamedTuple
 
@@ -18,9 +17,9 @@ from domain.errors import Malformed, Problem
 from domain.limits import NAME_LETTERS
 from domain.values import Value
 from projections.history_rows import index
+from services.files.json_size import has_more_values
 from services.limits import LINE_BYTES, LINE_VALUES
 
-_STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _PIECE = 1 << 16
 _TOO_LONG = (
     f"A line is one event, of at most {LINE_BYTES >> 20} MiB and {LINE_VALUES:,} values. This is no Footfall export,"
@@ -111,15 +110,7 @@ def _line(text: IO[str]) -> str | None:
         if piece.endswith("\n"):
             break
     line = "".join(pieces)
-    return None if _values(line) > LINE_VALUES and _values_outside_strings(line) > LINE_VALUES else line
-
-
-def _values(json: str) -> int:
-    return json.count(",") + json.count("[") + json.count("{")
-
-
-def _values_outside_strings(line: str) -> int:
-    return _values(line) - sum(_values(string[0]) for string in _STRINGS.finditer(line))
+    return None if size > LINE_VALUES and has_more_values(line.encode(), LINE_VALUES) else line
 
 
 def _fields(text: str) -> dict[str, Any]:

@@ -16,12 +16,14 @@ from projections.trackers import Tracker
 from services.commands.encounters import Encounters
 from services.queries.history import History
 from services.runtime.access import AtEncounter
+from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE, Workers
 
 
 class States:
     def __init__(self, workers: Workers, encounters: Encounters, history: History) -> None:
         self._workers, self._encounters, self._history = workers, encounters, history
+        self._previews = Shares(1)
 
     async def version(self, at: AtEncounter, seen: int | None) -> int:
         """The stored version for one in the viewer's own numbering. None is now."""
@@ -39,23 +41,24 @@ class States:
         version, now = await self.version(at, seen), await self._encounters.get(at.id)
         if version == now.version:
             return now
-        return await self._workers.reader.run(lambda: self._encounters.past(at.id).at(version))
+        return await self._workers.reader.run(lambda: self._encounters.past(at.id).at(version), LONG_PATIENCE)
 
     async def tracker(self, at: AtEncounter, kind: type[Tracker], seen: int | None) -> Any:
         audience = at.caller.audience
         seen = seen or version_for(await self._encounters.get(at.id), audience=audience)
         version = await self.version(at, seen)
         tracker: Tracker = await self._workers.reader.run(
-            lambda: self._encounters.past(at.id).fold(kind.project, version)
+            lambda: self._encounters.past(at.id).fold(kind.project, version), LONG_PATIENCE
         )
         return tracker.view(seen, audience=audience)
 
     async def preview(self, at: AtEncounter, declaration: Declaration, seen: int | None) -> Forecast:
         encounter = await self.encounter(at, seen)
         cited = await self._encounters.cited(encounter, declaration)
-        return await self._workers.reader.run(
-            lambda: forecast(preview(encounter, citing(encounter, declaration, cited)))
-        )
+        async with self._previews.mine():  # Odds can be slow, and must leave the campaign a thread for its log.
+            return await self._workers.reader.run(
+                lambda: forecast(preview(encounter, citing(encounter, declaration, cited))), LONG_PATIENCE
+            )
 
     async def undone_by(self, undo: Record) -> list[Record]:
         versions, past = undo.event.outcome["versions"], self._encounters.past(undo.originator_id)

@@ -87,10 +87,10 @@ class Workers:
         self.slow = Lane("slow", threads=2, share=1)  # Analytics and transfers, which must not hold up play.
         self._passes = Shares(1)
 
-    async def give_way(self) -> None:
-        """However many of a campaign's tasks come here at once, one goes on in each round of the event loop."""
+    async def give_way(self, seconds: float = 0) -> None:
+        """However many of a campaign's tasks come here at once, they go on one by one, with other work in between."""
         async with self._passes.mine():
-            await asyncio.sleep(0)
+            await asyncio.sleep(seconds)
 
     def close(self) -> None:
         for lane in (self.reader, self.writer, self.projector, self.slow):
