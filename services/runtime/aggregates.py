@@ -25,7 +25,6 @@ class Aggregate(Protocol):
 
 
 A = TypeVar("A", bound=Aggregate)
-T = TypeVar("T")
 Projector = Callable[[Any, Iterable[Any]], A | None]
 
 _CACHED = 2_000
@@ -33,15 +32,6 @@ _NEWS_PAGE = 2_000
 _CATCH_UP = 64  # Further behind than this, a snapshot is quicker.
 
 log = logging.getLogger("footfall")
-
-
-@dataclass(frozen=True)
-class Decision(Generic[A, T]):
-    """Events to save together, the aggregate that they leave, and what to answer once they are saved."""
-
-    events: Events
-    after: A
-    answer: T
 
 
 @dataclass(slots=True)
@@ -93,11 +83,6 @@ class Aggregates:
         """As of the last refresh, or later."""
         return await self._current(self._slot(id), project, empty)
 
-    def load(self, id: str, project: Projector[A], known: A | None = None) -> A:
-        """Blocks, and caches nothing. From `known` onwards if it is given."""
-        state: A = load(self._store, id, project, known)
-        return state
-
     async def since(self, id: str, version: int, limit: int) -> Events:
         """Events after `version`, perhaps fewer than there are. A viewer who keeps up is served from memory."""
         slot = self._slot(id)
@@ -130,17 +115,6 @@ class Aggregates:
                 raise
             finally:
                 await turn.end()
-
-    async def write(
-        self, id: str, project: Projector[A], decide: Callable[[A], Decision[A, T]], *, blocking: bool = False
-    ) -> T:
-        """Load, decide, save, and only then cache and answer. A `blocking` decision may read the store."""
-        async with self.writing(id, project) as writing:
-            while True:
-                deciding = partial(decide, writing.state)
-                decision = await self._workers.reader.run(deciding, LONG_PATIENCE) if blocking else deciding()
-                if await writing.save(decision.events, decision.after):
-                    return decision.answer
 
     async def create(self, events: Events) -> bool:
         """Save new streams. False if one of them, such as an idempotency key's, is there already."""
@@ -195,7 +169,7 @@ class Aggregates:
 
     async def _reload(self, slot: _Slot, project: Projector[A], known: A | None) -> A:
         def read() -> A:
-            state = self.load(slot.id, project, known)
+            state: A = load(self._store, slot.id, project, known)
             self._witness(slot, state.version)
             return state
 
