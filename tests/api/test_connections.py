@@ -18,12 +18,12 @@ def post(path, length):
 
 async def app(scope, receive, send):
     if scope["path"] == "/busy":
-        await asyncio.sleep(1.2)
+        await asyncio.sleep(3.2)
     while scope["path"] != "/refused" and (message := await receive()).get("more_body", "body" not in message):
         if message["type"] == "http.disconnect":
             return
     await send({"type": "http.response.start", "status": 200})
-    await asyncio.sleep(1.2 * (scope["path"] == "/stream"))
+    await asyncio.sleep(3.2 * (scope["path"] == "/stream"))
     await send({"type": "http.response.body", "body": b"done"})
 
 
@@ -47,7 +47,7 @@ async def answer_to(port, pieces):
 
 @pytest.fixture
 def answers(monkeypatch):
-    for name, value in {"HEADER_SECONDS": 0.5, "BODY_SECONDS": 0.5, "BODY_PROGRESS": 100}.items():
+    for name, value in {"HEADER_SECONDS": 1.5, "BODY_SECONDS": 1.5, "BODY_PROGRESS": 100}.items():
         monkeypatch.setattr(connections, name, value)
 
     async def ask(clients):
@@ -75,7 +75,7 @@ def test_slow_and_silent_requests_time_out_and_steady_ones_and_slow_answers_do_n
             "slow body": [post(b"/", 1_000), *[b"x"] * 1_000],
             "blank lines after an answer": [GET, *[b"\r\n"] * 1_000],
             "silent after an early refusal": [post(b"/refused", 1), b"x"],
-            "steady body": [post(b"/", 12_000), *[b"x" * 1_000] * 12],
+            "steady body": [post(b"/", 32_000), *[b"x" * 1_000] * 32],
             "a body that the server is slow to read": [post(b"/busy", 1_000_000) + b"x" * 1_000_000],
             "a slow answer": [GET.replace(b"/ ", b"/stream ")],
         }
