@@ -126,6 +126,9 @@ def _jobs(run: Run, node: Node, campaign: Campaign, export: Path) -> Iterator[Jo
     for _ in range(scaled(limits.AMEND_DEPTH - 1)):
         crowd.ok("POST", "/commands", content=SNEAK, headers={"Prefer": "return=minimal"})
     amendment = {"event": first, "command": {"type": "note", "text": "Amended"}}
+    while (trial := crowd.request("POST", "/amend", amendment | {"dry_run": True})).status_code == 409:
+        assert trial.json()["code"] == "too_far_back", trial.text
+        crowd.undo(crowd.get()["undo"] - 25)  # Until it is within the limit in bytes too.
     yield "the deepest amendment, among 80", lambda: _long(crowd, "POST", "/amend", json=amendment)
 
     dicey = _scene(campaign)

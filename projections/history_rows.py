@@ -23,6 +23,7 @@ class EventRow(NamedTuple):
     at: str
     actors: str
     table_actors: str
+    table_type: str
 
 
 class RewindRow(NamedTuple):
@@ -54,15 +55,16 @@ class Damaged(NamedTuple):
 def index(record: Record) -> Indexed:
     """Raises for an event that could not be shown, or whose row a database would refuse."""
     event, rewinds = record.event, []
+    event_view(record, audience=Audience.STORYTELLER)
+    shown = event_view(record, audience=Audience.TABLE)
     for audience in (Audience.STORYTELLER, Audience.TABLE):
-        event_view(record, audience=audience)
         if event.type in REWINDS and (told := telling(record, audience=audience)) and told.outcome["versions"]:
             rewinds.append(_rewind(record, told, audience))
-    shown = telling(record, audience=Audience.TABLE)
-    texts = (event.id, event.type, event.at, _listed(event.actors), _listed(shown.actors) if shown else "")
+    table_actors, table_type = (_listed(shown["actors"]), shown["type"]) if shown else ("", "")
+    texts = (event.id, event.type, event.at, _listed(event.actors), table_actors, table_type)
     if "\0" in "".join(texts):
         raise ValueError("A name holds a null")
-    table_version = _version(shown.version) if shown else None
+    table_version = _version(shown["version"]) if shown else None
     row = EventRow(record.originator_id, record.originator_version, table_version, len(record.body), *texts)
     return Indexed(row, rewinds, record.schema)
 

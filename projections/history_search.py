@@ -151,7 +151,7 @@ class Searcher:
                 # The sums keep these two from leading the database to the wrong index.
                 "version + 0 >= ?": encounter.begins if from_publishing else None,
                 "version + 0 < ?": encounter.damaged,
-                "type = ?": search.type,
+                f"{search.column('type')} = ?": search.type,
                 f"replace({actors}, ?, '') <> {actors}": f"|{search.actor}|" if search.actor else None,
                 "at >= ?": search.since,
                 "at < ?": search.until,

@@ -14,7 +14,7 @@ from services.store.sqlite import SQLiteStore
 
 
 def played(id, *versions, schema=2, type="noted", table=None):
-    return [Indexed(EventRow(id, n, table or n, 1, f"{id}{n}", type, "", "", ""), [], schema) for n in versions]
+    return [Indexed(EventRow(id, n, table or n, 1, f"{id}{n}", type, "", "", "", type), [], schema) for n in versions]
 
 
 def listed(id, draft=False, fork=False):
