@@ -94,7 +94,7 @@ def scene_command(state, rng, secrets=True):
     choices = [
         (1, {"type": "note", "text": "Rain.", "secret": secrets and rng.random() < 0.5}),
         (2, {"type": "adjust", "actor": anyone, "set": rng.choice(values)}),
-        (0.3, {"type": "remove_character", "actor": anyone}),
+        (0.3 * (len(state["characters"]) > 2), {"type": "remove_character", "actor": anyone}),
         (0.5, newcomer),
         (0.5, {"type": "end_combat"}),
         (
