@@ -8,7 +8,9 @@ from random import Random
 import pytest
 
 from tests.support.casts import UNFINDABLE
+from tests.support.golden import exported
 from tests.support.random_play import any_command, character_action, opening_commands
+from tests.support.twins import Twins
 
 
 def everything_for(player):
@@ -67,6 +69,18 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_a_player_receives(owne
     received = everything_for(haunted.player("kira", "bram"))
     assert received == everything_for(plain.player("kira", "bram"))
     assert "zzyx" not in received.lower()
+
+
+@pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
+def test_twins_that_differ_only_in_secrets_look_the_same_on_every_route(owner, ruleset):
+    twins = Twins(ruleset, seed=9)
+    for _ in range(50):
+        twins.step()
+    plain, haunted = (
+        owner.campaign(ruleset).imported(exported(t.records)).player("kira", "bram") for t in twins.tables
+    )
+    assert plain.get()["version"] > 15
+    assert everything_for(haunted) == everything_for(plain)
 
 
 def test_view_table_gives_a_storyteller_the_tables_view_of_any_answer(gate):

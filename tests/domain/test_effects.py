@@ -1,0 +1,104 @@
+"""A bot that follows the effects never has to compare states."""
+
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from tests.support.random_play import random_steps, random_table
+from tests.support.table import effects
+
+seeds = pytest.mark.parametrize("seed", range(4))
+games = pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
+
+
+def each_action(ruleset, seed):
+    """The event, with the states before and after it."""
+    table = random_table(ruleset, rng := Random(seed))
+    states = [table.state, *(table.state for _ in random_steps(table, rng, 400, rewinds=0))]
+    return zip(table.history(table=False)[1 - len(states) :], pairwise(states), strict=True)
+
+
+def followed(value, changes):
+    for change in changes:
+        assert change["was"] == value != change["now"]
+        value = change["now"]
+    return value
+
+
+def in_crash(initiative):
+    return initiative is not None and initiative <= 0
+
+
+@games
+@seeds
+def test_the_effects_agree_with_the_changes_of_state(ruleset, seed):
+    for event, (before, after) in each_action(ruleset, seed):
+        assert followed(before["alertness"], effects(event, "alertness_changed")) == after["alertness"]
+        for id, was in before["characters"].items():
+            own = {
+                type: [each for each in effects(event, type) if each["actor"] == id]
+                for type in ("moved", "initiative_changed", "crashed", "incapacitated")
+            }
+            now = after["characters"].get(id, was | {"initiative": None})
+            assert followed(was["place"], own["moved"]) == now["place"]
+            assert followed(was.get("initiative"), own["initiative_changed"]) == now.get("initiative")
+            crashes = [c for c in own["initiative_changed"] if in_crash(c["now"]) and not in_crash(c["was"])]
+            assert len(own["crashed"]) == len(crashes)
+            assert len(own["incapacitated"]) == (now.get("incapacitated", False) > was.get("incapacitated", False))
+
+
+@games
+@seeds
+def test_turn_began_names_those_whose_turn_it_has_become(ruleset, seed):
+    for event, (before, after) in each_action(ruleset, seed):
+        if before.get("holds") or after.get("holds"):  # `acting` then names whoever the hold waits for.
+            continue
+        began = [each["actor"] for each in effects(event, "turn_began")]
+        moved_on = any(before.get(name) != after.get(name) for name in ("round", "phase_index"))
+        # A turn that someone began as a secret was never announced.
+        waiting = [id for id in after["acting"] if after["characters"][id].get("turn") != "begun"]
+        new = {id for id in waiting if moved_on or id not in before["acting"]}
+        assert new <= set(began) <= set(after["acting"]), event["summary"]
+        assert len(set(began)) == len(began)
+        assert effects(event, "initiative_shifted") or not set(began) & set(() if moved_on else before["acting"])
+
+
+@games
+@seeds
+def test_spotted_names_each_observer_who_finds_a_hider(ruleset, seed):
+    found = 0
+    for event, (before, after) in each_action(ruleset, seed):
+        spotted = [(each["actor"], each["by"]) for each in effects(event, "spotted")]
+        assert len(set(spotted)) == len(spotted)
+        for hider, by in spotted:
+            now = after["characters"][hider]
+            assert by not in now["hidden_from"] if ruleset == "exalted3" else not now["hiding"]
+        for id, result in event["outcome"].get("actors", {}).items():
+            assert {(id, by) for by in result.get("spotted_by", ())} <= set(spotted)
+            assert {(hider, id) for hider in result.get("found", ())} <= set(spotted)
+        if event["type"] in ("searched", "character_added") and not event["command"].get("end_turn"):
+            lost = {id for id, c in before["characters"].items() if c["hiding"] > after["characters"][id]["hiding"]}
+            assert lost <= {hider for hider, _ in spotted}
+        found += len(spotted)
+    assert found
+
+
+@seeds
+def test_in_exalted_no_one_is_hidden_from_an_enemy_whom_she_has_not_beaten(seed):
+    beaten, checked = set(), 0
+    for event, (before, after) in each_action("exalted3", seed):
+        everyone, totals = after["characters"], {each["key"]: each["total"] for each in event["rolls"]}
+        hidden = {(id, enemy) for id, c in everyone.items() for enemy in c["hidden_from"]}
+        for id, enemy in hidden - beaten:
+            by_the_storytellers_say = event["actor"] == id and "stealth" in event["command"].get("set", {})
+            if by_the_storytellers_say and not before["characters"][id]["hiding"]:
+                beaten.add((id, enemy))
+            elif f"{enemy}.awareness" in totals and not (event["type"] == "searched" and enemy in event["actors"]):
+                beaten |= {(id, enemy)} if totals[f"{enemy}.awareness"] <= everyone[id]["stealth"] else set()
+        beaten &= hidden
+        for id, enemy in hidden - beaten:
+            safe = (everyone[id]["ground"] or {}).get("safe")
+            assert safe or everyone[id]["secret"] or everyone[enemy]["secret"], event["summary"]
+        checked += len(hidden)
+    assert checked > 100
