@@ -26,6 +26,7 @@ from api.routes import (
     seats,
     session,
     streams,
+    ways,
 )
 from services.wiring import Services
 
@@ -58,6 +59,7 @@ def create_app(
     # Routes are tried in order, so the busiest come first.
     for routes in (
         play,
+        ways,
         history,
         encounters,
         approvals,

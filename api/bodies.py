@@ -94,6 +94,9 @@ class NewEncounter(Body):
     name: Name
     options: GameOptions = Field(default_factory=dict)
     draft: bool = Field(default=False, description="Unseen by the table until it is published.")
+    location_from: Id | None = Field(default=None, description="An encounter whose map, cues and foes to start with.")
+    party_from: Id | None = Field(default=None, description="An encounter whose party to bring, as they stand.")
+    party_at: Name | None = Field(default=None, description="Where that party starts. The first place if left out.")
 
 
 class EncounterChange(Body):

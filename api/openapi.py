@@ -13,6 +13,7 @@ from api.bodies import Body
 from domain.audience import Audience
 from domain.encounter.events import OPENED, PUBLISHED, REWINDS
 from domain.encounter.redaction import always_shown
+from domain.games.common.cues import PlayCue
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game, type_of
 from domain.rulebook.seen import Seen
@@ -173,5 +174,5 @@ def _events(game: Game[Any], refs: dict[str, Json], mapping: dict[str, str]) -> 
     for name in REWINDS:
         yield event(name, outcome={"properties": {"versions": {"type": "array", "items": {"type": "integer"}}}})
     for name in game.outcomes:
-        writers = [command for command in game.commands if name in (command.records, *command.also_records)]
+        writers = [c for c in game.commands if name in (c.records, *c.also_records) or issubclass(c, PlayCue)]
         yield event(name, command={"anyOf": [{"$ref": mapping[type_of(c)]} for c in writers]}, outcome=refs[name])

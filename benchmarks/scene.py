@@ -5,9 +5,10 @@ import secrets
 from pathlib import Path
 
 from domain.dice.roller import Roller
-from domain.encounter.aggregate import evolve, open_encounter
+from domain.encounter.aggregate import evolve
 from domain.encounter.decide import decide
 from domain.encounter.events import Stamp
+from domain.encounter.opening import open_encounter
 from domain.encounter.resolve import Declaration
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER

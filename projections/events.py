@@ -55,7 +55,7 @@ def event_view(record: Record, *, audience: Audience, undone_by: Undoing | None 
     told = telling(record, audience=audience)
     if told is None:
         return None
-    view = _view(record.event, told, undone_by)
+    view = _view(record.event, told, audience, undone_by)
     if audience is Audience.TABLE:
         return view
     side = record.event.table
@@ -63,13 +63,13 @@ def event_view(record: Record, *, audience: Audience, undone_by: Undoing | None 
     return full
 
 
-def _view(event: Event, told: Telling, undone_by: Undoing | None) -> TableEvent:
+def _view(event: Event, told: Telling, audience: Audience, undone_by: Undoing | None) -> TableEvent:
     effects = told.effects if event.schema > 1 else ()  # What v1 is upcast to serves only the analytics.
     named = [*told.actors, *map(roller_of, told.rolls), *(id for effect in effects for id in characters_in(effect))]
     return {
         "id": event.id,
         "version": told.version,
-        "type": event.type,
+        "type": told.type,
         "at": event.at,
         "by": event.by,
         "by_name": event.by_name,
@@ -77,7 +77,7 @@ def _view(event: Event, told: Telling, undone_by: Undoing | None) -> TableEvent:
         "amended_by": event.amended_by,
         "actor": told.actors[0] if len(told.actors) == 1 else None,
         "actors": told.actors,
-        "names": {id: event.cast[id].name for id in named},
+        "names": {id: (audience is Audience.TABLE and event.cast[id].known_as) or event.cast[id].name for id in named},
         "command": told.command,
         "rolls": told.rolls,
         "outcome": told.outcome,

@@ -6,7 +6,8 @@ from statistics import fmean, pvariance
 from typing import NamedTuple
 
 from domain.audience import Audience
-from domain.dice.pools import Die, Roll, die_of, roller_of
+from domain.dice.contest import Need
+from domain.dice.pools import Die, Roll, die_of, roller_of, split_key
 from domain.encounter.events import Event
 from domain.encounter.telling import Telling
 from domain.games.common.storytelling import DISCLOSED
@@ -49,7 +50,7 @@ def _who(event: Event, id: str | None, audience: Audience) -> tuple[str, str]:
     """The roster's id follows a character across encounters. The table knows only the party's."""
     if id is None:
         return "", ""
-    name, side, roster, _ = event.cast[id]
+    name, side, roster, *_ = event.cast[id]
     return roster if roster and (side == PARTY or audience is Audience.STORYTELLER) else id, name
 
 
@@ -57,6 +58,8 @@ def _against_the_odds(event: Event, told: Telling, attempt: Attempted, audience:
     id, spreads = attempt.actor, {roll["key"]: Spread.behind(roll) for roll in told.rolls}
     odds: float | None = int(attempt.success)
     if (needs := event.needs.get(id)) is not None:
+        if audience is Audience.TABLE and event.schema > 1:
+            needs = tuple(_as_the_table_knows(event, need) for need in needs)
         in_view = all(key in spreads for need in needs for key in need.keys_of_rolls())
         odds = chance(needs, spreads) if in_view else None
     if audience is Audience.TABLE and event.cast[id].side != PARTY:
@@ -67,6 +70,13 @@ def _against_the_odds(event: Event, told: Telling, attempt: Attempted, audience:
     rolled, average, _ = _against_average(own, own["faces"]) if own else (0, 0, 0)
     figures = (1, int(attempt.success), odds, rolled, average)
     return Fact("stealth", *_who(event, id, audience), attempt.action, figures)
+
+
+def _as_the_table_knows(event: Event, need: Need) -> Need:
+    """Against someone whom it did not see, it takes the attempt to have been unopposed."""
+    if all(event.cast[split_key(key)[0]].known for key in need.keys_of_rolls()):
+        return need
+    return Need(need.high, 0, 0, need.botch_fails) if isinstance(need.high, str) else Need(0, 0)
 
 
 def _luck(event: Event, told: Telling) -> Iterator[Fact]:

@@ -11,7 +11,7 @@ from domain.encounter.aggregate import Snapshot
 from domain.encounter.records import Record
 from domain.rulebook.scene import PARTY
 
-_IDENTITY = ("side", "secret", "met")
+_IDENTITY = ("side", "secret", "met", "last_seen", "last_seen+")
 
 
 @dataclass
@@ -35,7 +35,10 @@ class Tracker:
                     tracker.characters.pop(id, None)
                 else:
                     followed = {name: values[name] for name in cls.of_characters if name in values}
-                    tracker.characters.setdefault(id, {}).update(followed)
+                    own = tracker.characters.setdefault(id, {})
+                    if entries := followed.pop("last_seen+", None):
+                        followed["last_seen"] = own["last_seen"] | entries
+                    own.update(followed)
         return tracker
 
     def among(self, ids: Iterable[str], audience: Audience) -> list[str]:
@@ -71,11 +74,17 @@ class Stealth(Tracker):
 
     def _of(self, id: str, audience: Audience) -> Concealed:
         values = self.characters[id]
+        if audience is Audience.TABLE:
+            values = values.get("last_seen") or values
         shown: Concealed = {"hiding": values.get("hiding", False)}
         if audience is not Audience.TABLE or values.get("side") == PARTY:
             shown["stealth"] = values.get("stealth", 0)
         if "hidden_from" in values:
-            shown["hidden_from"] = self.among(values["hidden_from"], audience)
+            shown["hidden_from"] = [
+                other
+                for other in self.among(values["hidden_from"], audience)
+                if audience is Audience.STORYTELLER or not self.characters[other].get("last_seen")
+            ]
         return shown
 
 

@@ -10,6 +10,7 @@ from services.commands.approvals import Approvals
 from services.commands.attempts import Attempts
 from services.commands.campaigns import Campaigns
 from services.commands.encounters import Encounters
+from services.commands.origins import EarlierEncounters
 from services.commands.publishing import Publishing
 from services.commands.roster import Roster
 from services.commands.seating import Seating
@@ -43,6 +44,7 @@ class Services:
         self.roster = Roster(self.campaigns, self.workers)
         attempts = Attempts(store, self.workers, self.aggregates)
         self.encounters = Encounters(attempts)
+        self.earlier = EarlierEncounters(store, self.workers, self.aggregates)
         self.approvals = Approvals(attempts, self.encounters)
         self.publishing = Publishing(self.workers, self.aggregates, self.campaigns, self.encounters)
         self.history = History(store, self.follower)

@@ -30,8 +30,10 @@ class EncounterList(TypedDict):
 @router.post("/campaigns/{campaign}/encounters", **keyed(State, status=201, takes=bodies.NewEncounter))
 async def open_encounter(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewEncounter)
-    encounter, listing = await services_of(request).campaigns.open_encounter(
-        at, body.name, body.options, draft=body.draft, once=once_of(request, at.caller, body)
+    services = services_of(request)
+    origins = await services.earlier.origins(at, body.location_from, body.party_from, body.party_at)
+    encounter, listing = await services.campaigns.open_encounter(
+        at, body.name, body.options, draft=body.draft, once=once_of(request, at.caller, body), origins=origins
     )
     return state_answer(encounter, listing, audience=at.caller.audience, status=201, minimal=at.caller.minimal)
 

@@ -135,7 +135,7 @@ def _forms(game: Game[Any]) -> RulesetForms:
         "roll_input": game.roll_input.model_json_schema(),
         "commands": {
             type_of(command): {
-                "label": command.label,
+                "label": command.title,
                 "sender": command.sender,
                 "storyteller_fields": command.storyteller_fields,
                 "schema": command.model_json_schema(),

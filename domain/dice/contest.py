@@ -38,4 +38,5 @@ class Contest:
     needs: Mapping[str, Sequence[Need]]
     any_actor: bool = False  # One success is enough, as in a search.
     blind: bool = False  # The actors cannot know what they are up against, as in a search or on the way to a new place.
+    of: str | None = None  # What the chance is of, if the command does not say.
     milestones: Mapping[str, Need] = field(default_factory=dict)

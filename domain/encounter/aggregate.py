@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pydantic import ValidationError
-
 from domain.audience import Audience
 from domain.encounter import changes
-from domain.encounter.events import OPENED, PUBLISHED, REWINDS, Changes, Event, Stamp, TableSide
+from domain.encounter.events import PUBLISHED, REWINDS, Changes, Event
 from domain.encounter.knowledge import known_scene
-from domain.encounter.records import NO_HASH, Record, seal
+from domain.encounter.records import Record, seal
 from domain.errors import Unreadable
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game
-from domain.rulebook.scene import Options, Scene
-from domain.rulebook.shared_effects import AlertnessChanged
-from domain.values import Json
+from domain.rulebook.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -75,30 +71,6 @@ class Snapshot:
         return self.standing.changes
 
 
-def open_encounter(
-    id: str, name: str, game: Game[Any], options: Options, earlier: Scene[Any] | None, stamp: Stamp
-) -> Record:
-    scene = game.open(options, earlier)
-    effects = starting_effects(scene)
-    event = Event(
-        type=OPENED,
-        **stamp._asdict(),
-        command={"type": "open", "name": name, "options": options.model_dump(mode="json", exclude_unset=True)},
-        outcome={"name": name, "ruleset": game.ruleset},
-        effects=effects,
-        summary="The encounter opens.",
-        changes=changes.between(None, scene),
-        table=TableSide(version=1, command={"type": "open"}, outcome={"ruleset": game.ruleset}, effects=effects),
-    )
-    return seal(id, 1, NO_HASH, event)
-
-
-def starting_effects(scene: Scene[Any]) -> tuple[Json, ...]:
-    if scene.alertness is None:
-        return ()
-    return (AlertnessChanged(was=None, now=scene.alertness, why="start").as_json(),)
-
-
 def evolve(encounter: Encounter | None, record: Record) -> Encounter:
     event, version = record.event, record.originator_version
     game = encounter.game if encounter else _game(event.outcome.get("ruleset"))
@@ -152,8 +124,8 @@ def _restore(snapshot: Snapshot) -> Encounter:
 def _apply(game: Game[Any], scene: Scene[Any] | None, record: Record | Snapshot) -> Any:
     try:
         return changes.apply(game, scene, record.changes)
-    except ValidationError as error:
-        where = ".".join(map(str, error.errors()[0]["loc"]))[:200]
+    except changes.Unfit as error:
+        where = str(error)[:200]
         detail = f"Event {record.originator_version} leaves a value that {game.title} cannot hold, at {where}."
         raise Unreadable("damaged_event", detail, private=True) from error
 

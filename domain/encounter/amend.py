@@ -46,7 +46,7 @@ class _Replay:
         if cited:
             command = command.model_copy(update={"event": cited.originator_version})
         roster = {**declaration.context.roster, **original.event.sheets}
-        context = Context(roster, earlier_ids=original.event.actors if original.event.type == command.records else ())
+        context = Context(roster, earlier_ids=original.event.outcome.get("characters", ()))
         sent = replace(declaration, command=command).sent
         declaration = Declaration(
             leaving_kept_faces(command, kept, original.event), declaration.authority, context, sent
@@ -132,7 +132,7 @@ def _as_seen(event: Event, schema: int) -> object:
     told = told_to_table(event)
     if told is None:
         return None
-    return event.type, told._replace(version=0, replaces=None, effects=told.effects if schema == SCHEMA else ())
+    return told._replace(version=0, replaces=None, effects=told.effects if schema == SCHEMA else ())
 
 
 def _unseen(seen: _Replay, originals: Sequence[Record]) -> _Replay:

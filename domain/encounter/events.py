@@ -15,6 +15,7 @@ SCHEMA = 2
 
 OPENED = "encounter_opened"
 PUBLISHED = "encounter_published"
+OUT_OF_SIGHT = "out_of_sight"  # The table's type for what someone does whom it does not see.
 UNDONE = "undone"
 REDONE = "redone"
 REWINDS = (UNDONE, REDONE)
@@ -37,7 +38,8 @@ class Who(NamedTuple):
     name: str
     side: str
     roster: str | None
-    known: bool  # To the table.
+    known: bool  # The table had her in view.
+    known_as: str | None = None  # If she has been renamed out of its sight.
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class TableSide:
     """How an event looks to the table, fixed when it is written. None means the same as for the storyteller."""
 
     version: int
+    type: str | None = None
     actors: tuple[str, ...] | None = None
     command: Json | None = None
     outcome: Json | None = None

@@ -9,12 +9,14 @@ from pydantic import Field
 from domain import limits
 from domain.dice.pools import Roll, RollInput, roller_of
 from domain.encounter.aggregate import Encounter, evolve
-from domain.encounter.events import OPENED, PUBLISHED, REDONE, REWINDS, SCHEMA, UNDONE, Event
+from domain.encounter.changes import Unfit, validated
+from domain.encounter.events import OPENED, OUT_OF_SIGHT, PUBLISHED, REDONE, REWINDS, SCHEMA, UNDONE, Event
 from domain.encounter.records import Record
 from domain.encounter.telling import told_to_table
 from domain.errors import Malformed
 from domain.rulebook.effect import characters_in, read_effect
 from domain.rulebook.game import Game
+from domain.rulebook.scene import Character
 from domain.values import ID_PATTERN, Id, Json, Value
 
 _ID = re.compile(ID_PATTERN)
@@ -76,7 +78,7 @@ class Integrity:
         try:
             _check_shapes(after.game, event)
             unsound = next((part for part, sound in self._parts(before, after, event) if not sound), None)
-        except (ValueError, LookupError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, Unfit) as error:
             detail = f"Event {version}'s command, outcome or effects are not of their types."
             raise Malformed("damaged_event", detail) from error
         if unsound:
@@ -88,12 +90,14 @@ class Integrity:
         yield "id and time", bool(_EVENT_ID.fullmatch(event.id) and _TIME.fullmatch(event.at))
         yield "type", event.type in after.game.outcomes or event.type in (OPENED, PUBLISHED, *REWINDS)
         yield "changes", scene.consistent() and scene.status in _STATUSES and abs(scene.alertness or 0) < _LARGEST
+        yield "memories", all(_remembered(c) for id in event.changes.characters if (c := scene.characters.get(id)))
         yield "number of characters", len(scene.characters) <= limits.CHARACTERS
         yield "Alertness", isinstance(event.changes.scene.get("alertness"), int | None)
         yield "rolls", all(map(_sound, event.rolls)) and all(0 <= n < _LARGEST for n in event.draws.values())
         yield "needs", all(keys.issuperset(need.keys_of_rolls()) for needs in event.needs.values() for need in needs)
         yield "spare dice", all(0 <= d.real <= len(d.faces) <= limits.DICE for d in event.spare_dice.values())
         if side:
+            yield "table's type", side.type in (None, OUT_OF_SIGHT)
             numbers = [own for own in side.effects if isinstance(own, int)]
             rolls, effects = range(len(event.rolls)), range(len(event.effects))
             yield "table's view", all(n in rolls for n in side.rolls) and all(n in effects for n in numbers)
@@ -140,6 +144,15 @@ def _check_shapes(game: Game[Any], event: Event) -> None:
             game.outcomes[event.type].validate_python(event.outcome, strict=True, extra="forbid")
         for effect in event.effects:
             game.effects[effect["type"]].model_validate({name: v for name, v in effect.items() if name != "type"})
+
+
+def _remembered(character: Character) -> bool:
+    if character.last_seen is None:
+        return True
+    remembered = validated(type(character), character.last_seen)
+    return (
+        remembered.keys() >= {"id", "name", "side", "place", *character.outward()} and remembered["id"] == character.id
+    )
 
 
 def _sound(roll: Roll) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from domain.rulebook.effect import Effect, character_fields
 
-OUT_OF_SIGHT = "Something happens out of sight."
+_NOTHING_SEEN = "Something happens out of sight."
 
 
 class _Part(NamedTuple):
@@ -45,7 +45,7 @@ def sentences(effects: Iterable[Effect], names: Mapping[str, str]) -> list[str]:
 
 
 def narrate(effects: Iterable[Effect], names: Mapping[str, str]) -> str:
-    return " ".join(sentences(effects, names)) or OUT_OF_SIGHT
+    return " ".join(sentences(effects, names)) or _NOTHING_SEEN
 
 
 def _spell(effect: Effect, wording: str, actors: list[str], names: Mapping[str, str]) -> str:

@@ -65,7 +65,7 @@ def preview(encounter: Encounter, declaration: Declaration) -> Preview:
     if audience is Audience.TABLE:
         party = frozenset(member.id for member in scene.party())
         dice = _TablesPreview(b"", {}, party=party, against_a_foe=command.target_id() not in (None, *party))
-    play = begin(encounter.game, scene, declaration, dice)
+    command, play = begin(encounter.game, scene, declaration, dice)
     with suppress(_GoesNoFurther):
         carry_out(encounter.game, command, play)
     expected: list[Effect] = play.expected
@@ -73,5 +73,5 @@ def preview(encounter: Encounter, declaration: Declaration) -> Preview:
         knowledge = knowledge_of(scene)
         expected = [read_effect(cut) for effect in expected if (cut := redact_effect(effect.as_json(), knowledge))]
     dice.notes = sentences(expected, {id: character.name for id, character in play.scene.characters.items()})
-    dice.chance_of = command.chance_of
+    dice.chance_of = (dice.contest and dice.contest.of) or command.chance_of
     return dice

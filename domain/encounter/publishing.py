@@ -3,9 +3,10 @@
 from typing import Any
 
 from domain.encounter import changes
-from domain.encounter.aggregate import Encounter, starting_effects
+from domain.encounter.aggregate import Encounter
 from domain.encounter.events import PUBLISHED, Event, Stamp, TableSide
-from domain.encounter.knowledge import meet
+from domain.encounter.knowledge import meet, memory_of
+from domain.encounter.opening import starting_effects
 from domain.encounter.records import Record
 from domain.encounter.room import check_room
 from domain.rulebook.scene import Scene
@@ -15,11 +16,15 @@ def publish(encounter: Encounter, known_at_fork: Scene[Any] | None, stamp: Stamp
     """The table forgets whatever the party met in the draft. It knows what is in sight, and what it knew at a fork."""
     check_room(encounter)
     scene = encounter.scene.copy()
-    met_before = {id for id, c in known_at_fork.characters.items() if c.known} if known_at_fork else ()
+    then = known_at_fork or type(scene)(options=scene.options)
     for id, character in scene.characters.items():
-        character.met = id in met_before
-    scene.visited = known_at_fork.visited if known_at_fork else ()
-    meet(scene)
+        character.met = id in then.characters
+        character.last_seen = memory_of(then.characters[id], then) if character.met else None
+    scene.visited = tuple(place for place in then.visited if place in scene.place_names())
+    scene.links = {
+        key: link.model_copy(update={"found": link.found and key in then.links}) for key, link in scene.links.items()
+    }
+    meet(scene, None)
     effects = starting_effects(scene)
     event = Event(
         type=PUBLISHED,

@@ -8,15 +8,16 @@ from pydantic_core import to_jsonable_python
 from domain.dice.pools import roller_of
 from domain.encounter import changes
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import Event, Stamp, TableSide, Who
+from domain.encounter.events import OUT_OF_SIGHT, Event, Stamp, TableSide, Who
 from domain.encounter.knowledge import knowledge_of, table_can_tell
 from domain.encounter.narration import narrate
 from domain.encounter.records import Record
 from domain.encounter.redaction import About, Knowledge, redact, redact_effect
-from domain.encounter.resolve import Resolution
+from domain.encounter.resolve import Resolution, as_json
 from domain.encounter.room import check_action
 from domain.rulebook.effect import EFFECTS, characters_in, read_effect
 from domain.rulebook.play import Cited
+from domain.rulebook.scene import Character
 from domain.values import Json
 
 
@@ -38,7 +39,8 @@ def record(
     replaces: Record | None = None,
 ) -> Record:
     play, effects = resolution.play, [effect.as_json() for effect in resolution.play.effects]
-    cast = _cast(resolution, effects) | (cited.event.cast if cited else {})
+    knowledge = knowledge_of(play.scene, encounter.scene)
+    cast = _cast(resolution, effects, knowledge) | (cited.event.cast if cited else {})
     names = {id: who.name for id, who in cast.items()}
     whole = _Telling(
         actors=tuple(subject.id for subject in play.subjects),
@@ -64,7 +66,7 @@ def record(
         needs={id: tuple(needs) for id, needs in play.contest.needs.items()} if play.contest else {},
         spare_dice=play.roller.spare,
         sheets=play.sheets,
-        table=_table_side(encounter, resolution, whole, names, cited, replaces),
+        table=_table_side(encounter, resolution, whole, knowledge, cast, cited, replaces),
     )
     sealed = encounter.seal(event)
     check_action(encounter, resolution, sealed)
@@ -80,7 +82,7 @@ class _Telling:
     summary: str
 
 
-def _cast(resolution: Resolution, effects: Iterable[Json]) -> dict[str, Who]:
+def _cast(resolution: Resolution, effects: Iterable[Json], knowledge: Knowledge) -> dict[str, Who]:
     play = resolution.play
     named = [
         *(subject.id for subject in play.subjects),
@@ -88,19 +90,25 @@ def _cast(resolution: Resolution, effects: Iterable[Json]) -> dict[str, Who]:
         *(id for effect in effects for id in characters_in(effect)),
     ]
     everyone = [play.scene.characters.get(id) or play.before.characters[id] for id in dict.fromkeys(named)]
-    return {c.id: Who(c.name, c.side, c.roster, c.known) for c in everyone}
+    return {c.id: Who(c.name, c.side, c.roster, c.id in knowledge.characters, _old_name(c)) for c in everyone}
+
+
+def _old_name(character: Character) -> str | None:
+    name: str = (character.last_seen or {}).get("name", character.name)
+    return None if name == character.name else name
 
 
 def _table_side(
     encounter: Encounter,
     resolution: Resolution,
     whole: _Telling,
-    names: Mapping[str, str],
+    knowledge: Knowledge,
+    cast: Mapping[str, Who],
     cited: Record | None,
     replaces: Record | None,
 ) -> TableSide | None:
     """The table sees an event if it is told of an effect, or if what it knows of the scene changes."""
-    play, knowledge = resolution.play, knowledge_of(resolution.play.scene, encounter.scene)
+    play = resolution.play
     shown = {n: cut for n, effect in enumerate(whole.effects) if (cut := redact_effect(effect, knowledge))}
     if not any(EFFECTS[effect["type"]].is_news for effect in shown.values()) and not table_can_tell(
         encounter.scene, play.scene
@@ -121,11 +129,13 @@ def _table_side(
     actors = tuple(id for id in whole.actors if id in knowledge.characters)
     uncut = {n for n, effect in shown.items() if effect == whole.effects[n]}
     summary = whole.summary
-    if len(uncut) < len(whole.effects):
+    if len(uncut) < len(whole.effects) or any(who.known_as for who in cast.values()):
+        names = {id: who.known_as or who.name for id, who in cast.items()}
         summary = narrate([play.effects[n] if n in uncut else read_effect(cut) for n, cut in shown.items()], names)
     replaced = _side_of(encounter, replaces)
     return TableSide(
         version=encounter.table_version + 1,
+        type=OUT_OF_SIGHT if command["type"] == OUT_OF_SIGHT else None,
         actors=None if actors == whole.actors else actors,
         command=None if command == whole.command else command,
         outcome=None if outcome == whole.outcome else outcome,
@@ -139,12 +149,15 @@ def _table_side(
 def _command_and_outcome(
     encounter: Encounter, resolution: Resolution, whole: _Telling, knowledge: Knowledge, rolls_shown: Sequence[str]
 ) -> tuple[Json, Json]:
-    command, actors = resolution.declaration.command, [id for id in whole.actors if id in knowledge.characters]
+    command, actors = resolution.command, [id for id in whole.actors if id in knowledge.characters]
+    played = whole.command if command is resolution.declaration.command else as_json(command)
+    if whole.actors and not actors and not command.bookkeeping:
+        return {"type": OUT_OF_SIGHT}, {}
     about = About(whole.actors, command.target_id())
-    shown = redact(type(command), whole.command, knowledge, about)
+    shown = redact(type(command), played, knowledge, about)
     if shown is None or (whole.actors and not actors):
         return {"type": command.type}, {}
-    if inputs := {key: given for key, given in whole.command.get("rolls", {}).items() if key in rolls_shown}:
+    if inputs := {key: given for key, given in played.get("rolls", {}).items() if key in rolls_shown}:
         shown["rolls"] = inputs
     outcome = redact(encounter.game.outcome_of[type(command)], whole.outcome, knowledge, about)
     return {"type": command.type, **shown}, outcome or {}

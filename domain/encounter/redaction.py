@@ -18,11 +18,14 @@ from domain.values import Json, squashed
 class Knowledge:
     """What the table knows. Places are squashed, as a command may spell one in its own way."""
 
-    characters: Container[str]
+    characters: Container[str]  # In view, before the event or after it.
+    acquainted: Container[str]
     party: set[str]
     watched: set[str]
-    named_places: Container[str]
+    in_view: set[str]
+    named_places: Mapping[str, str]
     known_places: Container[str]
+    links: Container[str]
 
 
 class About(NamedTuple):
@@ -79,12 +82,19 @@ def always_shown(kind: type) -> list[str]:
     return [name for name, field in _fields_shown(kind).items() if field.seen is Seen.TABLE]
 
 
+@cache
+def shown_out_of_sight(kind: type) -> list[str]:
+    return [name for name, field in _fields_shown(kind).items() if field.seen is Seen.EVEN_OUT_OF_SIGHT]
+
+
 def _allowed(knowledge: Knowledge, about: About) -> list[Seen]:
-    allowed = [Seen.TABLE]
+    allowed = [Seen.TABLE, Seen.EVEN_OUT_OF_SIGHT]
     if knowledge.party.issuperset(about.actors):
         allowed.append(Seen.PARTY)
     if knowledge.watched.issuperset(about.actors):
         allowed.append(Seen.WATCHED)
+    if all(id in knowledge.in_view for id in about.actors if id in knowledge.characters):
+        allowed.append(Seen.IN_VIEW)
     if about.target is not None and about.target in knowledge.party:
         allowed.append(Seen.PARTY_TARGET)
     return allowed
@@ -130,6 +140,8 @@ def _character(id: str, knowledge: Knowledge, about: About) -> Any:
 
 _REFERENCES: dict[object, _Cut] = {
     Refers.CHARACTER: _character,
+    Refers.ACQUAINTANCE: lambda id, knowledge, _: id if id in knowledge.acquainted else _HIDDEN,
+    Refers.LINK: lambda key, knowledge, _: key if key in knowledge.links else _HIDDEN,
     Refers.PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.named_places else _HIDDEN,
     Refers.KNOWN_PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.known_places else _HIDDEN,
 }
@@ -148,7 +160,7 @@ def _each_entry(cut_key: _Cut | None, cut_value: _Cut | None) -> _Cut:
         for key, value in entries.items():
             if cut_key and cut_key(key, knowledge, about) is _HIDDEN:
                 continue
-            whose = About((key,), about.target) if cut_key is _character else about
+            whose = About((key,), about.target) if cut_key in (_character, _REFERENCES[Refers.ACQUAINTANCE]) else about
             if (kept := cut_value(value, knowledge, whose) if cut_value else value) is not _HIDDEN:
                 shown[key] = kept
         return shown

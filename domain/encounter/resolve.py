@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from pydantic_core import to_json
+
 from domain.dice.roller import Roller
 from domain.encounter.knowledge import meet, table_can_tell
-from domain.rulebook.admission import STORYTELLER, Authority, admit
+from domain.encounter.moments import bring_cues_due
+from domain.rulebook.admission import STORYTELLER, Authority, admit, check_role
 from domain.rulebook.command import Command, Deed, Outcome
 from domain.rulebook.game import Game
 from domain.rulebook.play import Context, Play
@@ -29,31 +32,43 @@ class Declaration:
 
     @property
     def sent(self) -> Json:
-        """The fields that were given, as they were understood: padding is not stored."""
-        return self.stored_as or self.command.model_dump(mode="json", exclude_unset=True)
+        return self.stored_as or as_json(self.command)
+
+
+def as_json(command: Command) -> Json:
+    """The fields that were given, as they were understood: padding is not stored."""
+    return command.model_dump(mode="json", exclude_unset=True)
 
 
 @dataclass(frozen=True)
 class Resolution:
     declaration: Declaration
+    command: Command  # The one that was played: the declaration's own, or its cue's.
     play: Play[Any]
     outcome: Outcome
 
 
 def resolve(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: Roller) -> Resolution:
-    play = begin(game, scene, declaration, roller)
-    return Resolution(declaration, play, carry_out(game, declaration.command, play))
+    command, play = begin(game, scene, declaration, roller)
+    return Resolution(declaration, command, play, carry_out(game, command, play))
 
 
-def begin(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: Roller) -> Play[Any]:
-    command, copy = declaration.command, scene.copy()
-    actors = admit(copy, command, declaration.authority, game.turn_rolls)
-    return Play(scene, copy, roller, command.rolls, declaration.context, command.records, actors)
+def begin(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: Roller) -> tuple[Command, Play[Any]]:
+    """Admits the command, or the one that it stands for."""
+    sent, copy, authority = declaration.command, scene.copy(), declaration.authority
+    check_role(sent, authority)
+    held = sent.stands_for(scene)
+    command = game.parse(to_json(held)) if held else sent
+    actors = admit(copy, command, authority, game.turn_rolls)
+    play = Play(scene, copy, roller, command.rolls, declaration.context, game.parse, command.records, actors)
+    if held:
+        sent.play(play)
+    return command, play
 
 
 def carry_out(game: Game[Any], command: Command, play: Play[Any]) -> Outcome:
     outcome = command.play(play)
-    if (text := command.description()) and play.subjects:
+    if (text := command.in_own_words()) and play.subjects:
         speaker = next((subject for subject in play.subjects if subject.known), play.subjects[0])
         play.effects.insert(0, Described(actor=speaker.id, text=text))
     if isinstance(command, Deed) and command.end_turn:
@@ -63,14 +78,15 @@ def carry_out(game: Game[Any], command: Command, play: Play[Any]) -> Outcome:
         for subject in play.subjects:
             play.unveil(subject)
         _follow_through(game, play)
+    bring_cues_due(play)
     if command.override:
         play.tell(Overridden(reason=command.override))
     return outcome
 
 
 def _follow_through(game: Game[Any], play: Play[Any]) -> None:
-    meet(play.scene)
     game.aftermath(play)
+    meet(play.scene, play.before)
 
 
 def _gives_itself_away(command: Command, play: Play[Any]) -> bool:

@@ -8,6 +8,8 @@ from domain.encounter.records import Record
 from domain.encounter.resolve import Resolution
 from domain.errors import Refusal
 
+_MEASURE_EVERY = 32 << 10
+
 
 def check_room(encounter: Encounter, events: int = 1, *, spare: bool = False) -> None:
     """Undoing and ending may use the `spare` room of a full encounter."""
@@ -27,7 +29,10 @@ def check_action(encounter: Encounter, resolution: Resolution, sealed: Record) -
         raise Refusal(
             "too_much_at_once", f"One action is at most {most >> 20} MiB when stored. Do it in smaller steps."
         )
-    if not ending and (size := len(to_json(resolution.play.scene))) > limits.SCENE_BYTES:  # noqa: SIM102
-        if size > len(to_json(encounter.scene)):
+    # Measuring is slow, and characters' own actions add little, so those are measured only now and then.
+    passes_a_mark = (encounter.size + len(sealed.body)) // _MEASURE_EVERY > encounter.size // _MEASURE_EVERY
+    if not ending and (passes_a_mark or resolution.command.sender == "storyteller"):
+        size = len(to_json(resolution.play.scene))
+        if size > limits.SCENE_BYTES and size > len(to_json(encounter.scene)):
             detail = f"A scene holds at most {limits.SCENE_BYTES >> 20} MiB. Remove what is no longer needed."
             raise Refusal("scene_too_large", detail)

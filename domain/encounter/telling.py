@@ -11,6 +11,7 @@ from domain.values import Json
 
 class Telling(NamedTuple):
     version: int
+    type: str
     actors: tuple[str, ...]
     command: Json
     rolls: tuple[Roll, ...]
@@ -27,6 +28,7 @@ def telling(record: Record, *, audience: Audience) -> Telling | None:
         return None if event.table and event.table.again else told_to_table(event)
     return Telling(
         version=record.originator_version,
+        type=event.type,
         actors=event.actors,
         command=event.command,
         rolls=event.rolls,
@@ -43,6 +45,7 @@ def told_to_table(event: Event) -> Telling | None:
         return None
     return Telling(
         version=side.version,
+        type=side.type or event.type,
         actors=event.actors if side.actors is None else side.actors,
         command=event.command if side.command is None else side.command,
         rolls=tuple([event.rolls[n] for n in side.rolls]),

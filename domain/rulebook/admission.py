@@ -32,8 +32,6 @@ STORYTELLER = Authority()
 
 def admit(scene: Scene[Any], command: Command, authority: Authority, turn_rolls: tuple[str, ...]) -> list[Character]:
     """The command's actors, or the reason why it cannot be played. `turn_rolls` are those that ending a turn makes."""
-    if authority.is_player:
-        _check_role(command)
     actors = [_find(scene, id, authority) for id in dict.fromkeys(command.actor_ids())]
     others = {id: _find(scene, id, authority) for id in command.other_ids()}
     own_rolls = (*command.own_purposes(), *(turn_rolls if isinstance(command, Deed) and command.end_turn else ()))
@@ -92,7 +90,9 @@ def _roller(
     return roller
 
 
-def _check_role(command: Command) -> None:
+def check_role(command: Command, authority: Authority) -> None:
+    if not authority.is_player:
+        return
     if command.sender == "storyteller":
         raise Forbidden("storyteller_only", f"Only the storyteller may send `{command.type}`.")
     for name in ("override", *command.storyteller_fields):

@@ -39,7 +39,7 @@ class Command(Value):
     )
     rolls: Mapping[str, RollInput] = Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")
 
-    label: ClassVar[str]
+    title: ClassVar[str]
     example: ClassVar[Json] = {}
     records: ClassVar[str]  # The type of its event.
     also_records: ClassVar[tuple[str, ...]] = ()
@@ -73,12 +73,16 @@ class Command(Value):
     def own_purposes(self) -> tuple[str, ...]:
         return self.own_rolls
 
-    def description(self) -> str | None:
+    def in_own_words(self) -> str | None:
         """What its actor does, in the sender's words."""
         return None
 
     def cites(self) -> int | None:
         """An earlier event that it needs, in `Context.cited`."""
+        return None
+
+    def stands_for(self, scene: Any) -> Json | None:
+        """Another command that is played after this one, and whose event this is."""
         return None
 
     def waits_for_approval(self) -> bool:
@@ -117,7 +121,7 @@ class Deed(Command):
 
     sender: ClassVar[Sender] = "character"
 
-    def description(self) -> str | None:
+    def in_own_words(self) -> str | None:
         return self.text
 
 

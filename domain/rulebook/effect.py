@@ -51,11 +51,12 @@ class Effect(Value):
 
 
 EFFECTS: dict[str, type[Effect]] = {}
+_WHO = (Refers.CHARACTER, Refers.ACQUAINTANCE)
 
 
 @cache
 def character_fields(kind: type[Effect]) -> tuple[str, ...]:
-    return tuple(name for name, hint in fields_of(kind).items() if Refers.CHARACTER in marks_in(hint))
+    return tuple(name for name, hint in fields_of(kind).items() if any(mark in _WHO for mark in marks_in(hint)))
 
 
 def characters_in(stored: Json) -> Iterator[str]:

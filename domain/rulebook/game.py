@@ -126,4 +126,5 @@ class Game(Generic[S]):
             else self.in_full(scene, c, self.open_actions(scene, c, player=player))
             for id, c in scene.characters.items()
         }
-        return self.view(scene, characters)
+        shown = self.view(scene, characters)
+        return shown if player else {**shown, "cues": views.cues(scene)}

@@ -1,7 +1,7 @@
 """The workbench on which one command is played: a private copy of the scene, the dice, and the effects so far."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -41,6 +41,7 @@ class Play(Generic[S]):
     roller: Roller
     inputs: Mapping[str, RollInput]
     context: Context
+    parse: Callable[[bytes], Any]  # Reads a command of this game.
     event_type: str
     subjects: list[Any]  # The command's actors.
     effects: list[Effect] = field(default_factory=list)

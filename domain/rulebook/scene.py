@@ -7,16 +7,19 @@ copy, never the aggregate's own scene.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import Field
 
-from domain.rulebook.seen import CharacterIds, KnownPlace, PartyOnly, Public, Refers
+from domain.rulebook.cue import Cue
+from domain.rulebook.map import Link, Patrol, Place, neighbours
+from domain.rulebook.seen import Acquaintances, KnownPlace, LinkKey, PartyOnly, Public, Refers
 from domain.values import Amount, Id, Json, Name, Value, same_as
 
 PARTY = "party"
 FOES = "foes"
 DEFAULT_PLACE = "main"
+NOWHERE = ""  # Where the table has a foe once it has lost track of him.
 
 
 class Condition(Value):
@@ -25,6 +28,7 @@ class Condition(Value):
     label: Name
     purpose: str = Field(description="The rolls that it applies to.")
     amount: Amount
+    until: Literal["turn", "round", "fight"] | None = None
 
 
 class Traits(Value):
@@ -54,7 +58,7 @@ class Options(Value):
 
 @dataclass(kw_only=True, eq=False)
 class Character:
-    id: Public[Annotated[Id, Refers.CHARACTER]]
+    id: Public[Annotated[Id, Refers.ACQUAINTANCE]]
     name: Public[str]
     side: Public[str]
     place: Public[str]
@@ -66,6 +70,19 @@ class Character:
     hiding: Public[bool] = False
     stealth: PartyOnly[int] = 0
     conditions: PartyOnly[tuple[Condition, ...]] = ()
+    patrol: Patrol | None = None
+    last_seen: Json | None = None  # While he is out of the party's sight, what the table remembers of him.
+
+    # The fields that go on into a new encounter.
+    kept_by_the_party: ClassVar[tuple[str, ...]] = ("id", "name", "side", "traits", "roster")
+    kept_by_a_location: ClassVar[tuple[str, ...]] = (
+        *kept_by_the_party,
+        "place",
+        "secret",
+        "hiding",
+        "stealth",
+        "patrol",
+    )
 
     @property
     def known(self) -> bool:
@@ -80,9 +97,16 @@ class Character:
         """A secret character counts for nothing in the contests, flags and refusals of those who are not."""
         return not self.secret or other.secret
 
-    def outward_traits(self) -> Traits:
-        """What stands in for a foe's sheet when a player's command is checked against what the table knows."""
+    def is_hidden_from(self, other: "Character") -> bool:
+        return self.hiding
+
+    def stand_in_traits(self) -> Traits:
+        """What takes the place of a foe's sheet in the scene as the table knows it."""
         return type(self.traits)()
+
+    def outward(self) -> Json:
+        """Values for fields of his in that scene, for what shows of a foe although it follows from his sheet."""
+        return {}
 
 
 C = TypeVar("C", bound=Character)
@@ -95,19 +119,30 @@ class Scene(Generic[C]):
     characters: dict[str, C] = field(default_factory=dict)
     status: Public[str] = "exploring"
     round: Public[int] = 0
-    acting: Public[CharacterIds] = ()
+    acting: Public[Acquaintances] = ()
     alertness: Public[int | None] = None
     conditions: Public[Mapping[KnownPlace, tuple[Condition, ...]]] = field(default_factory=dict)
     visited: Public[tuple[str, ...]] = ()  # The places that the party has been in or in sight of.
+    places: Public[Mapping[KnownPlace, Place]] = field(default_factory=dict)
+    links: Public[Mapping[LinkKey, Link]] = field(default_factory=dict)
+    time: Public[int] = 0
+    cues: Mapping[str, Cue] = field(default_factory=dict)
 
     def copy(self) -> Self:
-        scene = _clone(self)
-        scene.characters = {id: _clone(character) for id, character in self.characters.items()}
+        scene = clone(self)
+        scene.characters = {id: clone(character) for id, character in self.characters.items()}
         return scene
 
     def in_sight_of(self, place: str) -> tuple[str, ...]:
         """The places that can be seen from one, itself first. Every question of who sees whom comes here."""
-        return (place,)
+        return neighbours(self.links).in_sight.get(place, (place,)) if self.links else (place,)
+
+    def in_earshot_of(self, place: str) -> tuple[str, ...]:
+        return (place, *(end for end, link in self.ways_from(place).items() if link.sound))
+
+    def ways_from(self, place: str) -> Mapping[str, Any]:
+        """Its links, by the place at the other end."""
+        return neighbours(self.links).of.get(place, {}) if self.links else {}
 
     def within_sight(self, place: str) -> list[C]:
         """Everyone, secret or not, in order of arrival."""
@@ -128,7 +163,21 @@ class Scene(Generic[C]):
         return [c for c in (self.within_sight(place) if place else self.characters.values()) if c.in_party]
 
     def place_called(self, label: str) -> str:
-        return same_as(label, [*(c.place for c in self.characters.values()), *self.conditions, *self.visited])
+        return label if label in self.places else same_as(label, self.place_names())
+
+    def place_names(self) -> list[str]:
+        occupied = [character.place for character in self.characters.values() if character.place != NOWHERE]
+        return list(dict.fromkeys([*self.visited, *occupied, *self.conditions, *self.places]))
+
+    def place_renamed(self, old: str, new: str) -> None:
+        """For a game whose own fields name places."""
+
+    def welcome(self, character: C) -> None:
+        self.characters[character.id] = character
+
+    def is_free(self, character: C) -> bool:
+        """To walk a patrol."""
+        return not self.fighting(character)
 
     def side_called(self, label: str) -> str:
         return same_as(label, [PARTY, FOES, *(c.side for c in self.characters.values())])
@@ -150,14 +199,15 @@ class Scene(Generic[C]):
 
     def consistent(self) -> bool:
         keyed = all(id == character.id for id, character in self.characters.items())
-        return keyed and all(id in self.characters for id in self.mentioned())
+        routes = all(c.patrol.route for c in self.characters.values() if c.patrol)
+        return keyed and routes and all(id in self.characters for id in self.mentioned())
 
 
 def _applying(conditions: Iterable[Condition], purposes: tuple[str, ...]) -> list[tuple[str, int]]:
     return [(condition.label, condition.amount) for condition in conditions if condition.purpose in purposes]
 
 
-def _clone(original: T) -> T:
+def clone(original: T) -> T:
     # Several times faster than copy.copy, and every command copies every character.
     clone = object.__new__(type(original))
     clone.__dict__ = original.__dict__.copy()

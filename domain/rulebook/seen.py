@@ -22,21 +22,27 @@ class Seen(Enum):
 
     STORYTELLER = auto()
     TABLE = auto()
+    EVEN_OUT_OF_SIGHT = auto()  # Of a foe's state, the table otherwise has only what it last saw.
     PARTY = auto()  # The table sees it if it is about a party member.
     PARTY_TARGET = auto()  # …if the target is a party member.
     WATCHED = auto()  # …if it is about someone whom the table had in view before this event.
+    IN_VIEW = auto()  # …or has in view after it.
 
 
 Public = Annotated[T, Seen.TABLE]
 PartyOnly = Annotated[T, Seen.PARTY]
+IfInView = Annotated[T, Seen.IN_VIEW]
+EvenOutOfSight = Annotated[T, Seen.EVEN_OUT_OF_SIGHT]
 
 
 class Refers(Enum):
     """One that the table does not know drops out of a list, and otherwise hides the whole of what it is a field of."""
 
-    CHARACTER = auto()
+    CHARACTER = auto()  # The table has him in view.
+    ACQUAINTANCE = auto()  # The table has met him, and knows his place in the order wherever he is.
     PLACE = auto()  # The table has heard its name.
     KNOWN_PLACE = auto()  # The table knows what it is like.
+    LINK = auto()
     IF_KNOWN = auto()  # On a field: it is null instead, and the rest is shown.
 
 
@@ -45,6 +51,9 @@ IfKnown = Annotated[T, Refers.IF_KNOWN]
 # In the scene, outcomes and effects.
 CharacterId = Annotated[str, Refers.CHARACTER]
 CharacterIds = tuple[CharacterId, ...]
+Acquaintance = Annotated[str, Refers.ACQUAINTANCE]
+Acquaintances = tuple[Acquaintance, ...]
+LinkKey = Annotated[str, Refers.LINK]
 PlaceName = Annotated[str, Refers.PLACE]
 KnownPlace = Annotated[str, Refers.KNOWN_PLACE]
 

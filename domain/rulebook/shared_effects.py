@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from domain.rulebook.effect import Count, Effect
-from domain.rulebook.seen import CharacterId, PlaceName, Public, Seen
+from domain.rulebook.seen import Acquaintance, CharacterId, IfInView, Public, Seen
 
 
 class Described(Effect):
@@ -55,23 +55,25 @@ class CoverBlown(Effect):
 class Moved(Effect):
     actor: Public[CharacterId]
     was: Annotated[str, Seen.WATCHED]
-    now: Public[PlaceName]
+    now: IfInView[str]
     how: Public[Literal["move", "sneak", "adjust"]]
 
     seen = Seen.TABLE
 
     def wording(self) -> str:
-        return "{actor} moves to {now}." if self.how == "move" else ""
+        if self.how != "move":
+            return ""
+        return "{actor} moves to {now}." if self.now else "{actor} moves out of sight."
 
 
 class TurnBegan(Effect):
-    actor: Public[CharacterId]
+    actor: Public[Acquaintance]
 
     seen = Seen.TABLE
 
 
 class TurnEnded(Effect):
-    actor: Public[CharacterId]
+    actor: Public[Acquaintance]
 
     seen = Seen.TABLE
     says = "{actor}'s turn ends."
@@ -102,6 +104,23 @@ class AlertnessChanged(Effect):
     def counts(self) -> Iterator[Count]:
         change = 0 if self.was is None else self.now - self.was
         yield Count("alertness", None, self.reason or self.why, (change, self.now))
+
+
+class AlarmRaised(Effect):
+    """By a character, or by Alertness reaching its limit."""
+
+    actor: Public[CharacterId | None] = None
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        return "{actor} raises the alarm." if self.actor else "The alarm is raised."
+
+
+class CueCameDue(Effect):
+    name: str
+
+    says = "A cue is due: {name}."
 
 
 class Unveiled(Effect):

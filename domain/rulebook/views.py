@@ -1,11 +1,15 @@
 """What every game's state shows. The table's is made the same way, from the scene as the table knows it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NotRequired, cast
 
 from typing_extensions import TypedDict
 
+from domain.rulebook.map import Place
 from domain.rulebook.scene import Character, Condition, Scene
+from domain.values import Json
+
+_BARE = Place()
 
 # The command types that would be accepted from a character, each with its targets if it takes one.
 OpenActions = dict[str, list[str] | None]
@@ -17,18 +21,63 @@ class Glimpse(TypedDict):
     id: str
     name: str
     side: str
-    place: str
+    place: str | None
+    in_sight: bool  # Of the party. If not, the table has him as it last saw him.
     hiding: bool
     actions: list[str]
 
 
+class PatrolView(TypedDict):
+    route: Sequence[str]
+    position: int
+    next: str
+
+
 class CharacterView(Glimpse):
+    patrol: NotRequired[PatrolView]
     stealth: int
     targets: dict[str, list[str]]
     traits: dict[str, Any]
     conditions: Sequence[Condition]
     secret: bool
     met: bool
+
+
+class PlaceView(TypedDict):
+    """Of a place that is not `known`, the table has only the name."""
+
+    known: bool
+    visited: bool
+    description: str | None
+    notes: NotRequired[str]
+    x: float | None
+    y: float | None
+
+
+class LinkView(TypedDict):
+    between: Sequence[str]
+    label: str | None
+    walk: bool
+    sight: bool
+    sound: bool
+    secret: bool
+    range: NotRequired[str]
+    open_ground: NotRequired[bool]
+    terrain: NotRequired[int]
+
+
+class MapView(TypedDict):
+    places: dict[str, PlaceView]
+    links: list[LinkView]
+
+
+class CueView(TypedDict):
+    when: Json
+    text: str | None
+    command: Json | None
+    repeat: bool
+    due: bool
+    stage: str
 
 
 class Setting(TypedDict):
@@ -41,6 +90,9 @@ class Setting(TypedDict):
     approval: bool
     places: list[str]
     conditions: Mapping[str, tuple[Condition, ...]]
+    map: MapView
+    time: int
+    cues: NotRequired[dict[str, CueView]]  # The storyteller's alone.
 
 
 class SceneView(Setting):
@@ -52,15 +104,16 @@ def glimpse(character: Character) -> Glimpse:
         "id": character.id,
         "name": character.name,
         "side": character.side,
-        "place": character.place,
+        "place": character.place or None,
+        "in_sight": character.known and character.last_seen is None,
         "hiding": character.hiding,
         "actions": [],
     }
 
 
 def in_full(scene: Scene[Any], character: Character, actions: OpenActions) -> CharacterView:
-    return {
-        **glimpse(character),
+    shown: CharacterView = {
+        **glimpse(character),  # type: ignore[typeddict-item]
         "actions": list(actions),
         "targets": {name: targets for name, targets in actions.items() if targets},
         "stealth": character.stealth,
@@ -69,18 +122,50 @@ def in_full(scene: Scene[Any], character: Character, actions: OpenActions) -> Ch
         "secret": character.secret,
         "met": character.met,
     }
+    if patrol := character.patrol:
+        shown["patrol"] = {"route": patrol.route, "position": patrol.position, "next": patrol.next_stop}
+    return shown
 
 
 def setting(scene: Scene[Any]) -> Setting:
-    places = [*scene.visited, *(character.place for character in scene.characters.values()), *scene.conditions]
+    names = scene.place_names()
     return {
         "status": scene.status,
         "round": scene.round,
         "acting": scene.acting,
         "alertness": scene.alertness,
         "approval": scene.options.approval,
-        "places": list(dict.fromkeys(places)),
+        "places": names,
         "conditions": scene.conditions,
+        "map": {
+            "places": {name: _place(scene, name) for name in names},
+            "links": [cast(LinkView, link.shown) for link in scene.links.values()],
+        },
+        "time": scene.time,
+    }
+
+
+def _place(scene: Scene[Any], name: str) -> PlaceView:
+    place, visited = scene.places.get(name, _BARE), name in scene.visited
+    shown = PlaceView(
+        known=place.known or visited, visited=visited, description=place.description, x=place.x, y=place.y
+    )
+    if place.notes:
+        shown["notes"] = place.notes
+    return shown
+
+
+def cues(scene: Scene[Any]) -> dict[str, CueView]:
+    return {
+        name: CueView(
+            when=cue.when.model_dump(exclude_none=True),
+            text=cue.text,
+            command=cue.command,
+            repeat=cue.repeat,
+            due=cue.stage == "due",
+            stage=cue.stage,
+        )
+        for name, cue in scene.cues.items()
     }
 
 

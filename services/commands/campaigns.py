@@ -19,6 +19,7 @@ from domain.campaign.aggregate import (
 )
 from domain.encounter import aggregate as encounters
 from domain.encounter.aggregate import Encounter
+from domain.encounter.opening import Origins, open_encounter
 from domain.errors import Malformed, Refusal
 from domain.games.registry import GAMES
 from domain.values import parsed
@@ -79,7 +80,14 @@ class Campaigns:
         return (await self._write(id, edits, (), once))[0]
 
     async def open_encounter(
-        self, at: AtCampaign, name: str, given: object, *, draft: bool, once: Once | None = None
+        self,
+        at: AtCampaign,
+        name: str,
+        given: object,
+        *,
+        draft: bool,
+        once: Once | None = None,
+        origins: Origins | None = None,
     ) -> tuple[Encounter, Listing]:
         game = GAMES[at.campaign.ruleset]
         options = parsed(game.options, to_json(given))
@@ -88,8 +96,13 @@ class Campaigns:
             if earlier_id not in at.campaign.encounters:
                 raise Malformed("unknown_encounter", "The options name an encounter that is not in this campaign.")
             earlier = (await self._aggregates.get(earlier_id, encounters.project)).scene
-        opening = encounters.open_encounter(
-            new_encounter_id(at.campaign), name, game, options, earlier, at.caller.stamp()
+        opening = open_encounter(
+            new_encounter_id(at.campaign),
+            name,
+            game,
+            options,
+            replace(origins or Origins(), earlier=earlier),
+            at.caller.stamp(),
         )
         listed = EncounterListed(opening.originator_id, Listing(name, timestamp(), draft))
         changed = await self.change(at.campaign.id, lambda campaign: listed, [opening], once=once)

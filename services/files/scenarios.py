@@ -7,9 +7,10 @@ from pydantic_core import to_json
 
 from domain.dice.roller import Roller
 from domain.encounter import undo as rewind
-from domain.encounter.aggregate import Encounter, open_encounter, project
+from domain.encounter.aggregate import Encounter, project
 from domain.encounter.decide import decide
 from domain.encounter.events import Stamp
+from domain.encounter.opening import open_encounter
 from domain.encounter.publishing import publish
 from domain.encounter.records import Record
 from domain.encounter.resolve import Declaration

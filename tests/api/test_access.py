@@ -25,6 +25,7 @@ OPEN_TO_PLAYERS = {
     *(f"POST /v1/encounters/{{encounter}}{p}" for p in ("/commands", "/preview")),
     "DELETE /v1/encounters/{encounter}/proposals/{proposal}",
     "POST /v1/encounters/{encounter}/proposals/{proposal}/answer",
+    "GET /v1/encounters/{encounter}/ways",
 }
 OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
 

@@ -15,9 +15,10 @@ from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter import amend
 from domain.encounter import undo as rewind
-from domain.encounter.aggregate import evolve, open_encounter
+from domain.encounter.aggregate import evolve
 from domain.encounter.decide import Wait, citing, decide, decide_for_player, dice_seed
 from domain.encounter.events import Stamp
+from domain.encounter.opening import Origins, open_encounter
 from domain.encounter.preview import preview
 from domain.encounter.publishing import publish
 from domain.encounter.resolve import Declaration
@@ -53,11 +54,11 @@ def roll(event, key):
 
 
 class Table:
-    def __init__(self, ruleset, seed=b"seed", earlier=None, **options):
+    def __init__(self, ruleset, seed=b"seed", earlier=None, origins=None, **options):
         self.game, self.seed, self._ids = GAMES[ruleset], seed, count()
         self.records, self.versions = [], []
-        scene = earlier.encounter.scene if earlier else None
-        self._keep(open_encounter("e", "Test", self.game, self.game.options(**options), scene, self.stamp()))
+        origins = origins or Origins(earlier.encounter.scene if earlier else None)
+        self._keep(open_encounter("e", "Test", self.game, self.game.options(**options), origins, self.stamp()))
 
     @property
     def encounter(self):

@@ -35,8 +35,7 @@ class Scene(scene.Scene[Character]):
 class AddCharacter(cast.AddCharacter):
     traits: Traits = Traits()
 
-    def create(self, scene, **basics):
-        return Character(**basics)
+    character_type = Character
 
 
 class Snuffed(Effect):
@@ -54,7 +53,7 @@ class Snuff(Action):
 
     type: Literal["snuff"]
 
-    label = "Snuff the candle"
+    title = "Snuff the candle"
     example: ClassVar = {"actor": "kira"}
     records = "candle_snuffed"
     own_rolls = ("guile",)

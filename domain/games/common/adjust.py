@@ -48,7 +48,7 @@ class Adjust(OfOneCharacter):
     set: PartyOnly[Values]
     reason: Text | None = None
 
-    label = "Adjust"
+    title = "Adjust"
     records = "character_adjusted"
     bookkeeping = True
 

@@ -1,6 +1,6 @@
 """Commands that add, change, move and remove characters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -14,7 +14,7 @@ from domain.rulebook.command import Command, Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.scene import DEFAULT_PLACE, FOES, Character, Scene, Sheet, Traits
-from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen, Several
+from domain.rulebook.seen import Acquaintance, CharacterId, PartyOnly, Public, Seen, Several
 from domain.values import Id, Ids, Json, Name, id_from, unused
 
 
@@ -31,7 +31,7 @@ class Entered(Effect):
 
 
 class Left(Effect):
-    actor: Public[CharacterId]
+    actor: Public[Acquaintance]
 
     seen = Seen.TABLE
     says = "{actor} leaves the scene."
@@ -57,9 +57,10 @@ class AddCharacter(Command):
     from_roster: PartyOnly[Id | Ids | None] = Field(default=None, description="One roster id, or several.")
     count: Public[Annotated[int, Field(ge=1, le=limits.CHARACTERS)]] = 1
 
-    label = "Add a character"
+    title = "Add a character"
     records = "character_added"
     bookkeeping = adds_characters = True
+    character_type: ClassVar[Callable[..., Character]]
 
     @model_validator(mode="after")
     def _named(self) -> Self:
@@ -75,9 +76,6 @@ class AddCharacter(Command):
     def _number(self) -> int:
         return self.count * (len(set(self.from_roster)) if isinstance(self.from_roster, tuple) else 1)
 
-    def create(self, scene: Any, **basics: Any) -> Character:
-        raise NotImplementedError
-
     def play(self, play: Play[Any]) -> Added:
         scene: Scene[Any] = play.scene
         if len(scene.characters) + self._number > limits.CHARACTERS:
@@ -89,8 +87,7 @@ class AddCharacter(Command):
                 usual_id, name = self._identity(scene, roster_id, self.name or sheet.name)
                 if (id := next(chosen_ids, usual_id)) in scene.characters:
                     raise Refusal("duplicate_character", f"The id `{id}` is taken. Choose another, or leave it out.")
-                scene.characters[id] = self.create(
-                    scene,
+                newcomer = type(self).character_type(
                     id=id,
                     name=name,
                     side=scene.side_called(self.side or sheet.side),
@@ -100,7 +97,8 @@ class AddCharacter(Command):
                     roster=roster_id,
                     secret=self.secret,
                 )
-                play.subjects.append(scene.characters[id])
+                scene.welcome(newcomer)
+                play.subjects.append(newcomer)
                 play.tell(Entered(actor=id, place=place, secret=self.secret))
         for key in self.rolls:
             if split_key(key)[0] not in scene.characters:
@@ -141,7 +139,7 @@ class RemoveCharacter(OfOneCharacter):
 
     type: Literal["remove_character"]
 
-    label = "Remove"
+    title = "Remove"
     example: ClassVar[Json] = {"actor": "guard"}
     records = "character_removed"
     bookkeeping = True

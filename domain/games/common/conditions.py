@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from domain import limits
-from domain.errors import Refusal
 from domain.rulebook.command import Command, Nothing
 from domain.rulebook.effect import Effect
+from domain.rulebook.places import make_place
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Condition
 from domain.rulebook.seen import CharacterId, KnownPlace, PartyOnly, Public, Seen, Someone, Somewhere
@@ -53,7 +52,7 @@ class SetConditions(Command):
     actor: Public[Someone | None] = None
     conditions: PartyOnly[Annotated[tuple[Condition, ...], MOST_CONDITIONS]]
 
-    label = "Set conditions"
+    title = "Set conditions"
     records = "conditions_set"
     bookkeeping = True
 
@@ -69,9 +68,7 @@ class SetConditions(Command):
     def play(self, play: Play[Any]) -> Nothing:
         scene, conditions = play.scene, [condition.model_dump(mode="json") for condition in self.conditions]
         if self.place:
-            place = scene.place_called(self.place)
-            if self.conditions and place not in scene.conditions and len(scene.conditions) >= limits.PLACES:
-                raise Refusal("too_many_places", f"At most {limits.PLACES} places can have conditions.")
+            place = make_place(scene, self.place) if self.conditions else scene.place_called(self.place)
             scene.conditions = {at: held for at, held in {**scene.conditions, place: self.conditions}.items() if held}
             play.tell(PlaceConditionsSet(place=place, conditions=conditions))
         for actor in play.subjects:

@@ -1,15 +1,18 @@
 """Moving in the open, and stepping out of hiding."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Literal
 
+from pydantic import Field
+
+from domain.rulebook import ways
 from domain.rulebook.command import Action, GroupAction, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Scene
-from domain.rulebook.seen import CharacterId, Public, Seen, Somewhere
-from domain.values import Json
+from domain.rulebook.seen import CharacterId, IfInView, Public, Seen
+from domain.values import Json, Name
 
 MUST_SNEAK = Objection("storyteller_only", "{actor} is hiding: use `sneak`, or ask the storyteller for the move.")
 MID_FIGHT = Objection("storyteller_only", "{actor} is in the fight: ask the storyteller for the move.")
@@ -26,10 +29,10 @@ class Stayed(Effect):
     """A move to where she already was."""
 
     actor: Public[CharacterId]
-    place: Public[str]
+    place: IfInView[str]
 
     seen = Seen.TABLE
-    says = "{actor} moves within {place}."
+    says = "{actor} moves[ within {place}]."
 
 
 class Reveal(Action):
@@ -37,7 +40,7 @@ class Reveal(Action):
 
     type: Literal["reveal"]
 
-    label = "Reveal"
+    title = "Reveal"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "revealed"
 
@@ -53,24 +56,44 @@ class Reveal(Action):
 
 
 class Move(GroupAction):
-    """Change place with no Stealth roll. Whoever is hiding stays so."""
+    """Change place with no Stealth roll. Whoever is hiding stays so. With links it crosses one, and takes the move."""
 
     type: Literal["move"]
-    to: Public[Somewhere]
+    to: IfInView[Name]
+    free: bool = Field(
+        default=False, title="Anywhere, at no cost", description="The storyteller's, where there are links."
+    )
 
-    label = "Move"
+    title = "Move"
     example: ClassVar[Json] = {"actors": ["kira", "bram"], "to": "hall"}
     records = "moved"
+    storyteller_fields = ("free",)
+
+    def objections_to_walking(self, scene: Any, actor: Any) -> Iterable[Objection]:
+        """Whatever the way, such as the turn's move being spent."""
+        return ()
+
+    def walk(self, scene: Any, actor: Any) -> None:
+        """Spend the turn's move."""
+
+    def objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:
+        if scene.links and not self.free:
+            yield from self.objections_to_walking(scene, actor)
+            yield from ways.no_way(scene, actor, getattr(self, "to", None))
 
     def player_objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:
         if actor.hiding:
             yield MUST_SNEAK
-        if scene.fighting(actor):
+        if scene.fighting(actor) and not scene.links:
             yield MID_FIGHT
+        yield from ways.no_way_for_a_player(scene, actor, getattr(self, "to", None))
 
     def play(self, play: Play[Any]) -> Nothing:
         place = play.scene.place_called(self.to)
         for actor in play.subjects:
+            if play.scene.links and not self.free:
+                self.walk(play.scene, actor)
+                ways.cross(play, actor, place)
             if actor.place == place:
                 play.tell(Stayed(actor=actor.id, place=place))
             play.move(actor, place, "move")

@@ -29,7 +29,7 @@ class Disclose(Command):
     type: Literal["disclose"]
     event: Version
 
-    label = "Show the table these rolls"
+    title = "Show the table these rolls"
     example: ClassVar[Json] = {"event": 5}
     records = DISCLOSED
 
@@ -69,7 +69,7 @@ class Note(Command):
     text: Public[Text]
     secret: bool = Field(default=False, title="For the storyteller only")
 
-    label = "Note"
+    title = "Note"
     example: ClassVar[Json] = {"text": "The bell tolls midnight."}
     records = "noted"
     sender = "anyone"
@@ -97,7 +97,7 @@ class SetApproval(Command):
     type: Literal["set_approval"]
     approval: Public[bool]
 
-    label = "Approval"
+    title = "Approval"
     example: ClassVar[Json] = {"approval": True}
     records = "approval_set"
 
@@ -117,7 +117,7 @@ class EndCombat(Command):
 
     type: Literal["end_combat"]
 
-    label = "End combat"
+    title = "End combat"
     records = "combat_ended"
     works_when_full = True
 
@@ -139,7 +139,7 @@ class EndEncounter(Command):
 
     type: Literal["end_encounter"]
 
-    label = "End encounter"
+    title = "End encounter"
     records = "encounter_ended"
     works_when_full = True
 

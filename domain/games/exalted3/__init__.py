@@ -1,8 +1,12 @@
 """Exalted, third edition."""
 
+from domain.games.common.cues import DismissCue, RemoveCue, SetCue
+from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
+from domain.games.common.patrols import SetPatrol
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
 from domain.games.exalted3 import views
 from domain.games.exalted3.aftermath import aftermath
+from domain.games.exalted3.alarm import RaiseAlarm
 from domain.games.exalted3.attack import Ambush, Attack
 from domain.games.exalted3.cast import AddCharacter, Adjust, RemoveCharacter, SetConditions
 from domain.games.exalted3.combat import EndTurn, NextRound, OtherAction, Rush, end_turns
@@ -11,6 +15,7 @@ from domain.games.exalted3.go_to_ground import GoToGround, GroundRoll
 from domain.games.exalted3.hide import Hide, Reveal
 from domain.games.exalted3.hold_at_bay import HoldAtBay, HoldRound, HoldShowdown, KeepHolding, Release
 from domain.games.exalted3.join_battle import JoinBattle
+from domain.games.exalted3.mapping import PassTime, PlayCue, SetLink
 from domain.games.exalted3.search import Search
 from domain.games.exalted3.sneak import Move, Sneak
 from domain.games.exalted3.state import Character, Options, Scene, Traits
@@ -27,6 +32,8 @@ EXALTED3 = Game(
     commands=(
         *(HoldRound, HoldShowdown, KeepHolding, Release, GroundRoll),
         *(Hide, Sneak, Search, Ambush, Attack, HoldAtBay, GoToGround, Rush, Reveal, Move, OtherAction, EndTurn),
+        *(RaiseAlarm, PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
+        *(SetCue, PlayCue, DismissCue, RemoveCue),
         *(JoinBattle, NextRound, EndCombat, AddCharacter, Adjust, RemoveCharacter, SetConditions),
         *(Note, Disclose, SetApproval, EndEncounter),
     ),

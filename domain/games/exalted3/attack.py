@@ -197,7 +197,7 @@ class Attack(_Attack):
 
     type: Literal["attack"]
 
-    label = "Attack"
+    title = "Attack"
     example: ClassVar[Json] = {"actor": "kira", "target": "guard", "kind": "withering"}
     records = "attack_made"
     also_records = ("ambush_sprung",)
@@ -208,7 +208,7 @@ class Ambush(_Attack):
 
     type: Literal["ambush"]
 
-    label = "Ambush"
+    title = "Ambush"
     example: ClassVar[Json] = {"actor": "kira", "target": "guard", "kind": "decisive"}
     records = "ambush_sprung"
     also_records = ("attack_made",)

@@ -1,6 +1,6 @@
 """The commands that every game has, with Exalted's traits and values."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 from domain.errors import Refusal
 from domain.games.common import adjust, cast, conditions
@@ -26,9 +26,7 @@ class AddCharacter(cast.AddCharacter):
     example: ClassVar[Json] = {"name": "Kira", "side": "party", "traits": {"stealth_pool": 8}}
     any_rolls = ("awareness",)
     chance_of = "that whoever is hiding stays hidden"
-
-    def create(self, scene: Scene, **basics: Any) -> Character:
-        return Character(**basics)
+    character_type = Character
 
 
 class RemoveCharacter(cast.RemoveCharacter):

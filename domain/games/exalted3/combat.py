@@ -51,7 +51,7 @@ class EndTurn(Action):
 
     type: Literal["end_turn"]
 
-    label = "End turn"
+    title = "End turn"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "turn_ended"
     bookkeeping = True
@@ -75,7 +75,7 @@ class NextRound(Command):
 
     type: Literal["next_round"]
 
-    label = "Next round"
+    title = "Next round"
     records = "round_advanced"
 
     def play(self, play: Play[Scene]) -> Nothing:
@@ -98,7 +98,7 @@ class OtherAction(Flurried, Action):
     type: Literal["other_action"]
     text: Public[Text] = Field(title="What happens")
 
-    label = "Other action"
+    title = "Other action"
     example: ClassVar[Json] = {"actor": "bram", "text": "Picks the strongbox's lock."}
     records = "other_action_taken"
 
@@ -126,7 +126,7 @@ class Rush(Rolled, Flurried, TargetedAction):
 
     type: Literal["rush"]
 
-    label = "Rush"
+    title = "Rush"
     example: ClassVar[Json] = {"actor": "bram", "target": "guard"}
     records = "rush_attempted"
     own_rolls = enemy_rolls = ("athletics",)

@@ -46,7 +46,7 @@ class GoToGround(Action):
 
     type: Literal["go_to_ground"]
 
-    label = "Go to ground"
+    title = "Go to ground"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "ground_declared"
     outside_fight = turns.NOT_IN_COMBAT
@@ -83,7 +83,7 @@ class GroundRoll(StealthRoll, Action):
 
     type: Literal["ground_roll"]
 
-    label = "Ground roll"
+    title = "Ground roll"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "ground_rolled"
     outside_fight = NOT_DECLARED

@@ -36,7 +36,7 @@ class Hide(StealthRoll, Flurried, GroupAction):
 
     type: Literal["hide"]
 
-    label = "Hide"
+    title = "Hide"
     example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.stealth": {"stunt": 1}}}
     records = "hide_attempted"
 

@@ -64,7 +64,7 @@ class HoldAtBay(TargetedAction):
 
     type: Literal["hold_at_bay"]
 
-    label = "Hold at bay"
+    title = "Hold at bay"
     example: ClassVar[Json] = {"actor": "kira", "target": "steward"}
     records = "hold_started"
     also_records = ("hold_failed",)
@@ -125,7 +125,7 @@ class HoldRound(Action):
     type: Literal["hold_round"]
     response: Public[Response]
 
-    label = "Answer the captor"
+    title = "Answer the captor"
     example: ClassVar[Json] = {"actor": "steward", "response": "cooperate"}
     records = "hold_round_passed"
     outside_fight = NOT_HELD
@@ -193,7 +193,7 @@ class HoldShowdown(Rolled, _CaptorsAction):
 
     type: Literal["hold_showdown"]
 
-    label = "Showdown"
+    title = "Showdown"
     records = "showdown_rolled"
     own_rolls = enemy_rolls = ("join_battle",)
     chance_of = "to win the showdown"
@@ -239,7 +239,7 @@ class KeepHolding(_CaptorsAction):
 
     type: Literal["keep_holding"]
 
-    label = "Keep holding"
+    title = "Keep holding"
     records = "hold_kept"
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
@@ -261,7 +261,7 @@ class Release(_CaptorsAction):
 
     type: Literal["release"]
 
-    label = "Release"
+    title = "Release"
     records = "hostage_released"
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen
+from domain.rulebook.seen import Acquaintance, Public, Seen
 
 BASE_INITIATIVE = 3
 BREAK_BONUS = 5
@@ -28,7 +28,7 @@ _WORDINGS = {
 class InitiativeChanged(Effect):
     """`was` is null on joining the fight, and `now` on leaving it."""
 
-    actor: Public[CharacterId]
+    actor: Public[Acquaintance]
     was: Public[int | None]
     now: Public[int | None]
     why: Public[str]
@@ -48,7 +48,7 @@ class InitiativeChanged(Effect):
 
 
 class Crashed(Effect):
-    actor: Public[CharacterId]
+    actor: Public[Acquaintance]
 
     seen = Seen.TABLE
     says = "{actor} is in Initiative Crash."

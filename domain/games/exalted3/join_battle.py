@@ -15,7 +15,7 @@ from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen, Several, Someone
+from domain.rulebook.seen import Acquaintance, Public, Seen, Several, Someone
 from domain.values import Text
 
 ALREADY_FIGHTING = Objection("already_in_combat", "{actor} is already in the fight.", liftable=False)
@@ -35,7 +35,7 @@ class BattleJoined(Effect):
 
 
 class Joined(TypedDict):
-    initiative: Public[dict[CharacterId, int]]
+    initiative: Public[dict[Acquaintance, int]]
 
 
 class JoinBattle(Rolled):
@@ -46,7 +46,7 @@ class JoinBattle(Rolled):
     actor: Public[Someone | None] = Field(default=None, description="Someone who starts it, and joins as well.")
     text: Public[Text | None] = Field(default=None, title="What happens", description="Such as her stunt.")
 
-    label = "Join Battle"
+    title = "Join Battle"
     records = "battle_joined"
     sender = "anyone"
     is_request = bookkeeping = True
@@ -55,7 +55,7 @@ class JoinBattle(Rolled):
     def actor_ids(self) -> Sequence[str]:
         return [*([self.actor] if self.actor else []), *(self.actors or ())]
 
-    def description(self) -> str | None:
+    def in_own_words(self) -> str | None:
         return self.text
 
     def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:

@@ -20,7 +20,7 @@ class Search(Rolled, Flurried, GroupAction):
 
     type: Literal["search"]
 
-    label = "Search"
+    title = "Search"
     example: ClassVar[Json] = {"actor": "guard"}
     records = "searched"
     own_rolls = ("awareness",)

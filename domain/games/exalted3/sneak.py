@@ -21,11 +21,12 @@ from domain.games.exalted3.stealth_roll import (
     StealthRolled,
     roll_stealth,
 )
+from domain.rulebook import ways
 from domain.rulebook.command import GroupAction
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import PlaceName, Public, Somewhere
-from domain.values import Json
+from domain.rulebook.seen import IfInView, Public
+from domain.values import Json, Name
 
 OPEN_GROUND = ("Open ground", -2)
 
@@ -33,7 +34,7 @@ NO_COVER = Objection("no_cover", "{actor} needs cover at the destination to stay
 
 
 class Sneaked(StealthRolled):
-    to: Public[PlaceName | None]
+    to: IfInView[str | None]
 
     def wording(self) -> str:
         return "{actor:sneaks|sneak}[ to {to}]" + self.how_it_went()
@@ -43,13 +44,13 @@ class Sneak(StealthRoll, GroupAction):
     """Move while hiding, with a new roll against all who could find the actor. In the fight it takes the move."""
 
     type: Literal["sneak"]
-    to: Public[Somewhere | None] = Field(
-        default=None, description="Another place. Every enemy there opposes the roll as well."
+    to: IfInView[Name | None] = Field(
+        default=None, description="Another place. Every enemy in sight of either end opposes the roll."
     )
     open_ground: Public[bool] = Field(default=False, title="Across open ground")
     cover_at_destination: Public[bool] = Field(default=True, title="There is cover at the end")
 
-    label = "Sneak"
+    title = "Sneak"
     example: ClassVar[Json] = {"actors": ["kira", "bram"], "to": "hall"}
     records = "sneak_attempted"
     own_rolls = ("stealth", "awareness")  # She may come upon someone who is hiding there.
@@ -57,13 +58,15 @@ class Sneak(StealthRoll, GroupAction):
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.hiding:
             yield NOT_HIDDEN
-        yield from turns.on_turn(scene, actor)
-        if actor.moved and scene.fighting(actor):
-            yield turns.MOVE_SPENT
+        yield from turns.move_free(scene, actor)
+        yield from ways.no_way(scene, actor, self.to)
         if not self.cover_at_destination:
             yield NO_COVER
         if self.end_turn and turns.owes_ground_roll(scene, actor):
             yield turns.GROUND_ROLL_OWED
+
+    def player_objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        return ways.no_way_for_a_player(scene, actor, self.to)
 
     def play(self, play: Play[Scene]) -> Concealment:
         to = play.scene.place_called(self.to) if self.to else None
@@ -74,16 +77,17 @@ class Sneak(StealthRoll, GroupAction):
         return outcome
 
     def _set_out(self, scene: Scene, actor: Character, to: str | None) -> Attempt:
-        if turns.use_turn(scene, actor):
-            actor.moved = True
+        turns.use_move(scene, actor)
+        open_ground = self.open_ground or bool((link := ways.way_to(scene, actor, to)) and link.open_ground)
         at_either_end = dict.fromkeys([*scene.observers_of(actor), *(scene.observers_of(actor, to) if to else ())])
         observers = [observer for observer in at_either_end if observer.id not in actor.seen_by]
         in_combat = scene.fighting(actor) or actor.fled_this_fight
-        return Attempt(actor, observers, [IN_COMBAT] * in_combat + [OPEN_GROUND] * self.open_ground, to)
+        return Attempt(actor, observers, [IN_COMBAT] * in_combat + [OPEN_GROUND] * open_ground, to)
 
 
 def _arrive(play: Play[Scene], attempt: Attempt, result: Result) -> None:
     actor = attempt.hider
+    ways.cross(play, actor, attempt.to or actor.place)
     play.move(actor, attempt.to or actor.place, "sneak")
     # Seen by everyone on the way, she is not hiding when she arrives, even in an empty room.
     if attempt.observers and len(result["spotted_by"]) == len(attempt.observers):
@@ -99,5 +103,11 @@ class Move(moving.Move):
 
     rolls: Rolls
 
-    own_rolls = enemy_rolls = ("awareness",)
+    any_rolls = ("awareness",)
     chance_of = "that whoever is hiding stays hidden"
+
+    def objections_to_walking(self, scene: Scene, actor: Character) -> list[Objection]:
+        return turns.move_free(scene, actor)
+
+    def walk(self, scene: Scene, actor: Character) -> None:
+        turns.use_move(scene, actor)

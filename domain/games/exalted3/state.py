@@ -1,16 +1,27 @@
 """Exalted's characters and scene."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from domain.rulebook import scene
-from domain.rulebook.seen import CharacterId, CharacterIds, IfKnown, PartyOnly, Public
-from domain.values import Count, DiceCount, Name, Value, squashed
+from domain.rulebook import map, scene
+from domain.rulebook.seen import (
+    Acquaintance,
+    Acquaintances,
+    CharacterId,
+    CharacterIds,
+    EvenOutOfSight,
+    IfKnown,
+    LinkKey,
+    PartyOnly,
+    Public,
+)
+from domain.values import Count, DiceCount, Json, Name, Value, squashed
 
 HEALTH = (0, 1, 1, 2, 2, 4)
+Band = Literal["close", "short", "medium", "long", "extreme"]
 WoundPenalty = Annotated[int, Field(ge=0, le=20)]
 
 
@@ -46,9 +57,12 @@ class Traits(scene.Traits):
         return self
 
 
-# The table sees whether a foe is incapacitated, and nothing else that follows from his sheet.
-_STAND_IN = Traits.model_construct(defense=0, soak=0, health=(0,) * 100)
-_STAND_IN_FOR_THE_FALLEN = _STAND_IN.model_copy(update={"health": (0,)})
+_STAND_IN = Traits(defense=0, soak=0)
+
+
+class Link(map.Link):
+    range: Band = "short"
+    open_ground: bool = False
 
 
 class Options(scene.Options):
@@ -59,11 +73,11 @@ class Options(scene.Options):
 class Ground:
     """An attempt to go to ground."""
 
-    place: str
-    round: int  # When it was declared or last rolled for.
-    rolls_made: int = 0
-    safe: bool = False
-    this_fight: bool = True
+    place: Public[str]
+    round: Public[int]  # When it was declared or last rolled for.
+    rolls_made: Public[int] = 0
+    safe: Public[bool] = False
+    this_fight: Public[bool] = True
 
 
 @dataclass(frozen=True)
@@ -102,9 +116,9 @@ class Character(scene.Character):
     ground: Public[Ground | None] = None
     slipped_away: Public[bool] = False  # She went to ground in this fight, and has left her hiding place.
 
-    initiative: Public[int | None] = None
-    first_round: Public[int] = 0
-    turn: Public[Literal["waiting", "begun", "ended"]] = "waiting"
+    initiative: EvenOutOfSight[int | None] = None
+    first_round: EvenOutOfSight[int] = 0
+    turn: EvenOutOfSight[Literal["waiting", "begun", "ended"]] = "waiting"
     ended_early: bool = False  # A hold used up the turn before the order reached it.
     cleared: Cleared | None = None
     moved: PartyOnly[bool] = False
@@ -120,8 +134,19 @@ class Character(scene.Character):
         None  # In the fresh turn of an Initiative Shift, whom she may attack.
     )
 
-    def outward_traits(self) -> Traits:
-        return _STAND_IN_FOR_THE_FALLEN if self.incapacitated else _STAND_IN
+    looks_fallen: bool | None = None  # Only in the table's scene, which lacks a foe's health track.
+
+    kept_by_the_party = (*scene.Character.kept_by_the_party, "damage")
+    kept_by_a_location = (*scene.Character.kept_by_a_location, "stealth_stunt")
+
+    def is_hidden_from(self, other: scene.Character) -> bool:
+        return self.hiding and other.id not in self.seen_by
+
+    def stand_in_traits(self) -> Traits:
+        return _STAND_IN
+
+    def outward(self) -> Json:
+        return {"looks_fallen": self.incapacitated}
 
     @property
     def crashed(self) -> bool:
@@ -136,6 +161,8 @@ class Character(scene.Character):
 
     @property
     def incapacitated(self) -> bool:
+        if self.looks_fallen is not None:
+            return self.looks_fallen
         return self.damage > len(self.traits.health or HEALTH)
 
     @property
@@ -169,13 +196,22 @@ class Character(scene.Character):
 @dataclass(kw_only=True)
 class Scene(scene.Scene[Character]):
     options: Public[Options]
-    order: Public[CharacterIds] = ()
-    up: Public[IfKnown[CharacterId | None]] = None  # Whose turn the order has reached.
-    tied: Public[CharacterIds] = ()  # They were tied with someone who has begun to act, and so go next.
+    order: Public[Acquaintances] = ()
+    up: Public[IfKnown[Acquaintance | None]] = None  # Whose turn the order has reached.
+    tied: tuple[str, ...] = ()  # They were tied with someone who has begun to act, and so go next.
     holds: Public[tuple[Hold, ...]] = ()
+    links: Public[Mapping[LinkKey, Link]] = field(default_factory=dict)
 
     def fighting(self, character: Character) -> bool:
         return character.initiative is not None
+
+    def is_free(self, character: Character) -> bool:
+        return not (self.fighting(character) or character.out_of_action)
+
+    def place_renamed(self, old: str, new: str) -> None:
+        for character in self.characters.values():
+            if character.ground and character.ground.place == old:
+                character.ground = replace(character.ground, place=new)
 
     def observers_of(self, character: Character, place: str | None = None) -> list[Character]:
         return [enemy for enemy in self.enemies_of(character, place) if not enemy.out_of_action]

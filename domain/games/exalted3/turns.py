@@ -65,6 +65,10 @@ def action_free(scene: Scene, actor: Character, action: str) -> list[Objection]:
     return objections
 
 
+def move_free(scene: Scene, actor: Character) -> list[Objection]:
+    return on_turn(scene, actor) + [MOVE_SPENT] * (actor.moved and scene.fighting(actor))
+
+
 def whole_action_free(scene: Scene, actor: Character, action: str, *, flurry: bool) -> list[Objection]:
     objections = action_free(scene, actor, action)
     return [*objections, CANNOT_FLURRY] if (flurry or actor.actions_taken) and scene.fighting(actor) else objections
@@ -77,6 +81,11 @@ def use_turn(scene: Scene, actor: Character) -> bool:
     if actor.turn == "waiting":
         _take_turn(scene, actor)
     return True
+
+
+def use_move(scene: Scene, actor: Character) -> None:
+    if use_turn(scene, actor):
+        actor.moved = True
 
 
 def use_action(scene: Scene, actor: Character, action: str, *, flurry: bool = False) -> list[tuple[str, int]]:

@@ -1,20 +1,26 @@
 """Seln Alora."""
 
 from domain.games.common.cast import RemoveCharacter
+from domain.games.common.cues import DismissCue, RemoveCue, SetCue
+from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
+from domain.games.common.patrols import SetPatrol
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
 from domain.games.selnalora import phases, views
 from domain.games.selnalora.alertness import ChangeAlertness, sounds_alarm
 from domain.games.selnalora.ambush import Ambush
 from domain.games.selnalora.cast import AddCharacter, Adjust, SetConditions
 from domain.games.selnalora.challenges import RollInput
-from domain.games.selnalora.combat import EndTurn, NextPhase, OtherAction, StartCombat
+from domain.games.selnalora.combat import EndTurn, NextPhase, OtherAction, RaiseAlarm, StartCombat
 from domain.games.selnalora.hide import Hide, Reveal
+from domain.games.selnalora.mapping import PassTime, PlayCue, SetLink
 from domain.games.selnalora.search import Search
 from domain.games.selnalora.sneak import Move, Sneak
 from domain.games.selnalora.spend_ambush import SpendAmbush
 from domain.games.selnalora.state import Character, Options, Scene, Traits
 from domain.games.selnalora.tactics import NewScene, carried_from
+from domain.games.selnalora.watching import keep_watch
 from domain.rulebook.game import Game
+from domain.rulebook.play import Play
 
 
 def _open(options: Options, earlier: Scene | None) -> Scene:
@@ -23,6 +29,11 @@ def _open(options: Options, earlier: Scene | None) -> Scene:
     scene = Scene(options=options, alertness=alertness, carried=carried_from(earlier) if earlier else {})
     scene.alarm = sounds_alarm(scene)
     return scene
+
+
+def _aftermath(play: Play[Scene]) -> None:
+    keep_watch(play)
+    phases.move_play_on(play)
 
 
 SELNALORA = Game(
@@ -35,11 +46,13 @@ SELNALORA = Game(
     roll_input=RollInput,
     commands=(
         *(SpendAmbush, Hide, Sneak, Search, Ambush, Reveal, Move, OtherAction, EndTurn),
+        *(RaiseAlarm, PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
+        *(SetCue, PlayCue, DismissCue, RemoveCue),
         *(StartCombat, NextPhase, EndCombat, ChangeAlertness, NewScene),
         *(AddCharacter, Adjust, RemoveCharacter, SetConditions, Note, Disclose, SetApproval, EndEncounter),
     ),
     open=_open,
-    aftermath=phases.aftermath,
+    aftermath=_aftermath,
     end_turns=phases.end_own_turns,
     turn_rolls=("decay",),
     view=views.view,

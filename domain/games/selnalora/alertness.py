@@ -10,7 +10,7 @@ from domain.rulebook.command import Command
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.seen import Public, Seen
-from domain.rulebook.shared_effects import AlertnessChanged
+from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged
 from domain.values import Amount, Json, Name
 
 EACH_ROUND = 5
@@ -19,11 +19,6 @@ EACH_ROUND = 5
 def sounds_alarm(scene: Scene) -> bool:
     limit = scene.options.alertness_limit
     return scene.alertness is not None and limit is not None and scene.alertness >= limit
-
-
-class AlarmRaised(Effect):
-    seen = Seen.TABLE
-    says = "The alarm is raised."
 
 
 class AlertnessUnchanged(Effect):
@@ -61,7 +56,7 @@ class ChangeAlertness(Command):
     amount: Public[Amount]
     reason: Name | None = None
 
-    label = "Change Alertness"
+    title = "Change Alertness"
     example: ClassVar[Json] = {"amount": 5, "reason": "A dropped lantern"}
     records = "alertness_changed"
 

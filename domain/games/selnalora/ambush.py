@@ -78,7 +78,7 @@ class Ambush(Rolled, Action):
         default_factory=dict, description="An Art: each key counts the Stealth of the ally that it names."
     )
 
-    label = "Ambush"
+    title = "Ambush"
     example: ClassVar[Json] = {"actor": "kira", "covered": {"bram": "kira"}}
     records = "ambush_sprung"
     enemy_rolls = ("air",)

@@ -1,11 +1,12 @@
 """The commands that every game has, with Seln Alora's traits and values."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from domain.games.common import adjust, cast, conditions
 from domain.games.common.conditions import MOST_CONDITIONS
+from domain.games.selnalora.challenges import Rolls
 from domain.games.selnalora.state import Character, Element, Scene, Traits
 from domain.rulebook import scene
 from domain.rulebook.play import Play
@@ -16,12 +17,12 @@ from domain.values import Json
 class AddCharacter(cast.AddCharacter):
     __doc__ = cast.AddCharacter.__doc__
 
+    rolls: Rolls
     traits: PartyOnly[Traits] = Traits()
 
     example: ClassVar[Json] = {"name": "Kira", "side": "party", "traits": {"earth": "2d8+2", "air": "2d6+1"}}
-
-    def create(self, scene: Scene, **basics: Any) -> Character:
-        return Character(**basics, tactics=scene.carried.get(basics["id"], {}))
+    character_type = Character
+    any_rolls = ("air",)
 
 
 class Values(Traits, adjust.Values):
@@ -31,9 +32,11 @@ class Values(Traits, adjust.Values):
 class Adjust(adjust.Adjust):
     __doc__ = adjust.Adjust.__doc__
 
+    rolls: Rolls
     set: PartyOnly[Values]
 
     example: ClassVar[Json] = {"actor": "kira", "set": {"stealth": 12}, "reason": "An Art"}
+    any_rolls = ("air",)
 
     def assign(self, play: Play[Scene], character: Character) -> None:
         if self.sets("stealth"):

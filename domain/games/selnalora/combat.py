@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from domain.errors import Refusal
-from domain.games.selnalora import phases
+from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.challenges import Rolled
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import Action, Command, Nothing
@@ -14,8 +14,8 @@ from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.seen import IfKnown, PlaceName, Public, Seen, Somewhere
-from domain.rulebook.shared_effects import TurnEnded
-from domain.values import Json, Text
+from domain.rulebook.shared_effects import AlarmRaised, TurnEnded
+from domain.values import Count, Json, Text
 
 NOT_IN_COMBAT = Objection("not_in_combat", "{actor} is not in the fight.", liftable=False)
 
@@ -33,7 +33,7 @@ class StartCombat(Command):
     type: Literal["start_combat"]
     place: Public[IfKnown[Somewhere | None]] = Field(default=None, description="Needed when the party is split.")
 
-    label = "Start combat"
+    title = "Start combat"
     records = "combat_started"
 
     def play(self, play: Play[Scene]) -> Nothing:
@@ -42,10 +42,11 @@ class StartCombat(Command):
             raise Refusal(phases.AMBUSH_PENDING.code, phases.AMBUSH_PENDING.text)
         if scene.status == "combat":
             raise Refusal("already_in_combat", "There is one fight at a time. Use `end_combat` first.")
-        places = {scene.place_called(self.place)} if self.place else {member.place for member in scene.party()}
-        if len(places) != 1:
+        party = scene.party()
+        central = next((member.place for member in party if scene.party(member.place) == party), None)
+        place = scene.place_called(self.place) if self.place else central
+        if place is None:
             raise Refusal("place_needed", "The party is not in one place, so name the `place` of the fight.")
-        place = places.pop()
         play.tell(CombatStarted(place=place))
         phases.start_combat(play, place)
         return {}
@@ -56,7 +57,7 @@ class EndTurn(Rolled, Action):
 
     type: Literal["end_turn"]
 
-    label = "End turn"
+    title = "End turn"
     example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.decay": {"faces": [4]}}}
     records = "turn_ended"
     outside_fight = NOT_IN_COMBAT
@@ -90,7 +91,7 @@ class NextPhase(Rolled):
 
     type: Literal["next_phase"]
 
-    label = "Next phase"
+    title = "Next phase"
     records = "phase_advanced"
     any_rolls = ("decay",)
 
@@ -108,7 +109,7 @@ class OtherAction(Rolled, Action):
     type: Literal["other_action"]
     text: Public[Text] = Field(title="What happens")
 
-    label = "Other action"
+    title = "Other action"
     example: ClassVar[Json] = {"actor": "bram", "text": "Swings at the warden."}
     records = "other_action_taken"
 
@@ -117,4 +118,26 @@ class OtherAction(Rolled, Action):
 
     def play(self, play: Play[Scene]) -> Nothing:
         phases.use_action(play.scene, play.scene.characters[self.actor])
+        return {}
+
+
+class RaiseAlarm(Rolled, Action):
+    """Raise the alarm. In the fight it takes the action."""
+
+    type: Literal["raise_alarm"]
+    amount: Public[Count] = Field(default=0, title="Alertness", description="How much the storyteller adds for it.")
+
+    title = "Raise the alarm"
+    example: ClassVar[Json] = {"actor": "warden", "amount": 10}
+    records = "alarm_raised"
+    storyteller_fields = ("amount",)
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        return phases.action_free(scene, actor)
+
+    def play(self, play: Play[Scene]) -> Nothing:
+        phases.use_action(play.scene, play.scene.characters[self.actor])
+        play.tell(AlarmRaised(actor=self.actor))
+        if self.amount:
+            alertness.shift(play, self.amount, "alarm")
         return {}

@@ -61,7 +61,7 @@ class Hide(Rolled, GroupAction):
     element: Public[Element] = "earth"
     in_line_of_sight: Public[bool] = Field(default=False, title="In a foe's line of sight")
 
-    label = "Hide"
+    title = "Hide"
     example: ClassVar[Json] = {"actor": "kira", "element": "earth", "tactic": "behind the crates"}
     records = "hide_attempted"
     chance_of = "to have any Stealth"

@@ -40,6 +40,12 @@ def action_free(scene: Scene, actor: Character) -> Iterator[Objection]:
         yield ACTION_SPENT
 
 
+def move_free(scene: Scene, actor: Character) -> Iterator[Objection]:
+    yield from on_turn(scene, actor)
+    if actor.moved and scene.fighting(actor):
+        yield MOVE_SPENT
+
+
 def use_action(scene: Scene, actor: Character) -> None:
     if has_turn(scene, actor):
         actor.acted = True
@@ -127,7 +133,7 @@ class PhaseBegan(Effect):
     says = "The {phase} phase begins."
 
 
-def aftermath(play: Play[Scene]) -> None:
+def move_play_on(play: Play[Scene]) -> None:
     scene = play.scene
     if scene.status == "combat":
         _keep_in_round(play)

@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from domain.dice.contest import IMPOSSIBLE, SUM, Contest, Need
+from domain.dice.pools import Pool
 from domain.games.common.searching import Finds, Searched, finds
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
@@ -27,7 +28,7 @@ class Search(Rolled, GroupAction):
     type: Literal["search"]
     target: Public[Someone | None] = Field(default=None, description="By default, every hidden enemy there.")
 
-    label = "Search"
+    title = "Search"
     example: ClassVar[Json] = {"actor": "warden"}
     records = "searched"
     own_rolls = ("air",)
@@ -52,7 +53,17 @@ class Search(Rolled, GroupAction):
     def _sought(self, scene: Scene, searcher: Character) -> list[Character]:
         if self.target:
             return [scene.characters[self.target]]
-        return [c for c in scene.within_sight(searcher.place) if c.hiding and c.side != searcher.side]
+        return hidden_in_sight(scene, searcher)
+
+
+def hidden_in_sight(scene: Scene, searcher: Character) -> list[Character]:
+    return [c for c in scene.within_sight(searcher.place) if c.hiding and c.side != searcher.side]
+
+
+def search_pool(play: Play[Scene], searcher: Character) -> Pool:
+    pool = challenge(play, searcher, "air")
+    pool.floored = True
+    return pool
 
 
 class StealthWornDown(Effect):
@@ -67,19 +78,24 @@ class StealthWornDown(Effect):
 def search(play: Play[Scene], sought: Mapping[Character, list[Character]]) -> Finds:
     """Each searcher rolls Air once, against all whom he seeks."""
     wears_down = play.scene.options.search == "wears_down"
-    pools = {searcher: challenge(play, searcher, "air") for searcher in sought}
+    pools = {searcher: search_pool(play, searcher) for searcher in sought}
     needs = {}
     for searcher, hiders in sought.items():
-        pools[searcher].floored = True
         # Results that wear the same Stealth down add up.
         together = [other for other in sought if sought[other] == hiders] if wears_down else [searcher]
         results = SUM.join(pools[other].key for other in together)
         needs[searcher.id] = [Need(results, min(hider.stealth for hider in hiders)) if hiders else IMPOSSIBLE]
     rolls = play.roll_together(list(pools.values()), Contest(needs, any_actor=True, blind=True))
+    return conclude_search(play, sought, {searcher: rolls[pool.key]["total"] for searcher, pool in pools.items()})
 
+
+def conclude_search(
+    play: Play[Scene], sought: Mapping[Character, list[Character]], results: Mapping[Character, int]
+) -> Finds:
+    wears_down = play.scene.options.search == "wears_down"
     found: dict[Character, list[Character]] = {}
     for searcher, hiders in sought.items():
-        result = rolls[pools[searcher].key]["total"]
+        result = results[searcher]
         found[searcher] = [hider for hider in hiders if 0 < hider.stealth <= result]
         play.tell(Searched(actor=searcher.id, found=tuple(hider.id for hider in found[searcher])))
         for hider in hiders if wears_down and result else ():

@@ -1,24 +1,28 @@
 """Sneak: movement under Stealth, over terrain one step more difficult."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from domain.dice.contest import Contest, Need
+from domain.dice.contest import SUM, Contest, Need
+from domain.dice.pools import Pool
 from domain.games.common import moving
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Grade, Rolled, Rolls, challenge, grade_of
 from domain.games.selnalora.hide import NOT_HIDDEN
+from domain.games.selnalora.search import conclude_search, hidden_in_sight, search_pool
 from domain.games.selnalora.state import Character, Element, Scene
+from domain.games.selnalora.watching import can_search, meeting_hiders
+from domain.rulebook import ways
 from domain.rulebook.command import GroupAction, GroupSuccess, Outcome
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, PartyOnly, PlaceName, Public, Seen, Somewhere, SumsUp
+from domain.rulebook.seen import CharacterId, IfInView, PartyOnly, Public, Seen, SumsUp
 from domain.rulebook.shared_effects import Attempted
-from domain.values import Count, Json
+from domain.values import Count, Json, Name
 
 TOO_FAR = Objection("too_far", "That costs more than {actor}'s speed. Sneak fewer `spaces`: one is always allowed.")
 
@@ -27,7 +31,7 @@ class Crept(Effect):
     """A sneak. It has a `grade` if it was a Challenge."""
 
     actor: Public[CharacterId]
-    to: Public[PlaceName | None]
+    to: IfInView[str | None]
     difficulty: PartyOnly[int | None]
     grade: Public[Grade | None]
 
@@ -73,75 +77,109 @@ class Sneak(Rolled, GroupAction):
     """Move under Stealth. With a `difficulty` it is a Challenge, and only a Disaster reveals."""
 
     type: Literal["sneak"]
-    to: Public[Somewhere | None] = None
+    to: IfInView[Name | None] = None
     spaces: Public[Annotated[int, Field(ge=0, le=1_000)]] = 1
     terrain: Public[Annotated[int, Field(ge=0, le=100)]] = Field(default=0, title="Difficult Terrain")
     difficulty: PartyOnly[Count | None] = Field(default=None, description="Makes it a Challenge.")
     element: PartyOnly[Element] = "earth"
     grade: PartyOnly[Grade | None] = Field(default=None, description="The storyteller's own grade for the Challenge.")
 
-    label = "Sneak"
+    title = "Sneak"
     example: ClassVar[Json] = {"actor": "kira", "to": "vault", "spaces": 3, "terrain": 1, "difficulty": 8}
     records = "sneak_attempted"
     storyteller_fields = ("grade",)
-    chance_of = "to stay hidden"
-
-    @property
-    def cost(self) -> int:
-        return self.spaces * (1 + self.terrain + 1)
+    chance_of = "to avoid a Disaster"
+    enemy_rolls = ("air",)
 
     def own_purposes(self) -> tuple[str, ...]:
         return (self.element,)
 
+    def _terrain(self, scene: Scene, actor: Character) -> int:
+        """Sneaking makes it one step more difficult."""
+        link = ways.way_to(scene, actor, self.to)
+        return 1 + max(self.terrain, link.terrain if link else 0)
+
+    def _cost(self, scene: Scene, actor: Character) -> int:
+        return self.spaces * (1 + self._terrain(scene, actor))
+
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.hiding:
             yield NOT_HIDDEN
-        yield from phases.on_turn(scene, actor)
-        if scene.fighting(actor):
-            if actor.moved:
-                yield phases.MOVE_SPENT
-            if self.spaces > 1 and actor.traits.speed is not None and self.cost > actor.traits.speed:
-                yield TOO_FAR
+        yield from phases.move_free(scene, actor)
+        yield from ways.no_way(scene, actor, self.to)
+        speed = actor.traits.speed
+        if scene.fighting(actor) and self.spaces > 1 and speed is not None and self._cost(scene, actor) > speed:
+            yield TOO_FAR
+
+    def player_objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        return ways.no_way_for_a_player(scene, actor, self.to)
 
     def play(self, play: Play[Scene]) -> Sneaked:
         scene = play.scene
         to = scene.place_called(self.to) if self.to else None
+        terrain = max(self._terrain(scene, sneaker) for sneaker in play.subjects)
         for sneaker in play.subjects:
-            speed = sneaker.traits.speed
-            play.foretell(SneakPriced(actor=sneaker.id, cost=self.cost, speed=speed, difficulty=self.difficulty))
-        sneakers: dict[str, Sneaker] = {}
-        for sneaker, grade in self._grades(play, to).items():
+            cost, speed = self._cost(scene, sneaker), sneaker.traits.speed
+            play.foretell(SneakPriced(actor=sneaker.id, cost=cost, speed=speed, difficulty=self.difficulty))
+        grades, searches = self._roll(play, to)
+        for sneaker, grade in grades.items():
             phases.use_move(scene, sneaker)
-            sneakers[sneaker.id] = {"success": grade != "disaster", "grade": grade}
-            play.tell(
-                Crept(actor=sneaker.id, to=to, difficulty=self.difficulty, grade=grade),
-                Attempted(actor=sneaker.id, action="sneak", success=grade != "disaster"),
-            )
+            play.tell(Crept(actor=sneaker.id, to=to, difficulty=self.difficulty, grade=grade))
+            ways.cross(play, sneaker, to or sneaker.place)
             play.move(sneaker, to or sneaker.place, "sneak")
             if grade == "disaster":
                 sneaker.set_stealth(0)
                 play.cover_blown(sneaker, "a Disaster while sneaking")
+        conclude_search(play, {w: hiders for w in searches if (hiders := hidden_in_sight(scene, w))}, searches)
+        play.tell(*(Attempted(actor=sneaker.id, action="sneak", success=sneaker.hiding) for sneaker in grades))
+        sneakers = {s.id: Sneaker(success=s.hiding, grade=grade) for s, grade in grades.items()}
         return {
-            "success": all(sneaker["success"] for sneaker in sneakers.values()),
+            "success": all(sneaker.hiding for sneaker in grades),
             "grade": _only_grade({"actors": sneakers}),
-            "difficult_terrain": self.terrain + 1,
-            "cost": self.cost,
+            "difficult_terrain": terrain,
+            "cost": self.spaces * (1 + terrain),
             "actors": sneakers,
         }
 
-    def _grades(self, play: Play[Scene], to: str | None) -> dict[Character, Grade | None]:
-        sneakers: list[Character] = play.subjects
-        if self.difficulty is None:
-            play.roll_together([], None if self.grade else Contest({sneaker.id: [] for sneaker in sneakers}))
-            return dict.fromkeys(sneakers, self.grade)
-        margin = play.scene.options.disaster_margin
-        pools = {s: challenge(play, s, self.element, stealthy=True, on_the_way_to=to) for s in sneakers}
-        contest = Contest({s.id: [Need(pool.key, self.difficulty, 1 - margin)] for s, pool in pools.items()})
-        rolls = play.roll_together(list(pools.values()), None if self.grade else contest)
-        return {s: self.grade or grade_of(rolls[p.key]["total"], self.difficulty, margin) for s, p in pools.items()}
+    def _roll(self, play: Play[Scene], to: str | None) -> tuple[dict[Character, Grade | None], dict[Character, int]]:
+        """Each sneaker's grade and each new watcher's Result. They are rolled together, so the odds cover both."""
+        scene, difficulty, margin = play.scene, self.difficulty, play.scene.options.disaster_margin
+        grades: dict[Character, Grade | None] = dict.fromkeys(play.subjects, self.grade)
+        own = {
+            s: challenge(play, s, self.element, stealthy=True, on_the_way_to=to)
+            for s in grades
+            if difficulty is not None
+        }
+        met = meeting_hiders(scene, scene, {sneaker.id: to for sneaker in grades}) if to else []
+        watchers = {
+            watcher: search_pool(play, watcher) for watcher in met if can_search(watcher) and watcher not in grades
+        }
+        needs = {s.id: _to_get_past(scene, s, watchers) for s in grades}
+        for sneaker, pool in own.items():
+            needs[sneaker.id].append(Need(pool.key, difficulty or 0, 1 - margin))
+        contest = Contest(needs, blind=bool(to and scene.links), of="to get through unseen" if watchers else None)
+        rolls = play.roll_together([*own.values(), *watchers.values()], None if self.grade else contest)
+        for sneaker, pool in own.items():
+            grades[sneaker] = self.grade or grade_of(rolls[pool.key]["total"], difficulty or 0, margin)
+        return grades, {watcher: rolls[pool.key]["total"] for watcher, pool in watchers.items()}
+
+
+def _to_get_past(scene: Scene, sneaker: Character, watchers: Mapping[Character, Pool]) -> list[Need]:
+    keys = [pool.key for watcher, pool in watchers.items() if watcher.side != sneaker.side]
+    results = [SUM.join(keys)] if keys and scene.options.search == "wears_down" else keys
+    return [Need(sneaker.stealth, result, 1) for result in results]
 
 
 class Move(moving.Move, Rolled):
     __doc__ = moving.Move.__doc__
 
     rolls: Rolls
+
+    any_rolls = ("air",)
+    chance_of = "that a watcher finds someone"
+
+    def objections_to_walking(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        return phases.move_free(scene, actor)
+
+    def walk(self, scene: Scene, actor: Character) -> None:
+        phases.use_move(scene, actor)

@@ -66,7 +66,7 @@ class SpendAmbush(Command):
     reorder: Public[bool] = Field(default=False, description="15 points.")
     alertness: Public[Count] = Field(default=0, description="How many of the points are paid by raising Alertness.")
 
-    label = "Spend the budget"
+    title = "Spend the budget"
     example: ClassVar[Json] = {"bonus_ki": {"kira": "fire"}, "reorder": True, "alertness": 8}
     records = "ambush_spent"
     sender = "anyone"

@@ -8,8 +8,8 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import AfterValidator, Field
 
 from domain import limits
-from domain.rulebook import scene
-from domain.rulebook.seen import IfKnown, PartyOnly, PlaceName, Public
+from domain.rulebook import map, scene
+from domain.rulebook.seen import EvenOutOfSight, IfKnown, LinkKey, PartyOnly, PlaceName, Public
 from domain.values import Count, Id
 
 Element = Literal["air", "earth", "water", "fire"]
@@ -46,11 +46,16 @@ class Traits(scene.Traits):
     water: WrittenKi | None = None
     fire: WrittenKi | None = None
     speed: Count | None = None
+    watchful: bool | None = Field(default=None, description="For foes: searches whenever a hider comes into sight.")
     rank: Literal["boss", "monster"] | None = Field(default=None, description="For foes. A monster if left out.")
 
     def ki(self, element: Element) -> Ki | None:
         written = getattr(self, element)
         return Ki.read(written) if written else None
+
+
+class Link(map.Link):
+    terrain: Annotated[int, Field(ge=0, le=100)] = 0
 
 
 class Options(scene.Options):
@@ -74,7 +79,9 @@ class Character(scene.Character):
     left_mid_round: Public[bool] = False  # She is away from the fight, but still in this round of it.
     moved: PartyOnly[bool] = False
     acted: PartyOnly[bool] = False
-    turn_ended: Public[bool] = False
+    turn_ended: EvenOutOfSight[bool] = False
+
+    kept_by_the_party = (*scene.Character.kept_by_the_party, "bonus_ki")
 
     @property
     def phase(self) -> Phase:
@@ -96,6 +103,15 @@ class Scene(scene.Scene[Character]):
     round_played: bool = False  # Someone has acted in this round.
     budget: Public[int | None] = None
     alarm: Public[bool] = False
+    links: Public[Mapping[LinkKey, Link]] = field(default_factory=dict)
+
+    def welcome(self, character: Character) -> None:
+        character.tactics = self.carried.get(character.id, {})
+        super().welcome(character)
+
+    def place_renamed(self, old: str, new: str) -> None:
+        if self.combat_place == old:
+            self.combat_place = new
 
     def at_the_fight(self, character: Character) -> bool:
         return self.combat_place is not None and character.place in self.in_sight_of(self.combat_place)

@@ -59,7 +59,7 @@ class NewScene(Command):
     type: Literal["new_scene"]
     carry_tactics: Public[bool] = Field(default=False, title="The foes remember the tactics used so far")
 
-    label = "New Scene"
+    title = "New Scene"
     example: ClassVar[Json] = {"carry_tactics": True}
     records = "scene_started"
 

@@ -1,0 +1,40 @@
+"""Which cues an event brings due."""
+
+from dataclasses import replace
+from typing import Any
+
+from domain.games.common.cast import Entered
+from domain.rulebook.cue import Cue
+from domain.rulebook.effect import Effect
+from domain.rulebook.play import Play
+from domain.rulebook.scene import Scene
+from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged, CueCameDue, Moved, Spotted
+
+
+def bring_cues_due(play: Play[Any]) -> None:
+    scene: Scene[Any] = play.scene
+    for name, cue in scene.cues.items():
+        if cue.stage == "waiting" and (
+            _time_has_come(play, cue) or any(_is_its_moment(scene, cue, e) for e in play.effects)
+        ):
+            scene.cues = {**scene.cues, name: replace(cue, stage="due")}
+            play.tell(CueCameDue(name=name))
+
+
+def _time_has_come(play: Play[Any], cue: Cue) -> bool:
+    wanted, now = cue.when.time, play.scene.time
+    return wanted is not None and now > play.before.time and (now % wanted == 0 if cue.repeat else now == wanted)
+
+
+def _is_its_moment(scene: Scene[Any], cue: Cue, effect: Effect) -> bool:
+    when = cue.when
+    match effect:
+        case Spotted(actor=id):
+            return bool(when.spotted) and scene.characters[id].in_party
+        case Moved(actor=id, now=place) | Entered(actor=id, place=place):
+            return when.enters == place and scene.characters[id].in_party
+        case AlertnessChanged(was=int(was), now=now):
+            return when.alertness is not None and was < when.alertness <= now
+        case AlarmRaised():
+            return bool(when.alarm)
+    return False

@@ -1,0 +1,35 @@
+"""A cue is something that the storyteller prepared, offered when its moment comes. It never plays itself."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from domain.values import Count, Json, Name, Value
+
+
+class When(Value):
+    """Exactly one of these."""
+
+    spotted: Literal[True] | None = Field(default=None, description="A party member is spotted.")
+    enters: Name | None = Field(default=None, description="A party member enters this place.")
+    time: Annotated[int, Field(ge=1, le=1_000_000)] | None = Field(
+        default=None, description="Time reaches this or, for a cue that repeats, each multiple of it."
+    )
+    alertness: Count | None = Field(default=None, description="Alertness reaches this.")
+    alarm: Literal[True] | None = Field(default=None, description="An alarm is raised, or goes off.")
+
+    @model_validator(mode="after")
+    def _exactly_one(self) -> Self:
+        if sum(value is not None for value in vars(self).values()) != 1:
+            raise ValueError("give exactly one of `spotted`, `enters`, `time`, `alertness` and `alarm`")
+        return self
+
+
+@dataclass(frozen=True)
+class Cue:
+    when: When
+    text: str | None = None
+    command: Json | None = None
+    repeat: bool = False
+    stage: Literal["waiting", "due", "played", "dismissed"] = "waiting"

@@ -1,0 +1,98 @@
+"""Places, and the links between them."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import Field
+from pydantic_core import to_json
+
+from domain.rulebook.seen import Public
+from domain.values import Json, Name, Value
+
+Coordinate = Annotated[float, Field(ge=-1_000_000, le=1_000_000, allow_inf_nan=False)]
+
+
+@dataclass(frozen=True)
+class Place:
+    description: Public[str | None] = None
+    notes: str | None = None
+    known: Public[bool] = False  # The party has the plans, whether or not it has been there.
+    x: Public[float | None] = None
+    y: Public[float | None] = None
+
+
+class Way(Value):
+    """What the storyteller says of a link. Each game may add to it."""
+
+    between: tuple[Name, Name] = Field(description="Two places, made if need be.")
+    label: Name | None = Field(default=None, description="Such as a door or a drainpipe.")
+    walk: bool = Field(default=True, title="It can be walked", description="Off for a locked door.")
+    sight: bool = Field(default=False, title="It can be seen across")
+    sound: bool = Field(default=True, title="Sound carries")
+    secret: bool = Field(default=False, description="Unknown to the table, and it gives no sight.")
+
+
+class Link(Way):
+    found: bool = False  # The party has been taken through it, so it is secret no longer.
+
+    @property
+    def hidden(self) -> bool:
+        return self.secret and not self.found
+
+    @property
+    def shown(self) -> Json:
+        return {name: value for name, value in vars(self).items() if name != "found"} | {"secret": self.hidden}
+
+
+@dataclass(frozen=True)
+class Patrol:
+    route: tuple[str, ...]
+    position: int  # -1 is before the first stop.
+
+    @property
+    def next_stop(self) -> str:
+        return self.route[(self.position + 1) % len(self.route)]
+
+
+def link_key(one: str, other: str) -> str:
+    return to_json(sorted((one, other))).decode()
+
+
+class Neighbours:
+    """Links by each of their ends."""
+
+    def __init__(self, links: Mapping[str, Link]) -> None:
+        self.of: dict[str, dict[str, Link]] = defaultdict(dict)
+        for link in links.values():
+            one, other = link.between
+            self.of[one][other] = self.of[other][one] = link
+        self.in_sight = {
+            place: (place, *(end for end, link in ways.items() if link.sight and not link.hidden))
+            for place, ways in self.of.items()
+        }
+
+
+class _ByIdentity:
+    __slots__ = ("links",)
+
+    def __init__(self, links: Mapping[str, Link]) -> None:
+        self.links = links
+
+    def __hash__(self) -> int:
+        return id(self.links)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and other.links is self.links
+
+
+def neighbours(links: Mapping[str, Link]) -> Neighbours:
+    """Every command asks many times, and a scene keeps the same mapping until a link changes."""
+    return _neighbours(_ByIdentity(links))
+
+
+@lru_cache(maxsize=256)
+def _neighbours(same: _ByIdentity) -> Neighbours:
+    return Neighbours(same.links)
