@@ -95,6 +95,11 @@ def die_of(roll: PlannedRoll) -> Die:
     return Die(roll["sides"], roll.get("success_on"), roll.get("double_on"))
 
 
+def highest_total(roll: PlannedRoll) -> int:
+    bonuses = sum(modifier["amount"] for modifier in roll["modifiers"] if modifier["to"] == "total")
+    return die_of(roll).score([roll["sides"]] * (roll["pool"] or 0)) + max(0, bonuses)
+
+
 def finish(score: int, steps: Sequence[int], floored: bool) -> int:
     """Apply bonuses and penalties in order. A floored result never drops below 0 on the way."""
     for step in steps:

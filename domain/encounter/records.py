@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import TypeGuard
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
@@ -71,10 +72,15 @@ def read_event(topic: str, version: int, body: bytes) -> Event:
             return EVENT.validate_json(body, extra="forbid")
         return EVENT.validate_python(_UPCASTS[schema](from_json(body)) | {"schema": schema}, extra="forbid")
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        where = ".".join(map(str, error.errors()[0]["loc"]))[:200] if isinstance(error, ValidationError) else ""
+        where = ".".join(map(str, error.errors()[0]["loc"]))[:200] if _is_brief(error) else ""
         raise Unreadable(
             "damaged_event", f"Event {version} is damaged at {where or 'its body'}.", private=True
         ) from error
+
+
+def _is_brief(error: Exception) -> TypeGuard[ValidationError]:
+    """Listing the faults of a forged event could take seconds."""
+    return isinstance(error, ValidationError) and error.error_count() <= 100
 
 
 def pack(hash: str, body: bytes) -> bytes:

@@ -186,7 +186,8 @@ class Scene(Generic[C]):
         """Her own and her place's. Between two places, the worse one's count."""
         if not self.conditions and not character.conditions:
             return []
-        places = [_applying(self.conditions.get(at, ()), purposes) for at in (on_the_way_to, character.place) if at]
+        ends = (on_the_way_to or character.place, character.place)
+        places = [_applying(self.conditions.get(end, ()), purposes) for end in ends]
         worse = min(places, key=lambda applying: sum(amount for _, amount in applying))
         return worse + _applying(character.conditions, purposes)
 

@@ -6,6 +6,7 @@ from functools import partial
 from pydantic_core import from_json, to_json
 
 from domain.audience import Audience
+from domain.dice.pools import highest_total
 from domain.encounter.aggregate import Encounter
 from domain.encounter.decide import Wait, decide_for_player
 from domain.encounter.events import Stamp
@@ -114,6 +115,12 @@ def _with_dice(proposed: Proposed, answered: dict[str, Json]) -> Json:
         raise Refusal("not_asked", "That action waits for the storyteller, not for dice.")
     if unasked := [key for key in answered if key not in owed]:
         raise Malformed("unknown_roll", f"`{unasked[0][:300]}` was not asked for. The roll is `{owed[0]}`.")
+    for roll in proposed.rolls:
+        # She already knows that it hits, and the storyteller may have approved the bonuses that it had.
+        dice, most = answered.get(roll["key"], {}), highest_total(roll)
+        if dice.keys() - {"faces", "total"} or (isinstance(total := dice.get("total"), int) and total > most):
+            detail = f"Only the `faces` can be given now, or a `total` of {most} at most."
+            raise Malformed("invalid_request", detail, roll=roll["key"])
     bonuses = {key: {name: v for name, v in given.get(key, {}).items() if name != "faces"} for key in owed}
     return {**proposed.command, "rolls": given | {key: bonuses[key] | answered.get(key, {}) for key in owed}}
 

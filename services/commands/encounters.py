@@ -121,4 +121,4 @@ def _check_no_dice_owed(waiting: Proposals, declaration: Declaration) -> None:
     """Or she could learn that an attack hits, and then send a better one."""
     actors = declaration.command.actor_ids()
     if any(proposed.binding and proposed.command.get("actor") in actors for proposed in waiting.waiting.values()):
-        raise Refusal("answer_owed", "An attack of hers has hit and is still waiting. Finish it first, with `answer`.")
+        raise Refusal("answer_owed", "An attack of hers has hit, and still waits for her dice or the storyteller.")

@@ -22,7 +22,7 @@ PURPOSES = ("stealth", "awareness", "attack", "damage", "join_battle", "air", "e
 
 def wild(name, schema, root, table, rng):
     ids = list(table.encounter.scene.characters) or ["nobody"]
-    if "$ref" in schema:
+    if "$ref" in schema and name != "when":
         return wild(name, root["$defs"][schema["$ref"].rpartition("/")[2]], root, table, rng)
     if "anyOf" in schema:
         return wild(name, rng.choice(schema["anyOf"][:-1] * 9 + schema["anyOf"]), root, table, rng)
@@ -34,6 +34,12 @@ def wild(name, schema, root, table, rng):
             n for n in schema["properties"] if n in schema.get("required", ()) or rng.random() < chances.get(n, 0.2)
         ]
         return {n: wild(n, schema["properties"][n], root, table, rng) for n in names}
+    if name == "command":
+        return any_command(table.state, rng)
+    if name in ("between", "route", "x", "y"):
+        return rng.random() if name in "xy" else rng.choices(["gate", "hall", "roof"], k=2)
+    if name == "when":
+        return rng.choice([{"spotted": True}, {"enters": "hall"}, {"time": 2}, {"alertness": 9}, {"alarm": True}])
     if schema["type"] == "object":
         key = f"{rng.choice(ids)}.{rng.choice(PURPOSES)}" if name == "rolls" else rng.choice(ids)
         (values,) = schema.get("patternProperties", {"": schema.get("additionalProperties")}).values()
@@ -47,6 +53,7 @@ def wild(name, schema, root, table, rng):
         "side": ["party", "foes", "rebels"],
         "place": ["gate", "hall"],
         "to": ["gate", "hall"],
+        "name": ["Gate " * ("Place" in root["title"]) or "{0} {actor}"],
         "weapon": ["knife"],
     }
     words |= dict.fromkeys(("air", "earth", "water", "fire"), ("0d6", "3d10+4", "200d100"))

@@ -84,7 +84,7 @@ class AddCharacter(Command):
         for roster_id, sheet in self._sheets(play):
             traits = type(self.traits).model_validate({**sheet.traits, **self.traits.written})
             for _ in range(self.count):
-                usual_id, name = self._identity(scene, roster_id, self.name or sheet.name)
+                usual_id, name = self._identity(play.before, scene, roster_id, self.name or sheet.name)
                 if (id := next(chosen_ids, usual_id)) in scene.characters:
                     raise Refusal("duplicate_character", f"The id `{id}` is taken. Choose another, or leave it out.")
                 newcomer = type(self).character_type(
@@ -121,13 +121,15 @@ class AddCharacter(Command):
         earlier = play.context.earlier_ids
         return earlier if len(earlier) == self._number and play.scene.characters.keys().isdisjoint(earlier) else []
 
-    def _identity(self, scene: Scene[Any], roster_id: str | None, name: str) -> tuple[str, str]:
+    def _identity(self, before: Scene[Any], scene: Scene[Any], roster_id: str | None, name: str) -> tuple[str, str]:
         if self.id and self.count == 1:
             return self.id, name
         # A new name may be a disguise, so the roster's id is used only with the roster's name.
         stem = self.id or (roster_id if roster_id and not self.name else id_from(name, ()))
-        # A number that a secret character had taken would give him away.
-        names = {c.name for c in scene.characters.values() if self.secret or not c.secret}
+        # A number that someone unknown had taken would give him away.
+        in_view = not self.secret and bool(scene.party(scene.place_called(self.place)))
+        rivals = [c for c in scene.characters.values() if self.secret or not c.secret]
+        names = {c.name for c in rivals if c.met or not in_view or c.id not in before.characters}
         if self.count > 1 or name in names or f"{name} 1" in names:
             number = next(n for n in count(2 if name in names else 1) if f"{name} {n}" not in names)
             stem, name = f"{stem[:180]}-{number}", f"{name} {number}"
