@@ -14,6 +14,7 @@ from domain.errors import Malformed
 M = TypeVar("M", bound=BaseModel)
 
 Json = dict[str, Any]
+FrozenJson = Mapping[str, Any]
 
 # Dots, slashes and bars separate ids in roll keys, dice draws and stored lists.
 ID_PATTERN = r"^[^ ./|_\x00-\x1f\x7f][^ ./|\x00-\x1f\x7f]*$"

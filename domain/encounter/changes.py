@@ -85,7 +85,7 @@ def _assigned(kind: type, was: Any, values: Json) -> Any:
     return now
 
 
-def validated(kind: type, values: Json, old: Mapping[str, Any] | None = None) -> Json:
+def validated(kind: type, values: Mapping[str, Any], old: Mapping[str, Any] | None = None) -> Json:
     """Stored values as those of a scene's or a character's fields. A name that it does not know is refused."""
     types, checked = _field_types(kind), {}
     for name, value in values.items():

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from domain.values import Count, Json, Name, Value
+from domain.values import Count, FrozenJson, Name, Value
 
 
 class When(Value):
@@ -30,6 +30,6 @@ class When(Value):
 class Cue:
     when: When
     text: str | None = None
-    command: Json | None = None
+    command: FrozenJson | None = None
     repeat: bool = False
     stage: Literal["waiting", "due", "played", "dismissed"] = "waiting"

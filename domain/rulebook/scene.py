@@ -14,7 +14,7 @@ from pydantic import Field
 from domain.rulebook.cue import Cue
 from domain.rulebook.map import Link, Patrol, Place, neighbours
 from domain.rulebook.seen import Acquaintances, KnownPlace, LinkKey, PartyOnly, Public, Refers
-from domain.values import Amount, Id, Json, Name, Value, same_as
+from domain.values import Amount, FrozenJson, Id, Json, Name, Value, same_as
 
 PARTY = "party"
 FOES = "foes"
@@ -71,7 +71,7 @@ class Character:
     stealth: PartyOnly[int] = 0
     conditions: PartyOnly[tuple[Condition, ...]] = ()
     patrol: Patrol | None = None
-    last_seen: Json | None = None  # While he is out of the party's sight, what the table remembers of him.
+    last_seen: FrozenJson | None = None  # While he is out of the party's sight, what the table remembers of him.
 
     # The fields that go on into a new encounter.
     kept_by_the_party: ClassVar[tuple[str, ...]] = ("id", "name", "side", "traits", "roster")

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from domain.rulebook.map import Place
 from domain.rulebook.scene import Character, Condition, Scene
-from domain.values import Json
+from domain.values import FrozenJson, Json
 
 _BARE = Place()
 
@@ -74,7 +74,7 @@ class MapView(TypedDict):
 class CueView(TypedDict):
     when: Json
     text: str | None
-    command: Json | None
+    command: FrozenJson | None
     repeat: bool
     due: bool
     stage: str

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import is_dataclass, replace
 from types import NoneType, UnionType
-from typing import Annotated, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import pytest
 from pydantic import BaseModel, TypeAdapter
@@ -112,7 +112,7 @@ def mutable_parts(hint):
         return mutable_parts(arguments[0])
     if origin in (Union, UnionType, tuple, frozenset, Mapping):
         return [part for argument in arguments for part in mutable_parts(argument)]
-    if origin is Literal or hint in (str, int, float, bool, NoneType, Ellipsis):
+    if origin is Literal or hint in (str, int, float, bool, NoneType, Ellipsis, Any):
         return []
     frozen = isinstance(hint, type) and (
         issubclass(hint, tuple)

@@ -25,7 +25,7 @@ TRAP = [{"label": "Tripwire", "purpose": "stealth", "amount": -3}]
 
 def results_of(event):
     """What the contests came to, and the pools of damage that the party rolled."""
-    outcome = {name: event["outcome"].get(name) for name in ("success", "unexpected", "damage", "budget")}
+    outcome = {name: event["outcome"].get(name) for name in ("success", "unexpected", "damage", "budget", "found")}
     rolled = [(each["key"], each["pool"], each["modifiers"]) for each in event["rolls"] if ".damage" in each["key"]]
     return outcome, [key if not key.startswith(("kira", "bram")) else (key, *rest) for key, *rest in rolled]
 

@@ -121,7 +121,9 @@ class PlayCue(_OfACue):
         if cue.command is None:
             return None
         own = self.model_dump(mode="json", include={"override", "rolls"}, exclude_unset=True)
-        return cue.command | own | ({"rolls": cue.command.get("rolls", {}) | own["rolls"]} if "rolls" in own else {})
+        return {**cue.command, **own} | (
+            {"rolls": cue.command.get("rolls", {}) | own["rolls"]} if "rolls" in own else {}
+        )
 
     def play(self, play: Play[Any]) -> Nothing:
         name, cue = self.find(play.scene)
