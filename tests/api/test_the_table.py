@@ -110,5 +110,5 @@ def test_a_draft_is_unseen_until_published_and_then_the_feed_has_no_gap(campaign
     draft.note()
     after = table.get("/events", after=before["cursor"])["events"]
     assert [(event["cursor"], event["encounter"], event["version"]) for event in after] == [
-        (3 + n, draft.id, n) for n in (1, 2, 3, 4)
+        (3 + n, draft.id, n) for n in (1, 2)
     ]

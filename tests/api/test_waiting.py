@@ -127,6 +127,15 @@ def test_under_approval_it_is_approved_and_then_answered(gate, player):
     assert (event["outcome"]["damage"], event["by_name"], event["approved_by"]) == (4, "Player", "storyteller")
 
 
+@pytest.mark.parametrize("unapproved", [{"successes": 50}, {"dice": 50}, {"target_number": 2}, {"total": 99}])
+def test_under_approval_an_answer_adds_nothing_that_was_not_approved(gate, player, unapproved):
+    gate.play("set_approval", approval=True)
+    proposal = waits(player, HIT)
+    waits(gate, {}, f"{proposal}/approve")
+    assert player.refused("POST", f"{proposal}/answer", {"rolls": {"kira.damage": unapproved}})[0] == 422
+    assert gate.get()["version"] == 5
+
+
 def test_each_step_acts_once_with_its_key_even_across_restarts(start):
     node = start()
     gate = Client(node.url).campaign().gate()

@@ -23,6 +23,7 @@ from tests.support.random_play import (
     plain_action,
     random_steps,
     random_table,
+    seeded_table,
     standing,
 )
 from tests.support.table import seat
@@ -35,7 +36,7 @@ def values(encounter):
 
 
 def played(ruleset, seed, steps=200):
-    table = random_table(ruleset, rng := Random(seed))
+    table, rng = seeded_table(ruleset, seed)
     for _ in random_steps(table, rng, steps):
         pass
     return table, rng
@@ -85,7 +86,7 @@ def test_undo_restores_the_earlier_state_exactly_and_redo_the_later(ruleset, see
 
 
 def test_deciding_never_changes_the_state_that_it_was_given(ruleset, seed):
-    table = random_table(ruleset, rng := Random(seed))
+    table, rng = seeded_table(ruleset, seed)
     before, copy = table.encounter, deepcopy(values(table.encounter))
     for _ in random_steps(table, rng, 100):
         assert values(before) == copy
@@ -101,7 +102,7 @@ def accepts(table, command, by):
 
 
 def test_a_characters_actions_are_the_ones_that_would_be_accepted(ruleset, seed):
-    table = random_table(ruleset, rng := Random(seed))
+    table, rng = seeded_table(ruleset, seed)
     actions = [c for c in table.game.commands if c.sender != "storyteller" and "actor" in c.model_fields]
     actions = [action for action in actions if not action.is_request]
     for _ in random_steps(table, rng, 150):
@@ -130,7 +131,7 @@ def test_a_characters_actions_are_the_ones_that_would_be_accepted(ruleset, seed)
 
 def test_play_never_deadlocks(ruleset, seed):
     """From anywhere in a fight, those whom play waits for can bring the round to its end without an override."""
-    table = random_table(ruleset, rng := Random(seed))
+    table, rng = seeded_table(ruleset, seed)
     preferred = ("release", "hold_round", "ground_roll", "end_turn")
     for step, _ in enumerate(random_steps(table, rng, 300)):
         if table.state["status"] != "combat" or step % 5:
@@ -151,7 +152,7 @@ def test_play_never_deadlocks(ruleset, seed):
 
 
 def test_the_table_changes_only_with_an_event_that_it_sees_and_is_told_of_no_one_unknown(ruleset, seed):
-    table = random_table(ruleset, rng := Random(seed))
+    table, rng = seeded_table(ruleset, seed)
     before = table.seen
     for record in random_steps(table, rng, 300):
         after = table.seen

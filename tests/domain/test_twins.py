@@ -8,7 +8,7 @@ from domain.errors import Problem
 from domain.rulebook.game import type_of
 from projections import trackers
 from projections.facts import facts_of
-from tests.support.random_play import plain_action
+from tests.support.random_play import ROOMS, plain_action
 from tests.support.table import seat
 from tests.support.twins import Twins
 
@@ -28,7 +28,7 @@ def question(twins, state):
     fields = kinds[type].model_fields
     command = plain_action(state, actor, type, rng, rng.choice(anyone) if "target" in fields else None)
     if "to" in fields:
-        command["to"] = rng.choice(["gate", "hall", "attic", "CRYPT", "loft"])
+        command["to"] = rng.choice([*ROOMS, "attic", "CRYPT", "loft"])
     if "kind" in fields:
         command["kind"] = rng.choice(["withering", "decisive"])
     if "difficulty" in fields:

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from random import Random
 
 import pytest
 
@@ -14,7 +13,7 @@ from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.admission import STORYTELLER
 from projections.events import event_view
 from projections.history_facts import work_out
-from tests.support.random_play import any_command, random_table, standing
+from tests.support.random_play import any_command, seeded_table, standing
 from tests.support.table import seat
 
 PURPOSES = ("stealth", "awareness", "attack", "damage", "join_battle", "air", "earth", "decay")
@@ -64,7 +63,7 @@ def wild(name, schema, root, table, rng):
 @pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
 @pytest.mark.parametrize("seed", range(4))
 def test_wild_play(ruleset, seed):
-    table = random_table(ruleset, rng := Random(seed))
+    table, rng = seeded_table(ruleset, seed)
     schemas = [command.model_json_schema() for command in table.game.commands]
     for _ in range(700):
         schema = rng.choice(schemas)

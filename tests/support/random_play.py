@@ -1,12 +1,14 @@
 """Seeded random play. It reads only the state that a client would, so it can also drive the API."""
 
 from contextlib import suppress
+from random import Random
 
 from domain.errors import Refusal
 from tests.support.casts import TRAITS
 from tests.support.table import Table
 
 PLACES = ("gate", "gate", "gate", "hall")
+ROOMS = ("gate", "hall", "yard", "roof", "cellar")
 ELEMENTS = ("air", "earth", "water", "fire")
 
 
@@ -19,6 +21,42 @@ def opening_commands(ruleset, secrets=True):
         yield {"type": "add_character", "name": name, "side": side, "place": place, "traits": traits} | (
             {"secret": True} if name == "Lurker" else {}
         )
+
+
+def any_link(ruleset, rng, between=None, secrets=True):
+    link = {"type": "link", "between": between or rng.sample(ROOMS, 2), "sight": rng.random() < 0.4}
+    link |= {"walk": rng.random() < 0.9, "sound": rng.random() < 0.7, "secret": secrets and rng.random() < 0.15}
+    return link | ({"open_ground": rng.random() < 0.3} if ruleset == "exalted3" else {"terrain": rng.randint(0, 2)})
+
+
+def any_patrol(actor, rng, rooms=ROOMS):
+    return {"type": "set_patrol", "actors": [actor], "route": rng.choices(rooms, k=rng.randint(0, 4))}
+
+
+def any_cue(ruleset, rng):
+    moments = [{"spotted": True}, {"enters": rng.choice(ROOMS)}, {"time": rng.randint(1, 4)}, {"alarm": True}]
+    commands = [None, {"type": "pass_time"}, {"type": "note", "text": "A bell."}, any_link(ruleset, rng)]
+    commands += [rng.choice(list(opening_commands(ruleset)))]
+    cue = {"type": "set_cue", "name": rng.choice(["Bell", "Dogs", "Watch"]), "repeat": rng.random() < 0.5}
+    return cue | {"when": rng.choice([*moments, {"alertness": 15}]), "command": rng.choice(commands)}
+
+
+def map_commands(ruleset, rng, secrets=True):
+    """For after the opening commands: a map on which every room has a way out, with patrols and cues."""
+    for n, room in enumerate(ROOMS[1:], 1):
+        yield any_link(ruleset, rng, [rng.choice(ROOMS[:n]), room], secrets=False)
+    yield any_link(ruleset, rng, secrets=secrets)
+    yield from (any_patrol(actor, rng) for actor in ("guard", "cook"))
+    yield from (any_cue(ruleset, rng) for _ in range(3 * secrets))
+
+
+def destination(state, actor, rng):
+    """On a map, one that she can walk to."""
+    if not (links := state["map"]["links"]):
+        return rng.choice(PLACES)
+    here = state["characters"].get(actor, {}).get("place") or "gate"
+    ways = [link["between"] for link in links if link["walk"] and here in link["between"]]
+    return rng.choice([end for ends in ways for end in ends if end != here] or [here])
 
 
 def options_for(ruleset, rng):
@@ -39,7 +77,7 @@ def plain_action(state, actor, type, rng, target=None):
     if type == "hide" and seln:
         command["tactic"] = rng.choice(["crates", "rafters", "smoke", "crowd", "well"])
     extra = {
-        "move": {"to": rng.choice(PLACES)},
+        "move": {"to": destination(state, actor, rng)},
         "other_action": {"text": "Waits."},
         "hold_round": {"response": "surrender"},
     }
@@ -67,7 +105,8 @@ def character_action(state, rng, actors=None):
 def _flourish(state, actor, type, rng):
     exalted = state["ruleset"] == "exalted3"
     if type == "sneak":
-        return ({"to": rng.choice(PLACES)} if rng.random() < 0.4 else {}) | ({} if exalted else {"difficulty": 10})
+        to = {"to": destination(state, actor, rng)} if rng.random() < 0.4 else {}
+        return to | ({} if exalted else {"difficulty": 10})
     if type in ("hide", "ground_roll") and rng.random() < 0.6:
         return {
             "rolls": {f"{actor}.stealth": {"dice": 8, "stunt": 1}} if exalted else {f"{actor}.earth": {"bonus": 15}}
@@ -106,6 +145,8 @@ def scene_command(state, rng, secrets=True):
             },
         ),
     ]
+    if state["map"]["links"]:
+        choices += _map_choices(state, anyone, rng, secrets)
     if exalted:
         if state["acting"] and (foes := state["characters"][state["acting"][0]]["targets"].get("attack")):
             hold = {"type": "hold_at_bay", "actor": state["acting"][0], "target": foes[0], "override": "A trap"}
@@ -117,15 +158,39 @@ def scene_command(state, rng, secrets=True):
     return rng.choices([command for _, command in choices], [weight for weight, _ in choices])[0]
 
 
+def _map_choices(state, anyone, rng, secrets):
+    ruleset, place = state["ruleset"], rng.choice(state["places"])
+    choices = [
+        (4, {"type": "pass_time"}),
+        (1, any_link(ruleset, rng, secrets=secrets)),
+        (0.3, {"type": "unlink", "between": rng.choice(state["map"]["links"])["between"]}),
+        (0.5, {"type": "set_place", "name": place, "known": rng.random() < 0.5, "description": "Dusty."}),
+        (1, {"type": "move", "actor": anyone, "to": rng.choice(ROOMS), "free": True}),
+        (0.5, any_patrol(anyone, rng)),
+    ]
+    if secrets:
+        choices += [(0.5, any_cue(ruleset, rng)), (0.2, {"type": "remove_place", "name": place})]
+        choices += [(0.3, {"type": "set_place", "name": place, "rename": place.swapcase()})]
+        for name in (name for name, cue in state["cues"].items() if cue["due"]):
+            choices += [(4, {"type": "play_cue", "name": name}), (1, {"type": "dismiss_cue", "name": name})]
+    return choices
+
+
 def any_command(state, rng, secrets=True):
     return (rng.random() < 0.78 and character_action(state, rng)) or scene_command(state, rng, secrets)
 
 
-def random_table(ruleset, rng, secrets=True):
+def random_table(ruleset, rng, secrets=True, mapped=False):
     table = Table(ruleset, seed=rng.randbytes(8), **options_for(ruleset, rng))
-    for command in opening_commands(ruleset, secrets):
+    for command in (*opening_commands(ruleset, secrets), *(map_commands(ruleset, rng, secrets) if mapped else ())):
         table.send(command)
     return table
+
+
+def seeded_table(ruleset, seed):
+    """A table and its source of chance. Every other seed has a map."""
+    rng = Random(seed)
+    return random_table(ruleset, rng, mapped=seed % 2 == 1), rng
 
 
 def random_steps(table, rng, steps, rewinds=0.08):

@@ -6,7 +6,18 @@ from random import Random
 from domain.dice.pools import split_key
 from domain.errors import Problem
 from tests.support.casts import UNFINDABLE
-from tests.support.random_play import any_command, character_action, opening_commands, options_for, random_steps
+from tests.support.random_play import (
+    ROOMS,
+    any_command,
+    any_cue,
+    any_link,
+    any_patrol,
+    character_action,
+    map_commands,
+    opening_commands,
+    options_for,
+    random_steps,
+)
 from tests.support.table import Table
 
 # The second twin's foes. Defense and soak add up alike, so that most damage pools, which may hint, are the same.
@@ -20,6 +31,7 @@ OTHER_TRAITS = {
     "selnalora": [{"earth": "9d12+7", "air": "5d4", "water": "1d6", "speed": 1}, {}],
 }
 HERO = 15  # Exalted's foes roll well above or well below this, by amounts that differ between the twins.
+UNKNOWN = ("attic", "loft", "crypt")
 TRAP = [{"label": "Tripwire", "purpose": "stealth", "amount": -3}]
 
 
@@ -30,14 +42,29 @@ def results_of(event):
     return outcome, [key if not key.startswith(("kira", "bram")) else (key, *rest) for key, *rest in rolled]
 
 
+def in_plain_view(table):
+    """What no one may change behind the screen."""
+    characters = table.state["characters"].items()
+    return {
+        id: (c["secret"], c["in_sight"], c["side"] == "party" and (c["hiding"], c["stealth"])) for id, c in characters
+    }
+
+
 class Twins:
+    """`haunted` has the secrets. Every other seed has a map."""
+
     def __init__(self, ruleset, seed):
         self.ruleset, self.rng = ruleset, Random(seed)
         options = options_for(ruleset, self.rng)
         self.plain, self.haunted = self.tables = [Table(ruleset, seed=bytes([n]), **options) for n in range(2)]
         self.shared = []  # Each twin's version of the shared actions that stand.
+        self.mapped, self._excursion = seed % 2 == 1, None
         for command in opening_commands(ruleset, secrets=False):
             self.both(command)
+        if self.mapped:
+            locked_door = {"type": "link", "between": ["roof", "attic"], "walk": False}
+            for command in (*map_commands(ruleset, self.rng, secrets=False), locked_door):
+                self.both(command)
         self._try_things_in_the_draft()
         for table in self.tables:
             table.publish()
@@ -52,13 +79,22 @@ class Twins:
         table.add("Zzyx", place="gate", **UNFINDABLE[self.ruleset])
         table.set("zzyx", secret=True)
         table.add("Yeti", place="attic", **UNFINDABLE[self.ruleset])
-        for place in ("attic", "crypt", "hall", "gate"):
+        home = table["kira"]["place"]
+        if self.mapped:
+            table.play("link", between=[home, "crypt"], sight=True, secret=True)
+            table.play("move", "kira", to="crypt")
+        for place in ("attic", "crypt", "hall", home):
             table.play("set_conditions", place=place, conditions=TRAP if place in ("attic", "crypt") else [])
-            table.play("move", "kira", to=place)
+            table.play("move", "kira", to=place, free=True)
 
     def step(self):
         chance = self.rng.random()
-        if chance < 0.04 and self.shared:
+        if self._excursion:
+            self.haunted.undo(self._excursion)
+            self._excursion = None
+        if chance > 0.85 and self.mapped:
+            self._out_of_sight()
+        elif chance < 0.04 and self.shared:
             for table, version in zip(self.tables, self.shared.pop(), strict=True):
                 table.undo(version)
         elif chance < 0.3:
@@ -75,7 +111,11 @@ class Twins:
         """Nothing is played if one of them refuses it, or if a foe's trait decides the contest."""
         lengths, events = [len(table.records) for table in self.tables], []
         with suppress(Problem):
-            events = [table.send(own) for table, own in zip(self.tables, self._for_each(command), strict=True)]
+            plain, haunted = self._for_each(command)
+            if self.rng.random() < 0.1:
+                self.haunted.play("set_cue", name="Next", when={"alarm": True}, text="Now.", command=haunted)
+                haunted = {"type": "play_cue", "name": "Next"}
+            events = [self.plain.send(plain), self.haunted.send(haunted)]
         if events and results_of(events[0]) == results_of(events[1]):
             self.shared.append([event["version"] for event in events])
             return
@@ -86,6 +126,8 @@ class Twins:
         commands = [command | {"rolls": {}}, command | {"rolls": {}}]
         if command["type"] == "add_character" and command["side"] != "party":
             commands[1]["traits"] = self.rng.choice(OTHER_TRAITS[self.ruleset])
+            if self.mapped and self.ruleset == "selnalora":  # A patrol with no Air is seen not to search.
+                commands[1]["traits"] = {"air": "1d4"} | commands[1]["traits"]
         if "stealth" in command.get("set", {}):
             purpose = "stealth" if self.ruleset == "exalted3" else "earth"
             for own, stealth in zip(commands, self._totals(command["actor"], purpose), strict=True):
@@ -110,6 +152,35 @@ class Twins:
             return [rng.randint(0, 40)] * 2 if hero else rng.choice([(0, 0), (500, 900), (500, 900)])
         return [rng.choice([0, 9, 9, 2_000]) if purpose == "air" else rng.randint(1, 6)] * 2
 
+    def _on_the_storytellers_map(self):
+        rng, ruleset = self.rng, self.ruleset
+        yield any_link(ruleset, rng, rng.sample(UNKNOWN, 2))
+        yield any_link(ruleset, rng, [rng.choice(ROOMS), "crypt"]) | {"secret": True}
+        yield {"type": "set_place", "name": rng.choice(UNKNOWN), "description": "Bones.", "x": rng.random()}
+        yield {"type": "set_place", "name": "gate", "notes": "The key is under the mat."}
+        yield any_patrol("yeti", rng, UNKNOWN)
+        yield any_patrol("zzyx", rng)
+        yield any_cue(ruleset, rng) | {"when": {"time": rng.randint(1, 9)}}
+        yield {"type": "dismiss_cue", "name": "Bell"}
+
+    def _out_of_sight(self):
+        """Foes whom the party does not see do as they like. The next step undoes it."""
+        table, rng = self.haunted, self.rng
+        for _ in range(3):
+            state, length, before = table.state, len(table.records), in_plain_view(table)
+            if state["status"] != "exploring":  # The table follows a fight's turns, wherever they are taken.
+                return
+            who = rng.choice([id for id, c in state["characters"].items() if not c["in_sight"]])
+            changes = [{"name": "Impostor"}, {"stealth": 999}, {"place": rng.choice([*ROOMS, *UNKNOWN])}]
+            changes += [{"damage": 9}, {"surrendered": True}] * (self.ruleset == "exalted3")
+            command = rng.random() < 0.5 and character_action(state, rng, [who])
+            with suppress(Problem):
+                version = table.send(command or {"type": "adjust", "actor": who, "set": rng.choice(changes)})["version"]
+                if in_plain_view(table) == before:
+                    self._excursion = self._excursion or version
+                else:
+                    del table.records[length:], table.versions[length:]
+
     def _behind_the_screen(self):
         table, rng, length = self.haunted, self.rng, len(self.haunted.records)
         who = rng.choice(["zzyx", "yeti"])
@@ -121,10 +192,11 @@ class Twins:
                 {"type": "set_conditions", "actor": foe, "conditions": []},
                 {"type": "adjust", "actor": foe, "set": {"guile" if self.ruleset == "exalted3" else "speed": 8}},
                 {"type": "join_battle", "actors": ["zzyx"]},
+                *(self._on_the_storytellers_map() if self.mapped else ()),
             ]
         )
         if who == "yeti" and "to" in command:
-            command["to"] = rng.choice(["attic", "loft"])
+            command["to"] = rng.choice(UNKNOWN)
         with suppress(Problem):
             event = table.send(command)
             if not table["zzyx"]["secret"]:  # He has shown himself, as he may.

@@ -218,6 +218,14 @@ def test_its_fresh_turn_allows_an_attack_on_him_alone_and_then_ends():
     assert (table.state["round"], table["kira"]["targets"]["attack"]) == (2, ["guard", "cook"])
 
 
+def test_the_fresh_turn_clears_onslaught_as_any_turn_does():
+    table = crashed_by_the_guard()
+    miss(table, "cook", "kira", override="A parting blow")
+    assert table["kira"]["defense"] == 3
+    wither(table, "kira", "guard", 2, kira_join_battle=4)
+    assert table["kira"]["defense"] == 4
+
+
 def test_there_is_no_shift_for_crashing_someone_else_or_for_only_hurting_him():
     for target, damage, initiative in (("cook", 3, -9 + 4 + 5), ("guard", 1, -9 + 2)):
         table = crashed_by_the_guard()
