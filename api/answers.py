@@ -44,10 +44,20 @@ def _versioned(json: bytes, version: int, status: int = 200, *, minimal: bool = 
 
 
 def state_answer(
-    encounter: Encounter, listing: Listing, *, audience: Audience, status: int = 200, minimal: bool = False
+    encounter: Encounter,
+    listing: Listing,
+    *,
+    audience: Audience,
+    status: int = 200,
+    minimal: bool = False,
+    offers: bool = False,
 ) -> Response:
     version = version_for(encounter, audience=audience)
-    json = to_json({"id": encounter.id, "version": version}) if minimal else state_json(encounter, listing, audience)
+    json = (
+        to_json({"id": encounter.id, "version": version})
+        if minimal
+        else state_json(encounter, listing, audience, offers)
+    )
     return _versioned(json, version, status, minimal=minimal)
 
 

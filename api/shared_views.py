@@ -40,9 +40,9 @@ class _Latest:
 _LATEST = _Latest()
 
 
-def state_json(encounter: Encounter, listing: Listing, audience: Audience) -> bytes:
-    key, stamp = ("state", encounter.id, audience), (encounter.hash, listing)
-    return _LATEST.json(key, stamp, lambda: state_view(encounter, listing, audience=audience))
+def state_json(encounter: Encounter, listing: Listing, audience: Audience, offers: bool = False) -> bytes:
+    key, stamp = ("state", encounter.id, audience, offers), (encounter.hash, listing)
+    return _LATEST.json(key, stamp, lambda: state_view(encounter, listing, audience=audience, offers=offers))
 
 
 def event_json(record: Record, audience: Audience) -> tuple[int, bytes] | None:

@@ -24,7 +24,7 @@ def version_for(encounter: Encounter, *, audience: Audience) -> int:
     return encounter.table_version if audience is Audience.TABLE else encounter.version
 
 
-def state_view(encounter: Encounter, listing: Listing, *, audience: Audience) -> dict[str, Any]:
+def state_view(encounter: Encounter, listing: Listing, *, audience: Audience, offers: bool = False) -> dict[str, Any]:
     header: Header = {
         "id": encounter.id,
         "name": listing.name,
@@ -35,4 +35,5 @@ def state_view(encounter: Encounter, listing: Listing, *, audience: Audience) ->
         "draft": listing.draft,
         "fork_of": None if audience is Audience.TABLE else listing.fork_of,
     }
-    return {**header, **encounter.game.show(encounter.scene_for(audience), audience)}
+    shown = encounter.game.show(encounter.scene_for(audience), audience)
+    return {**header, **(encounter.game.with_offers(shown, audience) if offers else shown)}

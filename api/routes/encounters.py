@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 from api import bodies
 from api.answers import State, answer, state_answer
 from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, services_of
-from api.filters import At
+from api.filters import At, Offers
 from api.keys import keyed, once_of
 from api.openapi import documented
 from domain.audience import Audience
@@ -57,9 +57,12 @@ async def list_encounters(at: InCampaign) -> Response:
 
 
 @router.get("/encounters/{encounter}", **documented(State))
-async def get_state(at: InEncounter, request: Request, version: At = None) -> Response:
+async def get_state(at: InEncounter, request: Request, version: At = None, offers: Offers = False) -> Response:
     return state_answer(
-        await services_of(request).states.encounter(at, version), at.listing, audience=at.caller.audience
+        await services_of(request).states.encounter(at, version),
+        at.listing,
+        audience=at.caller.audience,
+        offers=offers,
     )
 
 

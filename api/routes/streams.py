@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from api.answers import PRIVATE
 from api.callers import InCampaign, InEncounter, services_of
+from api.filters import Offers
 from api.openapi import documented
 from api.problems import STATUSES
 from api.routes.approvals import list_proposals
@@ -110,6 +111,7 @@ async def stream_events(
     last_event_id: LastEventId = None,
     last: Last = None,
     state: WithState = False,
+    offers: Offers = False,
     proposals: Annotated[bool, Query(description="Also send a `proposals` event when that list changes.")] = False,
 ) -> Response:
     """`id` is the version, and `data` the event."""
@@ -134,7 +136,7 @@ async def stream_events(
                 listed = viewer.news("proposals", (await list_proposals(news.at, request)).body)
                 parts.append(listed if state or not listed else _named("proposals", b"{}"))
             if state:
-                parts.append(viewer.news("state", state_json(news.encounter, news.at.listing, audience)))
+                parts.append(viewer.news("state", state_json(news.encounter, news.at.listing, audience, offers)))
             yield b"".join([*parts, viewer.ping(news.ping)])
 
     return viewer.respond(messages())

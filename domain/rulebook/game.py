@@ -13,6 +13,7 @@ from domain.errors import Malformed
 from domain.rulebook import views
 from domain.rulebook.command import Command, TargetedAction
 from domain.rulebook.effect import EFFECTS, Effect
+from domain.rulebook.offers import Guide
 from domain.rulebook.play import Play, S
 from domain.rulebook.scene import Character, Options, Traits
 from domain.rulebook.views import OpenActions
@@ -47,6 +48,7 @@ class Game(Generic[S]):
     view: Callable[[S, Mapping[str, Any]], Mapping[str, Any]] = views.view
     in_full: Callable[[S, Any, OpenActions], Mapping[str, Any]] = views.in_full
     glimpse: Callable[[Any], Mapping[str, Any]] = views.glimpse
+    guide: type[Guide] = Guide
 
     @cached_property
     def scene_type(self) -> TypeAdapter[S]:
@@ -128,3 +130,10 @@ class Game(Generic[S]):
         }
         shown = self.view(scene, characters)
         return shown if player else {**shown, "cues": views.cues(scene)}
+
+    @cached_property
+    def _by_type(self) -> dict[str, type[Command]]:
+        return {type_of(command): command for command in self.commands}
+
+    def with_offers(self, shown: Mapping[str, Any], audience: Audience) -> Mapping[str, Any]:
+        return self.guide(shown, self._by_type, storyteller=audience is Audience.STORYTELLER).guided()

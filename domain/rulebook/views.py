@@ -6,6 +6,7 @@ from typing import Any, NotRequired, cast
 from typing_extensions import TypedDict
 
 from domain.rulebook.map import Place
+from domain.rulebook.offers import NextStep, Offer
 from domain.rulebook.scene import Character, Condition, Scene
 from domain.values import FrozenJson, Json
 
@@ -25,6 +26,8 @@ class Glimpse(TypedDict):
     in_sight: bool  # Of the party. If not, the table has him as it last saw him.
     hiding: bool
     actions: list[str]
+    sight: NotRequired[dict[str, bool]]  # With `?offers=true`: whether each enemy who watches her sees her.
+    offers: NotRequired[list[Offer]]  # Likewise, for those shown in full.
 
 
 class PatrolView(TypedDict):
@@ -93,6 +96,8 @@ class Setting(TypedDict):
     map: MapView
     time: int
     cues: NotRequired[dict[str, CueView]]  # The storyteller's alone.
+    offers: NotRequired[list[Offer]]
+    next: NotRequired[NextStep]
 
 
 class SceneView(Setting):

@@ -4,7 +4,7 @@ from domain.games.common.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.patrols import SetPatrol
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
-from domain.games.exalted3 import views
+from domain.games.exalted3 import offers, views
 from domain.games.exalted3.aftermath import aftermath
 from domain.games.exalted3.alarm import RaiseAlarm
 from domain.games.exalted3.attack import Ambush, Attack
@@ -40,6 +40,7 @@ EXALTED3 = Game(
     open=lambda options, earlier: Scene(options=options),
     aftermath=aftermath,
     end_turns=end_turns,
+    guide=offers.Guide,
     view=views.view,
     in_full=views.in_full,
     glimpse=views.glimpse,

@@ -1,7 +1,7 @@
 """Exalted's state as the API shows it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -34,6 +34,7 @@ class InPlainSight(TypedDict):
     incapacitated: bool
     surrendered: bool
     ground: GroundView | None
+    health: NotRequired[Sequence[int]]  # With `?offers=true`, for those shown in full.
 
 
 class Glimpse(views.Glimpse, InPlainSight):

@@ -5,7 +5,7 @@ from domain.games.common.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.patrols import SetPatrol
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
-from domain.games.selnalora import phases, views
+from domain.games.selnalora import offers, phases, views
 from domain.games.selnalora.alertness import ChangeAlertness, sounds_alarm
 from domain.games.selnalora.ambush import Ambush
 from domain.games.selnalora.cast import AddCharacter, Adjust, SetConditions
@@ -55,6 +55,7 @@ SELNALORA = Game(
     aftermath=_aftermath,
     end_turns=phases.end_own_turns,
     turn_rolls=("decay",),
+    guide=offers.Guide,
     view=views.view,
     in_full=views.in_full,
 )

@@ -1,0 +1,140 @@
+"""What Exalted's screens offer."""
+
+from collections.abc import Iterator, Sequence
+
+from domain.games.exalted3.state import HEALTH
+from domain.rulebook import offers
+from domain.rulebook.offers import NextStep, Offer, Shown, plainly
+from domain.values import Json
+
+_OWED = ("hold_round", "hold_showdown", "ground_roll")
+_HOLD_STAGES = {
+    "strike": "{hostage} has struggled: {captor} strikes or lets go.",
+    "choice": "{captor} has won the showdown: attack, let go or keep holding.",
+}
+
+
+class Guide(offers.Guide):
+    instant = offers.Guide.instant | {"keep_holding", "release", "go_to_ground"}
+
+    def watches(self, character: Shown) -> bool:
+        return not character["incapacitated"] and not character["surrendered"]
+
+    def sees(self, observer: Shown, character: Shown) -> bool:
+        unknown = character.get("secret", False) and not observer.get("secret")
+        return not unknown and observer["id"] not in character["hidden_from"]
+
+    def about(self, character: Shown) -> Json:
+        about = super().about(character)
+        if "traits" in character:
+            about["health"] = character["traits"].get("health", HEALTH)
+        return about
+
+    def _hold(self, role: str, character: Shown) -> Shown:
+        return next((hold for hold in self.state["holds"] if hold[role] == character["id"]), {})
+
+    def asks(self, actor: Shown) -> Sequence[str]:
+        outside = actor["initiative"] is None and self.watches(actor) and self.state["status"] != "ended"
+        return ("join_battle",) if outside and not self.storyteller and self.enemies_of(actor) else ()
+
+    def likeliest(self, actor: Shown) -> Sequence[str]:
+        if actor["initiative"] is None:
+            hunting = actor["side"] != "party" and any(enemy["hiding"] for enemy in self.enemies_of(actor))
+            return (*["search"] * hunting, *["sneak"] * actor["hiding"], "hide", "search", "move", "join_battle")
+        if hold := self._hold("captor", actor):
+            waiting = hold["stage"] == "holding"
+            return ("hold_showdown", "end_turn", "release") if waiting else ("attack", "keep_holding", "release")
+        if actor["ground"]:
+            return ("ground_roll", "end_turn", "reveal")
+        enemies = [enemy for enemy in self.enemies_of(actor) if self.watches(enemy)]
+        blind = all(actor["id"] in enemy["hidden_from"] for enemy in enemies)
+        strike = ("search", "attack") if blind else ("ambush", "attack", "hold_at_bay", "hide", "search")
+        return (*_OWED, *strike, "end_turn", "sneak", "go_to_ground")
+
+    def offers_of(self, actor: Shown, type: str) -> Iterator[Offer]:
+        if type == "hold_round":
+            yield from self._answers(actor)
+            return
+        if type == "join_battle":
+            asking = self.offer(type, actor=actor["id"])
+            yield {**asking, "waits": True, "choices": {"actors": []}}
+            return
+        offer = self.action(actor, type)
+        choices = offer.setdefault("choices", {})
+        if actor["initiative"] is None or type == "hide":
+            choices["flurry"] = []
+        if type in ("attack", "ambush"):
+            weapons = [weapon["name"] for weapon in actor["traits"].get("attacks", ())]
+            choices["weapon"] = plainly(weapons) if len(weapons) > 1 else []
+            if len(weapons) > 1:
+                offer["command"]["weapon"] = weapons[0]
+            if self._hold("captor", actor).get("stage") == "strike":
+                choices["kind"] = []
+            else:
+                offer["command"]["kind"] = "withering"
+        if type == "reveal" and actor["secret"]:
+            offer["instant"] = False  # It cannot be taken back, and he may roll to find someone.
+        if type == "end_turn" and "warning" in self.step and not actor["secret"]:
+            offer["instant"] = False
+        yield offer
+
+    def _answers(self, hostage: Shown) -> Iterator[Offer]:
+        hold = self._hold("hostage", hostage)
+        if hold["rounds_left"] and not hold["answered"]:
+            for response in ("cooperate", "struggle"):
+                offer = self.offer("hold_round", instant=True, actor=hostage["id"], response=response)
+                yield {**offer, "label": response.capitalize()}
+        offer = self.offer("hold_round", actor=hostage["id"], response="surrender")
+        note = f"{hostage['name']} will be out of the fight for good."
+        yield {**offer, "label": "Surrender", "note": note, "choices": {"response": []}}
+
+    def _ranked(self, actor: Shown) -> list[Offer]:
+        ranked = super()._ranked(actor)
+        for offer in ranked:
+            offer["likely"] &= offer["command"].get("response") != "surrender"
+        return ranked
+
+    def _opposed(self) -> bool:
+        return len({c["side"] for c in self.characters.values() if c["initiative"] is not None and self.watches(c)}) > 1
+
+    def scene_offers(self) -> Iterator[Offer]:
+        if self.state["status"] == "combat":
+            yield self.offer("next_round", instant=not self._secret_waiting())
+            yield self.offer("end_combat", instant=True, likely=not self._opposed())
+        if any(c["initiative"] is None for c in self.characters.values()):
+            yield self.offer("join_battle")
+
+    def _secret_waiting(self) -> list[Shown]:
+        fighters = (self.characters[id] for id in self.state["order"])
+        return [c for c in fighters if c.get("secret") and c["turn"] != "ended" and self.watches(c)]
+
+    def next_step(self) -> NextStep:
+        step = self._turn()
+        waiting = self._secret_waiting()
+        still_to_act = [
+            c for c in self.characters.values() if c["turn"] in ("waiting", "begun") and not c.get("secret")
+        ]
+        if waiting and len(still_to_act) <= 1:
+            names = ", ".join(c["name"] for c in waiting)
+            step["warning"] = f"The round is about to end without {names}, who will lose this turn."
+        return step
+
+    def _turn(self) -> NextStep:
+        if self.state["status"] != "combat":
+            return super().next_step()
+        if due := self.state.get("secret_due"):
+            return {"text": f"{self.characters[due[0]]['name']}'s turn, in secret.", "actor": due[0]}
+        if self.storyteller and not self._opposed():
+            return {"text": "Only one side is left in the fight.", "actor": next(iter(self.state["acting"]), None)}
+        for id in self.state["acting"][:1]:
+            actor = self.characters[id]
+            if hold := self._hold("captor", actor) or self._hold("hostage", actor):
+                names = {role: self.characters[hold[role]]["name"] for role in ("captor", "hostage")}
+                if hold["hostage"] == id:
+                    return {"text": "{hostage} must answer {captor}.".format_map(names), "actor": id}
+                if text := _HOLD_STAGES.get(hold["stage"]) or (
+                    not hold["rounds_left"] and "{captor}'s showdown is due."
+                ):
+                    return {"text": text.format_map(names), "actor": id}
+            return self.turn_of(id)
+        return {"text": "Waiting for the storyteller." if not self.storyteller else "No one is up.", "actor": None}

@@ -1,0 +1,97 @@
+"""What Seln Alora's screens offer."""
+
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from domain.games.selnalora.ambush import BONUS_KI_COST, REORDER_COST
+from domain.games.selnalora.state import Element
+from domain.games.selnalora.tactics import REPEAT_PENALTY
+from domain.rulebook import offers
+from domain.rulebook.offers import Choice, NextStep, Offer, Shown, named, plainly
+
+_MINUS = "\N{MINUS SIGN}"
+
+
+class Guide(offers.Guide):
+    def _party_at(self, place: str) -> list[Shown]:
+        return [c for c in self.places.get(place, ()) if c["side"] == "party" and not c.get("secret")]
+
+    def asks(self, actor: Shown) -> Sequence[str]:
+        """An ally in plain view bars a plain ambush, but not one in which an Art covers him."""
+        ready = self.state["status"] == "exploring" and actor["hiding"] and actor in self._party_at(actor["place"])
+        facing = ready and any(not enemy.get("secret") for enemy in self.enemies_of(actor))
+        return ("ambush",) if facing and "ambush" not in actor["actions"] else ()
+
+    def likeliest(self, actor: Shown) -> Sequence[str]:
+        hunting = actor["side"] != "party" and any(enemy["hiding"] for enemy in self.enemies_of(actor))
+        if actor["place"] == self.state["combat_place"]:
+            return ("spend_ambush", *["search"] * hunting, "other_action", "end_turn", "hide", "sneak")
+        ambush = ["ambush"] * ("ambush" in actor["actions"])
+        return (*["search"] * hunting, *ambush, *["sneak"] * actor["hiding"], "hide", "ambush", "search", "move")
+
+    def offers_of(self, actor: Shown, type: str) -> Iterator[Offer]:
+        offer = self.action(actor, type)
+        if type == "hide":
+            offer["note"] = "Does Earth allow it here? Could a foe still guess where they are?"
+            offer["choices"] = {"tactic": self._tactics(actor), "element": self._elements(actor, hiding=True)}
+        elif type == "sneak":
+            offer["choices"] = {"element": self._elements(actor, hiding=False)}
+        elif type == "search":
+            offer["choices"] = {"target": named(enemy for enemy in self.enemies_of(actor) if enemy["hiding"])}
+        elif type == "ambush":
+            self._cover(actor, offer)
+        elif type == "spend_ambush":
+            self._stock(offer)
+        elif type == "end_turn" and actor["hiding"]:
+            offer["instant"] = False  # Her Stealth decays, and she may want to roll that herself.
+        yield offer
+
+    def _tactics(self, actor: Shown) -> list[Choice]:
+        used = actor["tactics"].items()
+        return [{"value": tactic, "label": tactic, "cost": f"{_MINUS}{REPEAT_PENALTY * n}"} for tactic, n in used]
+
+    def _elements(self, actor: Shown, *, hiding: bool) -> list[Choice]:
+        only_two = hiding and actor["place"] == self.state["combat_place"]
+        others = [] if only_two else [element for element in ("water", "fire") if element in actor["traits"]]
+        return plainly(["earth", "air", *others])
+
+    def _cover(self, actor: Shown, offer: Offer) -> None:
+        allies = self._party_at(actor["place"])
+        offer["choices"] = {
+            f"covered.{ally['id']}": [
+                {"value": other["id"], "label": f"{other['name']}'s ({other['stealth']}), by an Art"}
+                for other in allies
+                if other["stealth"] > ally["stealth"]
+            ]
+            for ally in allies
+        }
+        if exposed := {ally["id"]: actor["id"] for ally in allies if not ally["hiding"]}:
+            offer["label"], offer["command"]["covered"] = "Ambush, covering allies", exposed
+
+    def _stock(self, shop: Offer) -> Offer:
+        allies = self._party_at(self.state["combat_place"])
+        shop["choices"] = {f"bonus_ki.{ally['id']}": plainly(get_args(Element)) for ally in allies}
+        shop["prices"] = {"bonus_ki": BONUS_KI_COST, "reorder": REORDER_COST}
+        return shop
+
+    def scene_offers(self) -> Iterator[Offer]:
+        match self.state["status"]:
+            case "exploring":
+                yield self.offer("start_combat")
+            case "ambush":
+                yield self._stock(self.offer("spend_ambush", likely=True))
+            case "combat":
+                yield self.offer("next_phase", instant=True, likely=not self.state["acting"])
+                yield self.offer("end_combat", instant=True)
+        if self.state["alertness"] is not None:
+            yield self.offer("change_alertness")
+        yield self.offer("new_scene")
+
+    def next_step(self) -> NextStep:
+        if self.state["status"] == "ambush":
+            return {"text": f"The ambush has {self.state['budget']} to spend.", "actor": None}
+        if self.state["status"] != "combat":
+            return super().next_step()
+        acting, phase = self.state["acting"], f"{self.state['phase'].capitalize()} phase"
+        names = ", ".join(self.characters[id]["name"] for id in acting[:4]) + " and others" * (len(acting) > 4)
+        return {"text": f"{phase}: {names}." if acting else f"{phase}.", "actor": next(iter(acting), None)}

@@ -1,0 +1,73 @@
+"""What the screens are offered."""
+
+import pytest
+
+from domain.errors import Problem
+from domain.rulebook.admission import STORYTELLER
+from tests.support.casts import GUARD, gate, hide_from_all, join_battle
+from tests.support.random_play import random_steps, seeded_table
+from tests.support.table import audience, seat
+
+
+def guided(table, player=False):
+    return table.game.with_offers(
+        table.game.show(table.encounter.scene_for(audience(player)), audience(player)), audience(player)
+    )
+
+
+def labels(table, id, player=False):
+    return [offer["label"] + "!" * offer["likely"] for offer in guided(table, player)["characters"][id]["offers"]]
+
+
+@pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
+@pytest.mark.parametrize("seed", range(3))
+def test_every_offer_can_be_played_as_it_is(ruleset, seed):
+    table, rng = seeded_table(ruleset, seed)
+    typed = {"hide": {"tactic": "new"} if ruleset == "selnalora" else {}, "other_action": {"text": "Waits."}}
+    tried, refused = 0, []
+    for _ in random_steps(table, rng, 100):
+        player = rng.random() < 0.4
+        characters = [c for c in guided(table, player)["characters"].values() if c.get("offers")]
+        for character in rng.sample(characters, min(2, len(characters))):
+            for command in (offer["command"] for offer in character["offers"] if offer["command"]["type"] != "move"):
+                tried += 1
+                try:
+                    table.decide(
+                        command | typed.get(command["type"], {}), seat(character["id"]) if player else STORYTELLER
+                    )
+                except Problem as problem:
+                    refused += [(command, problem.detail)] * (problem.code != "missing_trait")
+    assert (refused, tried > 100) == ([], True)
+
+
+def test_the_likeliest_step_follows_the_fight():
+    table = gate()
+    assert labels(table, "kira")[0] == "Hide!"
+    hide_from_all(table, "kira")
+    assert (labels(table, "kira")[0], labels(table, "guard")[0]) == ("Sneak!", "Search!")
+    join_battle(table, kira=9, guard=4)
+    assert labels(table, "kira")[0] == "Ambush!"
+    table.play("hold_at_bay", "kira", target="guard")
+    assert labels(table, "guard") == ["Cooperate!", "Struggle", "Surrender"]
+    assert guided(table)["next"] == {"text": "Guard must answer Kira.", "actor": "guard"}
+    table.play("hold_round", "guard", response="struggle")
+    assert labels(table, "kira")[0] == "Attack!"
+
+
+def test_one_who_is_going_to_ground_is_offered_her_roll_and_then_the_end_of_her_turn():
+    table = gate()
+    hide_from_all(table, "kira")
+    join_battle(table, kira=9, guard=4)
+    table.play("go_to_ground", "kira")
+    assert labels(table, "kira")[0] == "Ground roll!"
+    table.play("ground_roll", "kira", kira_stealth=9, guard_awareness=0)
+    assert labels(table, "kira")[0] == "End turn!"
+
+
+def test_sight_follows_the_map_and_the_table_is_told_of_no_secret_watcher():
+    table = gate()
+    table.add("Lookout", place="roof", **GUARD)
+    table.add("Lurker", secret=True, **GUARD)
+    assert guided(table)["characters"]["kira"]["sight"] == {"guard": True, "lurker": True}
+    table.play("link", between=["main", "roof"], sight=True)
+    assert guided(table, player=True)["characters"]["kira"]["sight"] == {"guard": True, "lookout": True}
