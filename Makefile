@@ -2,25 +2,38 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint wheel bench
+.PHONY: run test lint lint-pages wheel bench
 
 run: .venv/run
 	$(BIN)/footfall serve $(ARGS)
 
-test: .venv/dev
+test: .venv/dev node_modules/.installed
+	node --test tests/pages/*.test.js
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
-lint: .venv/dev
+lint: .venv/dev lint-pages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The pages' types come from the OpenAPI document.
+lint-pages: .venv/dev node_modules/.installed
+	@mkdir -p build
+	$(BIN)/python -m tests.pages.openapi > build/openapi.json
+	npx openapi-typescript build/openapi.json --output build/openapi.d.ts --default-non-nullable=false
+	npx biome ci --error-on-warnings
+	npx tsc
 
 wheel: .venv/dev
 	$(BIN)/python -m build --wheel
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+node_modules/.installed: package.json
+	npm install --silent --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("Footfall needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

@@ -1,64 +1,112 @@
 // Signs in, and shows the page that the address names.
-import { asPlayer, call, get } from "./api.js";
-import { button, fill, h } from "./dom.js";
+import { h } from "./core/dom.js";
+import { attempt, mount, redraw } from "./core/draw.js";
+import { watchFingers } from "./core/finger.js";
+import { signOut, token } from "./core/identity.js";
+import { tell } from "./core/notices.js";
+import { asProblem, get, Problem } from "./core/server.js";
+import { justWrote, resumeWrite } from "./core/writes.js";
+import { loadGames } from "./games/game.js";
 import { campaignPage } from "./pages/campaign.js";
 import { campaignsPage } from "./pages/campaigns.js";
 import { encounterPage } from "./pages/encounter.js";
 import { playerPage } from "./pages/player.js";
-import { labelled } from "./parts/fields.js";
-import { frame } from "./parts/frame.js";
+import { sharedScreenPage } from "./pages/shared-screen.js";
+import { enter, signInPage, WRONG_LINK } from "./pages/sign-in.js";
+import { button } from "./parts/controls.js";
+import { frame, message } from "./parts/frame.js";
+import { toast } from "./parts/toast.js";
+import { anySheet, closeSheets, drawSheets } from "./sheets/sheet.js";
 
-const page = document.getElementById("page");
+const RETRY = 2000;
+
+/** @type {View} */
+let page = () => null;
 let leaving = new AbortController();
+/** @type {Pick<App, "me" | "rulesets" | "games"> & { token: string } | undefined} */
+let known;
+/** A link's token, kept here until the server has said whose it is. @type {string | null} */
+let offered = null;
 
-async function signIn(token) {
-  const me = await call("POST", "/session", undefined, { headers: { Authorization: `Bearer ${token}` } });
-  if ((me.role === "player") !== asPlayer) location.replace(me.role === "player" ? "/play" : "/");
-}
+const notFound = () =>
+  frame(
+    { title: "No such page" },
+    message("No such page", h("p", "Check the address, or ", h("a", { href: "/" }, "start from the front page"), ".")),
+  );
 
+/** @param {AbortSignal} signal @returns {Promise<View>} */
 async function choosePage(signal) {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token) {
+  if (!["/", "/play", "/screen"].includes(location.pathname)) return notFound;
+  if (location.hash.startsWith("#token=")) {
+    offered = new URLSearchParams(location.hash.slice(1)).get("token");
     history.replaceState(null, "", location.pathname);
-    await signIn(token);
   }
-  const [me, rulesets] = await Promise.all([get("/session"), get("/rulesets")]);
-  if (me.role === "player" && !asPlayer) location.replace("/play");
+  if (offered && !(await enter(offered))) return () => null;
+  offered = null;
+  if (!token()) return signInPage(route);
+  if (known?.token !== token()) {
+    const [me, rulesets] = await Promise.all([get("/session"), get("/rulesets")]);
+    known = { token: token(), me, rulesets, games: await loadGames(rulesets) };
+    attempt(resumeWrite);
+  }
+  /** @type {App} */
+  const app = { ...known, signal, reload: route, fail: (problem) => show(troublePage(problem, signal), signal) };
   const [, kind, id, tab] = location.hash.split("/");
-  const app = { me, rulesets, signal, reload: route };
-  if (kind === "campaign") return campaignPage(app, id, tab);
-  if (asPlayer) return playerPage(app, id);
-  if (kind === "encounter") return encounterPage(app, id);
-  return me.campaign ? campaignPage(app, me.campaign) : campaignsPage(app);
+  if (app.me.role === "screen") return sharedScreenPage(app);
+  if (kind === "campaign" && id) return campaignPage(app, id, tab);
+  if (app.me.role === "player") return playerPage(app);
+  if (kind === "encounter" && id) return encounterPage(app, id, tab);
+  if (kind) return notFound;
+  return app.me.campaign ? campaignPage(app, app.me.campaign) : campaignsPage(app);
 }
 
-function signInPage() {
-  const input = h("input", { type: "password", required: true, autocomplete: "off" });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    location.hash = `token=${encodeURIComponent(input.value.trim().split("#token=").pop())}`;
-  };
-  const advice = asPlayer
-    ? "This link does not work, or no longer does. Ask your storyteller for a new one."
-    : "Open the link that Footfall printed when it started, or paste your token here.";
-  const form = h("form.card.stack", { onsubmit }, h("h1", "Sign in"), h("p", advice), labelled("Token or link", input), h("button.primary", "Sign in"));
-  return frame({}, h("main.narrow", form));
+/** @param {Problem} problem @param {AbortSignal} signal @returns {View} */
+function troublePage(problem, signal) {
+  closeSheets();
+  if (problem.details.status === 401) {
+    const wrongLink = offered !== null;
+    if (!wrongLink) signOut();
+    offered = null;
+    return signInPage(route, wrongLink ? WRONG_LINK : "Your link no longer works: it has been renewed or removed.");
+  }
+  if (problem.unanswered) setTimeout(() => signal.aborted || route(), RETRY);
+  const ways = () => h(".row", button("Try again", route), h("a", { href: "#" }, "Start over"));
+  return () =>
+    frame({}, message(problem.unanswered ? "No connection" : "That cannot be shown", h("p", problem.message), ways()));
 }
 
-function troublePage(error, signal) {
-  if (error.status === 503) setTimeout(() => signal.aborted || route(), 2000);
-  return frame({}, h("main.narrow", h(".card.stack", h("p", error.message), h(".row", button("Try again", route), h("a", { href: "#" }, "Start over")))));
+/** @param {View} view @param {AbortSignal} signal */
+function show(view, signal) {
+  if (signal.aborted) return;
+  page = view;
+  redraw();
 }
 
 async function route() {
   leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  const content = await choosePage(signal).catch((error) => (error.status === 401 ? signInPage() : troublePage(error, signal)));
-  if (!signal.aborted) fill(page, content);
+  leaving = new AbortController();
+  const { signal } = leaving;
+  show(await choosePage(signal).catch((error) => troublePage(asProblem(error), signal)), signal);
 }
 
-addEventListener("hashchange", () => {
-  for (const open of document.querySelectorAll("dialog")) open.close();
-  route().then(() => scrollTo(0, 0));
+/** @param {unknown} error */
+function report(error) {
+  if (error instanceof Problem) return tell(error.message, "problem");
+  tell("Something went wrong on this page. Reloading it loses nothing.", "problem");
+  reportError(error);
+}
+
+addEventListener("hashchange", async () => {
+  closeSheets();
+  await route();
+  scrollTo(0, 0);
 });
+// Signing out in one tab signs out every tab of that person.
+addEventListener("storage", ({ key }) => key === "sign-ins" && known && !token() && route());
+watchFingers();
+mount(
+  document.body,
+  () => h(".app", { class: [justWrote() && "just-wrote"] }, page(), toast(anySheet()), drawSheets()),
+  report,
+);
 route();

@@ -4,14 +4,22 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.screen import Screen
-from tests.support.processes import Missing
+from tests.browser.proxy import Proxy
+from tests.browser.screen import DESK, Screen
+from tests.support.client import Client
+from tests.support.processes import Missing, Node
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-expect.set_options(timeout=15_000)
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-gpu",
+]
+expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
@@ -22,18 +30,49 @@ def browser():
 
 @pytest.fixture
 def open_screen(browser):
-    """Opens a link in a browser of its own. A script error or a breach of the page's policy fails the test."""
+    """Opens a link in a browser of its own, or in a tab `beside` another. A script error fails the test."""
     screens = []
 
-    def open(link, phone=False):
-        size = {"width": 390, "height": 844} if phone else {"width": 1280, "height": 800}
-        screens.append(Screen(browser.new_context(viewport=size, has_touch=phone).new_page(), link))
+    def open(link, size=DESK, beside=None):
+        viewport = {"width": size[0], "height": size[1]}
+        context = beside.page.context if beside else browser.new_context(viewport=viewport, has_touch=size != DESK)
+        screens.append(Screen(context.new_page(), link, touch=size != DESK))
         return screens[-1]
 
     yield open
     for screen in screens:
         screen.page.context.close()
     assert [error for screen in screens for error in screen.errors] == []
+
+
+@pytest.fixture(scope="package")
+def shared_node(tmp_path_factory):
+    """The pages are the same on every store, so one will do."""
+    with Node(tmp_path_factory.mktemp("node")) as node:
+        yield node
+
+
+@pytest.fixture
+def proxy(shared_node):
+    with Proxy(shared_node) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+def storytelling(open_screen):
+    def open(encounter, size=DESK, url=None):
+        screen = open_screen(f"{url or encounter.url}/#token={encounter.token}", size)
+        expect(screen.page.get_by_role("link", name="Roster")).to_be_visible()
+        screen.page.goto(f"{url or encounter.url}/#/encounter/{encounter.id}")
+        expect(screen.log).to_be_visible()
+        return screen
+
+    return open
+
+
+@pytest.fixture
+def heist(shared_node):
+    return Client(shared_node.url).campaign("selnalora")
 
 
 @pytest.fixture

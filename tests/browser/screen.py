@@ -1,12 +1,18 @@
 """A page, driven by what a person sees on it. It counts the taps, and the boxes typed in."""
 
+import re
+
 from playwright.sync_api import expect
+
+DESK, TABLET, PHONE = (1280, 800), (820, 1180), (390, 844)
+AT_ONCE = ("End turn", "Cooperate", "Struggle", "Reveal", "Go to ground", "Release")
 
 
 class Screen:
-    def __init__(self, page, link):
+    def __init__(self, page, link, touch):
+        self.touch = touch
         self.page, self.errors, self.taps, self.typed = page, [], 0, 0
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", lambda message: "Policy" in message.text and self.errors.append(message.text))
         page.goto(link)
@@ -24,17 +30,53 @@ class Screen:
 
     def tap(self, name, role="button", within=None):
         self.taps += 1
-        (within or self._front()).get_by_role(role, name=name, exact=True).click()
+        self._press((within or self._front()).get_by_role(role, name=name, exact=True))
+
+    def _press(self, control):
+        control.tap() if self.touch else control.click()
+
+    def double_tap(self, name, apart):
+        """Twice on one spot, whatever is there the second time."""
+        control = self._front().get_by_role("button", name=name, exact=True).first
+        control.click(trial=True)
+        box = control.bounding_box()
+        press = self.page.touchscreen.tap if self.touch else self.page.mouse.click
+        for pause in (apart, 0):
+            press(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            self.page.wait_for_timeout(pause)
+
+    def offer(self, action):
+        """An action of the character in the tray, which may be under More."""
+        tray = self.page.get_by_role("group", name=re.compile("actions$", re.IGNORECASE))
+        expect(tray.get_by_role("button", name=re.compile(f"^({action}|More…)$")).first).to_be_visible()
+        if tray.get_by_role("button", name=action, exact=True).count():
+            self.tap(action, within=tray)
+        else:
+            self.tap("More…", within=tray)
+            self.tap(action, within=self.sheet)
+        if action not in AT_ONCE:
+            expect(self.sheet.get_by_role("heading", level=2)).to_contain_text(action, ignore_case=True)
+
+    def open(self, name, within=None):
+        """A button that opens a sheet."""
+        self.tap(name, within=within)
+        expect(self.sheet).to_be_visible()
+
+    def says(self, text):
+        expect(self.page.locator("body")).to_contain_text(text)
+
+    def pool(self, roll):
+        return self.sheet.get_by_role("group", name=roll, exact=True)
 
     def pick(self, legend, *options):
         group = self._front().get_by_role("group", name=legend).last
         for option in options:
             self.taps += 1
-            group.get_by_label(option, exact=True).click()
+            self._press(group.get_by_label(option, exact=True))
 
     def tick(self, label):
         self.taps += 1
-        self._front().get_by_role("checkbox", name=label).click()
+        self._press(self._front().get_by_role("checkbox", name=label))
 
     def type(self, label, text, within=None):
         self.typed += 1
@@ -42,7 +84,7 @@ class Screen:
 
     def unfold(self, summary, within=None):
         self.taps += 1
-        (within or self.sheet).get_by_text(summary).click()
+        self._press((within or self.sheet).get_by_text(summary))
 
     def confirm(self, verb):
         sheet = self.sheet.element_handle()
@@ -50,10 +92,11 @@ class Screen:
         sheet.wait_for_element_state("hidden")
 
     def enter(self, totals):
-        """Type totals, such as {"Kira Stealth": 5}, where the story needs a certain result."""
+        """Type totals, such as {"Kira · Stealth": 5}, where the story needs a certain result."""
         for roll, total in totals.items():
-            pool = self.sheet.get_by_role("group", name=roll, exact=True)
-            self.unfold("Real dice and bonuses", pool)
+            pool = self.pool(roll)
+            if pool.locator("details").get_attribute("open") is None:
+                self.unfold("Real dice and bonuses", pool)
             self.type("Total", total, pool)
 
     def roll(self, totals=None):
@@ -61,13 +104,14 @@ class Screen:
         self.confirm("Roll")
 
     def choose(self, character):
-        card = self.page.locator("button.character").and_(self.page.get_by_label(character, exact=True))
+        card = self.page.locator("button.character").filter(has=self.page.get_by_text(character, exact=True))
         if card.get_attribute("aria-pressed") != "true":
-            self.tap(character)
+            self.taps += 1
+            self._press(card)
 
     def act(self, character, action):
         self.choose(character)
-        self.tap(action, within=self.page.get_by_role("group", name=f"{character}'s actions"))
+        self.offer(action)
 
     def reads(self, text):
         expect(self.log.locator("li").first).to_contain_text(text)
@@ -75,11 +119,18 @@ class Screen:
     def status(self, text):
         expect(self.page.get_by_role("heading", level=1)).to_have_text(text)
 
+    def vital(self, name, value):
+        expect(self.page.locator(".vitals > div").filter(has_text=name).locator("dd")).to_have_text(str(value))
+
+    def sight(self, *lines):
+        expect(self.page.locator(".who-sees p")).to_have_text(list(lines))
+
     def new_campaign(self, name, game):
+        self.open("New campaign")
         self.type("Name", name)
         if game != "Exalted":
             self.pick("Game", game)
-        self.tap("Create campaign")
+        self.confirm("Create campaign")
 
     def import_roster(self, path):
         self.tap("Roster", role="link")
@@ -89,7 +140,7 @@ class Screen:
         self.tap("Encounters", role="link")
 
     def add(self, *names, place=None, count=None, secret=False):
-        self.tap("Add a character")
+        self.open("Add a character")
         if names == ("The whole party",):
             self.tap("The whole party")
         else:
@@ -103,7 +154,9 @@ class Screen:
         self.confirm("Add a character")
 
     def invite(self, name, *characters):
+        self.open("More")
         self.tap("Invite a player")
+        expect(self.sheet).to_contain_text("Plays")
         self.type("Player's name", name)
         self.pick("Plays", *characters)
         self.confirm("Make the link")

@@ -4,22 +4,24 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.screen import PHONE
+
 ROSTER = Path(__file__).parents[2] / "examples" / "rosters" / "selnalora.csv"
 
 
 def ask_to_hide(phone, tactic, total, repeat=None):
-    phone.tap("Hide")
+    phone.offer("Hide")
     if repeat:
-        phone.pick("Tactic", f"{tactic} (−{repeat})")  # noqa: RUF001
+        phone.pick("Tactic", f"{tactic} −{repeat}")  # noqa: RUF001
     else:
         phone.type("A new tactic", tactic)
-    phone.enter({"Moth Earth": total})
+    phone.enter({"Moth · Earth": total})
     phone.confirm("Ask the storyteller")
     expect(phone.page.get_by_text("Waiting for the storyteller")).to_be_visible()
 
 
 def next_scene(st, number):
-    st.tap("New Scene")
+    st.open("New Scene")
     st.tick("The foes remember")
     st.confirm("New Scene")
     st.reads(f"Scene {number} begins")
@@ -36,7 +38,7 @@ def test_the_heist(node, open_screen):
     st = open_screen(node.link)
     st.new_campaign("The Lantern Vault", "Seln Alora")
     st.import_roster(ROSTER)
-    st.tap("New encounter")
+    st.open("New encounter")
     st.type("Name", "The vault")
     st.tick("Approve players' actions")
     st.type("Starting Alertness", 5)
@@ -44,7 +46,7 @@ def test_the_heist(node, open_screen):
     st.add("The whole party", place="street")
     st.add("Watchman", place="office")
     st.add("Keeper", "Watchman", place="vault")
-    phone = open_screen(st.invite("Sam", "Moth"), phone=True)
+    phone = open_screen(st.invite("Sam", "Moth"), PHONE)
 
     # Scene 1. Tove stays outside as the lookout. Moth thinks better of one idea, and is refused another.
     move_in(st, "office")
@@ -52,28 +54,28 @@ def test_the_heist(node, open_screen):
     phone.tap("Withdraw")
     ask_to_hide(phone, "in the inkwell", 12)
     expect(st.page.get_by_text("in the inkwell")).to_be_visible()
-    st.tap("Decline")
+    st.open("Decline")
     st.type("Why", "Too small.")
     st.confirm("Decline")
     expect(phone.page.get_by_text("Too small.")).to_be_visible()
     ask_to_hide(phone, "lantern shadows", 19)
     node.restart()
     st.tap("Approve")
-    phone.status("Stealth 19.")
+    phone.vital("Stealth", 19)
     st.reads("Sam · approved")
 
     # Scene 2. The same trick, which the storyteller marks down.
     next_scene(st, 2)
     ask_to_hide(phone, "lantern shadows", 19, repeat=5)
     expect(st.page.get_by_text("A repeat, at")).to_be_visible()
-    st.tap("Change")
-    st.enter({"Moth Earth": 17})
+    st.open("Change")
+    st.enter({"Moth · Earth": 17})
     st.confirm("Approve")
-    phone.status("Stealth 12.")
+    phone.vital("Stealth", 12)
     st.tap("Undo")
-    phone.status("In plain view.")
+    phone.sight("Seen by Watchman.")
     st.tap("Redo")
-    phone.status("Stealth 12.")
+    phone.vital("Stealth", 12)
 
     # Scene 3. A third time, then the ambush.
     next_scene(st, 3)
@@ -83,12 +85,12 @@ def test_the_heist(node, open_screen):
     st.reads("after -10 for repeating it")
     st.act("Ashe", "Hide")
     st.type("A new tactic", "the air shaft")
-    st.roll({"Ashe Earth": 20})
+    st.roll({"Ashe · Earth": 20})
     st.act("Ashe", "Ambush")
     expect(st.sheet.get_by_text("to reach 5")).to_be_visible()
-    st.roll({"Keeper Air": 5})
-    phone.status("Stealth 17. Ambush: 12 to spend.")
-    phone.tap("Spend the budget")
+    st.roll({"Keeper · Air": 5})
+    phone.status("The ambush has 12 to spend.")
+    phone.offer("Spend the budget")
     phone.pick("Bonus Ki for Moth", "Earth")
     expect(phone.sheet.locator(".till")).to_contain_text("7 Stealth left")
     expect(phone.sheet.locator(".till")).to_contain_text("You can still afford something")
@@ -96,15 +98,15 @@ def test_the_heist(node, open_screen):
     expect(phone.sheet.locator(".till")).to_contain_text("0 Stealth left of 12 · Alertness 5 → 13")
     phone.confirm("Ask the storyteller")
     st.tap("Approve")
-    expect(st.page.get_by_role("list", name="Phases")).to_have_text("▶ PlayerBossPlayerMonsterEnvironment")
+    expect(st.page.get_by_role("list", name="Phases")).to_have_text("PlayerBossPlayerMonsterEnvironment")
 
     # Three rounds.
     for round, phases in enumerate((("player", "boss", "player", "monster"), *[("boss", "player", "monster")] * 2), 1):
         expect(st.page.get_by_role("heading", name=f"Scene 3: round {round}")).to_be_visible()
         for phase in (*phases, "environment"):
             if phase == "player":
-                phone.status("In plain view. Your turn.")
-                phone.tap("End turn")
+                phone.status("Your turn.")
+                phone.offer("End turn")
                 st.reads("Moth's turn ends.")
             st.tap("Next phase")
             st.reads(f"The {phase} phase ends.")

@@ -26,7 +26,7 @@ def test_a_third_game_needs_only_its_package_and_the_registry(tmp_path, monkeypa
         st.page.locator("a[href^='#/encounter']").click()
         st.act("Kira", "Snuff the candle")
         expect(st.sheet.get_by_text("58%")).to_be_visible()
-        st.roll({"Kira Guile": 9})
+        st.roll({"Kira · Guile": 9})
         st.reads("Kira snuffs the candle.")
 
         assert encounter.refused("POST", "/commands", {"type": "snuff", "actor": "kira"}) == (409, "already_hidden")

@@ -1,87 +1,91 @@
-import { counted, h } from "../dom.js";
-import { choice } from "../parts/fields.js";
+// How the pages show Exalted.
+import { h } from "../core/dom.js";
+import { counted, signed, words } from "../core/words.js";
 
-export const leading = ["hide", "sneak", "ambush", "ground_roll", "hold_round", "hold_showdown"];
-export const rolls = ({ type }) => type === "ground_roll" || type === "hold_showdown";
-export const quickInputs = (_, purpose) => (purpose === "damage" || purpose === "join_battle" ? [] : ["stunt", "dice"]);
-export const observes = (character) => !character.incapacitated && !character.surrendered;
-export const hiddenFrom = (character, observer) => character.hidden_from.includes(observer.id);
-export const sceneCommands = (state) => (state.status === "combat" ? ["next_round", "join_battle", "end_combat"] : ["join_battle"]);
-
-const holdOn = (character, state) => state.holds.find((hold) => hold.hostage === character.id);
-const holdBy = (character, state) => state.holds.find((hold) => hold.captor === character.id);
-
-export function offers(type, character, state) {
-  if (type !== "hold_round") return null;
-  const hold = holdOn(character, state);
-  const responses = hold.answered || !hold.rounds_left ? ["Surrender"] : ["Cooperate", "Struggle", "Surrender"];
-  return responses.map((label) => ({ label, command: { type, response: label.toLowerCase() }, instant: true }));
+/** @param {Table} table @param {ExaltedState["holds"][number]} hold */
+function holdCounter({ nameOf }, { captor, hostage, stage, rounds_left }) {
+  const stages = { strike: `${nameOf(hostage)} has struggled`, choice: `${nameOf(hostage)} lost the showdown` };
+  const holding = rounds_left ? `${counted(rounds_left, "round")} left` : "a showdown is due";
+  const progress = stage === "strike" || stage === "choice" ? stages[stage] : holding;
+  const reminder = stage === "holding" && h("small", `${nameOf(hostage)} obeys simple commands that do no harm.`);
+  return h(
+    "p.counter",
+    { key: captor },
+    h("b", `${nameOf(captor)} holds ${nameOf(hostage)} at bay`),
+    ` · ${progress}`,
+    reminder,
+  );
 }
 
-export function fields({ state }, command) {
-  const actor = state.characters[command.actor];
-  const names = actor?.traits.attacks?.map((attack) => attack.name) ?? [];
-  const struggled = actor && holdBy(actor, state)?.stage === "strike";
-  return {
-    weapon: (value, set) => names.length > 1 && choice("Weapon", names.map((name) => [name, name]), value ?? names[0], set),
-    kind: (value, set) => !struggled && choice("Kind", [["withering", "Withering"], ["decisive", "Decisive"]], value ?? "withering", set),
-    ...(actor?.initiative == null || command.type === "hide" ? { flurry: () => null } : {}),
-  };
+/** @param {Exalted} character */
+function groundCounter({ id, name, ground }) {
+  if (!ground) return null;
+  const doing = h("b", ground.safe ? `${name} has gone to ground` : `${name} is going to ground`);
+  return h("p.counter", { key: id }, doing, !ground.safe && ` · ${counted(ground.rolls_made, "roll")} made`);
 }
 
-export function tags(c) {
-  return [
+/** @type {Partial<Game>} */
+export const game = {
+  heading: (/** @type {ExaltedState} */ { status, round }) => (status === "combat" ? `Round ${round}` : words(status)),
+
+  order: (/** @type {ExaltedState} */ { order, characters, acting, next }) => ({
+    label: "Turn order",
+    steps: order.map((id) => {
+      const { name, initiative, turn, secret } = characters[id];
+      const secretIsUp = next?.actor && characters[next.actor].secret;
+      const now = secretIsUp ? id === next.actor : acting.includes(id);
+      return { key: id, label: name, figure: initiative, now, done: turn === "ended", secret };
+    }),
+  }),
+
+  counters: (table, /** @type {ExaltedState} */ { holds, characters }) => [
+    holds.map((hold) => holdCounter(table, hold)),
+    Object.values(characters).map(groundCounter),
+  ],
+
+  tags: (/** @type {Exalted} */ c, /** @type {ExaltedState} */ { holds }) => [
     c.crashed && "Crashed",
-    c.damage > 0 && !c.incapacitated && `${c.damage} damage`,
+    c.damage > 0 && !c.health && !c.incapacitated && `${c.damage} damage`,
     c.incapacitated && "Incapacitated",
     c.surrendered && "Surrendered",
     c.ground?.safe && "Gone to ground",
-  ];
-}
+    holds.some((hold) => hold.hostage === c.id) && "Held at bay",
+    c.traits?.on_guard === true && "On guard",
+  ],
 
-export function figures({ traits, ...c }) {
-  const pools = { Stealth: traits.stealth_pool, Awareness: traits.awareness_pool };
-  const values = { Defense: c.defense, Soak: traits.soak, Resolve: c.resolve, Guile: c.guile, "Wound penalty": c.wound_penalty || null };
-  return [
-    ...Object.entries(pools).filter(([, dice]) => dice != null).map(([name, dice]) => `${name} ${counted(dice, "die", "dice")}`),
-    ...Object.entries(values).filter(([, value]) => value != null).map(([name, value]) => `${name} ${value}`),
-  ];
-}
+  vitals: (/** @type {Exalted} */ c) => [
+    ["Initiative", c.initiative],
+    ["Stealth", c.hiding ? c.stealth : null],
+    ["Defense", c.defense],
+  ],
 
-function holdCounter(hold, nameOf) {
-  const stages = { strike: "has struggled: strike or release", choice: "lost the showdown: attack, release or keep holding" };
-  const progress = hold.stage in stages ? `${nameOf(hold.hostage)} ${stages[hold.stage]}` : hold.rounds_left ? `${counted(hold.rounds_left, "round")} left` : "a showdown is due";
-  const reminder = hold.stage === "holding" && h("small", `${nameOf(hold.hostage)} obeys simple commands that do no harm.`);
-  return h("p.counter", h("b", `${nameOf(hold.captor)} holds ${nameOf(hold.hostage)} at bay`), ` · ${progress}`, reminder);
-}
+  health(/** @type {Exalted} */ { health, damage, wound_penalty }) {
+    if (!health) return null;
+    const levels = [...health.map((penalty) => `−${penalty}`), "Inc"];
+    const boxes = levels.map((level, n) => h("span.box", { class: [n < damage && "hurt"] }, h("span", level)));
+    const label = `Health: ${damage} of ${levels.length} levels lost${wound_penalty ? `, wound penalty ${signed(-wound_penalty)}` : ""}`;
+    return h("span.health", { role: "img", "aria-label": label }, boxes);
+  },
 
-function groundCounter({ name, ground }) {
-  const pips = "●".repeat(ground.rolls_made).padEnd(3, "○");
-  return h("p.counter", h("b", ground.safe ? `${name} has gone to ground` : `${name} is going to ground`), ` · ${pips} ${ground.rolls_made} of 3`);
-}
+  figures(/** @type {Exalted} */ { traits = {}, ...c }) {
+    const pools = { Stealth: traits.stealth_pool, Awareness: traits.awareness_pool };
+    const values = {
+      Defense: c.defense,
+      Soak: traits.soak,
+      Resolve: c.resolve,
+      Guile: c.guile,
+      "Wound penalty": c.wound_penalty || null,
+    };
+    return [
+      ...Object.entries(pools).flatMap(([name, dice]) =>
+        dice == null ? [] : `${name} ${counted(Number(dice), "die", "dice")}`,
+      ),
+      ...Object.entries(values).flatMap(([name, value]) => (value == null ? [] : `${name} ${value}`)),
+    ];
+  },
 
-export function track(state) {
-  const nameOf = (id) => state.characters[id].name;
-  const step = (id) => {
-    const c = state.characters[id];
-    const now = state.acting.includes(id);
-    return h("li", { class: [now && "now", c.turn === "ended" && "done", c.secret && "secret"] }, now ? "▶ " : c.turn === "ended" && "✓ ", c.name, h("b", c.initiative));
-  };
-  const heading = { exploring: "Exploring", combat: `Round ${state.round}`, ended: "Ended" }[state.status];
-  return [
-    h(".row", h("h2", heading), h("ol.steps", { "aria-label": "Turn order" }, state.order.map(step))),
-    state.holds.map((hold) => holdCounter(hold, nameOf)),
-    Object.values(state.characters).filter((c) => c.ground).map(groundCounter),
-  ];
-}
+  quickInputs: (_, purpose) => (purpose === "damage" ? [] : ["stunt", "dice"]),
 
-export function status(c, state) {
-  const watchers = Object.values(state.characters).filter((other) => other.side !== c.side && other.place === c.place && observes(other));
-  const sight = !c.hiding ? "In plain view." : watchers.length ? `Hidden from ${c.hidden_from.length} of ${watchers.length}.` : "Hidden.";
-  if (!observes(c)) return [c.surrendered ? "Surrendered." : "Incapacitated."];
-  return [
-    c.ground?.safe ? "Gone to ground." : holdOn(c, state) ? "Held at bay." : sight,
-    c.crashed && "Crashed.",
-    state.acting.includes(c.id) && "Your turn.",
-  ];
-}
+  rolledLater: (table, { type, actor }) =>
+    !table.storyteller && ["attack", "ambush"].includes(type) ? [`${actor}.damage`] : [],
+};

@@ -1,26 +1,57 @@
-// What the pages ask of a game. A game's own module is optional, and replaces any of these.
-import { h, words } from "../dom.js";
+// How the pages show a game. They hold none of its rules: those come from the server, as offers.
+// A game's own module is optional, and replaces any of these.
+import { words } from "../core/words.js";
 
-const PLAIN = {
-  leading: [], // The actions to make stand out.
-  sceneCommands: null, // (state) => the storyteller's commands that make sense now.
-  offers: () => null, // Buttons for one action, in place of the usual one.
-  moreOffers: () => [],
-  rolls: () => true, // Whether a command with no fields may roll dice.
-  form: () => null, // A whole sheet for a command.
-  fields: () => ({}), // Single fields of a sheet.
-  forPreview: (command) => command,
-  quickInputs: () => [], // The roll inputs to show unfolded.
-  reminder: () => null,
-  ruling: () => null, // What the storyteller should know before approving a command.
-  observes: () => true,
-  hiddenFrom: (character) => character.hiding,
+/** @typedef {{ key: string, label: string, figure?: number | null, now: boolean, done: boolean, secret?: boolean }} Step */
+/** @typedef {string | false | null | undefined} Maybe */
+
+export const PLAIN = {
+  /** Such as "Round 2". @type {(state: any) => string} */
+  heading: (state) => words(state.status),
+
+  /** The order of turns or phases. @type {(state: any) => { label: string, steps: Step[] }} */
+  order: () => ({ label: "", steps: [] }),
+
+  /** Things under way that everyone should keep in mind. @type {(table: Table, state: any) => Child} */
+  counters: () => null,
+
+  /** What is the matter with a character, in a word or two each. @type {(character: any, state: any) => Maybe[]} */
   tags: () => [],
-  figures: (character) => Object.entries(character.traits).map(([name, value]) => `${words(name)} ${value}`),
-  track: (state) => h("h2", words(state.status)),
-  status: (character, state) => [character.hiding ? "Hiding." : "In plain view.", state.acting.includes(character.id) && "Your turn."],
+
+  /** The numbers that change from turn to turn. @type {(character: any) => [string, Child][]} */
+  vitals: () => [],
+
+  /** Health, drawn. @type {(character: any) => Child} */
+  health: () => null,
+
+  /** The sheet's numbers. @type {(character: any) => string[]} */
+  figures: ({ traits = {} }) => Object.entries(traits).map(([name, value]) => `${words(name)} ${value}`),
+
+  /** A whole sheet for a command. @type {(table: Table, command: Command) => import("../sheets/compose.js").OwnForm | null} */
+  form: () => null,
+
+  /** Single fields of a sheet.
+   * @type {(table: Table, command: Command, choices: Record<string, Choice[]>) => import("../sheets/fields.js").CustomFields} */
+  fields: () => ({}),
+
+  /** Stands in for what has yet to be typed, so that the odds show at once. @type {(command: Command) => Command} */
+  forPreview: (command) => command,
+
+  /** The roll inputs to show unfolded. @type {(character: any, purpose: string) => string[]} */
+  quickInputs: () => [],
+
+  /** The keys of rolls whose pool a player learns only afterwards. @type {(table: Table, command: Command) => string[]} */
+  rolledLater: () => [],
+
+  /** What the storyteller should know before she approves. @type {(command: Command, choices: Record<string, Choice[]>) => Maybe} */
+  ruling: () => null,
 };
 
-export async function loadGame(ruleset, forms) {
-  return { ...PLAIN, ...(forms.module ? await import(`./${ruleset}.js`) : {}) };
+/** @param {Record<string, Forms>} rulesets @returns {Promise<Record<string, Game>>} */
+export async function loadGames(rulesets) {
+  const load = async (/** @type {string} */ name) => [
+    name,
+    { ...PLAIN, ...(rulesets[name].module && (await import(`./${name}.js`)).game) },
+  ];
+  return Object.fromEntries(await Promise.all(Object.keys(rulesets).map(load)));
 }

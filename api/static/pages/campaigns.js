@@ -1,26 +1,61 @@
 // The owner's list of campaigns.
-import { call, get } from "../api.js";
-import { attempt, button, h } from "../dom.js";
-import { choice, nameField } from "../parts/fields.js";
-import { frame, signOut } from "../parts/frame.js";
+import { h } from "../core/dom.js";
+import { get } from "../core/server.js";
+import { write } from "../core/writes.js";
+import { button } from "../parts/controls.js";
+import { frame } from "../parts/frame.js";
+import { nameField } from "../sheets/fields.js";
+import { choice } from "../sheets/inputs.js";
+import { showLink } from "../sheets/invitations.js";
+import { openSheet } from "../sheets/sheet.js";
 
-export async function campaignsPage({ rulesets }) {
-  const { campaigns } = await get("/campaigns");
-  const draft = { ruleset: Object.keys(rulesets)[0] };
-  const create = async () => (location.hash = `/campaign/${(await call("POST", "/campaigns", draft)).id}`);
-  const onsubmit = (event) => {
-    event.preventDefault();
-    attempt(create);
+/** @param {App["rulesets"]} rulesets */
+function create(rulesets) {
+  const body = { ruleset: Object.keys(rulesets)[0] };
+  const games = Object.entries(rulesets).map(([value, { title }]) => ({ value, label: title }));
+  const setGame = (/** @type {string} */ ruleset) => {
+    body.ruleset = ruleset;
   };
-  const games = Object.entries(rulesets).map(([ruleset, { title }]) => [ruleset, title]);
-  const link = (c) => h("li", h("a.listed", { href: `#/campaign/${c.id}` }, h("b.grow", c.name), h("span.tag", rulesets[c.ruleset].title)));
-  return frame(
-    { tools: button("Sign out", signOut, ".quiet") },
+  async function submit() {
+    const { id } = await write({ label: "Create campaign", method: "POST", path: "/campaigns", body });
+    location.hash = `/campaign/${id}`;
+  }
+  openSheet({
+    title: "New campaign",
+    body: () => [nameField(body), choice("Game", games, body.ruleset, setGame)],
+    verb: "Create campaign",
+    submit,
+  });
+}
+
+async function ownLink() {
+  showLink("Your own link", await get("/session/link"), "For your tablet. Whoever has it can do anything here.");
+}
+
+/** @param {App} app @returns {Promise<View>} */
+export async function campaignsPage(app) {
+  /** @type {Schemas["CampaignList"]} */
+  const { campaigns } = await get("/campaigns");
+  const link = (/** @type {Campaign} */ { id, name, ruleset }) =>
     h(
-      "main.narrow.stack",
-      h("h1", "Campaigns"),
-      campaigns.length ? h("ul.card.list", campaigns.map(link)) : h("p.muted", "A campaign keeps your players, characters and encounters together. Start one below."),
-      h("form.card.stack", { onsubmit }, h("h2", "New campaign"), nameField(draft), choice("Game", games, draft.ruleset, (ruleset) => (draft.ruleset = ruleset)), h(".row", h("button.primary", "Create campaign"))),
-    ),
-  );
+      "li",
+      { key: id },
+      h("a.listed", { href: `#/campaign/${id}` }, h("b.grow", name), h("span.tag", app.rulesets[ruleset].title)),
+    );
+  return () =>
+    frame(
+      { app },
+      h(
+        "main.narrow.stack",
+        h("h1", "Campaigns"),
+        h(
+          ".row",
+          button("New campaign", () => create(app.rulesets), ".primary"),
+          button("Open on another device", ownLink),
+        ),
+        campaigns.length
+          ? h("ul.card.list", campaigns.map(link))
+          : h("p.muted", "A campaign keeps your players, characters and encounters together."),
+      ),
+    );
 }

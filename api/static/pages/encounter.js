@@ -1,130 +1,245 @@
 // The storyteller's screen.
-import { busy, call, get, url } from "../api.js";
-import { attempt, button, dialog, fill, h } from "../dom.js";
-import { loadGame } from "../games/game.js";
-import { send, start } from "../parts/actions.js";
-import { amend } from "../parts/amend.js";
+import { h } from "../core/dom.js";
+import { attempt } from "../core/draw.js";
+import { campaignOf } from "../core/identity.js";
+import { Live } from "../core/live.js";
+import { download } from "../core/server.js";
+import { Table } from "../core/table.js";
+import { splitKey } from "../core/words.js";
+import { underWay, write } from "../core/writes.js";
+import { offerButton, start } from "../parts/actions.js";
 import { board } from "../parts/board.js";
-import { connection, frame } from "../parts/frame.js";
-import { Live } from "../parts/live.js";
-import { isAction, logEntry, splitKey } from "../parts/log.js";
+import { button, icon, writeButton } from "../parts/controls.js";
+import { connection, frame, message } from "../parts/frame.js";
+import { isAction, log } from "../parts/log.js";
 import { approvalQueue } from "../parts/proposals.js";
 import { Timeline } from "../parts/timeline.js";
-import { rename } from "./campaign.js";
-import { editSeat, partyOf } from "./seats.js";
+import { alertnessGauge, counters, order } from "../parts/track.js";
+import { tray } from "../parts/tray.js";
+import { amend } from "../sheets/amend.js";
+import { editSeat, shareScreen } from "../sheets/invitations.js";
+import { rename } from "../sheets/rename.js";
+import { anySheet, confirm, openMenu } from "../sheets/sheet.js";
 
-const AT_ONCE = ["end_combat", "next_round", "next_phase"];
-const IN_EVERY_GAME = ["add_character", "adjust", "remove_character", "set_conditions", "disclose", "set_approval", "end_encounter"];
-
-function sceneButtons(table, campaignPath) {
-  const { state, forms, game, live } = table;
-  const own = game.sceneCommands?.(state) ?? Object.keys(forms.commands).filter((type) => forms.commands[type].sender === "storyteller" && !IN_EVERY_GAME.includes(type));
-  const command = (type) => {
-    // These go at once, unless there are dice to enter or a refusal to override.
-    const atOnce = async () => {
-      const preview = await call("POST", `${live.path}/preview`, { type }).catch(() => null);
-      return start(table, { type }, { instant: preview?.rolls.length === 0 });
-    };
-    const empty = type === "add_character" && !Object.keys(state.characters).length;
-    return button(forms.commands[type].label, AT_ONCE.includes(type) ? atOnce : () => start(table, { type }), empty ? ".action.primary" : ".action");
-  };
-  const invite = () => editSeat(campaignPath, partyOf(Object.values(state.characters)));
-  return h(".row.scene-buttons", [...own, "add_character", "note"].map(command), button("Invite a player", invite));
-}
-
-function moreMenu(table, reload) {
-  const { state, live } = table;
-  const then = (action) => () => {
-    menu.box.close();
-    return action();
-  };
-  const play = (command) => then(() => send(table, "commands", command));
-  const open = state.status !== "ended";
-  const body = h(
-    ".stack",
-    open && button(state.approval ? "Stop approving players' actions" : "Approve players' actions first", play({ type: "set_approval", approval: !state.approval })),
-    button("Rename", then(() => rename("Rename the encounter", state.name, live.path, reload))),
-    h("a.button", { href: url(`${live.path}/export`) }, "Export"),
-    open && button("End encounter", play({ type: "end_encounter" })),
+/** @param {Table} table */
+function moreMenu(table) {
+  const { now, live } = table;
+  const campaign = `/campaigns/${campaignOf(now.id)}`;
+  const open = now.status !== "ended";
+  const approval = () => table.play({ type: "set_approval", approval: !now.approval });
+  const end = () =>
+    confirm("End the encounter?", "No one can act in it after that, unless you undo.", "End encounter", () =>
+      table.play({ type: "end_encounter" }),
+    );
+  openMenu(now.name, (item) =>
+    h(
+      ".menu",
+      item("Invite a player", () => editSeat(campaign)),
+      item("Show on a shared screen", () => shareScreen(campaign)),
+      open &&
+        "set_approval" in table.forms.commands &&
+        item(now.approval ? "Stop approving players' actions" : "Approve players' actions first", approval),
+      item("Rename", () => rename("Rename the encounter", now.name, live.path)),
+      item("Export", () => download(`${live.path}/export`)),
+      open && item("End encounter", end),
+    ),
   );
-  const menu = dialog({ title: state.name, body });
 }
 
-function logTools(table) {
-  return (event) => {
-    if (event.undone || !isAction(event)) return null;
-    const hidden = event.table_version !== null && event.type !== "rolls_disclosed" && event.rolls.some((roll) => table.state.characters[splitKey(roll.key)[0]]?.side !== "party");
-    const disclose = () => start(table, { type: "disclose", event: event.version }, { instant: true });
-    return [
-      hidden && button("Show dice", disclose, ".quiet.small.action", { "aria-label": `Show the table the dice of #${event.version}` }),
-      button("Amend", () => amend(table, event), ".quiet.small", { "aria-label": `Amend #${event.version}` }),
-    ];
-  };
+/** @param {Table} table @param {Entry} event */
+function logTools(table, event) {
+  if (event.undone || !isAction(event)) return null;
+  const foeRolled = event.rolls.some((roll) => table.character(splitKey(roll.key).roller)?.side !== "party");
+  const disclosable = foeRolled && event.table_version !== null && event.type !== "rolls_disclosed";
+  const disclose = () => table.play({ type: "disclose", event: event.version });
+  return [
+    disclosable &&
+      writeButton("Show dice", disclose, ".quiet.small", {
+        "aria-label": `Show dice of #${event.version} to the table`,
+      }),
+    button("Amend", () => amend(table, event), ".quiet.small", { "aria-label": `Amend #${event.version}` }),
+  ];
 }
 
-export async function encounterPage({ me, rulesets, signal, reload }, id) {
-  const campaignPath = `/campaigns/${id.split("-")[0]}`;
-  const [tools, status, main, log] = [h(".row"), h("span"), h(".stack.grow"), h(".stack")];
-  const live = new Live(id, signal, { draw: () => table && draw(), gone: reload });
-  let table;
-  let [chosen, lastActing] = [null, null];
-  const [campaign, { characters: roster }] = await Promise.all([get(campaignPath), get(`${campaignPath}/roster`), live.load()]);
-  const forms = rulesets[campaign.ruleset];
-  const game = await loadGame(campaign.ruleset, forms);
-  const timeline = new Timeline(live);
+/** Where the phones are, and the tap that brings them here. @param {Table} table */
+function audienceBanner({ now, live }) {
+  const { campaign, encounters } = live;
+  if (live.view) return h("p.banner", "This is what the table sees.");
+  if (now.draft) {
+    const publish = () => write({ label: "Publish", method: "PATCH", path: live.path, body: { draft: false } });
+    const text = `${now.fork_of ? "A what-if" : "A draft"}. The table sees none of it until you publish it.`;
+    return h(".banner.row", h("span.grow", text), writeButton("Publish", publish));
+  }
+  if (!campaign || campaign.current === now.id) return null;
+  const elsewhere = encounters.find(({ id }) => id === campaign.current);
+  const bring = () =>
+    write({ label: "Bring them here", method: "PATCH", path: `/campaigns/${campaign.id}`, body: { current: now.id } });
+  const text = elsewhere ? `The phones show “${elsewhere.name}”.` : "The phones show no encounter.";
+  return h(".banner.row", h("span.grow", text), writeButton("Bring them here", bring));
+}
 
-  const playing = () => !live.shownView && live.state.version === live.now.version;
-  const step = (verb) => playing() && live.now[verb] && !busy() && send(table, verb, { event: live.now[verb] }, { "If-Match": `"${live.now.version}"` });
-  function choose(characterId) {
-    chosen = characterId;
-    draw();
+/** @param {Table} table @param {boolean} open Whether the scene can be played from here. */
+function trackCard(table, open) {
+  const { state, game } = table;
+  const offers = state.offers ?? [];
+  const add = () => start(table, { type: "add_character" });
+  return h(
+    "section.card.track",
+    { "aria-label": "The scene", tabindex: -1 },
+    h(
+      ".row",
+      h(".next.grow", h("h2", game.heading(state)), h("p", { "aria-live": "polite" }, state.next?.text)),
+      open &&
+        h(
+          ".row.scene-buttons",
+          offers.map((offer) => offerButton(table, offer)),
+          button("Add a character", add, "", { class: [!table.everyone.length && "primary"] }),
+          button("Note", () => start(table, { type: "note" })),
+        ),
+    ),
+    h(".row", order(table), alertnessGauge(state)),
+    state.next?.warning && h("p.warning", state.next.warning),
+  );
+}
+
+class StorytellerScreen {
+  /** @type {string | undefined} */ chosen;
+  #turn = "";
+  /** @type {Element | undefined} */ #logPane;
+
+  /** @param {App} app @param {string} id @param {"table" | undefined} view */
+  constructor(app, id, view) {
+    this.app = app;
+    this.id = id;
+    /** @type {Live} */
+    this.live = new Live(`/encounters/${id}`, {
+      signal: app.signal,
+      closed: app.fail,
+      lines: 60,
+      view,
+      heard: (news) => this.timeline.heard(news),
+    });
+    /** @type {Timeline} */
+    this.timeline = new Timeline(this.live);
+    this.table = new Table(app, this.live);
+    this.table.onPlayed = () => this.#logPane?.scrollTo(0, 0);
+    addEventListener("keydown", (event) => this.#onKey(event), { signal: app.signal });
   }
 
-  function draw() {
-    const { state, now } = live;
-    table = { me, forms, game, live, roster, state };
-    // The screen follows the turn, so that the next action is one tap nearer.
-    if (playing() && lastActing !== (lastActing = state.acting.join()) && state.acting.length && !state.acting.includes(chosen)) [chosen] = state.acting;
-    const open = playing() && state.status !== "ended";
-    const publish = () => call("PATCH", live.path, { draft: false }).then(() => live.refresh());
-    fill(status, connection(live));
-    fill(
-      tools,
-      h("h1.grow", now.name),
-      button("↶ Undo", () => step("undo"), ".action", { disabled: !playing() || !now.undo, title: "Ctrl+Z", "aria-label": "Undo" }),
-      button("↷ Redo", () => step("redo"), ".action", { disabled: !playing() || !now.redo, title: "Ctrl+Shift+Z", "aria-label": "Redo" }),
-      !now.draft && button("Table's view", () => live.look({ view: live.view ? null : "table", at: null }), ".switch", { role: "switch", "aria-checked": Boolean(live.shownView) }),
-      button("More", () => moreMenu(table, reload), "", { disabled: !playing() }),
-    );
-    fill(
-      main,
-      now.draft && h(".banner.row", h("span.grow", now.fork_of ? "A what-if. The table sees none of it, and it never counts in the analytics." : "A draft. The table sees none of it."), button("Publish", publish)),
-      live.shownView && h("p.banner", "This is what the table sees."),
-      state.version < now.version && h("p.banner", `This is how things stood just after #${state.version}.`),
-      playing() && approvalQueue(table),
-      h("section.card.stack", game.track(state), open && sceneButtons(table, campaignPath)),
-      Object.keys(state.characters).length ? board(table, open ? { chosen, choose } : {}) : h("p.muted", "No one is here yet."),
-      open && !state.characters[chosen] && Object.keys(state.characters).length > 0 && h("p.muted", "Choose a character to see what they can do."),
-    );
-    const earlier = () => {
-      live.lines = Math.min(1000, live.lines + 100);
-      return live.refresh();
-    };
-    const entries = live.events.map((event) => logEntry(event, { tools: playing() ? logTools(table) : null })).reverse();
-    fill(log, h("ol.log", { "aria-label": "Log" }, entries), state.version > live.lines && live.lines < 1000 && button("Earlier", earlier));
-    timeline.draw(table);
+  get playing() {
+    return !this.live.view && !this.timeline.moment;
   }
 
-  function onKey(event) {
+  /** @param {"undo" | "redo"} verb */
+  step(verb) {
+    const { now } = this.table;
+    if (!this.playing || !now[verb] || underWay()) return;
+    return this.table.send(verb === "undo" ? "Undo" : "Redo", verb, { event: now[verb] }, { onlyAt: now.version });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
     const key = event.key.toLowerCase();
-    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || document.querySelector("dialog[open]")) return;
+    const typing = event.target instanceof Element && event.target.matches("textarea, input:not([type=range])");
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || anySheet() || typing || !this.live.state)
+      return;
     event.preventDefault();
-    attempt(() => step(key === "y" || event.shiftKey ? "redo" : "undo"));
+    attempt(() => this.step(key === "y" || event.shiftKey ? "redo" : "undo"));
   }
-  addEventListener("keydown", onKey, { signal });
 
-  draw();
-  const trail = h("a", { href: `#/campaign/${campaign.id}` }, campaign.name);
-  const aside = h("aside.card.stack", h("h2", "Log"), timeline.element, log);
-  return frame({ title: live.now.name, trail, tools: status }, h("main.screen.stack", tools, h(".columns", main, aside)));
+  /** The tray follows the turn, so that the next action is one tap nearer. */
+  #followTheTurn() {
+    const { next, round } = this.table.now;
+    const turn = `${round} ${next?.actor}`;
+    if (turn !== this.#turn && next?.actor) this.chosen = next.actor;
+    this.#turn = turn;
+  }
+
+  #tools() {
+    const { table, live, id, playing } = this;
+    const stepper = (/** @type {"undo" | "redo"} */ verb, /** @type {string} */ label, /** @type {string} */ title) =>
+      writeButton([icon(verb), h("span.roomy", label)], () => this.step(verb), "", {
+        disabled: !playing || !table.now[verb],
+        title,
+        "aria-label": label,
+      });
+    // The view is in the address, so that a reload in front of the players shows no secret.
+    const switchView = () => location.replace(`#/encounter/${id}${live.view ? "" : "/table"}`);
+    return h(
+      ".row.screen-tools",
+      stepper("undo", "Undo", "Ctrl+Z"),
+      stepper("redo", "Redo", "Ctrl+Shift+Z"),
+      !table.now.draft &&
+        button("Table's view", switchView, ".switch", { role: "switch", "aria-checked": Boolean(live.view) }),
+      button("More", () => moreMenu(table), "", { disabled: !playing }),
+    );
+  }
+
+  #stage() {
+    const { moment } = this.timeline;
+    const table = moment ? this.table.at(moment.state) : this.table;
+    const open = this.playing && table.state.status !== "ended";
+    const choose = (/** @type {string} */ id) => {
+      this.chosen = id;
+    };
+    return h(
+      ".stage",
+      trackCard(table, open),
+      h(
+        ".pane.stack",
+        { tabindex: 0, role: "group", "aria-label": "The board" },
+        moment ? h("p.banner", `This is how things stood just after #${moment.state.version}.`) : audienceBanner(table),
+        counters(table),
+        table.everyone.length
+          ? board(table, open ? { chosen: this.chosen, choose } : {})
+          : h("p.muted.nobody", "No one is here yet."),
+      ),
+      open && tray(table, table.character(this.chosen)),
+    );
+  }
+
+  #side() {
+    const { table, live, timeline, playing } = this;
+    const created = (/** @type {Element} */ pane) => {
+      this.#logPane = pane;
+    };
+    return h(
+      ".side",
+      playing && approvalQueue(table),
+      h(
+        "section.card.chronicle",
+        { "aria-label": "What has happened" },
+        timeline.draw(table),
+        h(
+          ".pane",
+          { tabindex: 0, role: "group", "aria-label": "Entries", created },
+          log(timeline.moment?.events ?? live.events, playing ? (event) => logTools(table, event) : undefined),
+          !timeline.moment && live.hasEarlier && button("Earlier", () => live.loadEarlier()),
+        ),
+      ),
+    );
+  }
+
+  draw() {
+    const { app, live } = this;
+    if (!live.state) return frame({ app, tools: connection(live) }, message("Opening the encounter…"));
+    this.#followTheTurn();
+    const trail = [
+      h("a", { href: `#/campaign/${campaignOf(this.id)}` }, live.campaign?.name),
+      h("h1", live.state.name),
+    ];
+    return h(
+      ".screen",
+      frame(
+        { app, title: live.state.name, trail, tools: [this.#tools(), connection(live)] },
+        h("main", this.#stage(), this.#side()),
+      ),
+    );
+  }
+}
+
+/** @param {App} app @param {string} id @param {string} [view] @returns {View} */
+export function encounterPage(app, id, view) {
+  const screen = new StorytellerScreen(app, id, view === "table" ? view : undefined);
+  return () => screen.draw();
 }

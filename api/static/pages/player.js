@@ -1,75 +1,121 @@
 // A player's phone.
-import { get } from "../api.js";
-import { button, fill, h } from "../dom.js";
-import { loadGame } from "../games/game.js";
-import { actionButtons, start } from "../parts/actions.js";
+import { h } from "../core/dom.js";
+import { Following } from "../core/following.js";
+import { tell } from "../core/notices.js";
+import { dotted } from "../core/words.js";
+import { moreButton, offerButton, sortOffers, start } from "../parts/actions.js";
 import { board } from "../parts/board.js";
-import { choice, labelled } from "../parts/fields.js";
-import { connection, frame } from "../parts/frame.js";
-import { Live } from "../parts/live.js";
-import { logEntry } from "../parts/log.js";
+import { isUp } from "../parts/character.js";
+import { button } from "../parts/controls.js";
+import { connection, frame, message } from "../parts/frame.js";
+import { heroCard, turnBanner } from "../parts/hero.js";
+import { log } from "../parts/log.js";
 import { ownProposals } from "../parts/proposals.js";
+import { alertnessGauge, counters, order } from "../parts/track.js";
+import { choice, menuBox, namedOptions } from "../sheets/inputs.js";
+import { anySheet, closeSheets } from "../sheets/sheet.js";
 
-const LOOK_FOR_NEWS = 3000;
+const LINES = 6;
+const ROOM = 4;
 
-// A new encounter, or a change to this seat, starts the page again.
-function followCampaign({ me, signal, reload }, path, encounters) {
-  const fingerprint = (seat, list) => JSON.stringify([seat, list[0]]);
-  async function look() {
-    const now = await Promise.all([get("/session"), get(`${path}/encounters`)]).catch(() => null);
-    if (now && !signal.aborted && fingerprint(now[0], now[1].encounters) !== fingerprint(me, encounters)) reload();
-  }
-  const timer = setInterval(() => document.hidden || look(), LOOK_FOR_NEWS);
-  signal.addEventListener("abort", () => clearInterval(timer));
+/** Under the thumb, with a fixed place for each button. @param {Table} table @param {Character | undefined} character */
+function dock(table, character) {
+  const note = (/** @type {typeof button} */ make) => make("Note", () => start(table, { type: "note" }));
+  const { first = [], rest = [], endTurn = undefined } = character ? sortOffers(character, ROOM) : {};
+  return h(
+    "section.dock",
+    { role: "group", "aria-label": character ? `${character.name}'s actions` : "Actions", tabindex: -1 },
+    first.map((offer) => offerButton(table, offer)),
+    !first.length && !endTurn && h("p.muted", character ? "Nothing to do just now." : "You are watching."),
+    h(".slot.more", character && rest.length ? moreButton(table, character, rest, note) : note(button)),
+    h(".slot.end", endTurn && offerButton(table, endTurn)),
+  );
 }
 
-export async function playerPage(app, wanted) {
-  const { me, rulesets, signal, reload } = app;
-  const path = `/campaigns/${me.campaign}`;
-  const [campaign, { encounters }] = await Promise.all([get(path), get(`${path}/encounters`)]);
-  followCampaign(app, path, encounters);
-  const id = wanted ?? encounters[0]?.id;
-  if (!id) return frame({ title: campaign.name }, h("main.narrow.stack", h("h1", `Welcome, ${me.name}`), h("p", "The first encounter will appear here when your storyteller opens it.")));
+class Phone {
+  /** @type {string | undefined} */ #chosen;
+  #up = "";
 
-  const [status, headline, content] = [h("span"), h("h1.status", { "aria-live": "polite" }), h(".stack")];
-  const forms = rulesets[campaign.ruleset];
-  const game = await loadGame(campaign.ruleset, forms);
-  const live = new Live(id, signal, { draw, gone: reload });
-  live.lines = 8;
-  let chosen;
-  await live.load();
+  /** @param {App} app */
+  constructor(app) {
+    this.app = app;
+    this.following = new Following(app, LINES, (name) => {
+      tell(`The storyteller has moved on from “${name}”${anySheet() ? ", so your sheet was closed" : ""}.`);
+      closeSheets();
+    });
+  }
 
-  function draw() {
-    const { state } = live;
-    const table = { me, forms, game, live, state };
-    const mine = Object.values(state.characters).filter((c) => me.characters?.includes(c.id) && c.traits);
-    const character = mine.find((c) => c.id === chosen) ?? mine.find((c) => state.acting.includes(c.id)) ?? mine[0];
-    const choose = (other) => {
-      chosen = other;
-      draw();
-    };
-    const line = state.status === "ended" ? "The encounter has ended." : character ? game.status(character, state).filter(Boolean).join(" ") : "You are watching.";
-    if (headline.textContent !== line) fill(headline, line);
-    fill(status, connection(live));
-    fill(
-      content,
-      mine.length > 1 && choice("Playing", mine.map((c) => [c.id, c.name]), character.id, choose),
-      character && h("p.muted", h("b", `${character.name}, at ${character.place}`), h("small", game.figures(character).join(" · "))),
-      ownProposals(table),
-      state.status !== "ended" && h(".big-buttons", character && actionButtons(table, character), button("Note", () => start(table, { type: "note" }), ".action")),
-      h("section.card.stack", h("h2", "Latest"), h("ol.log", { "aria-label": "Log" }, live.events.map((event) => logEntry(event)).reverse().slice(0, 5))),
-      h("section.card.stack", game.track(state)),
-      board(table),
+  /** Of a seat's characters, the one whose turn has just come, or else the one last chosen. @param {Table} table */
+  #playing(table) {
+    const mine = table.everyone.filter((c) => table.me.characters?.includes(c.id) && c.traits);
+    const up = mine.filter((c) => isUp(table, c)).map((c) => c.id);
+    if (up.join() !== this.#up && up.length && !up.includes(this.#chosen ?? "")) [this.#chosen] = up;
+    this.#up = up.join();
+    return { mine, character: mine.find((c) => c.id === this.#chosen) ?? mine.at(0) };
+  }
+
+  #elsewhere() {
+    const { following, app } = this;
+    const { encounters, state } = following.live;
+    return h(
+      "footer.stack",
+      encounters.length > 1 && menuBox("Encounter", namedOptions(encounters), state?.id, (id) => following.go(id)),
+      h(
+        ".row",
+        ["history", "analytics"].map((tab) =>
+          h("a.button", { href: `#/campaign/${app.me.campaign}/${tab}` }, `Campaign ${tab}`),
+        ),
+      ),
     );
   }
 
-  draw();
-  const options = encounters.map((e) => h("option", { value: e.id, selected: e.id === id }, e.name));
-  const onchange = ({ target }) => (location.hash = target.selectedIndex ? `/encounter/${target.value}` : "");
-  const footer = h(
-    "footer.stack",
-    encounters.length > 1 && labelled("Encounter", h("select", { onchange }, options)),
-    h(".row", ["history", "analytics"].map((tab) => h("a.button", { href: `#/campaign/${campaign.id}/${tab}` }, `Campaign ${tab}`))),
-  );
-  return frame({ title: live.now.name, trail: live.now.name, tools: status }, h("main.narrow.stack", headline, content, footer));
+  /** @param {Table} table */
+  #encounter(table) {
+    const { following } = this;
+    const { mine, character } = this.#playing(table);
+    const choose = (/** @type {string} */ id) => {
+      this.#chosen = id;
+    };
+    return h(
+      "main.phone.stack",
+      following.strayed &&
+        h(
+          ".banner.row",
+          h("span.grow", "The table is in another encounter."),
+          button("Join them", () => following.go()),
+        ),
+      turnBanner(table, character),
+      mine.length > 1 && h(".playing", choice("Playing", namedOptions(mine), character?.id, choose)),
+      character ? heroCard(table, character) : alertnessGauge(table.state),
+      table.state.status !== "ended" && dock(table, character),
+      h(".stack.proposals", { "aria-live": "polite" }, ownProposals(table)),
+      order(table),
+      counters(table),
+      h("section.card", h("h2.unseen-text", "Latest"), log(table.live.events)),
+      board(table),
+      character && h("p.muted", dotted(table.game.figures(character))),
+      this.#elsewhere(),
+    );
+  }
+
+  draw() {
+    const { app, following } = this;
+    const { table, live } = following;
+    const title = table?.now.name ?? live.campaign?.name;
+    const welcome = message(
+      `Welcome, ${(live.me ?? app.me).name}`,
+      h("p", "An encounter will appear here when your storyteller opens it."),
+    );
+    const waiting = live.connected && !live.lines ? welcome : message("One moment…");
+    return frame(
+      { app, title, trail: h("span", title), tools: connection(live) },
+      table ? this.#encounter(table) : waiting,
+    );
+  }
+}
+
+/** @param {App} app @returns {View} */
+export function playerPage(app) {
+  const phone = new Phone(app);
+  return () => phone.draw();
 }

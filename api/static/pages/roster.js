@@ -1,45 +1,91 @@
 // A campaign's characters and stock foes.
-import { call, get, url } from "../api.js";
-import { button, confirm, counted, dialog, fileButton, h, prose } from "../dom.js";
-import { loadGame } from "../games/game.js";
-import { nameField, sideField, traitFields } from "../parts/fields.js";
+import { h } from "../core/dom.js";
+import { asProblem, download, get, Problem } from "../core/server.js";
+import { counted, dotted } from "../core/words.js";
+import { write } from "../core/writes.js";
+import { button, fileButton, prose } from "../parts/controls.js";
+import { named, nameField, readTraits, sideField, traitFields } from "../sheets/fields.js";
+import { confirm, openSheet } from "../sheets/sheet.js";
 
-export async function rosterTab({ rulesets, reload }, { campaign, path }) {
-  const forms = rulesets[campaign.ruleset];
-  const [{ characters }, game] = await Promise.all([get(`${path}/roster`), loadGame(campaign.ruleset, forms)]);
+/** @typedef {{ id?: string, name?: string, side: string, traits: Values }} RosterEntry */
 
-  function edit({ id, ...sheet }) {
-    const values = structuredClone(sheet);
-    const body = h(".fields", nameField(values), sideField(values.side, (side) => (values.side = side)), traitFields(forms.traits, values.traits));
-    const submit = () => call(id ? "PATCH" : "POST", `${path}/roster${id ? `/${encodeURIComponent(id)}` : ""}`, values).then(reload);
-    dialog({ title: id ? `Edit ${sheet.name}` : "Add to the roster", body, verb: "Save", submit });
+/** @param {App} app @param {CampaignContext} context @returns {Promise<View>} */
+export async function rosterTab({ rulesets, games, reload }, { campaign: { ruleset }, path }) {
+  const schema = rulesets[ruleset].traits;
+  /** @type {{ characters: RosterEntry[] }} */
+  const { characters } = await get(`${path}/roster`);
+  const pathOf = (/** @type {string | undefined} */ id) => `${path}/roster${id ? `/${encodeURIComponent(id)}` : ""}`;
+
+  /** @param {RosterEntry} entry */
+  function edit({ id, name, side, traits }) {
+    const values = structuredClone({ name, side, traits });
+    const setSide = (/** @type {string} */ chosen) => {
+      values.side = chosen;
+    };
+    async function submit() {
+      const body = { ...values, traits: await readTraits(ruleset, schema, values.traits, "traits.") };
+      await write({ label: `Save ${values.name}`, method: id ? "PATCH" : "POST", path: pathOf(id), body });
+      await reload();
+    }
+    const body = () =>
+      h(
+        ".fields",
+        nameField(values),
+        named("side", sideField(values.side, setSide)),
+        traitFields(schema, values.traits),
+      );
+    openSheet({ title: id ? `Edit ${name}` : "Add to the roster", body, verb: "Save", submit, tall: true });
   }
-  const remove = ({ id, name }) =>
-    confirm(`Remove ${name}?`, "Encounters that they are in do not change.", "Remove", () => call("DELETE", `${path}/roster/${encodeURIComponent(id)}`).then(reload));
 
+  const remove = (/** @type {RosterEntry} */ { id, name }) =>
+    confirm(`Remove ${name}?`, "Encounters that they are in do not change.", "Remove", () =>
+      write({ label: `Remove ${name}`, method: "DELETE", path: pathOf(id) }).then(reload),
+    );
+
+  /** @param {File} file */
   async function importFile(file) {
-    const answer = await call("POST", `${path}/roster/imports`, file).catch((error) => error);
-    if (answer instanceof Error) return dialog({ title: "That file was not imported", body: h("p", prose(answer.message)) });
+    const answer = await write({
+      label: `Import ${file.name}`,
+      method: "POST",
+      path: `${path}/roster/imports`,
+      body: file,
+    }).catch(asProblem);
+    if (answer instanceof Problem)
+      return openSheet({ title: "That file was not imported", body: () => h("p", prose(answer.message)) });
     await reload();
-    const title = `Imported ${counted(answer.characters.length, "character")}`;
-    if (answer.warnings.length) dialog({ title, body: h("ul.stack", answer.warnings.map((warning) => h("li", prose(warning)))) });
+    const body = () =>
+      h(
+        "ul.stack",
+        answer.warnings.map((/** @type {string} */ warning) => h("li", prose(warning))),
+      );
+    if (answer.warnings.length)
+      openSheet({ title: `Imported ${counted(answer.characters.length, "character")}`, body });
   }
 
-  const row = (sheet) =>
+  const row = (/** @type {RosterEntry} */ entry) =>
     h(
       "li.listed",
-      h("span.grow", h("b", sheet.name), " ", h("span.tag", sheet.side), h("small", game.figures({ ...sheet.traits, traits: sheet.traits }).join(" · "))),
-      button("Edit", () => edit(sheet), "", { "aria-label": `Edit ${sheet.name}` }),
-      button("Remove", () => remove(sheet), ".quiet", { "aria-label": `Remove ${sheet.name}` }),
+      { key: entry.id },
+      h(
+        "span.grow",
+        h("b", entry.name),
+        " ",
+        h("span.tag", entry.side),
+        h("small", dotted(games[ruleset].figures({ ...entry.traits, traits: entry.traits }))),
+      ),
+      button("Edit", () => edit(entry), "", { "aria-label": `Edit ${entry.name}` }),
+      button("Remove", () => remove(entry), ".quiet", { "aria-label": `Remove ${entry.name}` }),
     );
-  return [
+  return () => [
     h(
       ".row",
       button("Add a character", () => edit({ side: "party", traits: {} }), ".primary"),
       fileButton("Import CSV", ".csv,.tsv,.txt", importFile),
-      h("a.button", { href: url(`${path}/roster.csv`) }, "Export CSV"),
-      h("a.button", { href: url(`${path}/roster.csv`, { template: true }) }, "Template"),
+      button("Export CSV", () => download(`${path}/roster.csv`)),
+      button("Template", () => download(`${path}/roster.csv`, { template: true })),
     ),
-    characters.length ? h("ul.card.list", characters.map(row)) : h("p.muted", "Keep the party and your stock foes here, and add them to any encounter in one step."),
+    characters.length
+      ? h("ul.card.list", characters.map(row))
+      : h("p.muted", "Keep the party and your stock foes here, and add them to any encounter in one step."),
   ];
 }

@@ -1,46 +1,91 @@
-// Buttons that play commands.
-import { busy, write } from "../api.js";
-import { button, dialog, h } from "../dom.js";
-import { compose, isInstant } from "./compose.js";
+// Buttons that play what the server offers.
+import { h } from "../core/dom.js";
+import { ask, asProblem, Problem } from "../core/server.js";
+import { actorsOf } from "../core/table.js";
+import { compose } from "../sheets/compose.js";
+import { confirm, openMenu } from "../sheets/sheet.js";
+import { button, writeButton } from "./controls.js";
 
-export async function send({ live }, path, body, headers) {
+/** Opens the sheet for a command. @param {Table} table @param {Command} command @param {{ offer?: Offer, forced?: boolean }} options */
+export const start = (table, command, options = {}) =>
+  compose(table, command, { ...options, submit: (finished) => table.play(finished, options.offer?.label) });
+
+/** @param {Table} table @param {Offer} offer */
+export async function take(table, offer) {
+  if (!offer.instant) return start(table, offer.command, { offer });
+  // Moving the scene on can roll for someone, or be refused, and then the storyteller wants the sheet.
+  if (!actorsOf(offer.command).length) {
+    const forecast = await ask(`${table.live.path}/preview`, offer.command).catch(asProblem);
+    if (forecast instanceof Problem || forecast.rolls.length) return start(table, offer.command, { offer });
+  }
   try {
-    return await write("POST", `${live.path}/${path}`, body, headers);
-  } finally {
-    await live.refresh();
+    await table.play(offer.command, offer.label);
+  } catch (error) {
+    // The sheet asks for what is missing.
+    if (asProblem(error).details.code !== "missing_trait") throw error;
+    await start(table, offer.command, { offer });
   }
 }
 
-export function start(table, command, { instant = isInstant(table, command), forced } = {}) {
-  const submit = (finished) => send(table, "commands", finished);
-  if (!instant || forced) return compose(table, command, { submit, forced });
-  return busy() || submit(command);
-}
+/** @type {Set<string>} Offers that are being taken, so that a second tap does not take one again. */
+const taking = new Set();
 
-export function actionButtons(table, character) {
-  const { forms, game, state } = table;
-  const offers = character.actions.flatMap((type) => game.offers(type, character, state) ?? [{ label: forms.commands[type].label, command: { type } }]);
-  return [...offers, ...game.moreOffers(character, state)].map(({ label, command, instant }) => {
-    const kind = game.leading.includes(command.type) ? ".primary" : "";
-    return button(label, () => start(table, { actor: character.id, ...command }, { instant }), `.action${kind}`);
+/** @param {Table} table @param {Offer} offer @param {typeof button} [make] */
+export function offerButton(table, offer, make = offer.instant ? writeButton : button) {
+  const key = `${offer.command.actor} ${offer.label}`;
+  const once = () => taking.has(key) || (taking.add(key) && take(table, offer).finally(() => taking.delete(key)));
+  return make([offer.label, offer.cost && h("i.cost", offer.cost)], once, "", {
+    key,
+    class: [offer.likely && "primary"],
   });
 }
 
-export function storytellerButtons(table, character) {
-  const actor = character.id;
-  const anything = () => {
-    const commands = Object.entries(table.forms.commands).filter(([, form]) => form.sender === "character");
-    const choose = (type) => () => {
-      sheet.box.close();
-      start(table, { type, actor }, { forced: true });
-    };
-    const body = [h("p", "Give a reason, and this character can act out of turn, act again, or do what the rules would bar."), h(".row", commands.map(([type, form]) => button(form.label, choose(type))))];
-    const sheet = dialog({ title: `${character.name}: override`, body });
-  };
+/** The first few offers, the rest, and ending the turn, which keeps its own place. @param {Character} character @param {number} room */
+export function sortOffers(character, room) {
+  const offers = character.offers ?? [];
+  const endTurn = offers.find((offer) => offer.command.type === "end_turn");
+  const others = offers.filter((offer) => offer !== endTurn);
+  return { first: others.slice(0, room), rest: others.slice(room), endTurn };
+}
+
+/** @param {Table} table @param {Character} character @param {Offer[]} offers @param {(item: typeof button) => Child} [extra] */
+export const moreButton = (table, character, offers, extra) =>
+  button("More…", () =>
+    openMenu(character.name, (item) =>
+      h(
+        ".menu",
+        offers.map((offer) => offerButton(table, offer, item)),
+        extra?.(item),
+      ),
+    ),
+  );
+
+/** @param {Table} table @param {Character} character */
+function override(table, { id, name, place, side }) {
+  const commands = Object.entries(table.forms.commands).filter(([, form]) => form.sender === "character");
+  const enemies = table.everyone.filter((other) => other.side !== side);
+  const target = (enemies.find((enemy) => enemy.place === place) ?? enemies[0])?.id;
+  openMenu(`${name}: override`, (item) => [
+    h("p", "Give a reason, and this character can act out of turn, act again, or do what the rules would bar."),
+    h(
+      ".menu",
+      commands.map(([type, { label, schema }]) => {
+        const command = { type, actor: id, ...(schema.required?.includes("target") && { target }) };
+        return item(label, () => start(table, command, { forced: true }));
+      }),
+    ),
+  ]);
+}
+
+/** @param {Table} table @param {Character} character */
+export function storytellerTools(table, character) {
+  const { id: actor, name } = character;
+  const remove = () => table.play({ type: "remove_character", actor });
+  const has = (/** @type {string} */ type) => type in table.forms.commands;
   return [
-    button("Adjust", () => start(table, { type: "adjust", actor }), ".quiet.small"),
-    button("Conditions", () => start(table, { type: "set_conditions", actor }), ".quiet.small"),
-    button("Override", anything, ".quiet.small"),
-    button("Remove", () => start(table, { type: "remove_character", actor }), ".quiet.small.action"),
+    has("adjust") && button("Adjust", () => start(table, { type: "adjust", actor }), ".quiet"),
+    has("set_conditions") && button("Conditions", () => start(table, { type: "set_conditions", actor }), ".quiet"),
+    button("Override", () => override(table, character), ".quiet"),
+    button("Remove", () => confirm(`Remove ${name}?`, "Undo brings them back.", "Remove", remove), ".quiet"),
   ];
 }

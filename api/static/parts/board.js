@@ -1,69 +1,69 @@
 // The places, who is in them, and who sees whom.
-import { button, h, signed, words } from "../dom.js";
-import { actionButtons, start, storytellerButtons } from "./actions.js";
+import { h } from "../core/dom.js";
+import { start } from "./actions.js";
+import { characterCard, conditionTags } from "./character.js";
+import { button, icon, scroller } from "./controls.js";
 
-const conditionTags = (conditions = []) => conditions.map((c) => h("span.tag", `${c.label}: ${words(c.purpose)} ${signed(c.amount)}`));
+/** @typedef {{ chosen?: string, choose?: (id: string) => void }} Choosing With `choose`, the storyteller can act. */
 
-function sightGrid({ game }, here) {
-  const rows = here.filter((c) => c.side === "party" || c.hiding);
-  const columns = here.filter((c) => rows.some((row) => row.side !== c.side) && game.observes(c));
-  if (!rows.some((c) => c.hiding) || !columns.length) return null;
-  const cell = (row, column) => {
-    if (row.side === column.side) return h("td");
-    const unseen = game.hiddenFrom(row, column) || (row.secret && !column.secret);
-    return unseen ? h("td.unseen", "○ hidden") : h("td.seen", "● seen");
+/** @param {Table} table @param {string} place @param {Character[]} here */
+export function sightGrid(table, place, here) {
+  const rows = here.filter(({ sight = {} }) => Object.keys(sight).length);
+  const columns = table.everyone.filter(({ id }) => rows.some(({ sight = {} }) => Object.hasOwn(sight, id)));
+  if (!rows.length) return null;
+  const cell = (/** @type {Character} */ { sight = {} }, /** @type {Character} */ { id }) => {
+    if (!Object.hasOwn(sight, id)) return h("td", { key: id });
+    const how = sight[id] ? "seen" : "hidden";
+    return h("td", { key: id, class: [how] }, h("span", icon(how), how));
   };
-  const head = h("tr", h("th", { scope: "col" }, "Seen by →"), columns.map((c) => h("th", { scope: "col" }, c.name)));
-  const body = rows.map((row) => h("tr", h("th", { scope: "row" }, row.name), columns.map((column) => cell(row, column))));
-  return h(".scroll", { tabindex: 0 }, h("table.sight", { "aria-label": "Who sees whom" }, h("thead", head), h("tbody", body)));
+  const head = h(
+    "tr",
+    h("th", { scope: "col" }, "Seen by"),
+    columns.map(({ id, name }) => h("th", { key: id, scope: "col" }, name)),
+  );
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      { key: row.id },
+      h("th", { scope: "row" }, row.name),
+      columns.map((column) => cell(row, column)),
+    ),
+  );
+  return scroller(`Who sees whom at ${place}`, h("table.sight", h("thead", head), h("tbody", body)));
 }
 
-function card(table, character, { chosen, choose }) {
-  const { state, game } = table;
-  const tags = [
-    state.acting.includes(character.id) && h("span.tag.turn", "▶ To act"),
-    character.secret ? h("span.tag.secret", "Secret") : character.met === false && h("span.tag.secret", "Unmet"),
-    character.hiding && h("span.tag.hiding", character.stealth === undefined ? "Hiding" : `Stealth ${character.stealth}`),
-    game.tags(character, state).filter(Boolean).map((tag) => h("span.tag", tag)),
-    conditionTags(character.conditions),
-  ];
-  const face = [h("span.name", character.name, h("small", character.side)), h("span.tags", tags)];
-  const kind = { class: [character.side === "party" && "party", character.hiding && "hiding"] };
-  if (!choose) return h(".character", kind, face);
-  const attributes = { type: "button", "aria-pressed": chosen === character.id, "aria-label": character.name, "data-key": `character ${character.id}` };
-  return h("button.character", { ...kind, ...attributes, onclick: () => choose(character.id) }, face);
-}
-
-function actionTray(table, character) {
-  const buttons = actionButtons(table, character);
+/** @param {Table} table @param {string} place @param {Character[]} here @param {Choosing} choosing */
+function placeCard(table, place, here, choosing) {
+  const edit = () => start(table, { type: "set_conditions", place });
+  const editable = choosing.choose && "set_conditions" in table.forms.commands;
   return h(
-    ".tray",
-    { role: "group", "aria-label": `${character.name}'s actions` },
-    h(".row", h("b", character.name), h("small.grow", table.game.figures(character).join(" · "))),
-    h(".row", buttons.length ? buttons : h("p.muted", "Nothing to do just now."), h(".row.tools", storytellerButtons(table, character))),
+    "section.card.place",
+    { key: place, "aria-label": place, class: [new Set(here.map((c) => c.side)).size > 1 && "contested"] },
+    h(
+      ".row",
+      h("h2", place),
+      h("span.tags.grow", conditionTags(table.conditionsAt(place))),
+      editable && button("Conditions", edit, ".quiet.small", { "aria-label": `Conditions at ${place}` }),
+    ),
+    here.length > 0 &&
+      h(
+        ".characters",
+        here.map((character) => characterCard(table, character, choosing)),
+      ),
+    sightGrid(table, place, here),
   );
 }
 
-// With `choose`, the storyteller can pick a character and act.
-export function board(table, { chosen, choose } = {}) {
-  const { state } = table;
-  const everyone = Object.values(state.characters);
-  const inUse = (place) => everyone.some((c) => c.place === place) || Object.hasOwn(state.conditions, place);
-  // Where sides meet comes first and gets the full width, so that the rest fit in one glance.
-  const contested = (place) => new Set(everyone.filter((c) => c.place === place).map((c) => c.side)).size > 1;
-  const places = state.places.filter(inUse).sort((a, b) => contested(b) - contested(a));
-  const section = (place) => {
-    const here = everyone.filter((c) => c.place === place);
-    const picked = choose && here.find((c) => c.id === chosen);
-    const edit = choose && button("Conditions", () => start(table, { type: "set_conditions", place }), ".quiet", { "aria-label": `Conditions at ${place}` });
-    return h(
-      "section.card.place",
-      { "aria-label": place, class: [contested(place) && "contested"] },
-      h(".row", h("h2", place), h("span.tags.grow", conditionTags(Object.hasOwn(state.conditions, place) ? state.conditions[place] : [])), edit),
-      here.length > 0 && h(".characters", here.map((c) => card(table, c, { chosen, choose }))),
-      picked && actionTray(table, picked),
-      sightGrid(table, here),
-    );
-  };
-  return h(".places", places.map(section));
+/** @param {Table} table @param {Choosing} choosing */
+export function board(table, choosing = {}) {
+  const { everyone } = table;
+  const places = table.state.places.map((place) => ({ place, here: everyone.filter((c) => c.place === place) }));
+  const inUse = places.filter(({ place, here }) => here.length || table.conditionsAt(place).length);
+  // Where sides meet comes first, so that it is in view.
+  const sides = (/** @type {Character[]} */ here) => Math.min(2, new Set(here.map((c) => c.side)).size);
+  inUse.sort((a, b) => sides(b.here) - sides(a.here));
+  return h(
+    ".places",
+    inUse.map(({ place, here }) => placeCard(table, place, here, choosing)),
+  );
 }

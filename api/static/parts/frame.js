@@ -1,27 +1,64 @@
-// The bar at the top of every page, and the theme.
-import { call } from "../api.js";
-import { button, h } from "../dom.js";
+// The bar at the top of every page, the theme, and signing out.
+import { h } from "../core/dom.js";
+import { signOut } from "../core/identity.js";
+import { openSheet } from "../sheets/sheet.js";
+import { button, icon } from "./controls.js";
 
 const root = document.documentElement;
-root.dataset.theme = localStorage.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
+root.dataset.theme = localStorage.getItem("theme") ?? (prefersDark ? "dark" : "light");
+
 export const theme = () => root.dataset.theme;
 
 function switchTheme() {
-  localStorage.theme = root.dataset.theme = theme() === "dark" ? "light" : "dark";
+  root.dataset.theme = theme() === "dark" ? "light" : "dark";
+  localStorage.setItem("theme", root.dataset.theme);
   dispatchEvent(new Event("themechange"));
 }
 
-export async function signOut() {
-  await call("DELETE", "/session");
-  location.reload();
+/** @param {App} app */
+function account({ me, reload }) {
+  openSheet({
+    title: `Signed in as ${me.name}`,
+    body: () => h("p", "After signing out, this browser needs your link again."),
+    verb: "Sign out",
+    submit: () => {
+      signOut();
+      return reload();
+    },
+  });
 }
 
-export function frame({ title, trail, tools }, ...content) {
-  document.title = title ? `${title} · Footfall` : "Footfall";
-  const home = h("a.brand", { href: "#" }, h("img", { src: "/static/icon.svg", alt: "" }), h("span", "Footfall"));
-  const lamp = button("◐", switchTheme, ".quiet", { "aria-label": "Switch between the dim and light themes" });
-  return [h("header.bar", home, h("nav.trail", trail), tools, lamp), content];
+/** @param {string | undefined} title */
+export function entitle(title) {
+  const full = title ? `${title} · Footfall` : "Footfall";
+  if (document.title !== full) document.title = full;
 }
 
-export const connection = (live) =>
-  h("span.connection", { role: "status", class: [!live.connected && "lost"] }, live.connected ? "● Connected" : "○ Reconnecting…");
+/** @param {{ app?: App, title?: string, trail?: Child, tools?: Child }} bar @param {Child} content */
+export function frame({ app, title, trail, tools }, content) {
+  entitle(title);
+  return [
+    h(
+      "header.bar",
+      h("a.brand", { href: "#" }, h("img", { src: "/static/icon.svg", alt: "" }), h("span", "Footfall")),
+      h(".trail", trail),
+      tools,
+      button(icon("lamp"), switchTheme, ".quiet.round", { "aria-label": "Switch between the dim and light themes" }),
+      app &&
+        button(icon("person"), () => account(app), ".quiet.round", { "aria-label": `Signed in as ${app.me.name}` }),
+    ),
+    content,
+  ];
+}
+
+/** @param {Live} live */
+export const connection = ({ connected }) =>
+  h(
+    "span.connection",
+    { role: "status", class: [!connected && "lost"] },
+    h("span", connected ? "Connected" : "Reconnecting…"),
+  );
+
+/** A page with one thing to say. @param {string} heading @param {...Child} content */
+export const message = (heading, ...content) => h("main.narrow", h(".card.stack.message", h("h1", heading), content));

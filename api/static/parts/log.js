@@ -1,55 +1,47 @@
-// Events as lines of a game log, with the dice drawn as dice.
-import { h, signed, when, words } from "../dom.js";
+// Events as lines of a game log.
+import { h } from "../core/dom.js";
+import { dotted, when } from "../core/words.js";
+import { rollLine } from "./dice.js";
 
-export function splitKey(key) {
-  const dot = key.lastIndexOf(".");
-  return [key.slice(0, dot), key.slice(dot + 1)];
+const ASIDES = ["encounter_opened", "encounter_published", "undone", "redone"];
+
+/** @param {Entry} event */
+export const isAction = (event) => !ASIDES.includes(event.type);
+
+/** What was said in someone's own words stands apart from what came of it. @param {Entry} event */
+function told({ summary, command: { text } }) {
+  const at = typeof text === "string" ? summary.indexOf(text) : -1;
+  if (typeof text !== "string" || at < 0) return summary;
+  return [summary.slice(0, at), h("i.own-words", text), summary.slice(at + text.length)];
 }
 
-export const nameIn = (state, id) => state.characters[id]?.name ?? id;
-
-export const modifiersOf = (roll) => roll.modifiers.map((m) => `${m.label} ${signed(m.amount)}${m.to === "total" ? "" : Math.abs(m.amount) === 1 ? " die" : " dice"}`);
-
-function die(face, roll) {
-  const hit = face >= roll.success_on;
-  const double = hit && face >= roll.double_on;
-  return h("span.die", { class: [hit && "hit", double && "double", !roll.success_on && "sum"], title: double ? "Two successes" : hit ? "A success" : null }, face);
-}
-
-export function rollLine(roll, event) {
-  const [roller, purpose] = splitKey(roll.key);
-  const notes = [
-    ...modifiersOf(roll),
-    roll.botch && "Botch",
-    roll.source === "entered" && (roll.faces.length ? "real dice" : "entered total"),
-    roll.topped_up && `the last ${roll.topped_up} rolled by the server`,
-  ].filter(Boolean);
-  return h(
-    ".roll",
-    h("span.roller", `${event.names[roller]} · ${words(purpose)}`),
-    h("span.dice", roll.faces.map((face) => die(face, roll)), h("b.total", `= ${roll.total}`)),
-    notes.length > 0 && h("small", notes.join(" · ")),
-  );
-}
-
-export const isAction = (event) => !["encounter_opened", "undone", "redone"].includes(event.type);
-
+/** @param {Entry & { encounter_name?: string }} event @param {{ tools?: Child, dated?: boolean }} options */
 export function logEntry(event, { tools, dated } = {}) {
-  const facts = [
+  const { undone_by: undoing } = event;
+  const facts = dotted([
     event.encounter_name,
     `#${event.version}`,
     dated && when(event.at),
     event.by_name,
     event.approved_by && "approved",
-    event.replaces && `replaces #${event.replaces}`,
+    event.replaces && `${event.amended_by ? "amended from" : "replays"} #${event.replaces}`,
     event.table_version === null && "unseen by the table",
-    event.undone && `undone by ${event.undone_by.by_name} at #${event.undone_by.version}`,
-  ];
+    undoing && `${undoing.amended ? "amended" : "undone"} by ${undoing.by_name} at #${undoing.version}`,
+  ]);
   return h(
     "li.entry",
-    { class: [event.undone && "undone", !isAction(event) && "aside", event.table_version === null && "secret"] },
-    h("p", event.summary),
+    {
+      key: event.id,
+      class: [event.undone && "undone", !isAction(event) && "aside", event.table_version === null && "secret"],
+    },
+    h("p", told(event)),
     event.rolls.map((roll) => rollLine(roll, event)),
-    h(".row.meta", h("small.grow", facts.filter(Boolean).join(" · ")), tools?.(event)),
+    h(".row.meta", h("small.grow", facts), tools),
   );
+}
+
+/** Newest first. @param {Entry[]} events Oldest first. @param {(event: Entry) => Child} [tools] */
+export function log(events, tools) {
+  const entry = (/** @type {Entry} */ event) => logEntry(event, { tools: tools?.(event) });
+  return h("ol.log", { "aria-label": "Log" }, events.map(entry).reverse());
 }

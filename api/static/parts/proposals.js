@@ -1,50 +1,159 @@
-// Players' actions that wait for approval, on both sides of the screen.
-import { busy, write } from "../api.js";
-import { button, dialog, h, words } from "../dom.js";
-import { send } from "./actions.js";
-import { actorsOf, compose } from "./compose.js";
-import { labelled } from "./fields.js";
-import { nameIn, splitKey } from "./log.js";
+// Actions that wait, on both sides of the screen.
+import { h } from "../core/dom.js";
+import { actorsOf } from "../core/table.js";
+import { dotted } from "../core/words.js";
+import { compose } from "../sheets/compose.js";
+import { fields } from "../sheets/fields.js";
+import { MissingTrait } from "../sheets/missing.js";
+import { inputsFor } from "../sheets/plan.js";
+import { poolRow } from "../sheets/pools.js";
+import { openSheet } from "../sheets/sheet.js";
+import { button, writeButton } from "./controls.js";
+import { changesTo, detailsOf } from "./describe.js";
 
-function describe({ state, forms, game }, command) {
-  const nameOf = (id) => nameIn(state, id);
-  const spell = ([name, value]) => {
-    if (typeof value === "boolean") return `${words(name)}: ${value ? "yes" : "no"}`;
-    if (value?.constructor === Object) return `${words(name)}: ${Object.entries(value).map(([id, what]) => `${nameOf(id)} (${nameOf(what)})`).join(", ")}`;
-    return `${words(name)}: ${name === "target" ? nameOf(value) : [value].flat().join(" ")}`;
-  };
-  const { type, actor, actors, rolls = {}, ...rest } = command;
-  const inputs = Object.entries(rolls).map(([key, given]) => `${words(splitKey(key)[1])} roll, ${Object.entries(given).map(spell).join(", ").toLowerCase()}`);
-  const who = actorsOf(command).map(nameOf).join(", ");
-  const details = [...Object.entries(rest).map(spell), ...inputs, game.ruling(command, state)].filter(Boolean);
-  return h("span.grow", h("b", `${who ? `${who}: ` : ""}${forms.commands[type].label}`), h("small", details.join(" · ")));
+const VERDICTS_REMEMBERED = 200;
+
+/** @param {Proposal} proposal */
+const commandOf = (proposal) => /** @type {Command} */ (proposal.command);
+
+/** @param {Table} table @param {Proposal} proposal */
+function described(table, proposal) {
+  const command = commandOf(proposal);
+  const who = actorsOf(command).map(table.nameOf).join(", ");
+  const offer = table.character(actorsOf(command)[0])?.offers?.find((each) => each.command.type === command.type);
+  const details = [...detailsOf(table.nameOf, command)].map(([name, value]) => `${name}: ${value}`);
+  const ruling = proposal.status === "waiting" && table.game.ruling(command, offer?.choices ?? {});
+  return h(
+    ".described",
+    h("b", `${who ? `${who}: ` : ""}${table.forms.commands[command.type].label}`),
+    command.text && h("q", command.text),
+    h("small", dotted([...details, ruling])),
+  );
 }
 
+/** @param {Table} table @param {Proposal} proposal */
+function decline(table, { id, by_name }) {
+  const body = {};
+  const schema = { properties: { message: { type: "string", title: "Why, if you want to say", maxLength: 200 } } };
+  openSheet({
+    title: `Decline ${by_name}'s action`,
+    body: () => fields(schema, body),
+    verb: "Decline",
+    submit: () => table.send("Decline", `proposals/${id}/decline`, body),
+  });
+}
+
+/** @type {WeakMap<Proposal, MissingTrait>} */
+const asking = new WeakMap();
+
+/** @param {Table} table @param {Proposal} proposal @param {() => unknown} approve */
+function missingTrait(table, proposal, approve) {
+  const { missing, reason } = proposal;
+  if (!missing) return reason && h("p.muted", reason);
+  if (table.character(missing.actor)?.traits?.[missing.trait] !== undefined) return null;
+  const form = asking.get(proposal) ?? new MissingTrait(table, missing.actor, missing.trait);
+  asking.set(proposal, form);
+  return form.draw(async () => {
+    await form.keep();
+    if (!table.state.approval) await approve();
+  });
+}
+
+/** @param {Table} table */
 export function approvalQueue(table) {
-  const entry = ({ id, command, by_name }) => {
-    const approve = (body) => send(table, `proposals/${id}/approve`, body);
-    const change = () => compose(table, command, { title: `Change ${by_name}'s action`, verb: "Approve", submit: (changed) => approve({ command: changed }) });
-    const decline = () => {
-      const why = h("input", { maxlength: 200 });
-      const submit = () => send(table, `proposals/${id}/decline`, { message: why.value.trim() || null });
-      dialog({ title: `Decline ${by_name}'s action`, body: labelled("Why, if you want to say", why), verb: "Decline", submit });
-    };
-    const buttons = [button("Decline", decline, ".quiet"), button("Change", change), button("Approve", () => busy() || approve({}), ".primary.action")];
-    return h("li.row", h("span.tag", by_name), describe(table, command), h(".row", buttons));
+  const entry = (/** @type {Proposal} */ proposal) => {
+    const { id, by_name, waits_for } = proposal;
+    const change = () =>
+      compose(table, commandOf(proposal), {
+        title: `Change ${by_name}'s action`,
+        verb: "Approve",
+        submit: (command) => send({ command }),
+      });
+    const send = (/** @type {Values} */ body) => table.send("Approve", `proposals/${id}/approve`, body);
+    // The sheet asks for whatever else turns out to be missing.
+    const approve = () =>
+      send({}).catch((error) => (error.details?.code === "missing_trait" ? change() : Promise.reject(error)));
+    return h(
+      "li",
+      { key: id },
+      h("small", waits_for === "dice" ? `${by_name} is rolling real dice` : by_name),
+      described(table, proposal),
+      missingTrait(table, proposal, approve),
+      h(
+        ".row.buttons",
+        button("Decline", () => decline(table, proposal), ".quiet"),
+        h(".spacer"),
+        button("Change", change),
+        writeButton(waits_for === "dice" ? "Roll for them" : "Approve", approve, ".primary"),
+      ),
+    );
   };
   const { waiting } = table.live.proposals;
-  return waiting.length > 0 && h("section.card.waiting", h("h2", "Waiting for you"), h("ul.stack", waiting.map(entry)));
+  return (
+    waiting.length > 0 &&
+    h("section.card.waiting", { tabindex: -1 }, h("h2", "Waiting for you"), h("ul", waiting.map(entry)))
+  );
 }
 
+/** The rolls that a waiting action needs from this seat. @param {Table} table @param {Proposal} proposal */
+function answer(table, { id, rolls: owed, reason }) {
+  const inputs = Object.fromEntries(owed.map(({ key }) => [key, {}]));
+  openSheet({
+    title: "Your dice",
+    tall: true,
+    body: () => [
+      reason && h("p.reminder", reason),
+      owed.map((roll) => poolRow(table, roll, inputs[roll.key], { own: true, open: true })),
+    ],
+    verb: "Roll",
+    submit: () => table.send("Your dice", `proposals/${id}/answer`, { rolls: inputsFor(inputs, owed) }),
+  });
+}
+
+/** @returns {string[]} */
+const verdictsRead = () => JSON.parse(localStorage.getItem("verdicts read") ?? "[]");
+
+/** A decline or a change stays on the phone until she has read it. @param {Table} table @param {Proposal} proposal */
+function verdict(table, proposal) {
+  const { id, status, message, played_as } = proposal;
+  const changes = played_as ? changesTo(table.nameOf, commandOf(proposal), /** @type {Command} */ (played_as)) : [];
+  if (status !== "declined" && !played_as) return null;
+  const read = () =>
+    localStorage.setItem("verdicts read", JSON.stringify([...verdictsRead(), id].slice(-VERDICTS_REMEMBERED)));
+  return h(
+    "section.card.waiting.verdict",
+    { key: id },
+    h(".row", h("h2.grow", played_as ? "The storyteller changed this" : "Declined"), button("Got it", read, ".small")),
+    described(table, proposal),
+    message && h("p", message),
+    played_as && !changes.length && h("p", "Your part is as you sent it."),
+    changes.map((change) => h("p", change)),
+  );
+}
+
+/** @param {Table} table */
 export function ownProposals(table) {
-  const { live } = table;
-  const { waiting, settled } = live.proposals;
-  const withdraw = (id) => () => write("DELETE", `${live.path}/proposals/${id}`).finally(() => live.refresh());
-  const last = settled.at(-1);
-  if (waiting.length) {
-    const entries = waiting.map(({ id, command }) => h("li.row", describe(table, command), button("Withdraw", withdraw(id))));
-    return h("section.card.waiting", h("h2", "Waiting for the storyteller"), h("ul.stack", entries));
-  }
-  if (last?.status !== "declined" || live.events.some((event) => event.by === last.by && event.at > last.at)) return null;
-  return h("section.card.waiting", h("h2", "Declined"), describe(table, last.command), last.message && h("p", last.message));
+  const { waiting, settled } = table.live.proposals;
+  const read = verdictsRead();
+  const entry = (/** @type {Proposal} */ proposal) => {
+    const withdraw = () => table.send("Withdraw", `proposals/${proposal.id}`, undefined, { method: "DELETE" });
+    const owed = Boolean(proposal.rolls?.length);
+    const next = owed
+      ? button("Enter the dice", () => answer(table, proposal), ".primary")
+      : proposal.can_withdraw && writeButton("Withdraw", withdraw, ".small");
+    return h(
+      "section.card.waiting",
+      { key: proposal.id },
+      h(".row", h("h2.grow", owed ? "Waiting for your dice" : "Waiting for the storyteller"), next),
+      described(table, proposal),
+      proposal.reason && h("p", proposal.reason),
+    );
+  };
+  return [
+    waiting.map(entry),
+    settled
+      .filter(({ id }) => !read.includes(id))
+      .map((each) => verdict(table, each))
+      .reverse(),
+  ];
 }

@@ -1,88 +1,131 @@
 // A slider over the whole history. It marks what was undone, and can rewind or fork from any moment.
-import { call, get } from "../api.js";
-import { button, fill, h } from "../dom.js";
-import { send } from "./actions.js";
+import { h } from "../core/dom.js";
+import { redraw } from "../core/draw.js";
+import { Rewinds, TURNING_POINTS } from "../core/rewinds.js";
+import { asProblem, get } from "../core/server.js";
+import { write } from "../core/writes.js";
+import { button, writeButton } from "./controls.js";
 
-async function everyEvent(live, type) {
-  const events = [];
-  for (let after = 0; after !== null; ) {
-    const page = await get(`${live.path}/events`, { type, after, limit: 1000, view: live.shownView });
-    events.push(...page.events);
-    after = page.next;
-  }
-  return events;
-}
+const LINES = 30;
 
 export class Timeline {
-  #slider = h("input", { type: "range", min: 1, "aria-label": "Timeline", oninput: () => this.#slide() });
-  #marks = h(".marks", { "aria-hidden": true });
-  #caption = h(".row");
-  #undone = new Set();
-  #rewinds = new Set();
-  #known = {};
-  element = h(".timeline", this.#slider, this.#marks, this.#caption);
+  /** The earlier moment on show, if any. @type {{ state: State, events: Entry[] } | null} */
+  moment = null;
+  /** @type {number | null} */ #wanted = null;
+  #fetching = false;
+  /** @type {Map<number, Entry>} */ #turningPoints = new Map();
+  #rewinds = new Rewinds([]);
+  #complete = false;
 
+  /** @param {Live} live */
   constructor(live) {
     this.live = live;
   }
 
-  async draw(table) {
-    const { live } = this;
-    const { now, state } = live;
-    this.#slider.max = now.version;
-    this.#slider.value = live.at ?? now.version;
-    const past = state.version < now.version;
-    const tools = past && !live.shownView && [button("Rewind to here", () => this.#rewind(table)), button("What if…", () => this.#fork())];
-    fill(this.#caption, h("small.grow", past ? `Replaying #${state.version} of ${now.version}` : `Now, at #${now.version}`), tools, past && button("Back to now", () => live.look({ at: null }), ".primary"));
-    await this.#learn().catch(() => (this.#known = {}));
-    fill(this.#marks, this.#stretches().map(([first, last]) => this.#mark(first, last)));
+  /** Follows the stream, and reads the rest once if the log does not reach back to the start.
+   * @param {import("../core/stream.js").Message} message */
+  heard({ name, data }) {
+    if (name === "") this.#learn([data]);
+    if (name !== "state" || this.#complete) return;
+    this.#complete = true;
+    if (this.live.events[0]?.version === 1) return;
+    Promise.all(TURNING_POINTS.map((type) => this.#readAll(type))).then(redraw, (error) => {
+      this.#complete = !asProblem(error);
+    });
   }
 
-  #slide() {
-    const at = Number(this.#slider.value);
-    this.live.look({ at: at < this.live.now.version ? at : null });
+  /** @param {Entry[]} events */
+  #learn(events) {
+    const news = events.filter((event) => TURNING_POINTS.includes(event.type));
+    for (const event of news) this.#turningPoints.set(event.version, event);
+    if (news.length) this.#rewinds = new Rewinds([...this.#turningPoints.values()]);
   }
 
-  async #learn() {
-    const { now, events, shownView: view } = this.live;
-    const { version, view: knownView } = this.#known;
-    const news = events.filter((event) => event.version > version);
-    this.#known = { version: now.version, view };
-    if (view === knownView && news.length === now.version - version && !news.some((event) => event.outcome.versions)) return;
-    const rewinds = (await Promise.all(["undone", "redone"].map((type) => everyEvent(this.live, type)))).flat().sort((a, b) => a.version - b.version);
-    this.#undone = new Set();
-    this.#rewinds = new Set(rewinds.map((event) => event.version));
-    for (const { type, outcome } of rewinds) for (const affected of outcome.versions) this.#undone[type === "undone" ? "add" : "delete"](affected);
-  }
-
-  #stretches() {
-    const stretches = [];
-    for (const version of [...this.#undone].sort((a, b) => a - b)) {
-      if (stretches.at(-1)?.[1] === version - 1) stretches.at(-1)[1] = version;
-      else stretches.push([version, version]);
+  /** @param {string} type */
+  async #readAll(type) {
+    for (let after = 0; after !== null; ) {
+      const page = await get(`${this.live.path}/events`, { type, after, limit: 1000, view: this.live.view });
+      this.#learn(page.events);
+      after = page.next;
     }
-    return stretches;
   }
 
-  #mark(first, last) {
-    const mark = h("span", { title: first === last ? `#${first} was undone` : `#${first} to #${last} were undone` });
-    const step = 100 / Math.max(1, this.live.now.version - 1);
-    Object.assign(mark.style, { left: `${(first - 1.5) * step}%`, width: `${(last - first + 1) * step}%` });
-    return mark;
+  /** One moment is fetched at a time, however fast the slider moves. @param {number | null} version Null is now. */
+  async show(version) {
+    this.#wanted = version;
+    if (this.#fetching) return;
+    this.#fetching = true;
+    try {
+      while (this.#wanted !== null && this.#wanted !== this.moment?.state.version) {
+        const { path, view } = this.live;
+        const [at, after] = [this.#wanted, Math.max(0, this.#wanted - LINES)];
+        const [state, { events }] = await Promise.all([
+          get(path, { view, at, offers: true }),
+          get(`${path}/events`, { view, after, limit: at - after }),
+        ]);
+        this.moment = { state, events };
+        redraw();
+      }
+    } finally {
+      this.#fetching = false;
+      if (this.#wanted === null) this.moment = null;
+    }
   }
 
-  async #rewind(table) {
-    const { now, state } = this.live;
-    const [lastAction, unchanged] = [state.undo ?? 1, { "If-Match": `"${now.version}"` }];
-    let next = lastAction + 1;
-    while (this.#undone.has(next) || this.#rewinds.has(next)) next++;
-    if (this.#undone.has(lastAction)) await send(table, "redo", { event: lastAction }, unchanged);
-    else if (next <= now.version) await send(table, "undo", { event: next }, unchanged);
-    await this.live.look({ at: null });
+  /** @param {Table} table @param {State} then */
+  #tools(table, then) {
+    const step = this.#rewinds.stepTo(then, table.now);
+    const rewind = async () => {
+      if (step) await table.send("Rewind", step.verb, { event: step.event }, { onlyAt: table.now.version });
+      await this.show(null);
+    };
+    const fork = async () => {
+      const { id } = await write({
+        label: "What if",
+        method: "POST",
+        path: `${this.live.path}/forks`,
+        body: { at: then.version },
+      });
+      location.hash = `/encounter/${id}`;
+    };
+    return [step && writeButton("Rewind to here", rewind, ".small"), writeButton("What if…", fork, ".small")];
   }
 
-  async #fork() {
-    const fork = await call("POST", `${this.live.path}/forks`, { at: this.live.state.version });
-    location.hash = `/encounter/${fork.id}`;
+  /** @param {Table} table */
+  draw(table) {
+    const { version: latest } = table.now;
+    const then = this.moment?.state;
+    const oninput = (/** @type {Typed} */ { target }) =>
+      this.show(target.valueAsNumber < latest ? target.valueAsNumber : null);
+    const step = 100 / Math.max(1, latest - 1);
+    const mark = (/** @type {{ first: number, last: number }} */ { first, last }) =>
+      h("span", {
+        title: first === last ? `#${first} was undone` : `#${first} to #${last} were undone`,
+        style: { left: `${(first - 1.5) * step}%`, width: `${(last - first + 1) * step}%` },
+      });
+    return h(
+      ".timeline",
+      { tabindex: -1 },
+      h(
+        ".row",
+        h("h2", "Log"),
+        h("small.grow", then ? `Replaying #${then.version} of ${latest}` : `Now, at #${latest}`),
+      ),
+      h("input", {
+        type: "range",
+        min: 1,
+        max: latest,
+        value: this.#wanted ?? latest,
+        "aria-label": "Timeline",
+        oninput,
+      }),
+      h(".marks", { "aria-hidden": true }, this.#rewinds.undoneStretches.map(mark)),
+      then &&
+        h(
+          ".row",
+          !this.live.view && this.#tools(table, then),
+          button("Back to now", () => this.show(null), ".primary.small"),
+        ),
+    );
   }
 }

@@ -1,0 +1,72 @@
+// Draws the whole page again after every handler, and whenever `redraw` says that something has changed.
+import { callHandler, partsOf, patch } from "./dom.js";
+import { guardMovedButtons, whenFingerLifts } from "./finger.js";
+
+/** @type {{ root: Element, view: View, onError: (error: unknown) => void } | undefined} */
+let mounted;
+/** @type {import("./dom.js").Part[]} */
+let shown = [];
+let drawing = false;
+let due = false;
+
+/** @param {Element} root @param {View} view @param {(error: unknown) => void} onError Told what a handler throws. */
+export function mount(root, view, onError) {
+  root.replaceChildren();
+  mounted = { root, view, onError };
+  draw();
+}
+
+export function redraw() {
+  if (due || !mounted) return;
+  due = true;
+  whenFingerLifts(() => {
+    due = false;
+    draw();
+  });
+}
+
+/** Runs something that a person asked for, and shows what came of it. @param {() => unknown} action */
+export async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    mounted?.onError(error);
+  }
+  redraw();
+}
+
+/** @param {Event} event */
+function listener(event) {
+  attempt(() => callHandler(event));
+  draw(event.type === "input" ? event.target : null);
+}
+
+/** @param {EventTarget | null} typingIn */
+function draw(typingIn = null) {
+  if (!mounted || drawing) return;
+  const { root, view } = mounted;
+  /** @type {import("./dom.js").Pass} */
+  const pass = { listener, typingIn, afterwards: [] };
+  drawing = true;
+  try {
+    const parts = partsOf(view());
+    const restoreFocus = keepFocus();
+    guardMovedButtons(root, () => patch(root, shown, parts, pass));
+    restoreFocus();
+    shown = parts;
+  } finally {
+    drawing = false;
+  }
+  for (const created of pass.afterwards) created();
+}
+
+/** Returns what puts lost focus back: on the same control or else on the nearest thing around it with a `tabindex`. */
+export function keepFocus() {
+  /** @type {Element[]} */
+  const heirs = [];
+  for (let at = document.activeElement; at; at = at.parentElement?.closest("[tabindex]") ?? null) heirs.push(at);
+  return () => {
+    if (document.activeElement !== document.body && !document.activeElement?.closest("dialog:not([open])")) return;
+    /** @type {HTMLElement | undefined} */ (heirs.find((heir) => heir.isConnected))?.focus({ preventScroll: true });
+  };
+}

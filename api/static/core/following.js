@@ -1,0 +1,60 @@
+// Follows the campaign's current encounter, as phones and the shared screen do, over one connection.
+import { Live } from "./live.js";
+import { Table } from "./table.js";
+
+export class Following {
+  /** @type {Table | null} Null until there is an encounter to show. */ table = null;
+  /** @type {string | null} */ #id = null;
+  /** @type {string | null | undefined} */ #current;
+  #leaving = new AbortController();
+
+  /** @param {App} app @param {number} lines @param {(name: string) => void} moved Told when the storyteller moves the table. */
+  constructor(app, lines, moved = () => {}) {
+    this.app = app;
+    this.lines = lines;
+    this.moved = moved;
+    app.signal.addEventListener("abort", () => this.#leaving.abort());
+    this.live = this.#connect();
+  }
+
+  /** Whether this viewer has gone to an encounter other than the table's. */
+  get strayed() {
+    return Boolean(this.#current) && this.#id !== this.#current;
+  }
+
+  /** @param {string | null | undefined} id */
+  go(id = this.#current) {
+    if ((id ?? null) === this.#id) return;
+    this.#id = id ?? null;
+    this.table = null;
+    this.live = this.#connect();
+  }
+
+  #connect() {
+    const { app } = this;
+    this.#leaving.abort();
+    this.#leaving = new AbortController();
+    const { signal } = this.#leaving;
+    /** @type {Live} */
+    const live = new Live(this.#id ? `/encounters/${this.#id}` : `/campaigns/${app.me.campaign}`, {
+      signal,
+      lines: this.#id ? this.lines : 0,
+      closed: (problem) => (problem.details.status === 404 && this.#id ? this.go(null) : app.fail(problem)),
+      heard: ({ name }) => {
+        if (signal.aborted) return;
+        if (name === "state") this.table ??= new Table(app, live);
+        if (name === "campaign") this.#follow(live);
+      },
+    });
+    return live;
+  }
+
+  /** @param {Live} live */
+  #follow({ campaign }) {
+    const current = campaign?.current ?? null;
+    if (current === this.#current) return;
+    this.#current = current;
+    if (this.table && current !== this.#id) this.moved(this.table.now.name);
+    this.go(current);
+  }
+}

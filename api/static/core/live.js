@@ -1,0 +1,109 @@
+// What the server pushes: an encounter's state, log and waiting actions, and its campaign. In step, it fetches nothing.
+import { redraw } from "./draw.js";
+import { get } from "./server.js";
+import { Stream } from "./stream.js";
+
+const STREAM_LAG = 3000;
+const MOST_LINES = 1000;
+
+/** The log with one more event, which may undo or redo earlier ones. @param {Entry[]} events @param {Entry} event */
+export function withEvent(events, event) {
+  const { type, version, at, by, by_name } = event;
+  const amended = event.command?.type === "amend";
+  const affected = new Set(type === "undone" || type === "redone" ? versionsOf(event) : []);
+  const mark = {
+    undone: type === "undone",
+    undone_by: type === "undone" ? { version, at, by, by_name, amended } : null,
+  };
+  const earlier = events.filter((other) => other.version < version);
+  return [...earlier.map((other) => (affected.has(other.version) ? { ...other, ...mark } : other)), event];
+}
+
+/** @param {Entry} rewind */
+export const versionsOf = (rewind) => /** @type {number[]} */ (rewind.outcome.versions);
+
+export class Live {
+  connected = false;
+  /** @type {Me | undefined} */ me;
+  /** @type {Campaign | undefined} */ campaign;
+  /** @type {Listing[]} */ encounters = [];
+  /** @type {Schemas["ProposalList"]} */ proposals = { waiting: [], settled: [] };
+  /** @type {State | undefined} */ state;
+  /** @type {Entry[]} Oldest first. */ events = [];
+  #stream;
+
+  /**
+   * @param {string} path An encounter's or, with no `lines`, a campaign's.
+   * @param {object} options
+   * @param {AbortSignal} options.signal
+   * @param {(problem: import("./server.js").Problem) => void} options.closed The token or the encounter is gone.
+   * @param {number} [options.lines] How much of the log to keep.
+   * @param {"table"} [options.view]
+   * @param {(message: import("./stream.js").Message) => void} [options.heard]
+   */
+  constructor(path, { signal, closed, lines = 0, view, heard }) {
+    this.path = path;
+    this.lines = lines;
+    this.view = view;
+    /** @type {import("./stream.js").Listener} */
+    const listener = {
+      query: () => {
+        const after = this.events.at(-1)?.version;
+        return { state: true, offers: lines > 0 || null, view, ...(after ? { after } : { last: this.lines }) };
+      },
+      receive: (message) => {
+        this.#receive(message);
+        heard?.(message);
+      },
+      lost: () => {
+        this.connected = false;
+        redraw();
+      },
+      refused: (problem) => {
+        // The server was restored from a backup, and has less than this page.
+        const { code } = problem.details;
+        const ahead = code === "store_swapped" || (code === "no_such_version" && this.events.length > 0);
+        if (ahead) this.events = [];
+        else closed(problem);
+        return ahead;
+      },
+    };
+    this.#stream = new Stream(`${path}/stream`, listener, signal);
+    this.#stream.reconnect();
+  }
+
+  /** @param {import("./stream.js").Message} message */
+  #receive({ name, data }) {
+    if (name === "ping") return;
+    if (name === "") {
+      if (this.lines) this.events = withEvent(this.events, data).slice(-this.lines);
+      return; // The state follows, and is drawn with it.
+    }
+    if (name === "session") this.me = data;
+    if (name === "campaign") this.campaign = data;
+    if (name === "encounters") this.encounters = data.encounters;
+    if (name === "proposals") this.proposals = data;
+    if (name === "state") this.state = data;
+    this.connected ||= name === (this.lines ? "state" : "encounters");
+    redraw();
+  }
+
+  /** A write has made this version. If the stream does not bring it soon, the stream is dead. @param {number} version */
+  expect(version) {
+    setTimeout(() => (this.state?.version ?? 0) < version && this.#stream.reconnect(), STREAM_LAG);
+  }
+
+  get hasEarlier() {
+    return (this.events[0]?.version ?? 1) > 1 && this.lines < MOST_LINES;
+  }
+
+  async loadEarlier() {
+    const first = this.events[0].version;
+    const after = Math.max(0, first - 101);
+    /** @type {{ events: Entry[] }} */
+    const { events } = await get(`${this.path}/events`, { view: this.view, after, limit: first - 1 - after });
+    if (this.events[0].version !== first) return;
+    this.lines += 100;
+    this.events = [...events, ...this.events];
+  }
+}

@@ -1,0 +1,87 @@
+// One viewer's place at one encounter: what every part of a screen is given.
+import { tell } from "./notices.js";
+import { write } from "./writes.js";
+
+export class Table {
+  /** Told when this viewer's own write has been stored. */
+  onPlayed = () => {};
+
+  /** @param {App} app @param {Live} live It has its first state. @param {State} [past] A moment to show instead of now. */
+  constructor(app, live, past) {
+    this.app = app;
+    this.live = live;
+    this.past = past;
+  }
+
+  get now() {
+    return /** @type {State} */ (this.live.state);
+  }
+
+  get state() {
+    return this.past ?? this.now;
+  }
+
+  get me() {
+    return this.live.me ?? this.app.me;
+  }
+
+  get storyteller() {
+    return this.me.characters === null;
+  }
+
+  get forms() {
+    return this.app.rulesets[this.now.ruleset];
+  }
+
+  get game() {
+    return this.app.games[this.now.ruleset];
+  }
+
+  get everyone() {
+    return Object.values(this.state.characters);
+  }
+
+  /** @param {string | null | undefined} id */
+  character(id) {
+    return id != null && Object.hasOwn(this.state.characters, id) ? this.state.characters[id] : undefined;
+  }
+
+  /** @param {string} id */
+  nameOf = (id) => this.character(id)?.name ?? "someone who has left";
+
+  /** @param {string} place */
+  conditionsAt(place) {
+    return Object.hasOwn(this.state.conditions, place) ? this.state.conditions[place] : [];
+  }
+
+  /** @param {State} state */
+  at(state) {
+    return Object.assign(new Table(this.app, this.live, state), { onPlayed: this.onPlayed });
+  }
+
+  /**
+   * Writes to this encounter. The new state comes on the stream.
+   * @param {string} label @param {string} route Such as `commands` or `undo`. @param {unknown} body
+   * @param {{ method?: string, onlyAt?: number }} options `onlyAt` refuses it if the encounter has moved on.
+   * @returns {Promise<{ event?: Entry | null, id?: string }>}
+   */
+  async send(label, route, body, { method = "POST", onlyAt } = {}) {
+    const headers = { Prefer: "return=minimal", ...(onlyAt ? { "If-Match": `"${onlyAt}"` } : {}) };
+    const answer = await write({ label, method, path: `${this.live.path}/${route}`, body, headers });
+    if (answer.event) {
+      this.live.expect(answer.event.version);
+      tell(answer.event.summary, "result");
+    }
+    if (answer.event === null) tell("Sent. Only the storyteller can read it.");
+    this.onPlayed();
+    return answer;
+  }
+
+  /** @param {Command} command */
+  play(command, label = this.forms.commands[command.type].label) {
+    return this.send(label, "commands", command);
+  }
+}
+
+/** @param {Command} command @returns {string[]} */
+export const actorsOf = (command) => command.actors ?? (command.actor ? [command.actor] : []);

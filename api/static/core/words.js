@@ -1,0 +1,42 @@
+// Small turns of phrase.
+
+/** @param {string} name */
+export const words = (name) => name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
+
+/** @param {number} number */
+export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+
+/** @param {number} number @param {string} one */
+export const counted = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
+
+/** @param {string} at */
+export const when = (at) => new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
+/** @param {unknown[]} facts Those that are empty, false or null are left out. */
+export const dotted = (facts) => facts.filter(Boolean).join(" · ");
+
+/** Never rounds a risk to a certainty. @param {number} chance */
+export function percent(chance) {
+  if (chance >= 0.995 && chance < 1 - 1e-12) return "over 99%";
+  return chance < 0.005 && chance > 0 ? "under 1%" : `${Math.round(chance * 100)}%`;
+}
+
+/** One or two letters for a token: "Guard 12" is G12. @param {string} name */
+export function monogram(name) {
+  const parts = name.trim().split(/\s+/);
+  const last = parts.length > 1 ? (parts.at(-1) ?? "") : "";
+  return `${[...name.trim()][0] ?? ""}${/^\d{1,2}$/.test(last) ? last : ([...last][0] ?? "")}`.toUpperCase();
+}
+
+/** A roll's key is CHARACTER.PURPOSE, and an id may hold dots. @param {string} key */
+export function splitKey(key) {
+  const dot = key.lastIndexOf(".");
+  return { roller: key.slice(0, dot), purpose: key.slice(dot + 1) };
+}
+
+/** `randomUUID` is missing on plain HTTP, which is how phones reach a laptop. @param {number} bytes */
+export const randomHex = (bytes) =>
+  [...crypto.getRandomValues(new Uint8Array(bytes))].map((byte) => byte.toString(16).padStart(2, "0")).join("");

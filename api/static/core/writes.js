@@ -1,0 +1,56 @@
+// The one way to store anything. A tab has one write under way at a time, which outlives a reload.
+import { redraw } from "./draw.js";
+import { token } from "./identity.js";
+import { Intent } from "./intent.js";
+import { tell } from "./notices.js";
+import { Problem, request } from "./server.js";
+import { randomHex } from "./words.js";
+
+const DOUBLE_TAP = 500;
+
+/** @type {Intent | null} */
+let current = null;
+let secondTap = 0;
+
+export const underWay = () => current;
+
+/** Whether a tap now would be the second half of a double tap. */
+export const justWrote = () => secondTap !== 0;
+
+/** @param {import("./intent.js").Wish} wish @returns {Promise<any>} The answer. A refusal is thrown. */
+export async function write(wish) {
+  if (current) throw new Problem({ detail: `Still sending “${current.wish.label}”. One thing at a time.` });
+  clearTimeout(secondTap);
+  secondTap = window.setTimeout(() => {
+    secondTap = 0;
+    redraw();
+  }, DOUBLE_TAP);
+  return carryOut(new Intent(wish, randomHex(16)));
+}
+
+/** Takes up a write whose fate was unknown when the page was last closed. */
+export async function resumeWrite() {
+  const kept = JSON.parse(sessionStorage.getItem("intent") ?? "null");
+  if (current || kept?.token !== token()) return;
+  const intent = new Intent(kept.wish, kept.key, kept.since);
+  intent.status = "retrying";
+  await carryOut(intent);
+}
+
+/** @param {Intent} intent */
+async function carryOut(intent) {
+  const { wish, key, since } = intent;
+  current = intent;
+  if (!(wish.body instanceof Blob))
+    sessionStorage.setItem("intent", JSON.stringify({ wish, key, since, token: token() }));
+  redraw();
+  try {
+    const answer = await intent.send(request, redraw);
+    if (intent.status !== "sending") tell(`“${wish.label}” went through.`);
+    return answer;
+  } finally {
+    current = null;
+    sessionStorage.removeItem("intent");
+    redraw();
+  }
+}

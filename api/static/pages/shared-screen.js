@@ -1,0 +1,52 @@
+// The table's view for a TV: large, and with no controls.
+import { h } from "../core/dom.js";
+import { Following } from "../core/following.js";
+import { board } from "../parts/board.js";
+import { connection, entitle, message } from "../parts/frame.js";
+import { log } from "../parts/log.js";
+import { alertnessGauge, counters, order } from "../parts/track.js";
+
+const LINES = 8;
+
+/** Nobody can scroll a TV. @param {HTMLElement} content */
+function shrinkToFit(content) {
+  const room = /** @type {HTMLElement} */ (content.parentElement);
+  const observer = new ResizeObserver(() => {
+    content.style.scale = String(Math.min(1, room.clientHeight / content.offsetHeight));
+  });
+  observer.observe(content);
+  observer.observe(room);
+}
+
+/** @param {Table} table */
+function encounter(table) {
+  const { state, game, live } = table;
+  return h(
+    "main",
+    h(
+      "header",
+      h(
+        ".grow",
+        h("p.where", `${state.name} · ${game.heading(state)}`),
+        h("h1", { "aria-live": "polite" }, state.next?.text || state.name),
+      ),
+      alertnessGauge(state),
+    ),
+    h(".stage", h(".stack", { created: shrinkToFit }, order(table), counters(table), board(table))),
+    h("section.card.latest", h("h2.unseen-text", "Latest"), log(live.events)),
+  );
+}
+
+/** @param {App} app @returns {View} */
+export function sharedScreenPage(app) {
+  const following = new Following(app, LINES);
+  return () => {
+    const { table, live } = following;
+    entitle(table?.now.name ?? live.campaign?.name);
+    const waiting = message(
+      live.campaign?.name ?? "Footfall",
+      h("p", "The encounter will appear here when the storyteller opens it."),
+    );
+    return h(".shared-screen", table ? encounter(table) : waiting, !live.connected && connection(live));
+  };
+}

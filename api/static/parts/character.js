@@ -1,0 +1,51 @@
+// A character, as every screen draws one.
+import { h } from "../core/dom.js";
+import { monogram, signed, words } from "../core/words.js";
+
+/** @param {Character} character */
+export const token = ({ name, side, hiding, secret }) =>
+  h(
+    "span.token",
+    { class: [side === "party" && "party", hiding && "hiding", secret && "secret"], "aria-hidden": true },
+    monogram(name),
+  );
+
+/** @param {NonNullable<Character["conditions"]>} conditions */
+export const conditionTags = (conditions) =>
+  conditions.map(({ label, purpose, amount }) =>
+    h("span.tag", purpose && amount ? `${label}: ${words(purpose)} ${signed(amount)}` : label),
+  );
+
+/** @param {Table} table @param {Character} character */
+export const stateTags = ({ game, state }, character) => [
+  game.tags(character, state).map((tag) => tag && h("span.tag.strong", tag)),
+  conditionTags(character.conditions ?? []),
+];
+
+/** @param {Table} table @param {Character} character */
+export const isUp = ({ state }, { id }) => state.acting.includes(id) || state.next?.actor === id;
+
+/** @param {Table} table @param {Character} character @param {{ chosen?: string, choose?: (id: string) => void }} choosing */
+export function characterCard(table, character, { chosen, choose }) {
+  const { id, name, side, hiding, stealth, secret, met } = character;
+  const up = isUp(table, character);
+  const tags = [
+    up && h("span.unseen-text", "To act"),
+    hiding && h("span.tag.hiding", stealth === undefined ? "Hiding" : `Stealth ${stealth}`),
+    secret ? h("span.tag.secret", "Secret") : met === false && h("span.tag.secret", "Unmet"),
+    met === undefined && !character.in_sight && h("span.tag", "Last seen here"),
+    !["party", "foes"].includes(side) && h("span.tag", side),
+    stateTags(table, character),
+  ];
+  const face = [
+    token(character),
+    h("span.about", h("span.name", name), table.game.health(character), h("span.tags", tags)),
+  ];
+  const attributes = { key: id, class: [up && "up"] };
+  if (!choose) return h(".character", attributes, face);
+  return h(
+    "button.character",
+    { ...attributes, type: "button", "aria-pressed": chosen === id, onclick: () => choose(id) },
+    face,
+  );
+}

@@ -1,0 +1,39 @@
+// Dice, drawn as dice.
+import { h } from "../core/dom.js";
+import { dotted, signed, splitKey, words } from "../core/words.js";
+
+/** @param {Partial<PlannedRoll>} roll */
+export const modifiersOf = ({ modifiers = [] }) =>
+  modifiers.map(({ label, amount, to }) => {
+    const unit = Math.abs(amount) === 1 ? " die" : " dice";
+    return `${label} ${signed(amount)}${to === "total" ? "" : unit}`;
+  });
+
+/** @param {number} face @param {Partial<PlannedRoll>} roll */
+export function die(face, { success_on, double_on }) {
+  const hit = success_on !== undefined && face >= success_on;
+  const double = hit && double_on !== undefined && face >= double_on;
+  const title = double ? "Two successes" : hit && "A success";
+  return h("span.die", { class: [hit && "hit", double && "double", !success_on && "sum"], title }, face);
+}
+
+/** @param {Roll} roll @param {Entry} event */
+export function rollLine(roll, event) {
+  const { roller, purpose } = splitKey(roll.key);
+  const notes = dotted([
+    ...modifiersOf(roll),
+    roll.botch && "Botch",
+    roll.source === "entered" && (roll.faces.length ? "real dice" : "entered total"),
+    roll.topped_up && `the last ${roll.topped_up} rolled by the server`,
+  ]);
+  return h(
+    ".roll",
+    h("span.roller", `${event.names[roller]} · ${words(purpose)}`),
+    h(
+      "span.dice",
+      roll.faces.map((face) => die(face, roll)),
+      h("b.total", `= ${roll.total}`),
+    ),
+    notes && h("small", notes),
+  );
+}

@@ -1,0 +1,31 @@
+// Says that a write is under way, and what came of it.
+import { h } from "../core/dom.js";
+import { latestNotice } from "../core/notices.js";
+import { underWay } from "../core/writes.js";
+import { button, prose } from "./controls.js";
+
+export function sendingLine() {
+  const intent = underWay();
+  if (!intent) return null;
+  const { label } = intent.wish;
+  if (intent.status === "sending") return h("p.sending.at-first", `Sending “${label}”…`);
+  if (intent.status === "retrying")
+    return h("p.sending", `No answer yet. Still sending “${label}”. It will happen only once.`);
+  return h(
+    ".sending.row",
+    h("span.grow", `Footfall has not answered, so “${label}” may not have happened. Trying again is safe.`),
+    button("Forget it", () => intent.abandon(), ".quiet"),
+    button("Try again", () => intent.tryNow()),
+  );
+}
+
+/** @param {boolean} underSheet A sheet shows its own write. */
+export function toast(underSheet) {
+  const notice = latestNotice();
+  const told = notice && h("p.notice", { key: notice.text, class: [notice.kind] }, prose(notice.text));
+  return h(
+    "section.toast",
+    { "aria-label": "Messages", "aria-live": "polite" },
+    (!underSheet && sendingLine()) || told,
+  );
+}

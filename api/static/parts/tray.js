@@ -1,0 +1,32 @@
+// The storyteller's tray: what the chosen character can do. It keeps one place and size, whoever is chosen.
+import { h } from "../core/dom.js";
+import { dotted } from "../core/words.js";
+import { moreButton, offerButton, sortOffers, storytellerTools } from "./actions.js";
+import { token } from "./character.js";
+
+const ROOM = 5;
+
+/** @param {Table} table @param {Character | undefined} character */
+export function tray(table, character) {
+  if (!character)
+    return h("section.card.tray.empty", { tabindex: -1 }, h("p.muted", "Choose a character to see what they can do."));
+  const { first, rest, endTurn } = sortOffers(character, ROOM);
+  return h(
+    "section.card.tray",
+    { role: "group", "aria-label": `${character.name}'s actions`, tabindex: -1 },
+    h(
+      ".who",
+      token(character),
+      h(".grow", h("b", character.name), h("small", dotted(table.game.figures(character)))),
+      h(".tools", storytellerTools(table, character)),
+    ),
+    h(
+      ".offers",
+      first.map((offer) => offerButton(table, offer)),
+      rest.length > 0 && moreButton(table, character, rest),
+      !first.length && !endTurn && h("p.muted", "Nothing to do just now."),
+      h(".spacer"),
+      endTurn && offerButton(table, endTurn),
+    ),
+  );
+}

@@ -1,0 +1,147 @@
+// The sheets that set a scene up.
+import { h } from "../core/dom.js";
+import { campaignOf } from "../core/identity.js";
+import { get, Problem } from "../core/server.js";
+import { randomHex } from "../core/words.js";
+import { button } from "../parts/controls.js";
+import { fields, named, namesIn, resolve, sideField, traitFields } from "./fields.js";
+import { choiceOrText, folded, namedOptions, plainOptions, several } from "./inputs.js";
+
+/** @typedef {import("./compose.js").OwnForm} OwnForm */
+
+/** @param {Table} table @returns {import("./fields.js").CustomFields[string]} */
+const placeField = (table) => (value, set) => {
+  const places = table.state.places.length ? table.state.places : ["main"];
+  return choiceOrText("Place", plainOptions(places), value, set, "Another place");
+};
+
+/**
+ * An id made from a foe's name would outlive a disguise. The party keeps the ids that seats know it by.
+ * @param {Table} table @param {{ id?: string, side: string }[]} sheets @param {Command} command
+ * @param {string[]} random The same ones each time, as inputs for rolls are kept by id.
+ */
+function idsFor(table, sheets, { count = 1, ids = [], id, side, secret }, random) {
+  const hero = (/** @type {{ side: string }} */ sheet) => (side ?? sheet.side) === "party";
+  const most = table.forms.commands.add_character.schema.properties?.count.maximum ?? 1;
+  const earlier = id ? [id] : ids;
+  if (!earlier.length && !secret && sheets.every(hero)) return {};
+  const usual = sheets.flatMap((sheet) =>
+    Array(Math.max(1, Math.min(most, Math.trunc(count)))).fill(
+      hero(sheet) && count === 1 && !table.character(sheet.id) && sheet.id,
+    ),
+  );
+  while (random.length < usual.length) random.push(`c${randomHex(5)}`);
+  return { ids: usual.map((own, n) => earlier[n] || own || random[n]) };
+}
+
+/** @param {Table} table @param {Command} command @param {Schema} schema @returns {Promise<OwnForm>} */
+async function addCharacter(table, command, schema) {
+  /** @type {Schemas["RosterView"]} */
+  const { characters: roster } = await get(`/campaigns/${campaignOf(table.state.id)}/roster`);
+  const party = table.everyone.filter((c) => c.side === "party");
+  const absent = roster.filter((entry) => entry.side === "party" && !table.character(entry.id)).map(({ id }) => id);
+  const { from_roster, traits: ownTraits, name, side, ...placing } = command;
+  const newcomer = { name, side: side ?? (party.length ? "foes" : "party") };
+  const traits = from_roster ? {} : (ownTraits ?? {});
+  /** @type {string[]} */
+  const random = [];
+  /** @type {string[]} */
+  let picked = [from_roster ?? []].flat();
+  const pick = (/** @type {string[]} */ ids) => {
+    picked = ids;
+  };
+  placing.place ??= party[0]?.place ?? table.state.places[0] ?? "main";
+
+  const body = () => [
+    roster.length > 0 && named("from_roster", several("From the roster", namedOptions(roster), picked, pick)),
+    absent.length > 1 &&
+      h(
+        ".row.wide",
+        button("The whole party", () => pick(absent)),
+      ),
+    fields(schema, placing, { only: ["place"], custom: { place: placeField(table) } }),
+    (!picked.length || (from_roster && name)) && [
+      roster.length > 0 && !picked.length && h("h3.wide", "Or someone new"),
+      fields({ ...schema, required: roster.length ? [] : ["name"] }, newcomer, { only: ["name"] }),
+    ],
+    !picked.length && fields(schema, newcomer, { only: ["side"], custom: { side: sideField } }),
+    fields(schema, placing, { only: ["count", "secret"] }),
+    !picked.length && traitFields(table.forms.traits, traits),
+  ];
+
+  function finish() {
+    const { id: _, ids: __, ...rest } = placing;
+    if (picked.length) {
+      const kept = from_roster && picked.length === 1 ? { name: name && newcomer.name, side, traits: ownTraits } : {};
+      const sheets = picked.map((id) => roster.find((entry) => entry.id === id) ?? { side: "foes" });
+      const ids = idsFor(table, sheets, { ...placing, side: kept.side }, random);
+      return { ...rest, ...kept, ...ids, from_roster: picked.length === 1 ? picked[0] : picked };
+    }
+    if (!newcomer.name) throw new Problem({ detail: "Choose from the roster, or give a name.", field: "name" });
+    return { ...rest, ...newcomer, ...idsFor(table, [newcomer], placing, random), traits };
+  }
+  return { body, finish };
+}
+
+/** @param {Table} table @param {Command} command @param {Schema} schema @returns {OwnForm} */
+function adjust(table, command, schema) {
+  /** @type {Values} */
+  const character = table.character(command.actor) ?? {};
+  const settable = resolve(schema.properties?.set ?? {}, schema);
+  const traits = namesIn(table.forms.traits);
+  const standing = (/** @type {string} */ name) =>
+    (traits.includes(name) ? character.traits : character)[name] ?? undefined;
+  const before = Object.fromEntries(namesIn(settable).map((name) => [name, standing(name)]));
+  const values = structuredClone({ ...before, ...command.set });
+  const others =
+    (/** @type {string} */ legend) => (/** @type {string[]} */ ids, /** @type {(ids: string[]) => void} */ set) => {
+      const enemies = table.everyone.filter(
+        (c) => c.side !== character.side && (c.place === character.place || ids?.includes(c.id)),
+      );
+      return enemies.length > 0 && several(legend, namedOptions(enemies), ids ?? [], set);
+    };
+  const custom = {
+    side: sideField,
+    place: placeField(table),
+    hidden_from: others("Hidden from"),
+    noticed_by: others("Noticed by"),
+  };
+  const group = (/** @type {{ only?: string[], except?: string[] }} */ which) =>
+    fields(settable, values, { root: schema, path: "set.", custom, ...which });
+
+  function finish() {
+    const changed = Object.keys(before).filter((name) => JSON.stringify(values[name]) !== JSON.stringify(before[name]));
+    if (!changed.length && !command.add) throw new Problem({ detail: "Nothing has been changed." });
+    const set = Object.fromEntries(changed.map((name) => [name, values[name] ?? null]));
+    return { ...command, set };
+  }
+  const body = () => [
+    h("h3.wide", "Traits"),
+    group({ only: traits.filter((name) => table.forms.traits.properties?.[name].examples) }),
+    folded("More traits", group({ only: traits.filter((name) => !table.forms.traits.properties?.[name].examples) })),
+    h("h3.wide", "Right now, with no roll"),
+    group({ except: traits }),
+    fields(schema, command, { only: ["reason"] }),
+  ];
+  return { body, finish };
+}
+
+/** @param {Table} table @param {Command} command @param {Schema} schema @returns {OwnForm} */
+function setConditions(table, command, schema) {
+  const standing = command.actor
+    ? (table.character(command.actor)?.conditions ?? [])
+    : table.conditionsAt(command.place);
+  command.conditions ??= standing.length ? structuredClone(standing) : [{ purpose: "stealth" }];
+  const body = () => [
+    command.place && h("p.wide", `At ${command.place}, for everyone there.`),
+    fields(schema, command, { only: ["conditions"] }),
+  ];
+  return { body, finish: () => ({ conditions: [], ...command }) };
+}
+
+/** @type {Record<string, (table: Table, command: Command, schema: Schema) => OwnForm | Promise<OwnForm>>} */
+const FORMS = { add_character: addCharacter, adjust, set_conditions: setConditions };
+
+/** @param {Table} table @param {Command} command */
+export const castForm = (table, command) =>
+  FORMS[command.type]?.(table, command, table.forms.commands[command.type].schema);

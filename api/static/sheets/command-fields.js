@@ -1,0 +1,96 @@
+// A command's own fields, with the choices that the server offers.
+import { actorsOf } from "../core/table.js";
+import { words } from "../core/words.js";
+import { fields, labelOf, named, namesIn, resolve } from "./fields.js";
+import { choice, choiceOrText, namedOptions, plainOptions, several } from "./inputs.js";
+
+/** @typedef {import("./fields.js").CustomFields} CustomFields */
+
+const ELSEWHERE = ["type", "actor", "actors", "override", "rolls"];
+
+/** @param {Table} table @param {Command} command @param {Choice[] | undefined} offered */
+function companions(table, command, offered) {
+  const chosen = actorsOf(command);
+  const lead = table.forms.commands[command.type].sender === "character" ? table.character(chosen[0]) : undefined;
+  const able = (/** @type {Character} */ other) =>
+    other.side === lead?.side &&
+    other.place === lead.place &&
+    other.actions.includes(command.type) &&
+    (table.me.characters?.includes(other.id) ?? true);
+  const options = offered ?? namedOptions(table.everyone.filter((c) => !lead || able(c) || chosen.includes(c.id)));
+  if (options.length < 2) return null;
+  const set = (/** @type {string[]} */ ids) => {
+    if (lead && !ids.length) return;
+    delete command.actor;
+    delete command.actors;
+    if (lead && ids.length === 1) command.actor = ids[0];
+    else if (ids.length) command.actors = ids;
+  };
+  return named("actors", several(lead ? "Who" : "Who, if not everyone facing an enemy", options, chosen, set));
+}
+
+/** @param {Schema} schema @param {Record<string, Choice[]>} choices @returns {CustomFields} */
+function offeredFields(schema, choices) {
+  /** @type {CustomFields} */
+  const custom = {};
+  for (const [name, options] of Object.entries(choices)) {
+    const field = resolve(schema.properties?.[name] ?? {}, schema);
+    custom[name] = (value, set) =>
+      options.length > 0 && choice(labelOf(name, field), options, value ?? field.default, set);
+  }
+  return custom;
+}
+
+/** @param {Table} table @param {Command} command @param {Schema} schema @param {Choice[] | undefined} targets @returns {CustomFields} */
+function placesAndTargets(table, command, schema, targets) {
+  const actor = table.character(actorsOf(command)[0]);
+  const required = (/** @type {string} */ name) => Boolean(schema.required?.includes(name));
+  /** @type {(name: string, unchanged: string) => CustomFields[string]} */
+  const places = (name, unchanged) => (value, set) => {
+    const others = plainOptions(table.state.places.filter((place) => name === "place" || place !== actor?.place));
+    const options = required(name) ? others : [{ value: undefined, label: unchanged }, ...others];
+    return choiceOrText(words(name), options, value, set, "Another place", required(name) && !others.length);
+  };
+  /** @type {CustomFields[string]} */
+  const target = (value, set) => {
+    const offered = (/** @type {Character} */ c) =>
+      targets?.some((option) => option.value === c.id) ?? c.side !== actor?.side;
+    const nearFirst = table.everyone.sort(
+      (a, b) => Number(b.place === actor?.place) - Number(a.place === actor?.place),
+    );
+    const options = namedOptions(nearFirst.filter((c) => offered(c) || c.id === value));
+    if (required("target")) return choice("Target", options, value, set);
+    return (
+      options.length > 0 && choice("Target", [{ value: undefined, label: "Anyone hidden" }, ...options], value, set)
+    );
+  };
+  return { target, to: places("to", "Stay here"), place: places("place", "Where the party is") };
+}
+
+/**
+ * @param {Table} table @param {Command} command @param {Offer | undefined} offer
+ * @param {{ free: boolean, revising: boolean }} mode `free` is under an override, which lifts the offer's limits.
+ */
+export function commandFields(table, command, offer, { free, revising }) {
+  const { schema, storyteller_fields } = table.forms.commands[command.type];
+  const choices = offer?.choices ?? {};
+  const names = namesIn(schema);
+  const isSwitch = (/** @type {string} */ name) => Number(schema.properties?.[name].type === "boolean");
+  const only = names.sort((a, b) => isSwitch(a) - isSwitch(b));
+  const except = [
+    ...ELSEWHERE,
+    ...(table.storyteller ? [] : storyteller_fields),
+    ...(schema.required?.includes("text") ? [] : ["text"]),
+    ...(revising && command.type !== "end_turn" ? [] : ["end_turn"]),
+  ];
+  const lifted = (/** @type {string} */ name) => free && resolve(schema.properties?.[name] ?? {}, schema).enum;
+  const custom = {
+    ...offeredFields(schema, Object.fromEntries(Object.entries(choices).filter(([name]) => !lifted(name)))),
+    ...placesAndTargets(table, command, schema, free ? undefined : choices.target),
+    ...table.game.fields(table, command, choices),
+  };
+  return [
+    names.includes("actors") && companions(table, command, choices.actors),
+    fields(schema, command, { only, except, custom }),
+  ];
+}

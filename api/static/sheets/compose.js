@@ -1,0 +1,245 @@
+// The sheet on which any command is filled in: to play it, to amend one, or to change one before approving it.
+import { h } from "../core/dom.js";
+import { redraw } from "../core/draw.js";
+import { ask, asProblem, Problem } from "../core/server.js";
+import { actorsOf } from "../core/table.js";
+import { splitKey } from "../core/words.js";
+import { castForm } from "./cast-forms.js";
+import { commandFields } from "./command-fields.js";
+import { fields, readTraits } from "./fields.js";
+import { folded, labelled, textBox, tickBox } from "./inputs.js";
+import { MissingTrait } from "./missing.js";
+import { inputsFor, plan } from "./plan.js";
+import { odds, poolRow } from "./pools.js";
+import { openSheet } from "./sheet.js";
+
+const TYPING_PAUSE = 120;
+
+/**
+ * A sheet's own body for a command. `finish` gives the command, or throws a problem if it is not ready.
+ * @typedef {{ body: View, finish?: () => Command }} OwnForm
+ */
+
+/**
+ * @typedef {object} Composing
+ * @property {(command: Command) => unknown} submit
+ * @property {Offer} [offer] Its choices and note. Without one, those of the actor's offer of that type.
+ * @property {string} [title]
+ * @property {string} [verb]
+ * @property {{ label: string, submit: () => unknown }[]} [others]
+ * @property {Roll[]} [kept] The dice of an action that is being amended.
+ * @property {boolean} [forced] Opens with the override showing.
+ */
+
+/** @type {import("./fields.js").CustomFields[string]} */
+const description = (text, set) =>
+  labelled("Describe it", textBox(text, set, { rows: 2, placeholder: "The stunt, in your own words" }, "textarea"));
+
+/** @param {Table} table @param {Command} command */
+async function withTraitsRead({ state, forms }, command) {
+  const name = ["traits", "set"].find((field) => command[field]);
+  return name
+    ? { ...command, [name]: await readTraits(state.ruleset, forms.traits, command[name], `${name}.`) }
+    : command;
+}
+
+class Composer {
+  /** @type {import("./plan.js").Plan} */
+  planned = { rows: [], forecast: null, problem: null };
+  /** @type {MissingTrait | null} */
+  missing = null;
+  #previewed = "";
+  #timer = 0;
+  #planning = Promise.resolve();
+
+  /** @param {Table} table @param {Command} start @param {Composing} options @param {OwnForm | null} own */
+  constructor(table, start, options, own) {
+    const { rolls = {} } = start;
+    delete start.rolls;
+    this.table = table;
+    this.command = start;
+    this.options = options;
+    this.own = own;
+    this.inputs = rolls;
+    this.carried = Object.keys(rolls);
+    this.form = table.forms.commands[start.type];
+  }
+
+  get offer() {
+    const { table, command, options } = this;
+    return options.offer ?? table.character(actorsOf(command)[0])?.offers?.find((o) => o.command.type === command.type);
+  }
+
+  /** The command as it stands, without its rolls. @returns {Command | Problem} */
+  get draft() {
+    try {
+      return this.own?.finish?.() ?? this.command;
+    } catch (error) {
+      return asProblem(error);
+    }
+  }
+
+  /** Previews again if anything has changed, on the sheet or in the encounter. */
+  #watch() {
+    if (!("rolls" in (this.form.schema.properties ?? {}))) return;
+    // A description changes no roll.
+    const draft = { ...this.draft, text: Boolean(this.command.text) };
+    const now = JSON.stringify([draft, inputsFor(this.inputs, this.planned.rows), this.table.state.version]);
+    if (now === this.#previewed) return;
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(() => this.#replan(), this.#previewed ? TYPING_PAUSE : 0);
+    this.#previewed = now;
+  }
+
+  #replan() {
+    const { table, options, carried, draft } = this;
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    if (draft instanceof Problem) {
+      this.planned = { rows: [], forecast: null, problem: null };
+      this.#planning = Promise.resolve();
+      return redraw();
+    }
+    const { command, inputs } = structuredClone({ command: table.game.forPreview(draft), inputs: this.inputs });
+    const preview = async (/** @type {import("./plan.js").Inputs} */ rolls) =>
+      ask(
+        `${table.live.path}/preview`,
+        { ...(await withTraitsRead(table, command)), rolls },
+        { at: table.past?.version },
+      );
+    const planning = plan((rolls) => preview(rolls).catch(asProblem), inputs, { kept: options.kept, carried }).then(
+      (planned) => {
+        if (this.#planning !== planning) return;
+        // A half-filled field or a lost connection says nothing of which rolls there are, so the rows stay.
+        const rowsUnknown = planned.problem && !planned.rows.length;
+        this.planned = rowsUnknown ? { ...planned, rows: this.planned.rows } : planned;
+        this.#noteMissing();
+        redraw();
+      },
+    );
+    this.#planning = planning;
+  }
+
+  #noteMissing() {
+    const { actor, trait } = this.planned.problem?.details ?? {};
+    const askable = this.table.character(actor) && this.table.storyteller && !this.table.past;
+    if (!askable || !actor || !trait) this.missing = null;
+    else if (this.missing?.actor !== actor || this.missing.trait !== trait.split(".")[0]) {
+      this.missing = new MissingTrait(this.table, actor, trait);
+    }
+  }
+
+  /** What is wrong already. A field that has yet to be filled in is not. */
+  get foreseen() {
+    const { problem } = this.planned;
+    const incomplete = this.form.schema.required?.some(
+      (name) => this.table.game.forPreview(this.command)[name] === undefined,
+    );
+    const unfinished = this.own?.finish ? !problem?.details.roll : incomplete;
+    return unfinished || this.missing || problem?.unanswered ? null : problem;
+  }
+
+  /** @returns {Promise<Command>} */
+  async finish() {
+    const { inputs, options, draft } = this;
+    if (draft instanceof Problem) throw draft;
+    if (this.missing?.filledIn) await this.missing.keep();
+    if (Object.values(inputs).some((given) => Object.keys(given).length)) {
+      if (this.#timer) this.#replan();
+      await this.#planning;
+    }
+    const rolls = structuredClone(inputsFor(inputs, this.planned.rows));
+    // An amendment keeps a typed total unless it is told to drop it.
+    for (const { key, source, faces } of options.kept ?? []) {
+      const emptied = source === "entered" && !faces.length && rolls[key]?.total === undefined && !rolls[key]?.faces;
+      if (emptied && this.planned.rows.some((row) => row.key === key)) rolls[key] = { ...rolls[key], total: null };
+    }
+    for (const key of this.table.game.rolledLater(this.table, this.command)) {
+      if (inputs[key]?.faces?.length === 0) rolls[key] = { ...rolls[key], faces: [] };
+    }
+    return { ...(await withTraitsRead(this.table, draft)), ...(Object.keys(rolls).length > 0 && { rolls }) };
+  }
+
+  get verb() {
+    const { table, form, planned, command } = this;
+    const waits = table.state.approval || Boolean(this.options.offer?.waits);
+    if (!table.storyteller && waits && !["note", "end_turn"].includes(command.type)) return "Ask the storyteller";
+    return planned.rows.length && !this.own ? "Roll" : (this.options.offer?.label ?? form.label);
+  }
+
+  get canEndTurn() {
+    const { table, command, form } = this;
+    const onTheirTurn = actorsOf(command).some((id) => table.character(id)?.actions.includes("end_turn"));
+    return (
+      onTheirTurn && command.type !== "end_turn" && !command.flurry && "end_turn" in (form.schema.properties ?? {})
+    );
+  }
+
+  #row = (/** @type {import("./plan.js").Row} */ roll) => {
+    this.inputs[roll.key] ??= {};
+    const own = actorsOf(this.command).includes(splitKey(roll.key).roller);
+    const kept = this.options.kept?.find(({ key }) => key === roll.key);
+    const typed = this.carried.includes(roll.key) && ["faces", "total"].some((name) => name in this.inputs[roll.key]);
+    const open = typed || (roll.pool === undefined && !this.missing);
+    return poolRow(this.table, roll, this.inputs[roll.key], { own, kept, open });
+  };
+
+  /** No faces yet says that she will roll them herself, once she is told how many. */
+  #later = (/** @type {string} */ key) => {
+    const choose = (/** @type {boolean} */ on) => {
+      this.inputs[key] = { ...this.inputs[key], faces: on ? [] : undefined };
+      if (!on) delete this.inputs[key].faces;
+    };
+    const label = `I will roll real ${splitKey(key).purpose} dice`;
+    return tickBox(
+      label,
+      this.inputs[key]?.faces?.length === 0,
+      choose,
+      "You are told how many when it comes to that.",
+    );
+  };
+
+  draw() {
+    this.#watch();
+    const { table, command, form, options, own, offer, planned } = this;
+    const overridable = table.storyteller && !own?.finish && command.type !== "note";
+    const { warning } = table.state.next ?? {};
+    const free = Boolean(options.forced || command.override);
+    const describing = "text" in (form.schema.properties ?? {}) && !form.schema.required?.includes("text");
+    return h(
+      ".fields",
+      offer?.note && h("p.reminder.wide", offer.note),
+      warning && !options.verb && !own?.finish && h("p.warning.wide", warning),
+      own ? own.body() : commandFields(table, command, offer, { free, revising: Boolean(options.verb) }),
+      this.missing?.draw(),
+      h("section.odds.wide", { "aria-live": "polite" }, planned.forecast && odds(table, planned.forecast)),
+      planned.rows.length > 0 && h(".pools.wide", planned.rows.map(this.#row)),
+      table.game.rolledLater(table, command).map(this.#later),
+      describing && !own && fields(form.schema, command, { only: ["text"], custom: { text: description } }),
+      overridable && folded("Override a refusal", fields(form.schema, command, { only: ["override"] }), free),
+    );
+  }
+}
+
+/** @param {Table} table @param {Command} start @param {Composing} options */
+export async function compose(table, start, options) {
+  const command = structuredClone(start);
+  const own = (await castForm(table, command)) ?? table.game.form(table, command);
+  const composer = new Composer(table, command, options, own);
+  const label = options.offer?.label ?? composer.form.label;
+  const who = actorsOf(command).map(table.nameOf).join(", ");
+  const submit = async (/** @type {Values} */ more) => options.submit({ ...(await composer.finish()), ...more });
+  const andEndTurn = () => ({
+    label: `${composer.verb === "Roll" ? "Roll" : table.storyteller || !table.state.approval ? "Do it" : "Ask"} and end turn`,
+    submit: () => submit({ end_turn: true }),
+  });
+  openSheet({
+    title: options.title ?? (who ? `${who}: ${label}` : label),
+    tall: command.type !== "note",
+    body: () => composer.draw(),
+    foreseen: () => composer.foreseen,
+    verb: options.verb ?? (() => composer.verb),
+    submit: () => submit({}),
+    others: () => options.others ?? (!options.verb && composer.canEndTurn ? [andEndTurn()] : []),
+  });
+}

@@ -1,0 +1,124 @@
+// The controls of a form. Each shows a value and calls `set` with the new one, or with undefined when it is emptied.
+import { h } from "../core/dom.js";
+
+/** @typedef {{ value: any, label: string, cost?: string | null }} Option */
+/** @typedef {(value: any) => void} Setter */
+
+/** @param {string} label @param {Child} control @param {string} [hint] */
+export const labelled = (label, control, hint) =>
+  h(
+    ".field",
+    { class: [(hint?.length ?? 0) > 28 && "long-hint"] },
+    h("label", h("span", label), control),
+    hint && h("small", hint),
+  );
+
+/** @param {string} legend @param {...Child} content */
+export const fieldset = (legend, ...content) => h("fieldset", { key: legend }, h("legend", legend), content);
+
+/** @param {string} summary @param {Child} content */
+export const folded = (summary, content, open = false) =>
+  h("details", { key: summary, open }, h("summary", summary), h(".fields", content));
+
+/** @param {string | undefined} value @param {Setter} set @param {Attributes} attributes */
+export const textBox = (value, set, attributes = {}, tag = "input") =>
+  h(tag, { value, oninput: (/** @type {Typed} */ { target }) => set(target.value.trim() || undefined), ...attributes });
+
+/** A phone's number pad has no minus, so it is asked for only where none is needed.
+ * @param {number | null | undefined} value @param {Setter} set @param {Attributes} attributes */
+export function numberBox(value, set, attributes = {}) {
+  const oninput = (/** @type {Typed} */ { target }) => set(target.value === "" ? undefined : Number(target.value));
+  return h("input", {
+    type: "number",
+    inputmode: attributes.min >= 0 ? "numeric" : null,
+    value,
+    oninput,
+    ...attributes,
+  });
+}
+
+/** @param {string} label @param {unknown} checked @param {Setter} set @param {string} [hint] */
+export function tickBox(label, checked, set, hint) {
+  const box = h("input", {
+    type: "checkbox",
+    checked,
+    oninput: (/** @type {Typed} */ { target }) => set(target.checked),
+  });
+  return h(".check", h("label", box, h("span", label, hint && h("small", hint))));
+}
+
+/** @param {string} label @param {Option[]} options @param {string | undefined} value @param {Setter} set */
+export function menuBox(label, options, value, set) {
+  const items = options.map((option) => h("option", { key: option.value, value: option.value ?? "" }, option.label));
+  const oninput = (/** @type {Typed} */ { target }) =>
+    set(options[[...target.children].findIndex((item) => item.matches(":checked"))].value);
+  return labelled(label, h("select", { value, oninput }, items));
+}
+
+let groups = 0;
+/** @type {WeakMap<Element, string>} */
+const groupNames = new WeakMap();
+
+/** Radio buttons that share a name are one stop for Tab, and the arrow keys move among them. @param {HTMLInputElement} input */
+function joinGroup(input) {
+  const group = input.closest(".chips") ?? input;
+  input.name = groupNames.get(group) ?? `group-${groups++}`;
+  groupNames.set(group, input.name);
+}
+
+/** @param {Option[]} options @param {(value: any) => boolean} isOn @param {Setter} toggle @param {string} type */
+const chips = (options, isOn, toggle, type) =>
+  options.map(({ value, label, cost }) =>
+    h(
+      "label.chip",
+      { key: String(value) },
+      h("input.hidden-control", { type, checked: isOn(value), oninput: () => toggle(value), created: joinGroup }),
+      h("span", label, cost && [" ", h("i.cost", cost)]),
+    ),
+  );
+
+/** @param {string} legend @param {Option[]} options @param {unknown} value @param {Setter} set */
+export const choice = (legend, options, value, set) =>
+  fieldset(
+    legend,
+    h(
+      ".chips",
+      chips(options, (option) => option === value, set, "radio"),
+    ),
+  );
+
+/** @param {string} legend @param {Option[]} options @param {unknown[]} values @param {Setter} set */
+export function several(legend, options, values, set) {
+  /** @type {Setter} */
+  const toggle = (value) =>
+    set(values.includes(value) ? values.filter((other) => other !== value) : [...values, value]);
+  return fieldset(
+    legend,
+    h(
+      ".chips",
+      chips(options, (value) => values.includes(value), toggle, "checkbox"),
+    ),
+  );
+}
+
+/** The usual answers as buttons, and a box for any other.
+ * @param {string} legend @param {Option[]} options @param {string | undefined} value @param {Setter} set @param {string} placeholder */
+export function choiceOrText(legend, options, value, set, placeholder, required = false) {
+  const listed = options.some((option) => option.value === value);
+  const attributes = { placeholder, "aria-label": placeholder, maxlength: 200, required: required && !listed };
+  const other = textBox(listed ? "" : value, set, attributes);
+  return fieldset(
+    legend,
+    h(
+      ".chips",
+      chips(options, (option) => option === value, set, "radio"),
+      other,
+    ),
+  );
+}
+
+/** @param {Iterable<string>} names @returns {Option[]} */
+export const plainOptions = (names) => [...new Set(names)].map((name) => ({ value: name, label: name }));
+
+/** @param {{ id: string, name: string }[]} things @returns {Option[]} */
+export const namedOptions = (things) => things.map(({ id, name }) => ({ value: id, label: name }));

@@ -1,0 +1,77 @@
+// Making links: for a player's seat, for a shared screen, and for the storyteller.
+import { h } from "../core/dom.js";
+import { get } from "../core/server.js";
+import { listed } from "../core/words.js";
+import { write } from "../core/writes.js";
+import { named, nameField } from "./fields.js";
+import { labelled, namedOptions, several } from "./inputs.js";
+import { openSheet } from "./sheet.js";
+
+/** @param {string} title @param {{ link: string, qr: string }} invitation @param {string} caution */
+export function showLink(title, { link, qr }, caution) {
+  const local = ["127.0.0.1", "localhost", "[::1]"].includes(new URL(link).hostname);
+  const onfocus = (/** @type {Typed} */ { target }) => target.select();
+  const body = () => [
+    qr && h("img.qr", { src: qr, alt: "A QR code of the link" }),
+    labelled("Link", h("input", { readonly: true, value: link, onfocus }), caution),
+    local && h("p.reminder", "This link works only on this computer. For other devices, start Footfall with --lan."),
+  ];
+  openSheet({ title, body });
+}
+
+/** @param {string} name @param {{ link: string, qr: string }} invitation */
+export const showInvitation = (name, invitation) =>
+  showLink(`Link for ${name}`, invitation, "It is shown only now. Whoever has it can take this seat.");
+
+/** @param {string} path The campaign's. @param {Schemas["SeatView"]} [seat] @param {() => unknown} [then] */
+export async function editSeat(path, seat, then) {
+  /** @type {Schemas["PartyList"]} */
+  const { characters: party } = await get(`${path}/party`);
+  const values = { name: seat?.name, characters: seat?.characters ?? [] };
+  const gone = values.characters.filter((id) => !party.some((member) => member.id === id));
+  const options = namedOptions([...party, ...gone.map((id) => ({ id, name: `${id} (no longer in the party)` }))]);
+  const alsoPlayed = (/** @type {Schemas["PartyMember"]} */ { id, name, seats }) => {
+    const others = seats.filter((other) => other.id !== seat?.id).map((other) => other.name);
+    return (
+      values.characters.includes(id) &&
+      others.length > 0 &&
+      h("p.reminder", `${name} is also played by ${listed(others)}.`)
+    );
+  };
+  const give = (/** @type {string[]} */ ids) => {
+    values.characters = ids;
+  };
+  const body = () => [
+    nameField(values, "Player's name"),
+    options.length
+      ? named("characters", several("Plays", options, values.characters, give))
+      : h("p.muted", "Add the party to the roster or an encounter, and you can say who plays whom."),
+    party.map(alsoPlayed),
+  ];
+  async function submit() {
+    const route = seat
+      ? { method: "PATCH", path: `${path}/seats/${seat.id}` }
+      : { method: "POST", path: `${path}/seats` };
+    const answer = await write({ label: `${values.name}'s seat`, ...route, body: values });
+    await then?.();
+    if (!seat) showInvitation(answer.name, answer);
+  }
+  openSheet({
+    title: seat ? `${seat.name}'s seat` : "Invite a player",
+    body,
+    verb: seat ? "Save" : "Make the link",
+    submit,
+    tall: party.length > 0,
+  });
+}
+
+/** @param {string} path The campaign's. @param {() => unknown} [then] */
+export async function shareScreen(path, then) {
+  const screen = await write({ label: "Shared screen", method: "POST", path: `${path}/screens`, body: {} });
+  await then?.();
+  showLink(
+    "Link for a shared screen",
+    screen,
+    "Open it on the TV. It shows what the table knows, and can do nothing else.",
+  );
+}

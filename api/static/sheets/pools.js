@@ -1,0 +1,69 @@
+// The rolls that a command would make: the odds, each pool itemised, and room for stunts and real dice.
+import { h } from "../core/dom.js";
+import { counted, dotted, percent, splitKey, words } from "../core/words.js";
+import { modifiersOf } from "../parts/dice.js";
+import { fields } from "./fields.js";
+import { folded, tickBox } from "./inputs.js";
+import { keypad } from "./keypad.js";
+
+/** @typedef {import("./plan.js").Row} Row */
+
+/** @param {Table} table @param {Forecast} forecast */
+export function odds({ nameOf }, { chance, chance_of, actors, reaching, notes }) {
+  const several = Object.keys(actors).length > 1;
+  const details = dotted([
+    ...Object.entries(actors).map(([id, each]) => several && each !== null && `${nameOf(id)} ${percent(each)}`),
+    ...Object.entries(reaching).map(([budget, each]) => each !== null && `${percent(each)} to reach ${budget}`),
+  ]);
+  return [
+    chance !== null && [
+      h("p.chance", h("b", percent(chance)), " ", chance_of),
+      h(".meter", h("span", { style: { width: `${chance * 100}%` } })),
+      details && h("small", details),
+    ],
+    notes.map((note) => h("p.note", note)),
+  ];
+}
+
+/** @param {Row} roll */
+function size({ pool, success_on, sides }) {
+  if (pool == null) return pool === null && h("small", "an entered total");
+  return h("b", success_on ? counted(pool, "die", "dice") : `${pool}d${sides}`);
+}
+
+/**
+ * @param {Table} table @param {Row} roll @param {Values} given
+ * @param {{ own: boolean, kept?: Roll, open?: boolean }} options `kept` is what an amended action rolled.
+ */
+export function poolRow(table, roll, given, { own, kept, open }) {
+  const { roller, purpose } = splitKey(roll.key);
+  const character = table.character(roller);
+  const name = `${character?.name ?? "Newcomer"} · ${words(purpose)}`;
+  const quick = own && character ? table.game.quickInputs(character, purpose) : [];
+  const path = `rolls.${roll.key}.`;
+  /** @type {import("./fields.js").CustomFields} */
+  const custom = {
+    faces: (faces, set) => [
+      Boolean(roll.pool) && given.total == null && keypad(roll, faces ?? [], set),
+      kept && !faces && kept.faces.length > 0 && keptDice(kept, faces, set),
+    ],
+  };
+  const items = dotted([roll.base != null && roll.base !== roll.pool && `${roll.base} to start`, ...modifiersOf(roll)]);
+  const mayEnter = table.storyteller || table.me.characters?.includes(roller);
+  const rest = fields(table.forms.roll_input, given, { path, custom, except: quick });
+  return h(
+    ".pool",
+    { key: roll.key, role: "group", "aria-label": name, "data-field": `rolls.${roll.key}` },
+    h(".row", h("span.grow", name), size(roll)),
+    items && h("small", items),
+    mayEnter && quick.length > 0 && h(".fields.quick", fields(table.forms.roll_input, given, { path, only: quick })),
+    mayEnter && folded("Real dice and bonuses", rest, open),
+  );
+}
+
+/** @param {Roll} kept @param {null | undefined} faces Null drops what was typed. @param {import("./inputs.js").Setter} set */
+function keptDice(kept, faces, set) {
+  const dice = kept.faces.join(" ");
+  if (kept.source !== "entered") return h("small.wide", `Left empty, it keeps ${dice}.`);
+  return tickBox(`Keep the real dice ${dice}`, faces !== null, (keep) => set(keep ? undefined : null));
+}

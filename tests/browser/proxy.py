@@ -1,0 +1,81 @@
+"""A bad connection between a browser and a node: it loses replies, holds them back, and goes down."""
+
+import http.client
+import socket
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class Proxy(ThreadingHTTPServer):
+    """`fates` says what becomes of the replies to the next writes: "lose", "lose and go down", "hold", or a delay."""
+
+    request_queue_size = 128
+
+    def __init__(self, node):
+        super().__init__(("127.0.0.1", 0), _Relay)
+        self.node, self.url = node, f"http://127.0.0.1:{self.server_port}"
+        self.fates, self.requests, self.keys, self.streams = [], [], [], set()
+        self.down, self.streams_silent, self.closing = False, False, threading.Event()
+
+    def link(self, link):
+        return link.replace(self.node.url, self.url)
+
+    def go_down(self):
+        self.down = True
+        for stream in list(self.streams):
+            with suppress(OSError):
+                stream.shutdown(socket.SHUT_RDWR)
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.closing.set()
+        self.go_down()
+        self.shutdown()
+        self.server_close()
+
+
+class _Relay(BaseHTTPRequestHandler):
+    def relay(self):
+        proxy = self.server
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if proxy.down:
+            return
+        proxy.requests.append(f"{self.command} {self.path.partition('?')[0]}")
+        fate = None
+        if key := self.headers.get("Idempotency-Key"):
+            proxy.keys.append(key)
+            fate = proxy.fates.pop(0) if proxy.fates else None
+        upstream = http.client.HTTPConnection("127.0.0.1", proxy.node.port)
+        with suppress(OSError, http.client.HTTPException):
+            upstream.request(self.command, self.path, body, dict(self.headers))
+            connection, response = upstream.sock, upstream.getresponse()
+            if fate == "hold":
+                proxy.closing.wait()
+            elif fate == "lose and go down":
+                proxy.go_down()
+            elif fate != "lose":
+                time.sleep(fate or 0)
+                self._pass_on(response, connection)
+        upstream.close()
+
+    def _pass_on(self, response, connection):
+        proxy, streaming = self.server, "event-stream" in response.getheader("Content-Type", "")
+        self.send_response_only(response.status)
+        for name, value in response.getheaders():
+            if name.lower() not in ("transfer-encoding", "connection"):
+                self.send_header(name, value)
+        self.end_headers()
+        silent_before = proxy.streams_silent
+        if streaming:
+            proxy.streams.add(connection)
+        while chunk := response.read1():
+            # Only the streams that were open go silent, as when a phone changes network.
+            if not (streaming and proxy.streams_silent and not silent_before):
+                self.wfile.write(chunk)
+
+    do_GET = do_POST = do_PATCH = do_DELETE = relay

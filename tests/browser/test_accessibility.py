@@ -1,0 +1,80 @@
+"""Every page and kind of sheet, checked by axe-core in both themes."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.scenes import fight
+from tests.browser.screen import PHONE
+from tests.support.client import totals
+from tests.support.examples import ROOT
+from tests.support.processes import OWNER, Missing
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+RUN = """async () => {
+  const found = [];
+  for (const [theme, only] of [["light", {}], ["dark", { runOnly: ["color-contrast", "link-in-text-block"] }]]) {
+    document.documentElement.dataset.theme = theme;
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...only });
+    found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${theme}: ${id}: ${html}`)));
+  }
+  return found;
+}"""
+
+
+@pytest.fixture
+def check():
+    if not AXE.exists():
+        raise Missing("axe-core (npm install)")
+
+    def check(screen):
+        if not screen.page.evaluate("() => 'axe' in window"):
+            screen.page.evaluate(AXE.read_text())
+        assert screen.page.evaluate(RUN) == [], screen.page.url
+
+    return check
+
+
+def test_the_screens_of_an_encounter_are_accessible(campaign, open_screen, storytelling, check):
+    gate, seat = campaign.gate(approval=True), campaign.seat("kira")
+    gate.play("hide", actor="kira", rolls={"kira.stealth": {"successes": 9}})
+    fight(gate).play("adjust", actor="kira", set={"damage": 2})
+    gate.play("add_character", name="Lurker", secret=True)
+    gate.play("search", actor="kira")
+    gate.undo()
+    gate.but(token=seat["token"]).play("search", actor="kira", text="Listens")
+    st, phone = storytelling(gate), open_screen(seat["link"], PHONE)
+    tv = open_screen(campaign.post("/screens", {})["link"])
+    for screen in (st, phone, tv):
+        screen.reads("Undone")
+        check(screen)
+    phone.offer("Attack")
+    phone.unfold("Real dice and bonuses", phone.pool("Kira · Attack"))
+    check(phone)
+    st.open("Adjust")
+    st.unfold("More traits")
+    st.tap("Adjust")
+    expect(st.sheet.get_by_role("alert")).to_be_visible()
+    check(st)
+
+
+def test_the_campaigns_pages_are_accessible(heist, open_screen, check):
+    gate = heist.gate(alertness=5, alertness_limit=5)
+    heist.seat("kira")
+    heist.post("/roster", {"name": "Moth", "side": "party"})
+    gate.play("hide", actor="kira", tactic="crates", rolls=totals(kira_earth=30))
+    gate.play("ambush", actor="kira")
+    st = open_screen(heist.url)
+    st.status("Sign in")
+    check(st)
+    st.page.goto(f"{heist.url}/#token={OWNER}")
+    st.status("Campaigns")
+    check(st)
+    for tab in ("encounters", "roster", "players", "history", "analytics"):
+        st.page.goto(f"{heist.url}/#/campaign/{heist.id}/{tab}")
+        expect(st.page.locator("[aria-current]")).to_have_text(tab.capitalize())
+        check(st)
+    st.page.goto(f"{heist.url}/#/encounter/{gate.id}")
+    st.reads("ambush")
+    check(st)
+    st.open("Spend the budget")
+    check(st)

@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { h } from "../../api/static/core/dom.js";
+import { likeliest } from "../../api/static/core/identity.js";
+import { Problem } from "../../api/static/core/server.js";
+import { monogram, percent } from "../../api/static/core/words.js";
+import { bill } from "../../api/static/games/selnalora-shop.js";
+import { changesTo } from "../../api/static/parts/describe.js";
+import { pathToField } from "../../api/static/sheets/blame.js";
+import { facesIn, inputsFor, plan } from "../../api/static/sheets/plan.js";
+
+// An attack of three dice, or five with a stunt, whose damage shows once its result is known.
+async function attack({ "kira.attack": given = {}, "kira.damage": _, ...others }) {
+  const pool = given.stunt ? 5 : 3;
+  if (Object.keys(others).length) return new Problem({ detail: "No such roll." });
+  if (given.faces && given.faces.length !== pool) return new Problem({ detail: "Wrong faces.", roll: "kira.attack" });
+  return {
+    rolls: [{ key: "kira.attack", pool }, ...(given.total || given.faces ? [{ key: "kira.damage", pool: 7 }] : [])],
+  };
+}
+
+const rowsOf = async (inputs, earlier) =>
+  (await plan(attack, inputs, earlier)).rows.map(({ key, pool }) => `${key} ${pool}`);
+
+test("inputs for rolls that are not made are not sent", async () => {
+  const inputs = { "bram.attack": { stunt: 1 }, "kira.attack": {}, "kira.damage": { total: 3 } };
+  const { rows, problem } = await plan(attack, inputs);
+  assert.deepEqual([inputsFor(inputs, rows), problem], [{}, null]);
+});
+
+test("faces wait for the pool, and for the last die", async () => {
+  assert.deepEqual(await rowsOf({ "kira.attack": { stunt: 1, faces: [1, 2, 3] } }), ["kira.attack 5"]);
+  assert.deepEqual(await rowsOf({ "kira.attack": { stunt: 1, faces: [1, 2, 3, 4, 5] } }), [
+    "kira.attack 5",
+    "kira.damage 7",
+  ]);
+});
+
+test("an amendment's kept dice bring up the damage, and its inputs stay while the server takes them", async () => {
+  assert.deepEqual(await rowsOf({}, { kept: [{ key: "kira.attack", faces: [7, 7, 7] }] }), [
+    "kira.attack 3",
+    "kira.damage 7",
+  ]);
+  const inputs = { "kira.damage": { dice: 2 }, "bram.attack": { dice: 1 } };
+  assert.deepEqual(await rowsOf(inputs, { carried: Object.keys(inputs) }), ["kira.attack 3", "kira.damage undefined"]);
+});
+
+test("a 0 is a 10 only on a ten-sider", () => {
+  assert.deepEqual([facesIn("0, 7 10", 10), facesIn("0 7", 8), facesIn(" ", 10)], [[10, 7, 10], [0, 7], undefined]);
+});
+
+test("a problem goes to the field that fits best", () => {
+  const form = [
+    h(
+      "details",
+      h(".pool", { "data-field": "rolls.kira.stealth" }, h(".dice", { "data-field": "rolls.kira.stealth.faces" })),
+    ),
+  ];
+  const found = (field) => pathToField(form, field).map((part) => part.selector);
+  assert.deepEqual(found("rolls.kira.stealth.faces.0"), ["details", ".pool", ".dice"]);
+  assert.deepEqual(found("rolls.kira.stealth.total"), ["details", ".pool"]);
+  assert.deepEqual(found("rolls.kira.stealthy"), []);
+});
+
+test("the shop pays in Stealth first, and never more Alertness than the cost", () => {
+  const pay = (offered, on = true) =>
+    bill({ bonus_ki: 5, reorder: 15 }, 12, { bonus_ki: { kira: "air" }, reorder: true }, offered, on);
+  assert.deepEqual(pay(), { cost: 20, alertness: 8, left: 0 });
+  assert.deepEqual(pay(50), { cost: 20, alertness: 20, left: 12 });
+  assert.deepEqual(pay(50, false), { cost: 20, alertness: 0, left: -8 });
+});
+
+test("a player is told each thing that was changed", () => {
+  const sent = { type: "attack", actor: "kira", target: "guard", rolls: { "kira.attack": { stunt: 2 } } };
+  const changes = changesTo((id) => id.toUpperCase(), sent, { type: "attack", actor: "kira", target: "cook" });
+  assert.deepEqual(changes, ["Target: GUARD → COOK", "Attack stunt: 2 → none"]);
+});
+
+test("odds never round to a certainty, and tokens tell guards apart", () => {
+  assert.deepEqual([0, 0.004, 0.5, 0.995, 1].map(percent), ["0%", "under 1%", "50%", "over 99%", "100%"]);
+  assert.deepEqual(["Kira", "Guard 12", "old beggar", "😀"].map(monogram), ["K", "G12", "OB", "😀"]);
+});
+
+test("a new tab is the owner, or else the storyteller of the campaign in its address", () => {
+  const signIns = [
+    ["player", "a"],
+    ["storyteller", "a"],
+    ["storyteller", "b"],
+    ["owner", null],
+  ].map(([role, campaign]) => ({ me: { role, campaign } }));
+  assert.equal(likeliest(signIns, "/", "b"), signIns[3]);
+  assert.equal(likeliest(signIns.slice(0, 3), "/", "b"), signIns[2]);
+  assert.equal(likeliest(signIns, "/play"), signIns[0]);
+  assert.equal(likeliest(signIns, "/screen"), undefined);
+});
