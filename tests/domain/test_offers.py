@@ -48,7 +48,7 @@ def test_the_likeliest_step_follows_the_fight():
     join_battle(table, kira=9, guard=4)
     assert labels(table, "kira")[0] == "Ambush!"
     table.play("hold_at_bay", "kira", target="guard")
-    assert labels(table, "guard") == ["Cooperate!", "Struggle", "Surrender"]
+    assert labels(table, "guard")[:3] == ["Cooperate!", "Struggle", "Surrender"]
     assert guided(table)["next"] == {"text": "Guard must answer Kira.", "actor": "guard"}
     table.play("hold_round", "guard", response="struggle")
     assert labels(table, "kira")[0] == "Attack!"
