@@ -76,7 +76,7 @@ def create_app(
     serve_pages(app)
     handle_problems(app)
     app.add_middleware(Queueing)
-    # Any origin, and never credentials: other sites can use a bearer token, but not the cookie.
+    # Any origin, as nothing signs in but a token that the caller holds.
     app.add_middleware(
         CORSMiddleware,
         allow_origins=["*"],

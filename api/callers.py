@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated
-from urllib.parse import unquote
 
 from fastapi import Depends, Request
 
@@ -13,9 +12,6 @@ from domain.errors import Forbidden, Malformed
 from services.commands.attempts import Write
 from services.runtime.access import AtCampaign, AtEncounter, Caller
 from services.wiring import Services
-
-# Two, so that a storyteller can try a player's link without losing her own screen.
-STORYTELLER_COOKIE, PLAYER_COOKIE = "footfall_storyteller", "footfall_player"
 
 _ENTITY_TAG = re.compile(r'(?:W/)?"?(\d{1,10})"?', re.ASCII)
 _MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*"?minimal"?\s*(?:[;,]|$)', re.IGNORECASE)
@@ -28,21 +24,8 @@ def services_of(request: Request) -> Services:
 
 
 def token_of(request: Request) -> str:
-    if header := request.headers.get("authorization"):
-        scheme, _, token = header.partition(" ")
-        return token.strip() if scheme.lower() == "bearer" else ""
-    cookies = request.cookies
-    own = None if request.query_params.get("as") == "player" else cookies.get(STORYTELLER_COOKIE)
-    if not (cookie := own or cookies.get(PLAYER_COOKIE)):
-        return ""
-    origin = request.headers.get("origin")
-    if (origin or request.method not in ("GET", "HEAD")) and _host_of(origin) != request.headers.get("host"):
-        raise Forbidden("foreign_origin", "The cookie works only from Footfall's own pages. Send a bearer token.")
-    return unquote(cookie)
-
-
-def _host_of(origin: str | None) -> str:
-    return (origin or "").partition("://")[2]
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def address_of(path: str, query: Iterable[tuple[str, str]]) -> object:

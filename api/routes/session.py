@@ -1,4 +1,4 @@
-"""Signing a browser in, and what the pages need to know of the caller and the games."""
+"""What the pages need: the caller, her downloads, and the games' forms."""
 
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode
@@ -8,11 +8,10 @@ from typing_extensions import TypedDict
 
 from api import bodies
 from api.answers import answer
-from api.callers import PLAYER_COOKIE, STORYTELLER_COOKIE, Anyone, address_of, services_of
+from api.callers import Anyone, address_of, services_of
 from api.links import Link, link_for
 from api.openapi import documented
 from api.pages import STATIC
-from domain.campaign.seats import is_seat
 from domain.encounter.events import OPENED, PUBLISHED, REWINDS
 from domain.errors import Malformed, NotFound
 from domain.games.registry import GAMES
@@ -21,8 +20,6 @@ from services.files import roster_csv
 from services.runtime.access import Caller
 
 router = APIRouter(tags=["session"])
-
-_COOKIE_SECONDS = 180 * 24 * 3600
 
 
 class Me(TypedDict):
@@ -64,29 +61,9 @@ def _me(caller: Caller) -> Me:
     }
 
 
-def _cookie(caller: Caller) -> str:
-    return PLAYER_COOKIE if is_seat(caller.seat) else STORYTELLER_COOKIE
-
-
 @router.get("/session", **documented(Me))
 async def who_am_i(caller: Anyone) -> Response:
     return answer(_me(caller))
-
-
-@router.post("/session", **documented(Me))
-async def sign_in(caller: Anyone, request: Request) -> Response:
-    """Trade a bearer token for the cookie that the pages use."""
-    response, secure = answer(_me(caller)), request.url.scheme == "https"
-    token = quote(caller.token, safe="")
-    response.set_cookie(_cookie(caller), token, _COOKIE_SECONDS, secure=secure, httponly=True, samesite="strict")
-    return response
-
-
-@router.delete("/session", **documented(status=204))
-async def sign_out(caller: Anyone) -> Response:
-    response = Response(status_code=204)
-    response.delete_cookie(_cookie(caller), httponly=True, samesite="strict")
-    return response
 
 
 @router.get("/session/link", **documented(Link))

@@ -6,7 +6,7 @@ from tests.support.client import Client
 from tests.support.processes import OWNER
 
 OPEN_TO_PLAYERS = {
-    *("GET /v1/session", "POST /v1/session", "DELETE /v1/session", "GET /v1/rulesets", "GET /v1/campaigns"),
+    *("GET /v1/session", "GET /v1/rulesets", "GET /v1/campaigns"),
     *(
         "GET /v1/session/link",
         "POST /v1/downloads",
@@ -93,15 +93,11 @@ def test_a_link_carries_its_token_in_the_fragment(campaign):
     assert seat["link"] == f"{campaign.url}/play#token={seat['token']}"
 
 
-def test_the_cookie_works_only_from_footfalls_own_pages(owner, gate):
-    cookie = owner.but(token=gate.token).ok("POST", "/session").headers["set-cookie"]
-    assert {"HttpOnly", "SameSite=strict"} <= set(cookie.split("; "))
-    browser, note = gate.but(token=None), {"type": "note", "text": "x"}
-    sent = {"Cookie": cookie.partition(";")[0]}
-    for origin in ({}, {"Origin": "http://127.0.0.1:1"}, {"Origin": "null"}):
-        assert browser.refused("POST", "/commands", note, headers=sent | origin) == (403, "foreign_origin")
-    assert browser.refused("GET", headers=sent | {"Origin": "https://tabletop.example"}) == (403, "foreign_origin")
-    assert browser.post("/commands", note, headers=sent | {"Origin": gate.url})["event"]["version"] == 4
+def test_no_cookie_signs_in_and_the_pages_clear_one_that_holds_a_token(gate):
+    browser, sent = gate.but(token=None), {"Cookie": f"footfall_storyteller={gate.token}; theme=dark"}
+    assert browser.refused("GET", headers=sent) == (401, "unauthorized")
+    (cleared,) = browser.but(path="").ok("GET", "/", headers=sent).headers.get_list("set-cookie")
+    assert {'footfall_storyteller=""', "Max-Age=0", "Path=/"} <= set(cleared.split("; "))
 
 
 def test_other_sites_can_call_with_a_bearer_token_and_never_with_credentials(gate):
