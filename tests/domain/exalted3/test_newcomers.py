@@ -18,6 +18,18 @@ def hidden_sentry(table, **basics):
     table.set("sentry", stealth=9)
 
 
+def on_a_map(table, place, *commands):
+    """The yard can be seen from where she is. The tower overlooks nothing."""
+    table.play("link", between=["main", "yard"], sight=True)
+    table.play("link", between=["yard", "tower"])
+    table.add("Sentry", place=place, **GUARD)
+    for command in commands:
+        table.send(command)
+
+
+WINDOW = {"between": ["main", "tower"], "sight": True}
+TO_THE_YARD = {"type": "move", "actor": "sentry", "to": "yard"}
+
 # Each way in which an enemy comes into her sight: what sets it up, and the command.
 MEETINGS = {
     "he walks in": (lambda t: t.add("Sentry", place="yard", **GUARD), ("move", "sentry", {"to": "main"})),
@@ -31,6 +43,20 @@ MEETINGS = {
     "she is put there": (
         lambda t: t.add("Sentry", place="yard", **GUARD),
         ("adjust", "kira", {"set": {"place": "yard"}}),
+    ),
+    "he walks into a line of sight": (lambda t: on_a_map(t, "tower"), ("move", "sentry", {"to": "yard"})),
+    "his patrol brings him": (
+        lambda t: on_a_map(t, "tower", {"type": "set_patrol", "actors": ["sentry"], "route": ["tower", "yard"]}),
+        ("pass_time", None, {}),
+    ),
+    "a cue brings him": (
+        lambda t: on_a_map(t, "tower", {"type": "set_cue", "name": "Now", "when": {"time": 1}, "command": TO_THE_YARD}),
+        ("play_cue", None, {"name": "Now"}),
+    ),
+    "a window is drawn": (lambda t: on_a_map(t, "tower"), ("link", None, WINDOW)),
+    "an ally opens a secret door": (
+        lambda t: (on_a_map(t, "tower", {"type": "link", "secret": True, **WINDOW}), t.add("Bram", "party")),
+        ("move", "bram", {"to": "tower"}),
     ),
     "he is revealed": (lambda t: t.add("Sentry", secret=True, **GUARD), ("reveal", "sentry", {})),
     "he stops being secret": (
