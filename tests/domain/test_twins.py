@@ -59,7 +59,9 @@ def history_of(table):
         folds = {kind: kind.project(fold, [record]) for kind, fold in folds.items()}
         if encounter.version >= table.encounter.begins and (own := telling(record, audience=Audience.TABLE)):
             views = [fold.view(0, audience=Audience.TABLE) for fold in folds.values()]
-            told.append((facts_of(record.event, own, audience=Audience.TABLE), table.view(True, encounter), views))
+            told.append(
+                (facts_of(record.event, own, audience=Audience.TABLE), table.view(True, encounter, offers=True), views)
+            )
     return [(event | {"id": None}, *rest) for event, rest in zip(table.history(table=True), told, strict=True)]
 
 

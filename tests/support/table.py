@@ -72,9 +72,9 @@ class Table:
     def seen(self):
         return self.view(table=True)
 
-    def view(self, table, encounter=None):
+    def view(self, table, encounter=None, offers=False):
         return to_jsonable_python(
-            state_view(encounter or self.encounter, Listing("Test", NOON), audience=audience(table))
+            state_view(encounter or self.encounter, Listing("Test", NOON), audience=audience(table), offers=offers)
         )
 
     def history(self, table):
