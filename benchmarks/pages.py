@@ -21,7 +21,7 @@ async def _cost(node: Node, path: str, sender_token: str, page_tokens: list[str]
     sender, pages = await Connection.open(node.url, sender_token), list[Connection]()
     for token in page_tokens:
         pages.append(page := await Connection.open(node.url, token))
-        await page.begin(f"{path}/stream?state=true&last=0")
+        await page.begin(f"{path}/stream?state=true&offers=true&last=0")
         await page.reader.readuntil(b"event: state\n")
     server = psutil.Process(node.process.pid)
     before = sum(server.cpu_times()[:2])

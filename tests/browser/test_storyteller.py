@@ -50,7 +50,7 @@ def test_it_all_works_by_keyboard_and_a_redraw_loses_nothing(gate, storytelling)
     gate.play("add_character", name="Cook", place="kitchen")
     st.reads("Enter Cook")
     keys.press("Enter")
-    expect(hers.get_by_role("alert")).to_contain_text("8")
+    expect(hers.get_by_role("alert")).to_contain_text("Kira's Stealth is 8 dice")
     keys.type("2 2 2 2 1")
     expect(hers.get_by_label("Or type the faces")).to_have_value("0 7 7, 2 2 2 2 1")
     keys.press("Enter")
@@ -243,6 +243,13 @@ def test_foes_get_ids_that_say_nothing_and_mistakes_show_beside_their_fields(gat
     assert all(re.fullmatch("c[0-9a-f]{10}", foe["id"]) for foe in (first, second, ogre))
     assert (first["secret"], ogre["secret"]) == (True, False)
     assert ogre["traits"] == {"health": [0, 1, 1, 2, 2, 4]}
+
+
+def test_a_slow_sheet_opens_once_for_a_double_tap(gate, storytelling):
+    st = storytelling(gate, PHONE)
+    st.double_tap("Add a character", 0)
+    st.confirm("Cancel")
+    expect(st.page.locator("dialog")).to_have_count(0)
 
 
 def test_every_command_of_each_game_opens_a_sheet(owner, storytelling):

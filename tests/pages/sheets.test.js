@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { h } from "../../api/static/core/dom.js";
 import { likeliest } from "../../api/static/core/identity.js";
 import { Problem } from "../../api/static/core/server.js";
-import { monogram, percent } from "../../api/static/core/words.js";
+import { inPlainWords, monogram, percent } from "../../api/static/core/words.js";
 import { bill } from "../../api/static/games/selnalora-shop.js";
 import { changesTo } from "../../api/static/parts/describe.js";
 import { pathToField } from "../../api/static/sheets/blame.js";
@@ -74,6 +74,14 @@ test("a player is told each thing that was changed", () => {
   const sent = { type: "attack", actor: "kira", target: "guard", rolls: { "kira.attack": { stunt: 2 } } };
   const changes = changesTo((id) => id.toUpperCase(), sent, { type: "attack", actor: "kira", target: "cook" });
   assert.deepEqual(changes, ["Target: GUARD → COOK", "Attack stunt: 2 → none"]);
+});
+
+test("a refusal names rolls and commands as the page does", () => {
+  const nameOf = (id) => (id === "c1f" ? "Old Beggar" : undefined);
+  const said = inPlainWords("`c1f.join_battle` needs `join_battle`, not `soak`.", nameOf, {
+    join_battle: { label: "Join Battle" },
+  });
+  assert.equal(said, "Old Beggar's Join battle needs “Join Battle”, not `soak`.");
 });
 
 test("odds never round to a certainty, and tokens tell guards apart", () => {

@@ -35,9 +35,15 @@ export async function attempt(action) {
   redraw();
 }
 
+/** @type {WeakSet<EventTarget>} Controls that take no second tap, as they are still busy with the first. */
+const working = new WeakSet();
+
 /** @param {Event} event */
 function listener(event) {
-  attempt(() => callHandler(event));
+  const tapped = event.type === "click" && event.currentTarget;
+  if (tapped && working.has(tapped)) return;
+  if (tapped) working.add(tapped);
+  attempt(() => callHandler(event)).then(() => tapped && working.delete(tapped));
   draw(event.type === "input" ? event.target : null);
 }
 

@@ -30,6 +30,12 @@ export class Following {
     this.live = this.#connect();
   }
 
+  /** The encounter is gone, so the campaign is asked where the table is. */
+  #startOver() {
+    if (this.strayed) this.#current = undefined;
+    this.go(null);
+  }
+
   #connect() {
     const { app } = this;
     this.#leaving.abort();
@@ -39,7 +45,7 @@ export class Following {
     const live = new Live(this.#id ? `/encounters/${this.#id}` : `/campaigns/${app.me.campaign}`, {
       signal,
       lines: this.#id ? this.lines : 0,
-      closed: (problem) => (problem.details.status === 404 && this.#id ? this.go(null) : app.fail(problem)),
+      closed: (problem) => (problem.details.status === 404 && this.#id ? this.#startOver() : app.fail(problem)),
       heard: ({ name }) => {
         if (signal.aborted) return;
         if (name === "state") this.table ??= new Table(app, live);

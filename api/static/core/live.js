@@ -16,6 +16,8 @@ export function withEvent(events, event) {
     undone_by: type === "undone" ? { version, at, by, by_name, amended } : null,
   };
   const earlier = events.filter((other) => other.version < version);
+  // The table's history begins again.
+  if (type === "encounter_published") return [...earlier.map((other) => ({ ...other, table_version: null })), event];
   return [...earlier.map((other) => (affected.has(other.version) ? { ...other, ...mark } : other)), event];
 }
 

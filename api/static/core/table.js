@@ -1,5 +1,7 @@
 // One viewer's place at one encounter: what every part of a screen is given.
 import { tell } from "./notices.js";
+import { ask, asProblem } from "./server.js";
+import { inPlainWords } from "./words.js";
 import { write } from "./writes.js";
 
 export class Table {
@@ -59,6 +61,17 @@ export class Table {
     return Object.assign(new Table(this.app, this.live, state), { onPlayed: this.onPlayed });
   }
 
+  #reword = (/** @type {unknown} */ error) => {
+    const problem = asProblem(error);
+    problem.message = inPlainWords(problem.message, (id) => this.character(id)?.name, this.forms.commands);
+    throw problem;
+  };
+
+  /** Asks this encounter something that stores nothing. @param {string} route @param {unknown} body @param {Query} [query] */
+  ask(route, body, query) {
+    return ask(`${this.live.path}/${route}`, body, query).catch(this.#reword);
+  }
+
   /**
    * Writes to this encounter. The new state comes on the stream.
    * @param {string} label @param {string} route Such as `commands` or `undo`. @param {unknown} body
@@ -67,7 +80,9 @@ export class Table {
    */
   async send(label, route, body, { method = "POST", onlyAt } = {}) {
     const headers = { Prefer: "return=minimal", ...(onlyAt ? { "If-Match": `"${onlyAt}"` } : {}) };
-    const answer = await write({ label, method, path: `${this.live.path}/${route}`, body, headers });
+    const answer = await write({ label, method, path: `${this.live.path}/${route}`, body, headers }).catch(
+      this.#reword,
+    );
     if (answer.event) {
       this.live.expect(answer.event.version);
       tell(answer.event.summary, "result");

@@ -37,6 +37,17 @@ export function splitKey(key) {
   return { roller: key.slice(0, dot), purpose: key.slice(dot + 1) };
 }
 
+/**
+ * The API names rolls, commands and fields in backticks, as a program would. This names them as the page does.
+ * @param {string} text @param {(id: string) => string | undefined} nameOf @param {Record<string, { label: string }>} commands
+ */
+export const inPlainWords = (text, nameOf, commands) =>
+  text.replace(/`([^`]+)`/g, (quoted, name) => {
+    const { roller, purpose } = splitKey(name);
+    if (name.includes(".") && nameOf(roller)) return `${nameOf(roller)}'s ${words(purpose)}`;
+    return Object.hasOwn(commands, name) ? `“${commands[name].label}”` : (nameOf(name) ?? quoted);
+  });
+
 /** `randomUUID` is missing on plain HTTP, which is how phones reach a laptop. @param {number} bytes */
 export const randomHex = (bytes) =>
   [...crypto.getRandomValues(new Uint8Array(bytes))].map((byte) => byte.toString(16).padStart(2, "0")).join("");

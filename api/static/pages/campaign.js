@@ -37,9 +37,7 @@ export async function campaignPage(app, id, tab = "") {
         "main.page.stack",
         h(
           ".row",
-          h("h1", campaign.name),
-          h("span.tag", app.rulesets[campaign.ruleset].title),
-          h(".spacer"),
+          h(".grow", h("h1", campaign.name), h("small", app.rulesets[campaign.ruleset].title)),
           !player && button("Rename", () => rename("Rename the campaign", campaign.name, path, app.reload), ".quiet"),
         ),
         h("nav.tabs", { "aria-label": "The campaign" }, player && h("a", { href: "#" }, "Play"), names.map(link)),

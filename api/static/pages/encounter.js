@@ -48,7 +48,10 @@ function moreMenu(table) {
 
 /** @param {Table} table @param {Entry} event */
 function logTools(table, event) {
-  if (event.undone || !isAction(event)) return null;
+  const published = table.live.events.some(
+    ({ type, version }) => type === "encounter_published" && version > event.version,
+  );
+  if (event.undone || published || !isAction(event)) return null;
   const foeRolled = event.rolls.some((roll) => table.character(splitKey(roll.key).roller)?.side !== "party");
   const disclosable = foeRolled && event.table_version !== null && event.type !== "rolls_disclosed";
   const disclose = () => table.play({ type: "disclose", event: event.version });

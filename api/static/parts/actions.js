@@ -1,6 +1,6 @@
 // Buttons that play what the server offers.
 import { h } from "../core/dom.js";
-import { ask, asProblem, Problem } from "../core/server.js";
+import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { compose } from "../sheets/compose.js";
 import { confirm, openMenu } from "../sheets/sheet.js";
@@ -15,7 +15,7 @@ export async function take(table, offer) {
   if (!offer.instant) return start(table, offer.command, { offer });
   // Moving the scene on can roll for someone, or be refused, and then the storyteller wants the sheet.
   if (!actorsOf(offer.command).length) {
-    const forecast = await ask(`${table.live.path}/preview`, offer.command).catch(asProblem);
+    const forecast = await table.ask("preview", offer.command).catch(asProblem);
     if (forecast instanceof Problem || forecast.rolls.length) return start(table, offer.command, { offer });
   }
   try {
@@ -27,14 +27,10 @@ export async function take(table, offer) {
   }
 }
 
-/** @type {Set<string>} Offers that are being taken, so that a second tap does not take one again. */
-const taking = new Set();
-
 /** @param {Table} table @param {Offer} offer @param {typeof button} [make] */
 export function offerButton(table, offer, make = offer.instant ? writeButton : button) {
   const key = `${offer.command.actor} ${offer.label}`;
-  const once = () => taking.has(key) || (taking.add(key) && take(table, offer).finally(() => taking.delete(key)));
-  return make([offer.label, offer.cost && h("i.cost", offer.cost)], once, "", {
+  return make([offer.label, offer.cost && h("i.cost", offer.cost)], () => take(table, offer), "", {
     key,
     class: [offer.likely && "primary"],
   });

@@ -19,6 +19,12 @@ export function sendingLine() {
   );
 }
 
+/** For a sheet, which covers the toast. */
+export function problemNotice() {
+  const notice = latestNotice();
+  return notice?.kind === "problem" && h("p.problem", prose(notice.text));
+}
+
 /** @param {boolean} underSheet A sheet shows its own write. */
 export function toast(underSheet) {
   const notice = latestNotice();

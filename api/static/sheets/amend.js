@@ -1,6 +1,6 @@
 // Edit an entry of the log, see what would change, and confirm.
 import { h } from "../core/dom.js";
-import { ask, get } from "../core/server.js";
+import { get } from "../core/server.js";
 import { counted } from "../core/words.js";
 import { rollLine } from "../parts/dice.js";
 import { compose } from "./compose.js";
@@ -21,7 +21,7 @@ function revised({ version, before, after }, events) {
 /** @param {Table} table @param {number} event @param {Command | null} command Null strikes it out. */
 async function review(table, event, command) {
   /** @type {{ comparison: Schemas["Comparison"], events: Entry[] }} */
-  const { comparison, events } = await ask(`${table.live.path}/amend`, { event, command, dry_run: true });
+  const { comparison, events } = await table.ask("amend", { event, command, dry_run: true });
   const changed = comparison.actions.filter((action) => action.changed);
   const same = comparison.actions.length - changed.length;
   openSheet({

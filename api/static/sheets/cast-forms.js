@@ -9,6 +9,8 @@ import { choiceOrText, folded, namedOptions, plainOptions, several } from "./inp
 
 /** @typedef {import("./compose.js").OwnForm} OwnForm */
 
+const IDENTITY = ["name", "side", "place", "secret"];
+
 /** @param {Table} table @returns {import("./fields.js").CustomFields[string]} */
 const placeField = (table) => (value, set) => {
   const places = table.state.places.length ? table.state.places : ["main"];
@@ -116,11 +118,13 @@ function adjust(table, command, schema) {
     return { ...command, set };
   }
   const body = () => [
+    h("h3.wide", "Right now, with no roll"),
+    group({ except: [...traits, ...IDENTITY] }),
     h("h3.wide", "Traits"),
     group({ only: traits.filter((name) => table.forms.traits.properties?.[name].examples) }),
     folded("More traits", group({ only: traits.filter((name) => !table.forms.traits.properties?.[name].examples) })),
-    h("h3.wide", "Right now, with no roll"),
-    group({ except: traits }),
+    h("h3.wide", "Who and where"),
+    group({ only: IDENTITY }),
     fields(schema, command, { only: ["reason"] }),
   ];
   return { body, finish };

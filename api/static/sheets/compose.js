@@ -1,7 +1,7 @@
 // The sheet on which any command is filled in: to play it, to amend one, or to change one before approving it.
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
-import { ask, asProblem, Problem } from "../core/server.js";
+import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { splitKey } from "../core/words.js";
 import { castForm } from "./cast-forms.js";
@@ -102,11 +102,7 @@ class Composer {
     }
     const { command, inputs } = structuredClone({ command: table.game.forPreview(draft), inputs: this.inputs });
     const preview = async (/** @type {import("./plan.js").Inputs} */ rolls) =>
-      ask(
-        `${table.live.path}/preview`,
-        { ...(await withTraitsRead(table, command)), rolls },
-        { at: table.past?.version },
-      );
+      table.ask("preview", { ...(await withTraitsRead(table, command)), rolls }, { at: table.past?.version });
     const planning = plan((rolls) => preview(rolls).catch(asProblem), inputs, { kept: options.kept, carried }).then(
       (planned) => {
         if (this.#planning !== planning) return;

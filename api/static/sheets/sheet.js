@@ -4,7 +4,7 @@ import { keepFocus, redraw } from "../core/draw.js";
 import { asProblem, Problem } from "../core/server.js";
 import { justWrote, underWay } from "../core/writes.js";
 import { button, prose } from "../parts/controls.js";
-import { sendingLine } from "../parts/toast.js";
+import { problemNotice, sendingLine } from "../parts/toast.js";
 import { pathToField } from "./blame.js";
 
 /**
@@ -117,11 +117,16 @@ class Sheet {
       "dialog",
       { key: this.key, "aria-label": title, class: [tall && "tall"], created, onclose: this.close },
       h(
-        "form",
+        "form.writes",
         { novalidate: true, onsubmit, "aria-busy": this.busy },
         h("h2", title),
         h(".sheet-body", { tabindex: 0, role: "group", "aria-label": "Details", inert: stuck, oninput: forget }, body),
-        h("footer", h(".said", { "aria-live": "polite" }, sendingLine()), !path.length && said, buttons),
+        h(
+          "footer",
+          h(".said", { "aria-live": "polite" }, sendingLine() ?? problemNotice()),
+          !path.length && said,
+          buttons,
+        ),
       ),
     );
   }
