@@ -111,7 +111,7 @@ def test_the_demo_fills_every_report_and_a_rebuild_gives_the_same_figures(start,
         "Re-order": {"bought": 1, "points": 15},
     }
     assert [(row["uses"], row["penalty"]) for row in seln["tactics"] if row["tactic"] == "lantern shadows"] == [(3, 15)]
-    assert [point["alertness"] for point in seln["alertness"]["timeline"]] == [0, 3, 8, 13, 5, 10, 8, 16, 21, 26]
+    assert [point["alertness"] for point in seln["alertness"]["timeline"]] == [0, 3, 8, 13, 5, 10, 8, 16, 21, 26, 0]
     assert seln["alertness"]["causes"]["Broken glass"] == 5
     assert owner.get(f"{paths[1]}/analytics", view="table")["alertness"]["causes"] == {
         "storyteller": 6,
