@@ -156,6 +156,7 @@ class StorytellerScreen {
     const turn = `${round} ${next?.actor}`;
     if (turn !== this.#turn && next?.actor) this.chosen = next.actor;
     this.#turn = turn;
+    if (!this.table.character(this.chosen)) this.chosen = this.table.everyone.find((c) => c.side === "party")?.id;
   }
 
   #tools() {
