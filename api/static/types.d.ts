@@ -8,6 +8,8 @@ type Listing = Schemas["EncounterEntry"];
 type Proposal = Schemas["Proposal"];
 type Forecast = Schemas["Forecast"];
 type PlannedRoll = Schemas["PlannedRoll"];
+type MapLink = ExaltedState["map"]["links"][number];
+type Cue = Omit<NonNullable<ExaltedState["cues"]>[string], "when"> & { when: Values };
 type Roll = Schemas["Roll"];
 type Entry = Schemas["TableEvent"] & Partial<Schemas["StorytellerEvent"]>;
 
@@ -24,8 +26,9 @@ type AloranState = Omit<Schemas["SelnaloraState"], "characters"> & { characters:
 
 /** What both games have is what code outside games/ may read. */
 type Character = Pick<Exalted, Exclude<keyof Exalted & keyof Aloran, "offers">> & { offers?: Offer[] };
-type State = Pick<ExaltedState, Exclude<keyof ExaltedState & keyof AloranState, "characters" | "offers">> & {
+type State = Pick<ExaltedState, Exclude<keyof ExaltedState & keyof AloranState, "characters" | "offers" | "cues">> & {
   offers?: Offer[];
+  cues?: Record<string, Cue>;
   characters: Record<string, Character>;
 };
 

@@ -72,9 +72,13 @@ class Guide:
             if storyteller or character["in_sight"]:
                 self.places.setdefault(character["place"], []).append(character)
         self.overlooks: dict[str, list[str]] = {}
+        self.ways: dict[str, list[str]] = {}
         for link in state["map"]["links"]:
-            for here, there in (link["between"], link["between"][::-1]) if link["sight"] else ():
-                self.overlooks.setdefault(here, []).append(there)
+            for here, there in (link["between"], link["between"][::-1]):
+                if link["sight"] and not link["secret"]:
+                    self.overlooks.setdefault(here, []).append(there)
+                if link["walk"]:
+                    self.ways.setdefault(here, []).append(there)
 
     def guided(self) -> Json:
         """The state, with the guidance added."""
@@ -97,6 +101,9 @@ class Guide:
 
     def _ranked(self, actor: Shown) -> list[Offer]:
         offers = [offer for type in (*actor["actions"], *self.asks(actor)) for offer in self.offers_of(actor, type)]
+        for offer in offers:
+            if self.state["map"]["links"] and "to" in self.commands[offer["command"]["type"]].model_fields:
+                offer["choices"] = {**offer.get("choices", {}), "to": plainly(self.ways.get(actor["place"], ()))}
         likeliest = {type: rank for rank, type in enumerate(dict.fromkeys(self.likeliest(actor)))}
         offers.sort(key=lambda offer: likeliest.get(offer["command"]["type"], len(likeliest)))
         if offers and offers[0]["command"]["type"] in likeliest:

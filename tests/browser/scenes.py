@@ -19,5 +19,17 @@ def hold(gate, rounds=1):
     return gate
 
 
+def manor(campaign):
+    """lane - gate - hall, and a secret way on to a crypt. Kira is in the lane, and the guard at the gate."""
+    night = campaign.gate()
+    night.play("set_place", name="main", rename="lane", x=0, y=0)
+    for n, (place, before) in enumerate([("gate", "lane"), ("hall", "gate")], 1):
+        night.play("set_place", name=place, x=200 * n, y=0)
+        night.play("link", between=[before, place])
+    night.play("link", between=["hall", "crypt"], label="Trapdoor", secret=True)
+    night.play("move", actor="guard", to="gate")
+    return night
+
+
 def types(encounter, after):
     return [event["type"] for event in encounter.events() if event["version"] > after]

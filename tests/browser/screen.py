@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.map import Map
+
 DESK, TABLET, PHONE = (1280, 800), (820, 1180), (390, 844)
 AT_ONCE = ("End turn", "Cooperate", "Struggle", "Reveal", "Go to ground", "Release")
 
@@ -12,6 +14,7 @@ class Screen:
     def __init__(self, page, link, touch):
         self.touch = touch
         self.page, self.errors, self.taps, self.typed = page, [], 0, 0
+        self.map = Map(self)
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", lambda message: "Policy" in message.text and self.errors.append(message.text))
@@ -31,6 +34,10 @@ class Screen:
     def tap(self, name, role="button", within=None):
         self.taps += 1
         self._press((within or self._front()).get_by_role(role, name=name, exact=True))
+
+    def press(self, control):
+        self.taps += 1
+        self._press(control)
 
     def _press(self, control):
         control.tap() if self.touch else control.click()

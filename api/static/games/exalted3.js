@@ -53,6 +53,11 @@ export const game = {
     c.traits?.on_guard === true && "On guard",
   ],
 
+  stance: (/** @type {Exalted} */ c) => ({
+    guarding: c.traits?.on_guard === true,
+    fallen: c.incapacitated || c.surrendered,
+  }),
+
   vitals: (/** @type {Exalted} */ c) => [
     ["Initiative", c.initiative],
     ["Stealth", c.hiding ? c.stealth : null],

@@ -18,6 +18,9 @@ export const PLAIN = {
   /** What is the matter with a character, in a word or two each. @type {(character: any, state: any) => Maybe[]} */
   tags: () => [],
 
+  /** What a token on the map shows, besides hiding. @type {(character: any) => { guarding?: boolean, fallen?: boolean }} */
+  stance: () => ({}),
+
   /** The numbers that change from turn to turn. @type {(character: any) => [string, Child][]} */
   vitals: () => [],
 

@@ -30,12 +30,17 @@ export const game = {
   tags: (/** @type {Aloran} */ { bonus_ki = [], traits }) => [
     ...bonus_ki.map((element) => `Bonus ${words(element)}`),
     traits?.rank === "boss" && "Boss",
+    traits?.watchful === true && "Watchful",
   ],
+
+  stance: (/** @type {Aloran} */ { traits }) => ({ guarding: traits?.watchful === true }),
 
   vitals: (/** @type {Aloran} */ c) => [["Stealth", c.hiding ? c.stealth : null]],
 
   figures: (/** @type {Aloran} */ { traits = {} }) =>
-    Object.entries(traits).flatMap(([name, value]) => (name === "rank" ? [] : `${words(name)} ${value}`)),
+    Object.entries(traits).flatMap(([name, value]) =>
+      ["rank", "watchful"].includes(name) ? [] : `${words(name)} ${value}`,
+    ),
 
   form: (table, command) => (command.type === "spend_ambush" ? shopForm(table, command) : null),
 

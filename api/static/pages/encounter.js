@@ -7,8 +7,10 @@ import { download } from "../core/server.js";
 import { Table } from "../core/table.js";
 import { splitKey } from "../core/words.js";
 import { underWay, write } from "../core/writes.js";
+import { dueCues, openCues } from "../map/cues.js";
+import { StorytellerMap } from "../map/storyteller-map.js";
 import { offerButton, start } from "../parts/actions.js";
-import { board } from "../parts/board.js";
+import { board, seenBy } from "../parts/board.js";
 import { button, icon, writeButton } from "../parts/controls.js";
 import { connection, frame, message } from "../parts/frame.js";
 import { isAction, log } from "../parts/log.js";
@@ -39,6 +41,7 @@ function moreMenu(table) {
       open &&
         "set_approval" in table.forms.commands &&
         item(now.approval ? "Stop approving players' actions" : "Approve players' actions first", approval),
+      open && "set_cue" in table.forms.commands && item("Cues", () => openCues(table)),
       item("Rename", () => rename("Rename the encounter", now.name, live.path)),
       item("Export", () => download(`${live.path}/export`)),
       open && item("End encounter", end),
@@ -81,8 +84,8 @@ function audienceBanner({ now, live }) {
   return h(".banner.row", h("span.grow", text), writeButton("Bring them here", bring));
 }
 
-/** @param {Table} table @param {boolean} open Whether the scene can be played from here. */
-function trackCard(table, open) {
+/** @param {Table} table @param {boolean} open Whether the scene can be played from here. @param {Child} more */
+function trackCard(table, open, more) {
   const { state, game } = table;
   const offers = state.offers ?? [];
   const add = () => start(table, { type: "add_character" });
@@ -98,6 +101,7 @@ function trackCard(table, open) {
           offers.map((offer) => offerButton(table, offer)),
           button("Add a character", add, "", { class: [!table.everyone.length && "primary"] }),
           button("Note", () => start(table, { type: "note" })),
+          more,
         ),
     ),
     h(".row", order(table), alertnessGauge(state)),
@@ -125,8 +129,20 @@ class StorytellerScreen {
     /** @type {Timeline} */
     this.timeline = new Timeline(this.live);
     this.table = new Table(app, this.live);
+    this.map = new StorytellerMap(this.table, this.#choose);
     this.table.onPlayed = () => this.#logPane?.scrollTo(0, 0);
     addEventListener("keydown", (event) => this.#onKey(event), { signal: app.signal });
+  }
+
+  /** @param {string | undefined} id */
+  #choose = (id) => {
+    this.chosen = id;
+  };
+
+  /** Now, or the moment that the timeline is at. */
+  get shown() {
+    const { moment } = this.timeline;
+    return moment ? this.table.at(moment.state) : this.table;
   }
 
   get playing() {
@@ -181,24 +197,28 @@ class StorytellerScreen {
 
   #stage() {
     const { moment } = this.timeline;
-    const table = moment ? this.table.at(moment.state) : this.table;
+    const { shown: table, map } = this;
     const open = this.playing && table.state.status !== "ended";
-    const choose = (/** @type {string} */ id) => {
-      this.chosen = id;
-    };
+    const mapped = map.isShown(table);
+    const cards = () =>
+      table.everyone.length
+        ? board(table, open ? { chosen: this.chosen, choose: this.#choose } : {})
+        : h("p.muted.nobody", "No one is here yet.");
     return h(
       ".stage",
-      trackCard(table, open),
+      trackCard(
+        table,
+        open,
+        !mapped && "link" in table.forms.commands && button("Draw a map", () => map.setDrawing(true)),
+      ),
       h(
         ".pane.stack",
         { tabindex: 0, role: "group", "aria-label": "The board" },
         moment ? h("p.banner", `This is how things stood just after #${moment.state.version}.`) : audienceBanner(table),
         counters(table),
-        table.everyone.length
-          ? board(table, open ? { chosen: this.chosen, choose } : {})
-          : h("p.muted.nobody", "No one is here yet."),
+        mapped ? map.draw(table, table.character(this.chosen), open) : cards(),
       ),
-      open && tray(table, table.character(this.chosen)),
+      open && !(mapped && map.drawing) && tray(table, table.character(this.chosen)),
     );
   }
 
@@ -209,7 +229,8 @@ class StorytellerScreen {
     };
     return h(
       ".side",
-      playing && approvalQueue(table),
+      playing && [dueCues(table), approvalQueue(table)],
+      this.map.isShown(this.shown) && !this.map.asList && seenBy(this.shown),
       h(
         "section.card.chronicle",
         { "aria-label": "What has happened" },

@@ -2,6 +2,7 @@
 import { h } from "../core/dom.js";
 import { when } from "../core/words.js";
 import { write } from "../core/writes.js";
+import { originFields } from "../map/origins.js";
 import { button, fileButton } from "../parts/controls.js";
 import { fields, nameField } from "../sheets/fields.js";
 import { menuBox, namedOptions, tickBox } from "../sheets/inputs.js";
@@ -31,8 +32,10 @@ export function encountersTab({ rulesets }, { campaign, path, encounters }) {
     const setDraft = (/** @type {boolean} */ on) => {
       values.draft = on;
     };
+    const origins = originFields(encounters, values);
     const body = () => [
       nameField(values),
+      origins(),
       h(".fields", fields(rulesets[campaign.ruleset].options, values.options, { path: "options.", custom })),
       tickBox("Draft", values.draft, setDraft, "Unseen by the table until you publish it."),
     ];

@@ -3,6 +3,8 @@ import { h } from "../core/dom.js";
 import { Following } from "../core/following.js";
 import { tell } from "../core/notices.js";
 import { dotted } from "../core/words.js";
+import { PartyMap } from "../map/party-map.js";
+import { hasMap } from "../map/view.js";
 import { moreButton, offerButton, sortOffers, start } from "../parts/actions.js";
 import { board } from "../parts/board.js";
 import { isUp } from "../parts/character.js";
@@ -35,6 +37,7 @@ function dock(table, character) {
 class Phone {
   /** @type {string | undefined} */ #chosen;
   #up = "";
+  #map = new PartyMap();
 
   /** @param {App} app */
   constructor(app) {
@@ -89,6 +92,7 @@ class Phone {
       character ? heroCard(table, character) : alertnessGauge(table.state),
       table.state.status !== "ended" && dock(table, character),
       h(".stack.proposals", { "aria-live": "polite" }, ownProposals(table)),
+      hasMap(table.state) && this.#map.draw(table, { character, touched: true }),
       order(table),
       counters(table),
       h("section.card", h("h2.unseen-text", "Latest"), log(table.live.events)),

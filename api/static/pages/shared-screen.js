@@ -1,7 +1,9 @@
 // The table's view for a TV: large, and with no controls.
 import { h } from "../core/dom.js";
 import { Following } from "../core/following.js";
-import { board } from "../parts/board.js";
+import { PartyMap } from "../map/party-map.js";
+import { hasMap } from "../map/view.js";
+import { board, seenBy } from "../parts/board.js";
 import { connection, entitle, message } from "../parts/frame.js";
 import { log } from "../parts/log.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
@@ -18,8 +20,8 @@ function shrinkToFit(content) {
   observer.observe(room);
 }
 
-/** @param {Table} table */
-function encounter(table) {
+/** @param {Table} table @param {PartyMap} map */
+function encounter(table, map) {
   const { state, game, live } = table;
   return h(
     "main",
@@ -32,7 +34,9 @@ function encounter(table) {
       ),
       alertnessGauge(state),
     ),
-    h(".stage", h(".stack", { created: shrinkToFit }, order(table), counters(table), board(table))),
+    hasMap(state)
+      ? h(".stage", order(table), counters(table), map.draw(table, { touched: false }), seenBy(table))
+      : h(".stage", h(".stack", { created: shrinkToFit }, order(table), counters(table), board(table))),
     h("section.card.latest", h("h2.unseen-text", "Latest"), log(live.events)),
   );
 }
@@ -40,6 +44,7 @@ function encounter(table) {
 /** @param {App} app @returns {View} */
 export function sharedScreenPage(app) {
   const following = new Following(app, LINES);
+  const map = new PartyMap();
   return () => {
     const { table, live } = following;
     entitle(table?.now.name ?? live.campaign?.name);
@@ -47,6 +52,6 @@ export function sharedScreenPage(app) {
       live.campaign?.name ?? "Footfall",
       h("p", "The encounter will appear here when the storyteller opens it."),
     );
-    return h(".shared-screen", table ? encounter(table) : waiting, !live.connected && connection(live));
+    return h(".shared-screen", table ? encounter(table, map) : waiting, !live.connected && connection(live));
   };
 }

@@ -6,8 +6,8 @@ import { button, icon, scroller } from "./controls.js";
 
 /** @typedef {{ chosen?: string, choose?: (id: string) => void }} Choosing With `choose`, the storyteller can act. */
 
-/** @param {Table} table @param {string} place @param {Character[]} here */
-export function sightGrid(table, place, here) {
+/** @param {Table} table @param {string} label @param {Character[]} here */
+function sightGrid(table, label, here) {
   const rows = here.filter(({ sight = {} }) => Object.keys(sight).length);
   const columns = table.everyone.filter(({ id }) => rows.some(({ sight = {} }) => Object.hasOwn(sight, id)));
   if (!rows.length) return null;
@@ -29,7 +29,13 @@ export function sightGrid(table, place, here) {
       columns.map((column) => cell(row, column)),
     ),
   );
-  return scroller(`Who sees whom at ${place}`, h("table.sight", h("thead", head), h("tbody", body)));
+  return scroller(label, h("table.sight", h("thead", head), h("tbody", body)));
+}
+
+/** One grid for everyone, to stand beside a map. @param {Table} table */
+export function seenBy(table) {
+  const grid = sightGrid(table, "Who sees whom", table.everyone);
+  return grid && h(".card.seen-by", grid);
 }
 
 /** @param {Table} table @param {string} place @param {Character[]} here @param {Choosing} choosing */
@@ -50,7 +56,7 @@ function placeCard(table, place, here, choosing) {
         ".characters",
         here.map((character) => characterCard(table, character, choosing)),
       ),
-    sightGrid(table, place, here),
+    sightGrid(table, `Who sees whom at ${place}`, here),
   );
 }
 

@@ -41,24 +41,27 @@ function offeredFields(schema, choices) {
   return custom;
 }
 
-/** @param {Table} table @param {Command} command @param {Schema} schema @param {Choice[] | undefined} targets @returns {CustomFields} */
-function placesAndTargets(table, command, schema, targets) {
+/** @param {Table} table @param {Command} command @param {Schema} schema @param {Record<string, Choice[]>} offered @returns {CustomFields} */
+function placesAndTargets(table, command, schema, offered) {
   const actor = table.character(actorsOf(command)[0]);
   const required = (/** @type {string} */ name) => Boolean(schema.required?.includes(name));
   /** @type {(name: string, unchanged: string) => CustomFields[string]} */
   const places = (name, unchanged) => (value, set) => {
-    const others = plainOptions(table.state.places.filter((place) => name === "place" || place !== actor?.place));
+    const linked = name === "to" && !command.free ? offered.to : undefined;
+    const others =
+      linked ?? plainOptions(table.state.places.filter((place) => name === "place" || place !== actor?.place));
     const options = required(name) ? others : [{ value: undefined, label: unchanged }, ...others];
+    if (linked) return choice(words(name), options, value, set);
     return choiceOrText(words(name), options, value, set, "Another place", required(name) && !others.length);
   };
   /** @type {CustomFields[string]} */
   const target = (value, set) => {
-    const offered = (/** @type {Character} */ c) =>
-      targets?.some((option) => option.value === c.id) ?? c.side !== actor?.side;
+    const open = (/** @type {Character} */ c) =>
+      offered.target?.some((option) => option.value === c.id) ?? c.side !== actor?.side;
     const nearFirst = table.everyone.sort(
       (a, b) => Number(b.place === actor?.place) - Number(a.place === actor?.place),
     );
-    const options = namedOptions(nearFirst.filter((c) => offered(c) || c.id === value));
+    const options = namedOptions(nearFirst.filter((c) => open(c) || c.id === value));
     if (required("target")) return choice("Target", options, value, set);
     return (
       options.length > 0 && choice("Target", [{ value: undefined, label: "Anyone hidden" }, ...options], value, set)
@@ -81,12 +84,13 @@ export function commandFields(table, command, offer, { free, revising }) {
     ...ELSEWHERE,
     ...(table.storyteller ? [] : storyteller_fields),
     ...(schema.required?.includes("text") ? [] : ["text"]),
+    ...(table.state.map.links.length ? [] : ["free"]),
     ...(revising && command.type !== "end_turn" ? [] : ["end_turn"]),
   ];
   const lifted = (/** @type {string} */ name) => free && resolve(schema.properties?.[name] ?? {}, schema).enum;
   const custom = {
     ...offeredFields(schema, Object.fromEntries(Object.entries(choices).filter(([name]) => !lifted(name)))),
-    ...placesAndTargets(table, command, schema, free ? undefined : choices.target),
+    ...placesAndTargets(table, command, schema, free ? {} : choices),
     ...table.game.fields(table, command, choices),
   };
   return [

@@ -4,6 +4,7 @@ import { redraw } from "../core/draw.js";
 import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { splitKey } from "../core/words.js";
+import { mapForm } from "../map/forms.js";
 import { castForm } from "./cast-forms.js";
 import { commandFields } from "./command-fields.js";
 import { fields, readTraits } from "./fields.js";
@@ -28,6 +29,7 @@ const TYPING_PAUSE = 120;
  * @property {string} [verb]
  * @property {{ label: string, submit: () => unknown }[]} [others]
  * @property {Roll[]} [kept] The dice of an action that is being amended.
+ * @property {boolean} [later] It is for a moment to come, so how things stand now neither limits nor foretells it.
  * @property {boolean} [forced] Opens with the override showing.
  */
 
@@ -67,6 +69,7 @@ class Composer {
 
   get offer() {
     const { table, command, options } = this;
+    if (options.later) return undefined;
     return options.offer ?? table.character(actorsOf(command)[0])?.offers?.find((o) => o.command.type === command.type);
   }
 
@@ -81,7 +84,7 @@ class Composer {
 
   /** Previews again if anything has changed, on the sheet or in the encounter. */
   #watch() {
-    if (!("rolls" in (this.form.schema.properties ?? {}))) return;
+    if (this.options.later || !("rolls" in (this.form.schema.properties ?? {}))) return;
     // A description changes no roll.
     const draft = { ...this.draft, text: Boolean(this.command.text) };
     const now = JSON.stringify([draft, inputsFor(this.inputs, this.planned.rows), this.table.state.version]);
@@ -206,7 +209,12 @@ class Composer {
       ".fields",
       offer?.note && h("p.reminder.wide", offer.note),
       warning && !options.verb && !own?.finish && h("p.warning.wide", warning),
-      own ? own.body() : commandFields(table, command, offer, { free, revising: Boolean(options.verb) }),
+      own
+        ? own.body()
+        : commandFields(table, command, offer, {
+            free: free || Boolean(options.later),
+            revising: Boolean(options.verb),
+          }),
       this.missing?.draw(),
       h("section.odds.wide", { "aria-live": "polite" }, planned.forecast && odds(table, planned.forecast)),
       planned.rows.length > 0 && h(".pools.wide", planned.rows.map(this.#row)),
@@ -220,7 +228,7 @@ class Composer {
 /** @param {Table} table @param {Command} start @param {Composing} options */
 export async function compose(table, start, options) {
   const command = structuredClone(start);
-  const own = (await castForm(table, command)) ?? table.game.form(table, command);
+  const own = (await castForm(table, command)) ?? mapForm(table, command) ?? table.game.form(table, command);
   const composer = new Composer(table, command, options, own);
   const label = options.offer?.label ?? composer.form.label;
   const who = actorsOf(command).map(table.nameOf).join(", ");

@@ -1,0 +1,60 @@
+// Which part of the map is in the window, and how large.
+import { clamp } from "./geometry.js";
+import { STEP } from "./layout.js";
+
+/** @typedef {import("./geometry.js").Point} Point */
+/** @typedef {import("./geometry.js").Size} Size */
+/** @typedef {Point & { zoom: number, stretch: number }} Camera Its point is mid-window. `stretch` spreads places downward. */
+
+const ZOOM = { least: 0.1, most: 3 };
+const STRETCH = { least: 0.85, most: 1.7 };
+const EDGE = 12;
+
+/** @param {Camera} camera @param {Size} window @param {Point} point @returns {Point} */
+export const toWindow = ({ x, y, zoom, stretch }, { width, height }, point) => ({
+  x: Math.round(width / 2 + (point.x - x) * zoom),
+  y: Math.round(height / 2 + (point.y - y) * zoom * stretch),
+});
+
+/** @param {Camera} camera @param {Size} window @param {Point} point @returns {Point} */
+export const toMap = ({ x, y, zoom, stretch }, { width, height }, point) => ({
+  x: x + (point.x - width / 2) / zoom,
+  y: y + (point.y - height / 2) / (zoom * stretch),
+});
+
+/** Shows them all, filling the window. @param {Point[]} points @param {Size} window @param {number} closest @returns {Camera} */
+export function fit(points, { width, height }, closest) {
+  if (!points.length) return { x: 0, y: 0, zoom: closest, stretch: 1 };
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const across = Math.max(1, width - 2 * EDGE) / (right - left + 0.72 * STEP.x);
+  const down = Math.max(1, height - 2 * EDGE) / (bottom - top + 0.85 * STEP.y);
+  const zoom = Math.min(closest, across, down / STRETCH.least);
+  const stretch = clamp(Math.min(down, closest) / zoom, STRETCH.least, STRETCH.most);
+  return { x: (left + right) / 2, y: (top + bottom) / 2, zoom, stretch };
+}
+
+/** @param {Camera} camera @param {Point} by In the window's pixels. @returns {Camera} */
+export const panned = (camera, by) => ({
+  ...camera,
+  x: camera.x - by.x / camera.zoom,
+  y: camera.y - by.y / (camera.zoom * camera.stretch),
+});
+
+/** What is under `pivot` stays there. @param {Camera} camera @param {Size} window @param {Point} pivot @param {number} factor */
+export function zoomed(camera, window, pivot, factor) {
+  const held = toMap(camera, window, pivot);
+  const zoom = clamp(camera.zoom * factor, Math.min(ZOOM.least, camera.zoom), ZOOM.most);
+  return panned({ ...camera, ...held, zoom }, { x: pivot.x - window.width / 2, y: pivot.y - window.height / 2 });
+}
+
+/** The least move that brings a place well into the window. @param {Camera} camera @param {Size} window @param {Point} point */
+export function showing(camera, window, point) {
+  const at = toWindow(camera, window, point);
+  const shift = (/** @type {number} */ now, /** @type {number} */ room, /** @type {number} */ step) => {
+    const margin = Math.min(room / 2, 0.35 * step * camera.zoom);
+    return clamp(now, margin, room - margin) - now;
+  };
+  const by = { x: shift(at.x, window.width, STEP.x), y: shift(at.y, window.height, STEP.y) };
+  return by.x || by.y ? panned(camera, by) : camera;
+}

@@ -1,0 +1,36 @@
+// A cue, in words.
+import { actorsOf } from "../core/table.js";
+import { dotted, listed, words } from "../core/words.js";
+import { linkWords } from "./lines.js";
+
+/** @param {Pick<Cue, "when" | "repeat">} cue */
+export function momentOf({ when, repeat }) {
+  const opening = repeat ? "Whenever" : "When";
+  if (when.time) return repeat ? `At time ${when.time}, and every ${when.time} after` : `At time ${when.time}`;
+  if (when.enters) return `${opening} one of the party enters ${when.enters}`;
+  if (when.spotted) return `${opening} one of the party is spotted`;
+  return when.alarm ? `${opening} the alarm is raised` : `${opening} Alertness reaches ${when.alertness}`;
+}
+
+/** What playing it will do. @param {Table} table @param {Command} command */
+export function deedOf(table, command) {
+  const { type, name, from_roster, count, place, to, route, conditions, target, amount, text } = command;
+  const { label } = table.forms.commands[type];
+  if (type === "link") {
+    const { between, walk = true, sound = true, sight = false, secret = false, label = null } = command;
+    return `${walk ? "Open" : "Close"} the way from ${linkWords({ between, label, walk, sound, sight, secret })}`;
+  }
+  const actors = listed(actorsOf(command).map(table.nameOf));
+  const details = dotted([
+    name ?? [from_roster ?? []].flat().map(words).join(", "),
+    count > 1 && `${count} of them`,
+    target && table.nameOf(target),
+    place && `at ${place}`,
+    to && `to ${to}`,
+    route?.join(" → "),
+    conditions && (conditions.map((/** @type {Values} */ each) => each.label).join(", ") || "none"),
+    amount,
+    text && `“${text}”`,
+  ]);
+  return `${actors ? `${actors}: ` : ""}${label}${details ? ` · ${details}` : ""}`;
+}

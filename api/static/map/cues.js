@@ -1,0 +1,85 @@
+// The storyteller's cues: those that are due, and the list of them all.
+import { h } from "../core/dom.js";
+import { words } from "../core/words.js";
+import { start } from "../parts/actions.js";
+import { button, writeButton } from "../parts/controls.js";
+import { openSheet } from "../sheets/sheet.js";
+import { deedOf, momentOf } from "./cue-words.js";
+import { glyph } from "./glyphs.js";
+import { playAtOnce } from "./ways.js";
+
+/** @param {Table} table */
+export const cuesOf = (table) => Object.entries(table.state.cues ?? {});
+
+/** @param {Table} table @param {string} name @param {Cue} cue */
+const change = (table, name, { when, text, command, repeat }) =>
+  start(table, { type: "set_cue", name, when, text: text ?? undefined, command, repeat });
+
+/** @param {Table} table @param {Cue} cue */
+const about = (table, cue) => [
+  h("small", momentOf(cue)),
+  cue.text && h("p.cue-text", cue.text),
+  cue.command && h("p.deed", deedOf(table, /** @type {Command} */ (cue.command))),
+];
+
+/** @param {Table} table */
+export function dueCues(table) {
+  const entry = (/** @type {[string, Cue]} */ [name, cue]) =>
+    h(
+      "li",
+      { key: name },
+      h("h2", glyph("flag"), h("span.unseen-text", "Cue due: "), name),
+      about(table, cue),
+      h(
+        ".row",
+        writeButton("Play", () => playAtOnce(table, { type: "play_cue", name }), ".primary", {
+          "aria-label": `Play ${name}`,
+        }),
+        button("Change", () => change(table, name, cue), "", { "aria-label": `Change ${name}` }),
+        writeButton("Dismiss", () => table.play({ type: "dismiss_cue", name }), ".quiet", {
+          "aria-label": `Dismiss ${name}`,
+        }),
+      ),
+    );
+  const due = table.state.status === "ended" ? [] : cuesOf(table).filter(([, cue]) => cue.due);
+  return h(
+    ".due-cues",
+    { "aria-live": "polite", tabindex: -1 },
+    due.length > 0 && h("ul.card", { "aria-label": "Cues that are due" }, due.map(entry)),
+  );
+}
+
+/** @param {Table} table */
+export function openCues(table) {
+  const prepare = () => start(table, { type: "set_cue" });
+  if (!cuesOf(table).length) return prepare();
+  const play = (/** @type {string} */ name) => {
+    sheet.close();
+    return playAtOnce(table, { type: "play_cue", name });
+  };
+  const entry = (/** @type {[string, Cue]} */ [name, cue]) =>
+    h(
+      "li.inset",
+      { key: name },
+      h(".row", h("h3.grow", name), h("span.tag", { class: [cue.due && "turn"] }, words(cue.stage))),
+      about(table, cue),
+      h(
+        ".row",
+        cue.stage !== "played" &&
+          writeButton("Play now", () => play(name), ".small", { "aria-label": `Play now: ${name}` }),
+        button(
+          cue.due || cue.stage === "waiting" ? "Change" : "Prepare again",
+          () => change(table, name, cue),
+          ".small",
+        ),
+        writeButton("Remove", () => table.play({ type: "remove_cue", name }), ".quiet.small", {
+          "aria-label": `Remove ${name}`,
+        }),
+      ),
+    );
+  const body = () => [
+    h(".row", button("Prepare a cue", prepare, ".primary")),
+    h("ul.stack.cues", cuesOf(table).map(entry)),
+  ];
+  const sheet = openSheet({ title: "Cues", body, tall: true });
+}

@@ -1,0 +1,109 @@
+// Links, their marks, and the arrows of patrols.
+import { h } from "../core/dom.js";
+import { dotted } from "../core/words.js";
+import { along, curve, distance, inTheOpen, pathOf } from "./geometry.js";
+import { glyph } from "./glyphs.js";
+
+/** @typedef {import("./view.js").Drawing} Drawing */
+/** @typedef {import("./plan.js").Line} Line */
+
+/** @param {MapLink} link */
+export const linkWords = ({ between: [one, other], label, walk, sight, sound, secret }) =>
+  dotted([
+    `${one} to ${other}`,
+    label,
+    !walk && "locked",
+    sight && "sight",
+    secret && "secret",
+    !sound && "soundproof",
+  ]);
+
+/** @param {Drawing} drawing @param {Line} line */
+function corridor({ hand }, { link, key, curve }) {
+  const d = pathOf(curve);
+  const fromHere = link.between.some((end) => end === hand.chosen?.place);
+  const looks = [
+    !link.walk && "locked",
+    link.secret && "secret",
+    fromHere && "from-here",
+    fromHere && link.between.some((end) => hand.ways?.has(end)) && "way-out",
+    hand.marked === key && "marked",
+  ];
+  const { tapLink } = hand;
+  const onclick = (/** @type {Event} */ event) => {
+    event.stopPropagation();
+    return tapLink?.(link);
+  };
+  return h(
+    "g.link",
+    { key, class: looks },
+    link.sight && !link.secret && h("path.beam", { d }),
+    h("path.walls", { d }),
+    h("path.floor", { d }),
+    tapLink && h("path.reach", { d, onclick }),
+  );
+}
+
+/** @param {Drawing} drawing @param {string} from @param {string} to @param {boolean} next Whether it is the next step. */
+function patrolStep({ plan }, from, to, next) {
+  const [start, end] = [plan.rooms.get(from)?.box, plan.rooms.get(to)?.box];
+  if (!start || !end) return null;
+  const key = JSON.stringify([from, to, next]);
+  if (from === to) {
+    const corner = { cx: start.x - start.width / 2, cy: start.y + start.height / 2, r: plan.em };
+    return next && h("g.patrol.next", { key }, h("circle.trail", corner));
+  }
+  const line = curve(start, end, Math.min(1.9 * plan.em, distance(start, end) / 5));
+  const part = inTheOpen(line, start, end, 2).end;
+  const [behind, tip] = [along(line, part - 0.02), along(line, part)];
+  const turn = (Math.atan2(tip.y - behind.y, tip.x - behind.x) * 180) / Math.PI;
+  const transform = `translate(${tip.x} ${tip.y}) rotate(${turn}) scale(${plan.em / 14})`;
+  return h(
+    "g.patrol",
+    { key, class: [next && "next"] },
+    h("path.trail", { d: pathOf(line) }),
+    h("path.head", { d: "M2 0L-11 6L-8 0L-11-6Z", transform }),
+  );
+}
+
+/** @param {Drawing} drawing */
+export function underlay(drawing) {
+  const { table, plan, hand } = drawing;
+  const { route = [], thread } = hand;
+  const start = thread && plan.rooms.get(thread.from)?.box;
+  return h(
+    "svg.lines",
+    { "aria-hidden": true },
+    plan.lines.map((line) => corridor(drawing, line)),
+    route.map((stop, n) => patrolStep(drawing, stop, route[(n + 1) % route.length], false)),
+    table.everyone.map(({ place, patrol }) => place && patrol && patrolStep(drawing, place, patrol.next, true)),
+    start && h("path.thread", { d: pathOf(curve(start, thread.to)) }),
+  );
+}
+
+/** @param {Drawing} drawing @param {Line} line */
+export function linkMark({ hand, current }, { link, key, mark, labelled }) {
+  const signs = [
+    !link.walk && glyph("lock"),
+    link.sight && glyph("eye"),
+    link.secret && glyph("key"),
+    !link.sound && glyph("quiet"),
+  ];
+  const face = [signs, labelled && h("span", link.label)];
+  const words = linkWords(link);
+  const attributes = {
+    key,
+    class: [!labelled && !signs.some(Boolean) && "plain", hand.marked === key && "marked"],
+    title: words,
+    "aria-label": words,
+    style: { left: `${Math.round(mark.x)}px`, top: `${Math.round(mark.y)}px` },
+  };
+  const { tapLink } = hand;
+  if (!tapLink) return h("span.link-mark", { ...attributes, role: "img" }, face);
+  const onclick = (/** @type {Event} */ event) => {
+    event.stopPropagation();
+    return tapLink(link);
+  };
+  const tabindex = link.between.includes(current ?? "") ? 0 : -1;
+  return h("button.link-mark", { ...attributes, type: "button", tabindex, onclick }, face);
+}

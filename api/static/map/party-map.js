@@ -1,0 +1,71 @@
+// The map as the party knows it, on a phone or a shared screen.
+import { h } from "../core/dom.js";
+import { listed } from "../core/words.js";
+import { isUp } from "../parts/character.js";
+import { placeFacts } from "./place-facts.js";
+import { popover } from "./popover.js";
+import { MapView } from "./view.js";
+import { waysOut } from "./ways.js";
+
+/** Where the action is. @param {Table} table */
+export function partysPlace(table) {
+  const party = table.everyone.filter(({ side }) => side === "party");
+  return (party.find((member) => isUp(table, member)) ?? party.at(0))?.place;
+}
+
+/** @param {Table} table */
+function lostFromSight({ everyone }) {
+  const names = everyone.filter(({ place }) => place === null).map(({ name }) => name);
+  return names.length > 0 && h("small", `Whereabouts unknown: ${listed(names)}.`);
+}
+
+/** A finger needs larger places than an eye does. */
+const TAPPABLE = 0.55;
+
+export class PartyMap {
+  #view = new MapView();
+  #encounter = "";
+  /** @type {string | undefined} */ #reading;
+
+  /** A tap on a neighbouring place goes there, and on any other reads about it.
+   * @param {Table} table @param {Character | undefined} character @returns {import("./view.js").Hand} */
+  #hand(table, character) {
+    const ways = character && waysOut(table, character);
+    const name = this.#reading;
+    const read = (/** @type {string | undefined} */ place) => {
+      this.#reading = place;
+    };
+    const close = () => {
+      if (name) this.#view.focusOn(name);
+      read(undefined);
+    };
+    const tapPlace = (/** @type {string} */ place) => {
+      read(ways?.has(place) ? undefined : place);
+      return ways?.get(place)?.take();
+    };
+    const over = (/** @type {import("./plan.js").Plan} */ { rooms }) => {
+      const beside = name && rooms.get(name)?.box;
+      return beside && popover({ title: name, beside, window: this.#view.size, close }, placeFacts(table, name));
+    };
+    return { chosen: character, ways, marked: name, tapPlace, tapGround: () => read(undefined), over };
+  }
+
+  /** @param {Table} table @param {{ character?: Character, touched: boolean }} screen */
+  draw(table, { character, touched }) {
+    const { id, time, map } = table.state;
+    if (id !== this.#encounter)
+      [this.#encounter, this.#view, this.#reading] = [id, new MapView(touched ? TAPPABLE : undefined), undefined];
+    const focus = character?.place ?? partysPlace(table);
+    const description = focus && map.places[focus]?.description;
+    return h(
+      "section.card.atlas",
+      { key: id, "aria-label": "Where things are" },
+      this.#view.draw(table, { focus, ...(touched && this.#hand(table, character)) }),
+      h(
+        ".caption",
+        h(".grow", description && h("p", description), lostFromSight(table)),
+        time > 0 && h("span.tag", `Time ${time}`),
+      ),
+    );
+  }
+}

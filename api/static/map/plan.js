@@ -1,0 +1,99 @@
+// Where everything on the map is in the window, for one drawing of it.
+import { toWindow } from "./camera.js";
+import { along, distance, inTheOpen, overlap, route } from "./geometry.js";
+
+/** @typedef {import("./geometry.js").Box} Box */
+/** @typedef {{ name: string, box: Box, shown: Character[], more: number, token: number }} Room */
+/** @typedef {{ link: MapLink, key: string, curve: import("./geometry.js").Curve, mark: Box, labelled: boolean }} Line */
+/** @typedef {{ em: number, rooms: Map<string, Room>, lines: Line[] }} Plan `em` is the size of its type. */
+
+const ROOM_WIDTH = 136;
+const MOST_ROWS = 3;
+
+/** @param {string[]} ends */
+export const linkKey = (ends) => JSON.stringify([...ends].sort());
+
+/** @param {State} state @param {string[]} ends */
+export const linkBetween = (state, ends) => state.map.links.find((link) => linkKey(link.between) === linkKey(ends));
+
+/** The places at the far ends of its links. @param {State} state @param {string | null | undefined} place */
+export const beyond = (state, place) =>
+  state.map.links.flatMap(({ between: [one, other] }) => (one === place ? [other] : other === place ? [one] : []));
+
+/** Type shrinks less than the map does, so that it stays readable for longer. @param {number} zoom */
+const typeSize = (zoom) => Math.max(14 * zoom, Math.min(10.5, 23 * zoom));
+
+/** @param {string} name @param {import("./geometry.js").Point} at @param {Character[]} here @param {number} zoom
+ * @param {(character: Character) => boolean} matters Those who must not be left out of a crowd. @returns {Room} */
+function room(name, at, here, zoom, matters) {
+  const em = typeSize(zoom);
+  const width = Math.round(Math.max(ROOM_WIDTH * zoom, 6.9 * em));
+  const inARow = (/** @type {number} */ size) => Math.floor((width - 0.6 * em) / (size + 0.25 * em));
+  const usual = Math.min(2.2 * em, (width - 0.6 * em) / 3 - 0.26 * em);
+  const token = here.length > 2 * inARow(usual) ? 0.75 * usual : usual;
+  const most = MOST_ROWS * inARow(token);
+  const kept = [...new Set([...here.filter(matters), ...here])].slice(0, here.length > most ? most - 1 : most);
+  const shown = here.filter((character) => kept.includes(character));
+  const rows = Math.max(1, Math.ceil(Math.min(here.length, most) / inARow(token)));
+  const nameLines = name.length * 0.56 * em > width - 0.6 * em ? 2 : 1;
+  const height = Math.round((0.75 + 1.15 * nameLines) * em + rows * (token + 0.25 * em));
+  return { name, box: { ...at, width, height }, shown, more: here.length - shown.length, token };
+}
+
+/** @param {MapLink[]} links @param {Map<string, Room>} rooms @param {number} em @returns {Line[]} */
+function lines(links, rooms, em) {
+  const boxes = [...rooms.values()].map(({ box }) => box);
+  const taken = [...boxes];
+  const drawn = links.flatMap((link) => {
+    const [from, to] = link.between.map((end) => rooms.get(end)?.box);
+    return from && to ? [{ link, from, to, curve: route(from, to, boxes) }] : [];
+  });
+  // A short link has the least choice of where its mark goes.
+  const marks = new Map();
+  for (const line of [...drawn].sort((a, b) => distance(a.from, a.to) - distance(b.from, b.to))) {
+    const { link, from, to, curve } = line;
+    const { start, end } = inTheOpen(curve, from, to);
+    const signs = [!link.walk, link.sight, link.secret, !link.sound].filter(Boolean).length;
+    const spots = [0.5, 0.3, 0.7].map((part) => along(curve, start + (end - start) * part));
+    const free = (/** @type {number} */ width) =>
+      spots.map((spot) => ({ ...spot, width, height: 1.3 * em })).find((box) => !taken.some((it) => overlap(it, box)));
+    const withLabel = link.label && em >= 11 ? free((signs + 0.7 + 0.42 * link.label.length) * em) : undefined;
+    const bare = (signs + 0.6) * em;
+    const mark = withLabel ?? free(bare) ?? { ...spots[0], width: bare, height: 1.3 * em };
+    taken.push(mark);
+    marks.set(line, { mark, labelled: Boolean(withLabel) });
+  }
+  return drawn.map((line) => ({
+    link: line.link,
+    key: linkKey(line.link.between),
+    curve: line.curve,
+    ...marks.get(line),
+  }));
+}
+
+/**
+ * @param {State} state @param {import("./layout.js").Spots} spots
+ * @param {import("./camera.js").Camera} camera @param {import("./geometry.js").Size} window
+ * @param {(character: Character) => boolean} matters
+ * @returns {Plan}
+ */
+export function planOf(state, spots, camera, window, matters) {
+  const everyone = Object.values(state.characters);
+  /** @type {Map<string, Room>} */
+  const rooms = new Map();
+  for (const [name, spot] of spots) {
+    const here = everyone.filter(({ place }) => place === name);
+    here.sort((a, b) => Number(b.side === "party") - Number(a.side === "party"));
+    rooms.set(name, room(name, toWindow(camera, window, spot), here, camera.zoom, matters));
+  }
+  const em = typeSize(camera.zoom);
+  return { em, rooms, lines: lines(state.map.links, rooms, em) };
+}
+
+/** Where the zoom buttons hide no place, as class names. @param {Plan} plan @param {import("./geometry.js").Size} window */
+export function freeCorner({ rooms }, { width, height }) {
+  const corners = { "": [width, height], left: [0, height], top: [width, 0], "top left": [0, 0] };
+  const hides = (/** @type {number[]} */ [x, y]) =>
+    [...rooms.values()].some(({ box }) => overlap(box, { x, y, width: 260, height: 100 }));
+  return Object.entries(corners).find(([, corner]) => !hides(corner))?.[0] ?? "";
+}

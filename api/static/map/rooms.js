@@ -1,0 +1,148 @@
+// A place on the map, and the tokens that stand in it.
+import { h } from "../core/dom.js";
+import { dotted, monogram, signed } from "../core/words.js";
+import { isUp } from "../parts/character.js";
+import { glyph } from "./glyphs.js";
+import { lightIn } from "./light.js";
+
+/** @typedef {import("./view.js").Drawing} Drawing */
+
+/** Whether he sees the chosen one or, if a foe is chosen, is seen by her. @param {Character} character @param {Character} [chosen] */
+function eyes({ id, sight = {} }, chosen) {
+  if (!chosen) return null;
+  const { sight: onChosen = {}, name } = chosen;
+  if (Object.hasOwn(onChosen, id))
+    return { open: onChosen[id], words: `${onChosen[id] ? "sees" : "does not see"} ${name}` };
+  if (!Object.hasOwn(sight, chosen.id)) return null;
+  return { open: sight[chosen.id], words: `${sight[chosen.id] ? "seen by" : "hidden from"} ${name}` };
+}
+
+/** @param {Drawing} drawing @param {Character} character @param {boolean} reachable By the Tab key. */
+function piece({ table, hand, arrive }, character, reachable) {
+  const { id, name, side, hiding, secret, patrol } = character;
+  const { guarding, fallen } = table.game.stance(character);
+  const [up, sight] = [isUp(table, character), eyes(character, hand.chosen)];
+  const remembered = !character.traits && !character.in_sight;
+  const chosen = hand.chosen?.id === id || Boolean(hand.companions?.includes(id));
+  const words = dotted([
+    name,
+    up && "to act",
+    hiding && "hiding",
+    secret && "secret",
+    remembered && "last seen here",
+    ...table.game.tags(character, table.state),
+    patrol && `next at ${patrol.next}`,
+    sight?.words,
+  ]);
+  const face = [
+    h("span.letters", { "data-letters": monogram(name) }),
+    sight && h("span.badge.eyes", { class: [sight.open ? "sees" : "blind"] }, glyph(sight.open ? "eye" : "closed")),
+    guarding && h("span.badge.guarding", glyph("shield")),
+  ];
+  const looks = { party: side === "party", hiding, secret, up, chosen, remembered, fallen };
+  const attributes = {
+    key: id,
+    class: Object.entries(looks).map(([look, on]) => on && look),
+    title: words,
+    "aria-label": words,
+    "data-character": id,
+    created: (/** @type {Element} */ element) => arrive(element, character),
+  };
+  const { tapCharacter } = hand;
+  if (!tapCharacter) return h("span.token.piece", { ...attributes, role: "img" }, face);
+  const onclick = (/** @type {Event} */ event) => {
+    event.stopPropagation();
+    return tapCharacter(character);
+  };
+  return h(
+    "button.token.piece",
+    { ...attributes, type: "button", tabindex: reachable ? 0 : -1, "aria-pressed": chosen, onclick },
+    face,
+  );
+}
+
+/** What there is to know about a place at a glance. @param {Table} table @param {string} name */
+function signs(table, name) {
+  const conditions = table.conditionsAt(name);
+  const light = lightIn(conditions);
+  const stealth = conditions.reduce((sum, { purpose, amount }) => sum + (purpose === "stealth" ? (amount ?? 0) : 0), 0);
+  const cued = Object.values(table.state.cues ?? {}).some(
+    ({ when, stage }) => when.enters === name && stage === "waiting",
+  );
+  if (!conditions.length && !cued) return null;
+  const words = dotted([
+    ...conditions.map(({ label }) => label),
+    stealth && `Stealth ${signed(stealth)}`,
+    cued && "A cue waits here",
+  ]);
+  return h(
+    "span.signs",
+    { role: "img", title: words, "aria-label": words },
+    cued && glyph("flag"),
+    light && glyph((light.amount ?? 0) < 0 ? "sun" : "moon"),
+    stealth ? signed(stealth) : conditions.length > 0 && !light && "∗",
+  );
+}
+
+/** @param {string[]} route @param {string} name */
+function stopNumbers(route, name) {
+  const numbers = route.flatMap((stop, n) => (stop === name ? [n + 1] : []));
+  return numbers.length > 0 && h("span.stops", h("span.unseen-text", "Stop "), numbers.join(" "));
+}
+
+/** @param {Drawing} drawing @param {import("./plan.js").Room} room */
+export function roomCard(drawing, { name, box, shown, more, token }) {
+  const { table, hand, current } = drawing;
+  const { known, visited, description } = table.state.map.places[name];
+  const { tapPlace } = hand;
+  const light = lightIn(table.conditionsAt(name))?.amount ?? 0;
+  const way = hand.ways?.get(name);
+  const reachable = name === current;
+  const onclick = (/** @type {Event} */ event) => {
+    event.stopPropagation();
+    return tapPlace?.(name);
+  };
+  const take = (/** @type {Event} */ event) => {
+    event.stopPropagation();
+    return way?.take();
+  };
+  const looks = [
+    visited ? "visited" : known ? "on-the-plans" : "unknown",
+    light < 0 && "lit",
+    light > 0 && "dark",
+    way && "way-out",
+    hand.chosen?.place === name && "here",
+    hand.marked === name && "marked",
+  ];
+  return h(
+    ".room",
+    {
+      key: name,
+      class: looks,
+      "data-place": name,
+      title: description,
+      onclick,
+      style: {
+        left: `${box.x}px`,
+        top: `${box.y}px`,
+        width: `${box.width}px`,
+        "min-height": `${box.height}px`,
+        "--token": `${token}px`,
+        "--word": `${box.width / (0.7 * Math.max(...name.split(" ").map((word) => word.length)))}px`,
+      },
+    },
+    tapPlace
+      ? h("button.room-name", { type: "button", tabindex: reachable ? 0 : -1 }, h("span", name))
+      : h("b.room-name", h("span", name)),
+    h(
+      ".pieces",
+      shown.map((character) => piece(drawing, character, reachable)),
+      shown.length === 1 && h("span.sole", { "aria-hidden": true }, shown[0].name),
+      more > 0 && h("span.more-pieces", `+${more}`),
+    ),
+    signs(table, name),
+    stopNumbers(hand.route ?? [], name),
+    way && h("button.way", { type: "button", class: [way.tone], "aria-label": way.spoken, onclick: take }, way.label),
+    hand.drawing && h("span.grip", { "data-grip": true, title: "Drag to move it" }, glyph("grip")),
+  );
+}
