@@ -76,5 +76,5 @@ def test_the_campaigns_pages_are_accessible(heist, open_screen, check):
     st.page.goto(f"{heist.url}/#/encounter/{gate.id}")
     st.reads("ambush")
     check(st)
-    st.open("Spend the budget")
+    st.open("Spend the budget", within=st.page.get_by_role("region", name="The scene"))
     check(st)

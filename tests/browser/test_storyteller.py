@@ -205,7 +205,7 @@ def test_the_shop_keeps_and_caps_alertness(heist, storytelling):
     gate.play("hide", actor="kira", tactic="crates", rolls=totals(kira_earth=26))
     gate.play("ambush", actor="kira", rolls=totals(guard_air=5))
     st = storytelling(gate)
-    st.open("Spend the budget")
+    st.open("Spend the budget", within=st.page.get_by_role("region", name="The scene"))
     st.pick("Bonus Ki for Kira", "Fire")
     st.type("Paid in Alertness", 3)
     st.tick("Re-order")
