@@ -8,6 +8,11 @@ from tests.browser.map import Map
 
 DESK, TABLET, PHONE = (1280, 800), (820, 1180), (390, 844)
 AT_ONCE = ("End turn", "Cooperate", "Struggle", "Reveal", "Go to ground", "Release")
+# Waiting out the guards against double taps would be most of the tests' time, so only a double tap meets them in full.
+HURRY = """{
+  const wait = setTimeout;
+  window.setTimeout = (action, delay) => wait(action, delay <= 500 && !window.unhurried ? delay / 8 : delay);
+}"""
 
 
 class Screen:
@@ -18,6 +23,7 @@ class Screen:
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("console", lambda message: "Policy" in message.text and self.errors.append(message.text))
+        page.add_init_script(HURRY)
         page.goto(link)
 
     @property
@@ -46,6 +52,7 @@ class Screen:
         """Twice on one spot, whatever is there the second time."""
         control = self._front().get_by_role("button", name=name, exact=True).first
         control.click(trial=True)
+        self.page.evaluate("() => { window.unhurried = true }")
         box = control.bounding_box()
         press = self.page.touchscreen.tap if self.touch else self.page.mouse.click
         for pause in (apart, 0):

@@ -223,7 +223,7 @@ def test_a_sneak_in_seln_alora_shows_its_cost_and_what_the_odds_are_of(heist, st
     st.act("Kira", "Sneak")
     for label, value in (("Spaces", 2), ("Difficult Terrain", 1), ("Difficulty", 7)):
         st.type(label, value)
-    for shown in ("to stay hidden", "Difficulty 7", "6"):
+    for shown in ("to avoid a Disaster", "Difficulty 7", "6 movement", "speed of 5"):
         expect(st.sheet.locator(".odds")).to_contain_text(shown)
 
 

@@ -42,8 +42,13 @@ const working = new WeakSet();
 function listener(event) {
   const tapped = event.type === "click" && event.currentTarget;
   if (tapped && working.has(tapped)) return;
-  if (tapped) working.add(tapped);
-  attempt(() => callHandler(event)).then(() => tapped && working.delete(tapped));
+  const done = attempt(() => {
+    const result = callHandler(event);
+    if (tapped && result instanceof Promise) working.add(tapped);
+    return result;
+  });
+  // It is busy until what it did has been drawn, which a second tap holds back.
+  if (tapped && working.has(tapped)) done.then(() => whenFingerLifts(() => working.delete(tapped)));
   draw(event.type === "input" ? event.target : null);
 }
 
