@@ -8,12 +8,13 @@ from typing import Annotated
 import psutil
 import typer
 
-from benchmarks import fairness, history, memory, pages, screens, stages, throughput
+from benchmarks import fairness, history, memory, pages, places, screens, stages, throughput
 from benchmarks.results import HEADER, Run
 
 PARTS = {
     "throughput": throughput,
     "history": history,
+    "places": places,
     "screens": screens,
     "pages": pages,
     "fairness": fairness,

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 
 class Connection:
+    more_headers = ""  # Whole lines.
+
     def __init__(self, token: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self.token, self.reader, self.writer = token, reader, writer
 
@@ -18,7 +20,9 @@ class Connection:
         """Send a request, and return the head of a successful answer."""
         method, body = ("GET", b"") if body is None else ("POST", body)
         headers = f"Authorization: Bearer {self.token}\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
-        self.writer.write(f"{method} {path} HTTP/1.1\r\nHost: bench\r\n{headers}\r\n\r\n".encode() + body)
+        self.writer.write(
+            f"{method} {path} HTTP/1.1\r\nHost: bench\r\n{self.more_headers}{headers}\r\n\r\n".encode() + body
+        )
         answer = await self.reader.readuntil(b"\r\n\r\n")
         if not answer.startswith(b"HTTP/1.1 20"):
             raise RuntimeError(f"{path}: {answer!r} {await self.reader.read(500)!r}")

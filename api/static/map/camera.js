@@ -52,9 +52,9 @@ export function zoomed(camera, window, pivot, factor) {
 export function showing(camera, window, point) {
   const at = toWindow(camera, window, point);
   const shift = (/** @type {number} */ now, /** @type {number} */ room, /** @type {number} */ step) => {
-    const margin = Math.min(room / 2, 0.35 * step * camera.zoom);
+    const margin = Math.min(room / 2, 0.36 * step * camera.zoom + EDGE / 2);
     return clamp(now, margin, room - margin) - now;
   };
   const by = { x: shift(at.x, window.width, STEP.x), y: shift(at.y, window.height, STEP.y) };
-  return by.x || by.y ? panned(camera, by) : camera;
+  return Math.abs(by.x) + Math.abs(by.y) > 1 ? panned(camera, by) : camera;
 }

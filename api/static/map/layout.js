@@ -8,6 +8,8 @@ import { cross, distance, overlap, runsThrough } from "./geometry.js";
 /** From one place to the next, in the map's own units. */
 export const STEP = { x: 200, y: 130 };
 const ROUNDS = 80;
+/** Below 1, a long chain of places bends to fit a window. */
+const FOLD = 0.72;
 const STRAYED = 2.5;
 const COST = { crossing: 2, throughAPlace: 4, offSketch: 0.6, upright: 0.2 };
 
@@ -38,10 +40,10 @@ function linksFrom(neighbours, starts) {
  */
 function sketch(neighbours, settled) {
   const names = [...neighbours.keys()];
-  const unjoined = Math.max(1, Math.sqrt(names.length) * 0.6);
+  const unjoined = Math.max(1.1, Math.sqrt(names.length) * 0.6);
   const apart = names.map((name) => {
     const found = linksFrom(neighbours, [name]);
-    return names.map((other) => found.get(other) ?? unjoined);
+    return names.map((other) => (found.get(other) ?? unjoined) ** FOLD);
   });
   const furthest = (/** @type {number[]} */ far) => far.indexOf(Math.max(...far));
   // The map's longest way starts out across the page, as screens are wide.
@@ -57,17 +59,22 @@ function sketch(neighbours, settled) {
       : { x: (apart[west][n] - apart[east][n]) / 2, y: -apart[south][n] / 2 };
     return { x: start.x + nudge * Math.cos(2.4 * n), y: start.y + nudge * Math.sin(2.4 * n) };
   });
+  const fixed = names.map((name) => settled.has(name));
   const loose = names.flatMap((name, n) => (settled.has(name) ? [] : [n]));
-  for (let round = 0; round < ROUNDS; round++) for (const n of loose) points[n] = eased(points[n], points, apart[n]);
+  for (let round = 0; round < ROUNDS; round++)
+    for (const n of loose) points[n] = eased(points[n], points, apart[n], fixed);
   return new Map(names.map((name, n) => [name, { x: points[n].x * STEP.x, y: points[n].y * STEP.y }]));
 }
 
-/** Where the others would have a point, on average. @param {Point} point @param {Point[]} points @param {number[]} apart */
-function eased(point, points, apart) {
+/** Where the others would have a point, on average.
+ * @param {Point} point @param {Point[]} points @param {number[]} apart @param {boolean[]} fixed */
+function eased(point, points, apart, fixed) {
   let [x, y, weights] = [0, 0, 0];
   for (const [n, other] of points.entries()) {
     if (other === point) continue;
     const [weight, stretch] = [1 / apart[n] ** 2, apart[n] / (distance(point, other) || 1)];
+    // She may have drawn to any scale, so of her places only a neighbour pulls.
+    if (fixed[n] && stretch < 1 && apart[n] > 1) continue;
     x += weight * (other.x + (point.x - other.x) * stretch);
     y += weight * (other.y + (point.y - other.y) * stretch);
     weights += weight;

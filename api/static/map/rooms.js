@@ -35,8 +35,9 @@ function piece({ table, hand, arrive }, character, reachable) {
     sight?.words,
   ]);
   const face = [
-    h("span.letters", { "data-letters": monogram(name) }),
+    h("span.letters", { class: [monogram(name).length > 2 && "long"], "data-letters": monogram(name) }),
     sight && h("span.badge.eyes", { class: [sight.open ? "sees" : "blind"] }, glyph(sight.open ? "eye" : "closed")),
+    up && h("span.badge.turn", glyph("play")),
     guarding && h("span.badge.guarding", glyph("shield")),
   ];
   const looks = { party: side === "party", hiding, secret, up, chosen, remembered, fallen };

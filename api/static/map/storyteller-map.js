@@ -21,6 +21,24 @@ import { moveOrAsk, Odds, offerOf, playAtOnce, waysOut, who } from "./ways.js";
 
 const HOW_TO_DRAW = "Tap to make a place. Drag from a place to join it, or to make the next.";
 
+/** What will come of time passing. @param {Table} table @param {Forecast | null} forecast */
+function nextSteps(table, forecast) {
+  const steps = table.everyone.flatMap(({ name, place, patrol }) =>
+    patrol ? [patrol.next === place ? `${name} waits` : `${name} to ${patrol.next}`] : [],
+  );
+  const risk = forecast?.chance != null &&
+    forecast.rolls.length > 0 && [h("b", percent(forecast.chance)), ` ${forecast.chance_of}`];
+  const roll = () => start(table, { type: "pass_time" });
+  return (
+    steps.length > 0 &&
+    h(
+      ".caption.next-steps",
+      h("small.grow", `Next: ${steps.join(", ")}`),
+      risk && button(h("span", risk), roll, ".quiet.small", { title: "If time passes. Tap to enter real dice." }),
+    )
+  );
+}
+
 export class StorytellerMap {
   #view = new MapView();
   #odds = new Odds();
@@ -29,6 +47,7 @@ export class StorytellerMap {
   /** @type {import("./errands.js").Errand | undefined} */ #errand;
   /** @type {string | undefined} The place, or the key of the link, whose popover is open. */ #opened;
   /** @type {{ lead?: string, others: string[] }} */ #group = { others: [] };
+  /** @type {string | null | undefined} */ #focus;
   #pen;
 
   /** @param {Table} table @param {(id: string | undefined) => void} choose */
@@ -122,6 +141,7 @@ export class StorytellerMap {
   #popover(table, { rooms, lines }, playing) {
     const [view, pen, opened] = [this.#view, this.#pen, this.#opened ?? ""];
     const [room, line, { newPlace }] = [rooms.get(opened), lines.find(({ key }) => key === opened), pen];
+    if (!room && !line) this.#opened = undefined;
     const close = () => {
       this.#close();
       view.focusOn(room?.name ?? line?.link.between[0] ?? "");
@@ -216,19 +236,11 @@ export class StorytellerMap {
     ];
   }
 
-  /** @param {Forecast | null} waiting What would come of time passing. */
-  #playButtons(waiting) {
+  #playButtons() {
     const { table } = this;
     const passing = { type: "pass_time" };
     const due = cuesOf(table).filter(([, cue]) => cue.due).length;
-    const risk =
-      waiting?.chance != null && waiting.rolls.length > 0 && `${percent(waiting.chance)} ${waiting.chance_of}`;
     return [
-      risk &&
-        button(risk, () => start(table, passing), ".quiet.small.risk", {
-          key: "risk",
-          title: "If time passes. Tap to roll real dice.",
-        }),
       writeButton(
         [glyph("hourglass"), "Time passes", h("b.time", table.now.time)],
         () => playAtOnce(table, passing),
@@ -242,8 +254,8 @@ export class StorytellerMap {
     ];
   }
 
-  /** @param {Character[]} movers @param {Forecast | null} waiting */
-  #bar(movers, waiting) {
+  /** @param {Character[]} movers */
+  #bar(movers) {
     const errand = this.#errand;
     if (errand) return [h("p.context", { role: "status" }, errand.hint), errand.buttons()];
     const context = (/** @type {Child} */ otherwise) => {
@@ -253,7 +265,7 @@ export class StorytellerMap {
     if (!this.drawing)
       return [
         context(!movers.length && !this.asList && "Choose a token, or drag it to a place."),
-        this.#playButtons(waiting),
+        this.#playButtons(),
         this.#listSwitch(),
       ];
     const add = () => {
@@ -275,6 +287,7 @@ export class StorytellerMap {
     const movers = open && chosen ? [chosen, ...this.#companions(chosen)] : [];
     const hiders = movers.filter(({ hiding }) => hiding).map(({ id }) => id);
     const { ways = [], waiting = null } = open && !this.drawing ? this.#odds.of(table, hiders) : {};
+    this.#focus = chosen?.place ?? (open ? this.#focus : null) ?? partysPlace(table);
     /** @type {Hand} */
     const hand = open
       ? this.#playingHand(movers, ways)
@@ -287,7 +300,7 @@ export class StorytellerMap {
           over: (plan) => this.#popover(table, plan, null),
         };
     const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && this.#errand && this.#setErrand();
-    const bar = open ? this.#bar(movers, waiting) : [h("p.context", `Time ${table.state.time}`), this.#listSwitch()];
+    const bar = open ? this.#bar(movers) : [h("p.context", `Time ${table.state.time}`), this.#listSwitch()];
     return h(
       "section.card.atlas",
       { "aria-label": "Where things are", tabindex: -1, class: [this.asList && "as-list"], onkeydown },
@@ -298,7 +311,8 @@ export class StorytellerMap {
             { tabindex: 0, role: "group", "aria-label": "Everyone" },
             board(table, open ? { chosen: chosen?.id, choose: this.choose } : {}),
           )
-        : this.#view.draw(table, { ...hand, focus: chosen?.place ?? partysPlace(table) }),
+        : this.#view.draw(table, { ...hand, focus: this.#focus }),
+      open && !this.drawing && nextSteps(table, waiting),
     );
   }
 }

@@ -45,7 +45,9 @@ import { roomCard } from "./rooms.js";
  * @property {(element: Element, character: Character) => void} arrive
  */
 
-const ZOOM = { cramped: 0.7, closest: 1.3, step: 1.35 };
+const ZOOM = { closest: 1.3, step: 1.35 };
+/** How much of the closest zoom is used for a part of a large map. */
+const FOLLOWING = 0.6;
 /** @type {Record<string, Point>} */
 const ARROWS = {
   ArrowLeft: { x: -1, y: 0 },
@@ -71,7 +73,6 @@ export class MapView {
   /** @type {Spots} */ #present = new Map();
   /** @type {WeakMap<State, Spots>} */ #laidOut = new WeakMap();
   #closest = ZOOM.closest;
-
   #corner = "";
 
   /** @param {number} readable The least zoom at which the whole map is better than a part of it. */
@@ -91,19 +92,25 @@ export class MapView {
   #frame(state, { focus }) {
     // An earlier moment is framed like the present, so that replaying moves only what moved.
     const whole = fit([...this.#present.values(), ...this.spots.values()], this.size, this.#closest);
-    if (this.#framing !== "steered" && whole.zoom >= this.readable) {
-      this.#framing = "whole";
-      this.camera = whole;
-    } else if (this.#framing === "whole") {
-      this.#framing = "following";
-      this.camera = { ...whole, zoom: ZOOM.cramped, stretch: 1 };
-      this.#focus = undefined;
-    }
-    if (focus !== this.#focus) this.#current = undefined;
-    if (focus && focus !== this.#focus && this.#framing !== "whole") {
-      for (const name of [...(this.#framing === "following" ? beyond(state, focus) : []), focus]) this.#show(name);
-    }
+    const moved = focus !== this.#focus;
     this.#focus = focus;
+    if (moved) this.#current = undefined;
+    if (this.#framing === "steered") {
+      if (moved && focus) this.#show(focus);
+    } else if (whole.zoom >= this.readable) {
+      [this.#framing, this.camera] = ["whole", whole];
+    } else if (moved || this.#framing === "whole") this.#follow(state, focus ?? state.places[0]);
+  }
+
+  /** Frames a place and its neighbours, unless they are in the window already. @param {State} state @param {string} focus */
+  #follow(state, focus) {
+    const near = [focus, ...beyond(state, focus)].flatMap((name) => this.spots.get(name) ?? []);
+    const inView = near.every((spot) => showing(this.camera, this.size, spot) === this.camera);
+    if (inView && this.#framing === "following") return;
+    const around = fit(near, this.size, FOLLOWING * this.#closest);
+    this.#framing = "following";
+    this.camera = { ...around, zoom: Math.max(around.zoom, this.readable) };
+    this.#show(focus);
   }
 
   /** @param {string} name */
@@ -164,6 +171,7 @@ export class MapView {
       const first = !this.size.width;
       this.size = { width: element.clientWidth, height: element.clientHeight };
       this.#closest = (ZOOM.closest * Number.parseFloat(getComputedStyle(document.documentElement).fontSize)) / 16;
+      if (this.#framing === "following") this.release();
       if (first && this.#hand.drawing) {
         this.camera = fit([...this.spots.values()], this.size, this.#closest);
         this.holdStill();
@@ -221,12 +229,12 @@ export class MapView {
     /** @type {Drawing} */
     const drawing = { table, hand, plan, current: current ?? undefined, arrive: this.#arrivals(this.#stood) };
     this.#plan = plan;
-    if (this.#framing === "whole") this.#corner = freeCorner(plan, this.size);
+    if (this.#framing !== "steered") this.#corner = freeCorner(plan, this.size);
     this.#stood = new Map(table.everyone.map(({ id, place }) => [id, place]));
     return [
       h(
         ".plan",
-        { style: { "font-size": `${plan.em}px` } },
+        { class: [plan.em < 11 && "far"], style: { "font-size": `${plan.em}px` } },
         underlay(drawing),
         [...plan.rooms.values()].map((room) => roomCard(drawing, room)),
         plan.lines.map((line) => linkMark(drawing, line)),
@@ -256,7 +264,11 @@ export class MapView {
         "aria-label": "The map",
         "data-drags": true,
         tabindex: 0,
-        class: [hand.drawing && "drawing", table.storyteller && !table.live.view ? "all-seeing" : "as-known"],
+        class: [
+          hand.drawing && "drawing",
+          this.#framing !== "whole" && "cropped",
+          table.storyteller && !table.live.view ? "all-seeing" : "as-known",
+        ],
         style: { "background-position": `${origin.x}px ${origin.y}px` },
         created: (/** @type {HTMLElement} */ element) => this.#attach(element),
         onkeydown: (/** @type {KeyboardEvent & { target: Element }} */ event) => this.#onKey(event),
