@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scenes import fight
+from tests.browser.scenes import fight, manor
 from tests.browser.screen import PHONE
 from tests.support.client import totals
 from tests.support.examples import ROOT
@@ -77,4 +77,22 @@ def test_the_campaigns_pages_are_accessible(heist, open_screen, check):
     st.reads("ambush")
     check(st)
     st.open("Spend the budget", within=st.page.get_by_role("region", name="The scene"))
+    check(st)
+
+
+def test_the_map_is_accessible(campaign, open_screen, storytelling, check):
+    night = manor(campaign)
+    night.play("link", between=["lane", "gate"], label="Road", sight=True)
+    night.play("set_conditions", place="gate", conditions=[{"label": "Lamplight", "purpose": "stealth", "amount": -1}])
+    night.play("set_patrol", actors=["guard"], route=["gate", "hall"])
+    night.play("hide", actor="kira", rolls=totals(kira_stealth=20))
+    night.play("set_cue", name="Bell", when={"time": 1}, text="Twice.", command={"type": "note", "text": "Dong."})
+    night.play("pass_time")
+    st, phone = storytelling(night), open_screen(campaign.seat("kira")["link"], PHONE)
+    phone.map.shows("lane", "Kira")
+    check(phone)
+    st.map.tap_token("Kira")
+    st.map.tap_place("hall")
+    check(st)
+    st.open("Change Bell")
     check(st)

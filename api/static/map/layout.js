@@ -9,7 +9,7 @@ import { cross, distance, overlap, runsThrough } from "./geometry.js";
 export const STEP = { x: 200, y: 130 };
 const ROUNDS = 80;
 /** Below 1, a long chain of places bends to fit a window. */
-const FOLD = 0.72;
+const FOLD = 0.78;
 const STRAYED = 2.5;
 const COST = { crossing: 2, throughAPlace: 4, offSketch: 0.6, upright: 0.2 };
 
