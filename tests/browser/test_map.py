@@ -53,6 +53,9 @@ def test_she_draws_a_manor_and_its_patrol_finds_someone(campaign, storytelling):
 
     st.page.get_by_role("slider", name="Timeline").press("ArrowLeft")
     st.map.shows("yard", "Guard")
+    st.tap("Replay")
+    st.says("Now, at")
+    st.map.shows("hall", "Guard")
 
 
 def test_a_way_out_shows_the_groups_exact_chance_and_opens_that_sneak(campaign, storytelling):
@@ -132,7 +135,7 @@ def test_a_cue_is_prepared_comes_due_and_is_changed_played_or_dismissed(campaign
     st.pick("Place", "hall")
     st.confirm("Put it in the cue")
     expect(st.sheet).to_contain_text("Add a character · Dog · at hall")
-    st.confirm("Prepare a cue")
+    st.confirm("Save the cue")
     due = st.page.get_by_role("list", name="Cues that are due")
     expect(due).to_have_count(0)
 
@@ -142,7 +145,7 @@ def test_a_cue_is_prepared_comes_due_and_is_changed_played_or_dismissed(campaign
     st.tap("Time passes")
     st.open("Change Dogs", within=due)
     st.type("Remind me", "Louder now.")
-    st.confirm("Prepare a cue")
+    st.confirm("Save the cue")
     expect(due).to_contain_text("Louder now.")
     st.tap("Play Dogs", within=due)
     st.map.shows("hall", "Dog 2")

@@ -1,6 +1,6 @@
 // A cue, in words.
 import { actorsOf } from "../core/table.js";
-import { dotted, listed, words } from "../core/words.js";
+import { dotted, listed, signed, words } from "../core/words.js";
 import { linkWords } from "./lines.js";
 
 /** @param {Pick<Cue, "when" | "repeat">} cue */
@@ -29,7 +29,7 @@ export function deedOf(table, command) {
     to && `to ${to}`,
     route?.join(" → "),
     conditions && (conditions.map((/** @type {Values} */ each) => each.label).join(", ") || "none"),
-    amount,
+    amount && signed(amount),
     text && `“${text}”`,
   ]);
   return `${actors ? `${actors}: ` : ""}${label}${details ? ` · ${details}` : ""}`;

@@ -1,19 +1,25 @@
 // The storyteller's cues: those that are due, and the list of them all.
 import { h } from "../core/dom.js";
 import { words } from "../core/words.js";
-import { start } from "../parts/actions.js";
 import { button, writeButton } from "../parts/controls.js";
+import { compose } from "../sheets/compose.js";
 import { openSheet } from "../sheets/sheet.js";
 import { deedOf, momentOf } from "./cue-words.js";
 import { glyph } from "./glyphs.js";
 import { playAtOnce } from "./ways.js";
 
+const STAGES = ["due", "waiting", "dismissed", "played"];
+
 /** @param {Table} table */
-export const cuesOf = (table) => Object.entries(table.state.cues ?? {});
+const cuesOf = ({ state }) =>
+  Object.entries(state.cues ?? {}).sort(([, a], [, b]) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
+
+/** @param {Table} table @param {Values} cue */
+const edit = (table, cue) =>
+  compose(table, { type: "set_cue", ...cue }, { verb: "Save the cue", submit: (command) => table.play(command) });
 
 /** @param {Table} table @param {string} name @param {Cue} cue */
-const change = (table, name, { when, text, command, repeat }) =>
-  start(table, { type: "set_cue", name, when, text: text ?? undefined, command, repeat });
+const change = (table, name, { when, text, command, repeat }) => edit(table, { name, when, text, command, repeat });
 
 /** @param {Table} table @param {Cue} cue */
 const about = (table, cue) => [
@@ -51,7 +57,7 @@ export function dueCues(table) {
 
 /** @param {Table} table */
 export function openCues(table) {
-  const prepare = () => start(table, { type: "set_cue" });
+  const prepare = () => edit(table, {});
   if (!cuesOf(table).length) return prepare();
   const play = (/** @type {string} */ name) => {
     sheet.close();

@@ -4,6 +4,7 @@ import { listed } from "../core/words.js";
 import { isUp } from "../parts/character.js";
 import { placeFacts } from "./place-facts.js";
 import { popover } from "./popover.js";
+import { clock } from "./time.js";
 import { MapView } from "./view.js";
 import { waysOut } from "./ways.js";
 
@@ -52,7 +53,7 @@ export class PartyMap {
 
   /** @param {Table} table @param {{ character?: Character, touched: boolean }} screen */
   draw(table, { character, touched }) {
-    const { id, time, map } = table.state;
+    const { id, map } = table.state;
     if (id !== this.#encounter)
       [this.#encounter, this.#view, this.#reading] = [id, new MapView(touched ? TAPPABLE : undefined), undefined];
     const focus = character?.place ?? partysPlace(table);
@@ -61,11 +62,7 @@ export class PartyMap {
       "section.card.atlas",
       { key: id, "aria-label": "Where things are" },
       this.#view.draw(table, { focus, ...(touched && this.#hand(table, character)) }),
-      h(
-        ".caption",
-        h(".grow", description && h("p", description), lostFromSight(table)),
-        time > 0 && h("span.tag", `Time ${time}`),
-      ),
+      h(".caption", h(".grow", description && h("p", description), lostFromSight(table)), clock(table)),
     );
   }
 }

@@ -1,43 +1,25 @@
 // The storyteller's map: playing on it, and drawing it.
 import { h } from "../core/dom.js";
-import { percent } from "../core/words.js";
-import { start } from "../parts/actions.js";
 import { board } from "../parts/board.js";
 import { button, writeButton } from "../parts/controls.js";
-import { cuesOf, openCues } from "./cues.js";
+import { openCues } from "./cues.js";
 import { joining, patrolling } from "./errands.js";
 import { glyph } from "./glyphs.js";
+import { Group } from "./group.js";
 import { linkTools, placeTools } from "./inspectors.js";
 import { partysPlace } from "./party-map.js";
 import { Pen } from "./pen.js";
 import { placeFacts } from "./place-facts.js";
 import { linkKey } from "./plan.js";
 import { popover } from "./popover.js";
+import { nextSteps, timePasses } from "./time.js";
 import { hasMap, MapView } from "./view.js";
-import { moveOrAsk, Odds, offerOf, playAtOnce, waysOut, who } from "./ways.js";
+import { moveOrAsk, Odds, waysOut, who } from "./ways.js";
 
 /** @typedef {import("./view.js").Hand} Hand */
 /** @typedef {import("./geometry.js").Point} Point */
 
 const HOW_TO_DRAW = "Tap to make a place. Drag from a place to join it, or to make the next.";
-
-/** What will come of time passing. @param {Table} table @param {Forecast | null} forecast */
-function nextSteps(table, forecast) {
-  const steps = table.everyone.flatMap(({ name, place, patrol }) =>
-    patrol ? [patrol.next === place ? `${name} waits` : `${name} to ${patrol.next}`] : [],
-  );
-  const risk = forecast?.chance != null &&
-    forecast.rolls.length > 0 && [h("b", percent(forecast.chance)), ` ${forecast.chance_of}`];
-  const roll = () => start(table, { type: "pass_time" });
-  return (
-    steps.length > 0 &&
-    h(
-      ".caption.next-steps",
-      h("small.grow", `Next: ${steps.join(", ")}`),
-      risk && button(h("span", risk), roll, ".quiet.small", { title: "If time passes. Tap to enter real dice." }),
-    )
-  );
-}
 
 export class StorytellerMap {
   #view = new MapView();
@@ -46,7 +28,7 @@ export class StorytellerMap {
   asList = false;
   /** @type {import("./errands.js").Errand | undefined} */ #errand;
   /** @type {string | undefined} The place, or the key of the link, whose popover is open. */ #opened;
-  /** @type {{ lead?: string, others: string[] }} */ #group = { others: [] };
+  #group = new Group();
   /** @type {string | null | undefined} */ #focus;
   #pen;
 
@@ -78,22 +60,12 @@ export class StorytellerMap {
     this.#errand = errand;
   };
 
-  /** Those who could go along with her. @param {Character} lead */
-  #fellows(lead) {
-    const alike = (/** @type {Character} */ c) =>
-      c.side === lead.side && c.place === lead.place && c.hiding === lead.hiding;
-    return this.table.everyone.filter((c) => c !== lead && alike(c) && offerOf(c, lead.hiding ? "sneak" : "move"));
-  }
-
-  /** @param {Character | undefined} lead */
-  #companions(lead) {
-    if (lead?.id !== this.#group.lead) this.#group = { lead: lead?.id, others: [] };
-    return (lead ? this.#fellows(lead) : []).filter(({ id }) => this.#group.others.includes(id));
-  }
-
   /** By the way that leads there, if there is one. @param {Character} character @param {string} to */
   #bring(character, to) {
-    const companions = character.id === this.#group.lead ? this.#companions(character).map(({ id }) => id) : [];
+    const companions = this.#group
+      .of(this.table, character)
+      .slice(1)
+      .map(({ id }) => id);
     const way = waysOut(this.table, character, companions).get(to);
     this.choose(character.id);
     return way ? way.take() : this.#moveFreely([character.id, ...companions], to);
@@ -122,7 +94,7 @@ export class StorytellerMap {
   }
 
   /** @param {string} name @param {Character[]} movers @param {Hand["ways"]} ways */
-  #errandsTo(name, movers, ways) {
+  #waysTo(name, movers, ways) {
     if (!movers.length || movers[0].place === name) return null;
     const [way, whom] = [ways?.get(name), movers.length > 1 ? "them" : movers[0].name];
     const take = () => {
@@ -166,7 +138,7 @@ export class StorytellerMap {
     return popover(
       { ...frame, title: room.name, beside: room.box },
       placeFacts(table, room.name, playing && room.more > 0 ? this.choose : undefined),
-      playing && [this.#errandsTo(room.name, playing.movers, playing.ways), placeTools(table, room.name, join)],
+      playing && [this.#waysTo(room.name, playing.movers, playing.ways), placeTools(table, room.name, join)],
     );
   }
 
@@ -180,8 +152,7 @@ export class StorytellerMap {
   /** @param {Character[]} movers @param {Schemas["WayOut"][]} odds @returns {Hand} */
   #playingHand(movers, odds) {
     const [table, pen, errand, drawing] = [this.table, this.#pen, this.#errand, this.drawing];
-    const [chosen, ...others] = /** @type {(Character | undefined)[]} */ (movers);
-    const companions = others.map((other) => other?.id ?? "");
+    const [chosen, companions] = [movers.at(0), movers.slice(1).map(({ id }) => id)];
     if (errand) {
       const tapCharacter = (/** @type {Character} */ { place }) => place && errand.tap(place);
       return { chosen, companions, route: errand.route, marked: errand.from, tapPlace: errand.tap, tapCharacter };
@@ -199,7 +170,12 @@ export class StorytellerMap {
       this.choose(id);
     };
     return {
-      ...{ chosen, companions, ways, drawing, tapGround, tapCharacter },
+      chosen,
+      companions,
+      ways,
+      drawing,
+      tapGround,
+      tapCharacter,
       route: chosen?.patrol?.route,
       held: pen.held,
       thread: pen.thread,
@@ -212,67 +188,38 @@ export class StorytellerMap {
     };
   }
 
-  /** Who goes with the chosen one, and his patrol. @param {Character[]} movers */
-  #aboutTheChosen(movers) {
-    const [lead] = movers;
-    const fellows = this.drawing ? [] : this.#fellows(lead);
-    const fellow = (/** @type {Character} */ other) => {
-      const along = movers.includes(other);
-      const flip = () => {
-        this.#group.others = along
-          ? this.#group.others.filter((id) => id !== other.id)
-          : [...this.#group.others, other.id];
-      };
-      return button(other.name, flip, ".toggle.small", {
-        key: other.id,
-        "aria-pressed": along,
-        "aria-label": `With ${other.name}`,
-      });
-    };
-    const patrol = () => this.#setErrand(patrolling(this.table, movers, this.#setErrand));
-    return [
-      (lead.side !== "party" || lead.patrol) && button([glyph("loop"), "Patrol"], patrol, ".small", { key: "patrol" }),
-      fellows.length > 0 && [h("small", `${lead.name} with`), fellows.map(fellow)],
-    ];
-  }
-
-  #playButtons() {
-    const { table } = this;
-    const passing = { type: "pass_time" };
-    const due = cuesOf(table).filter(([, cue]) => cue.due).length;
-    return [
-      writeButton(
-        [glyph("hourglass"), "Time passes", h("b.time", table.now.time)],
-        () => playAtOnce(table, passing),
-        "",
-        { "aria-label": "Time passes" },
-      ),
-      button([glyph("flag"), h("span.roomy", "Cues"), due > 0 && h("b.due", due)], () => openCues(table), "", {
-        "aria-label": "Cues",
-      }),
-      button([glyph("pen"), h("span.roomy", "Draw")], () => this.setDrawing(true), "", { "aria-label": "Draw" }),
-    ];
+  /** @param {Character[]} movers */
+  #patrolButton(movers) {
+    const begin = () => this.#setErrand(patrolling(this.table, movers, this.#setErrand));
+    const able = movers.some(({ side, patrol }) => side !== "party" || patrol);
+    return able && !this.asList && button([glyph("loop"), "Patrol"], begin, ".small", { key: "patrol" });
   }
 
   /** @param {Character[]} movers */
   #bar(movers) {
-    const errand = this.#errand;
+    const [table, errand, lead] = [this.table, this.#errand, movers.at(0)];
     if (errand) return [h("p.context", { role: "status" }, errand.hint), errand.buttons()];
-    const context = (/** @type {Child} */ otherwise) => {
-      const [patrol, fellows] = movers.length && !this.asList ? this.#aboutTheChosen(movers) : [];
-      return h(".context", patrol, fellows || h("p", otherwise));
-    };
-    if (!this.drawing)
+    if (this.drawing) {
+      const add = () => {
+        this.#close();
+        this.#pen.newPlace = { at: { x: this.#view.size.width / 2, y: 0 } };
+      };
       return [
-        context(!movers.length && !this.asList && "Choose a token, or drag it to a place."),
-        this.#playButtons(),
-        this.#listSwitch(),
+        h(".context", this.#patrolButton(movers), h("p", HOW_TO_DRAW)),
+        button("Add a place", add),
+        button("Done", () => this.setDrawing(false), ".primary"),
       ];
-    const add = () => {
-      this.#close();
-      this.#pen.newPlace = { at: { x: this.#view.size.width / 2, y: 0 } };
-    };
-    return [context(HOW_TO_DRAW), button("Add a place", add), button("Done", () => this.setDrawing(false), ".primary")];
+    }
+    const context = lead
+      ? [this.#patrolButton(movers), this.#group.switches(table, lead)]
+      : h("p", "Choose a token, or drag it to a place.");
+    return [
+      h(".context", !this.asList && context),
+      timePasses(table),
+      button([glyph("flag"), h("span.roomy", "Cues")], () => openCues(table), "", { "aria-label": "Cues" }),
+      button([glyph("pen"), h("span.roomy", "Draw")], () => this.setDrawing(true), "", { "aria-label": "Draw" }),
+      this.#listSwitch(),
+    ];
   }
 
   #listSwitch() {
@@ -284,7 +231,7 @@ export class StorytellerMap {
 
   /** @param {Table} table Now, or a moment of the timeline. @param {Character | undefined} chosen @param {boolean} open Whether it can be played. */
   draw(table, chosen, open) {
-    const movers = open && chosen ? [chosen, ...this.#companions(chosen)] : [];
+    const movers = open && chosen ? this.#group.of(table, chosen) : [];
     const hiders = movers.filter(({ hiding }) => hiding).map(({ id }) => id);
     const { ways = [], waiting = null } = open && !this.drawing ? this.#odds.of(table, hiders) : {};
     this.#focus = chosen?.place ?? (open ? this.#focus : null) ?? partysPlace(table);

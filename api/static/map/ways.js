@@ -25,10 +25,18 @@ export async function playAtOnce(table, command) {
   }
 }
 
+let moving = false;
+
 /** The storyteller's move needs no sheet, unless someone would roll. @param {Table} table @param {Command} command */
 export async function moveOrAsk(table, command) {
-  const forecast = await ask(`${table.live.path}/preview`, command).catch(asProblem);
-  return forecast instanceof Problem || forecast.rolls.length ? start(table, command) : table.play(command);
+  if (moving) return; // The second half of a double tap.
+  moving = true;
+  try {
+    const forecast = await ask(`${table.live.path}/preview`, command).catch(asProblem);
+    await (forecast instanceof Problem || forecast.rolls.length ? start(table, command) : table.play(command));
+  } finally {
+    moving = false;
+  }
 }
 
 /**

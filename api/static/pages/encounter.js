@@ -127,7 +127,7 @@ class StorytellerScreen {
       heard: (news) => this.timeline.heard(news),
     });
     /** @type {Timeline} */
-    this.timeline = new Timeline(this.live);
+    this.timeline = new Timeline(this.live, app.signal);
     this.table = new Table(app, this.live);
     this.map = new StorytellerMap(this.table, this.#choose);
     this.table.onPlayed = () => this.#logPane?.scrollTo(0, 0);

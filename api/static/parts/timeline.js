@@ -7,6 +7,8 @@ import { write } from "../core/writes.js";
 import { button, writeButton } from "./controls.js";
 
 const LINES = 30;
+/** In a replay, what the table never saw is mostly preparation, and is hurried through. */
+const PAUSE = { seen: 1200, unseen: 100 };
 
 export class Timeline {
   /** The earlier moment on show, if any. @type {{ state: State, events: Entry[] } | null} */
@@ -16,10 +18,12 @@ export class Timeline {
   /** @type {Map<number, Entry>} */ #turningPoints = new Map();
   #rewinds = new Rewinds([]);
   #complete = false;
+  /** Stands for the replay that is running. @type {object | null} */ #replay = null;
 
-  /** @param {Live} live */
-  constructor(live) {
+  /** @param {Live} live @param {AbortSignal} leaving */
+  constructor(live, leaving) {
     this.live = live;
+    leaving.addEventListener("abort", () => this.#stopAt(null));
   }
 
   /** Follows the stream, and reads the rest once if the log does not reach back to the start.
@@ -72,12 +76,35 @@ export class Timeline {
     }
   }
 
+  /** Steps from the moment on show, or from the start, until it reaches now or is stopped. */
+  async #playOn() {
+    const replay = {};
+    this.#replay = replay;
+    try {
+      let version = this.moment?.state.version ?? 1;
+      for (; this.#replay === replay && version < (this.live.state?.version ?? 0); version++) {
+        await this.show(version);
+        const unseen = this.moment?.events.at(-1)?.table_version === null;
+        await new Promise((resolve) => setTimeout(resolve, unseen ? PAUSE.unseen : PAUSE.seen));
+      }
+      if (this.#replay === replay) await this.#stopAt(null);
+    } finally {
+      if (this.#replay === replay) this.#replay = null;
+    }
+  }
+
+  /** @param {number | null} version */
+  #stopAt(version) {
+    this.#replay = null;
+    return this.show(version);
+  }
+
   /** @param {Table} table @param {State} then */
   #tools(table, then) {
     const step = this.#rewinds.stepTo(then, table.now);
     const rewind = async () => {
       if (step) await table.send("Rewind", step.verb, { event: step.event }, { onlyAt: table.now.version });
-      await this.show(null);
+      await this.#stopAt(null);
     };
     const fork = async () => {
       const { id } = await write({
@@ -96,7 +123,7 @@ export class Timeline {
     const { version: latest } = table.now;
     const then = this.moment?.state;
     const oninput = (/** @type {Typed} */ { target }) =>
-      this.show(target.valueAsNumber < latest ? target.valueAsNumber : null);
+      this.#stopAt(target.valueAsNumber < latest ? target.valueAsNumber : null);
     const step = 100 / Math.max(1, latest - 1);
     const mark = (/** @type {{ first: number, last: number }} */ { first, last }) =>
       h("span", {
@@ -110,6 +137,13 @@ export class Timeline {
         ".row",
         h("h2", "Log"),
         h("small.grow", then ? `Replaying #${then.version} of ${latest}` : `Now, at #${latest}`),
+        latest > 1 &&
+          button(
+            this.#replay ? "Pause" : "Replay",
+            () => (this.#replay ? this.#stopAt(this.#wanted) : this.#playOn()),
+            ".quiet.small",
+            { key: "replay" },
+          ),
       ),
       h("input", {
         type: "range",
@@ -124,7 +158,7 @@ export class Timeline {
         h(
           ".row",
           !this.live.view && this.#tools(table, then),
-          button("Back to now", () => this.show(null), ".primary.small"),
+          button("Back to now", () => this.#stopAt(null), ".primary.small"),
         ),
     );
   }
