@@ -3,15 +3,29 @@ import { h } from "../core/dom.js";
 import { signed } from "../core/words.js";
 import { start } from "../parts/actions.js";
 import { button, writeButton } from "../parts/controls.js";
+import { compose } from "../sheets/compose.js";
 import { glyph } from "./glyphs.js";
 import { LIGHTS, lightIn, withLight } from "./light.js";
 import { playAtOnce } from "./ways.js";
 
-/** @param {Child} label @param {boolean} on @param {() => unknown} flip @param {string} key */
-const toggle = (label, on, flip, key) => writeButton(label, flip, ".toggle", { key, "aria-pressed": on });
+/** @param {Table} table @param {Command} command @param {string} title */
+const revise = (table, command, title) =>
+  compose(table, command, { title, verb: "Save", submit: (changed) => table.play(changed) });
 
-/** @param {Table} table @param {string} place */
-function lightSwitches(table, place) {
+/** The popover closes at once, so that she sees the change and can reach the next thing. @param {() => void} close */
+function toggles(close) {
+  return (/** @type {Child} */ label, /** @type {boolean} */ on, /** @type {() => unknown} */ flip) => {
+    const choose = () => {
+      close();
+      return flip();
+    };
+    return writeButton(label, choose, ".toggle", { "aria-pressed": on });
+  };
+}
+
+/** @param {Table} table @param {string} place @param {() => void} close */
+function lightSwitches(table, place, close) {
+  const toggle = toggles(close);
   const conditions = table.conditionsAt(place);
   const lit = lightIn(conditions)?.label;
   const one = (/** @type {(typeof LIGHTS)[number]} */ light) => {
@@ -22,22 +36,22 @@ function lightSwitches(table, place) {
         place,
         conditions: withLight(conditions, lit === label ? undefined : light),
       });
-    return toggle([glyph(amount < 0 ? "sun" : "moon"), label, h("i.cost", signed(amount))], lit === label, flip, label);
+    return toggle([glyph(amount < 0 ? "sun" : "moon"), label, h("i.cost", signed(amount))], lit === label, flip);
   };
   return h(".toggles", { role: "group", "aria-label": "Light, and what it does to Stealth" }, LIGHTS.map(one));
 }
 
-/** @param {Table} table @param {string} name @param {() => void} join */
-export function placeTools(table, name, join) {
+/** @param {Table} table @param {string} name @param {() => void} join @param {() => void} close */
+export function placeTools(table, name, join, close) {
   const { description, notes, known, visited } = table.state.map.places[name];
   const details = { type: "set_place", name, description: description ?? undefined, notes, ...(!visited && { known }) };
   return [
-    lightSwitches(table, name),
+    lightSwitches(table, name, close),
     h(
       ".row.tools",
       button("Add someone", () => start(table, { type: "add_character", place: name }), ".quiet.small"),
       button("Join to…", join, ".quiet.small"),
-      button("Describe", () => start(table, details), ".quiet.small"),
+      button("Describe", () => revise(table, details, name), ".quiet.small"),
       button("Conditions", () => start(table, { type: "set_conditions", place: name }), ".quiet.small"),
       !table.everyone.some(({ place }) => place === name) &&
         writeButton("Remove", () => table.play({ type: "remove_place", name }), ".quiet.small"),
@@ -45,22 +59,23 @@ export function placeTools(table, name, join) {
   ];
 }
 
-/** @param {Table} table @param {MapLink} link */
-export function linkTools(table, link) {
+/** @param {Table} table @param {MapLink} link @param {() => void} close */
+export function linkTools(table, link, close) {
+  const toggle = toggles(close);
   const flip = (/** @type {"walk" | "sight" | "sound" | "secret"} */ name) => () =>
     playAtOnce(table, { type: "link", ...link, [name]: !link[name] });
   return [
     link.label && h("p.description", link.label),
     h(
       ".toggles",
-      toggle([glyph("eye"), "Sight"], link.sight, flip("sight"), "sight"),
-      toggle([glyph("lock"), "Locked"], !link.walk, flip("walk"), "walk"),
-      toggle([glyph("key"), "Secret"], link.secret, flip("secret"), "secret"),
-      toggle([glyph("quiet"), "Soundproof"], !link.sound, flip("sound"), "sound"),
+      toggle([glyph("eye"), "Sight"], link.sight, flip("sight")),
+      toggle([glyph("lock"), "Locked"], !link.walk, flip("walk")),
+      toggle([glyph("key"), "Secret"], link.secret, flip("secret")),
+      toggle([glyph("quiet"), "Soundproof"], !link.sound, flip("sound")),
     ),
     h(
       ".row.tools",
-      button("Label and more", () => start(table, { type: "link", ...link }), ".quiet.small"),
+      button("Label and more", () => revise(table, { type: "link", ...link }, "The way"), ".quiet.small"),
       writeButton("Remove", () => table.play({ type: "unlink", between: link.between }), ".quiet.small"),
     ),
   ];

@@ -128,7 +128,7 @@ export class StorytellerMap {
     if (line && playing)
       return popover(
         { ...frame, title: line.link.between.join(" to "), beside: line.mark },
-        linkTools(table, line.link),
+        linkTools(table, line.link, close),
       );
     if (!room) return null;
     const join = () => {
@@ -138,7 +138,7 @@ export class StorytellerMap {
     return popover(
       { ...frame, title: room.name, beside: room.box },
       placeFacts(table, room.name, playing && room.more > 0 ? this.choose : undefined),
-      playing && [this.#waysTo(room.name, playing.movers, playing.ways), placeTools(table, room.name, join)],
+      playing && [this.#waysTo(room.name, playing.movers, playing.ways), placeTools(table, room.name, join, close)],
     );
   }
 

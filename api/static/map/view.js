@@ -59,7 +59,10 @@ const ARROWS = {
 /** Whether there is a map worth showing. @param {State} state */
 export const hasMap = ({ map }) => map.links.length > 0 || Object.values(map.places).some(({ x }) => x !== null);
 
+let views = 0;
+
 export class MapView {
+  #key = views++;
   size = { width: 0, height: 0 };
   /** @type {import("./camera.js").Camera} */ camera = { x: 0, y: 0, zoom: 1, stretch: 1 };
   /** @type {Spots} */ spots = new Map();
@@ -137,7 +140,7 @@ export class MapView {
 
   /** Stands back and holds still, so that there is room to draw and a tap lands where it was aimed. */
   holdStill() {
-    const roomy = clamp(this.size.width / 1100, 0.55, 0.85);
+    const roomy = clamp(this.size.width / 1000, 0.55, 0.85);
     this.#steer({ ...this.camera, zoom: Math.min(this.camera.zoom * 0.88, roomy), stretch: 1 });
   }
 
@@ -250,8 +253,12 @@ export class MapView {
     this.spots = new Map([...this.#spotsOf(table.state)].map(([name, spot]) => [name, hand.held?.get(name) ?? spot]));
     const contents = this.size.width > 0 && this.#contents(table, hand);
     const origin = this.inWindow({ x: 0, y: 0 });
+    // The second half of a double tap was meant for whatever the first half closed.
     const onclick = (/** @type {MouseEvent & { target: Element }} */ event) =>
-      this.#element && event.target === this.#element && hand.tapGround?.(pointIn(this.#element, event));
+      this.#element &&
+      event.target === this.#element &&
+      event.detail < 2 &&
+      hand.tapGround?.(pointIn(this.#element, event));
     const zoomButton = (
       /** @type {import("./glyphs.js").Glyph} */ sign,
       /** @type {string} */ label,
@@ -260,6 +267,7 @@ export class MapView {
     return h(
       ".map",
       {
+        key: this.#key,
         role: "group",
         "aria-label": "The map",
         "data-drags": true,

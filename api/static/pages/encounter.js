@@ -218,7 +218,7 @@ class StorytellerScreen {
         counters(table),
         mapped ? map.draw(table, table.character(this.chosen), open) : cards(),
       ),
-      open && !(mapped && map.drawing) && tray(table, table.character(this.chosen)),
+      open && !(mapped && map.drawing) && tray(table, table.character(this.chosen), mapped && !map.asList),
     );
   }
 

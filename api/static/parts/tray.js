@@ -2,12 +2,13 @@
 import { h } from "../core/dom.js";
 import { dotted } from "../core/words.js";
 import { moreButton, offerButton, sortOffers, storytellerTools } from "./actions.js";
-import { token } from "./character.js";
+import { stateTags, token } from "./character.js";
 
 const ROOM = 5;
 
-/** @param {Table} table @param {Character | undefined} character */
-export function tray(table, character) {
+/** @param {Table} table @param {Character | undefined} character
+ * @param {boolean} cardless A map has taken the place of the cards, which show health and state. */
+export function tray(table, character, cardless) {
   if (!character)
     return h("section.card.tray.empty", { tabindex: -1 }, h("p.muted", "Choose a character to see what they can do."));
   const { first, rest, endTurn } = sortOffers(character, ROOM);
@@ -17,7 +18,11 @@ export function tray(table, character) {
     h(
       ".who",
       token(character),
-      h(".grow", h("b", character.name), h("small", dotted(table.game.figures(character)))),
+      h(
+        ".grow",
+        h(".standing", h("b", character.name), cardless && [table.game.health(character), stateTags(table, character)]),
+        h("small", dotted(table.game.figures(character))),
+      ),
       h(".tools", storytellerTools(table, character)),
     ),
     h(
