@@ -76,6 +76,9 @@ def test_a_way_out_shows_the_groups_exact_chance_and_opens_that_sneak(campaign, 
     expect(st.sheet.get_by_role("group", name="To").get_by_role("radio")).to_have_count(2)
     st.roll({"Kira · Stealth": 20, "Bram · Stealth": 20})
     st.map.shows("gate", "Bram · hiding", "Guard · does not see Kira")
+    expect(st.map.room("crypt")).to_be_visible()
+    st.tap("Table's view", role="switch")
+    expect(st.page.locator(".room-name")).to_have_text(["gate", "hall", "lane"])
 
 
 def test_a_drag_by_finger_is_one_event_and_a_pinch_is_none(campaign, storytelling):

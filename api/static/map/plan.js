@@ -21,7 +21,7 @@ export const beyond = (state, place) =>
   state.map.links.flatMap(({ between: [one, other] }) => (one === place ? [other] : other === place ? [one] : []));
 
 /** Type shrinks less than the map does, so that it stays readable for longer. @param {number} zoom */
-const typeSize = (zoom) => Math.max(14 * zoom, Math.min(10.5, 23 * zoom));
+const typeSize = (zoom) => Math.max(14 * zoom, Math.min(12, 23 * zoom));
 
 /** @param {string} name @param {import("./geometry.js").Point} at @param {Character[]} here @param {number} zoom
  * @param {(character: Character) => boolean} matters Those who must not be left out of a crowd. @returns {Room} */
@@ -57,7 +57,7 @@ function lines(links, rooms, em) {
     const spots = [0.5, 0.3, 0.7].map((part) => along(curve, start + (end - start) * part));
     const free = (/** @type {number} */ width) =>
       spots.map((spot) => ({ ...spot, width, height: 1.3 * em })).find((box) => !taken.some((it) => overlap(it, box)));
-    const withLabel = link.label && em >= 11 ? free((signs + 0.7 + 0.42 * link.label.length) * em) : undefined;
+    const withLabel = link.label && em >= 12 ? free((signs + 0.7 + 0.42 * link.label.length) * em) : undefined;
     const bare = (signs + 0.6) * em;
     const mark = withLabel ?? free(bare) ?? { ...spots[0], width: bare, height: 1.3 * em };
     taken.push(mark);

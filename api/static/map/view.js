@@ -237,7 +237,7 @@ export class MapView {
     return [
       h(
         ".plan",
-        { class: [plan.em < 11 && "far"], style: { "font-size": `${plan.em}px` } },
+        { class: [plan.em < 12 && "far"], style: { "font-size": `${plan.em}px` } },
         underlay(drawing),
         [...plan.rooms.values()].map((room) => roomCard(drawing, room)),
         plan.lines.map((line) => linkMark(drawing, line)),
