@@ -24,6 +24,17 @@ def test_a_first_start_makes_a_private_token_and_prints_a_link_that_works(start)
     assert "export" in owner.but(path="").ok("GET", "/static/games/exalted3.js").text
 
 
+def test_each_demo_stops_on_a_map_with_a_cue_due_a_patrol_near_and_a_risk_to_take(start):
+    owner = Client(start("--demo").url)
+    for campaign in owner.get("/campaigns")["campaigns"]:
+        night = owner.but(path=f"/v1/encounters/{owner.get('/campaigns/' + campaign['id'])['current']}")
+        state = night.get()
+        hider = next(id for id, character in state["characters"].items() if character["hiding"])
+        assert any(cue["due"] for cue in state["cues"].values())
+        assert 0.2 < night.post("/preview", {"type": "pass_time"})["chance"] < 0.8
+        assert any(0.2 < way["chance"] < 0.8 for way in night.get("/ways", actor=hider)["ways"])
+
+
 def test_stray_variables_of_the_library_do_not_move_the_store(start, monkeypatch):
     for name in ("PERSISTENCE_MODULE", "FOOTFALL_PERSISTENCE_MODULE"):
         monkeypatch.setenv(name, "eventsourcing.popo")

@@ -7,6 +7,8 @@ import { cross, distance, overlap, runsThrough } from "./geometry.js";
 
 /** From one place to the next, in the map's own units. */
 export const STEP = { x: 200, y: 130 };
+/** With more links than this, keeping them clear of each other takes seconds and helps little. */
+export const TANGLE = 250;
 const ROUNDS = 80;
 /** Below 1, a long chain of places bends to fit a window. */
 const FOLD = 0.78;
@@ -100,8 +102,9 @@ function freeSpots(wish, inLineWith, taken) {
 function bestSpot(name, wish, spots, neighbours, links) {
   const spotsOf = (/** @type {string[]} */ names) => names.flatMap((other) => spots.get(other) ?? []);
   const [taken, ends] = [[...spots.values()], spotsOf(neighbours.get(name) ?? [])];
-  const lines = links.map(spotsOf).filter((line) => line.length === 2);
-  const boxes = taken.map(walls);
+  const tidy = links.length <= TANGLE;
+  const lines = tidy ? links.map(spotsOf).filter((line) => line.length === 2) : [];
+  const boxes = tidy ? taken.map(walls) : [];
   const cost = (/** @type {Point} */ spot) => {
     const box = walls(spot);
     let sum = COST.offSketch * steps(spot, wish);

@@ -1,6 +1,7 @@
 // Where everything on the map is in the window, for one drawing of it.
 import { toWindow } from "./camera.js";
 import { along, distance, inTheOpen, overlap, route } from "./geometry.js";
+import { TANGLE } from "./layout.js";
 
 /** @typedef {import("./geometry.js").Box} Box */
 /** @typedef {{ name: string, box: Box, shown: Character[], more: number, token: number }} Room */
@@ -46,7 +47,7 @@ function lines(links, rooms, em) {
   const taken = [...boxes];
   const drawn = links.flatMap((link) => {
     const [from, to] = link.between.map((end) => rooms.get(end)?.box);
-    return from && to ? [{ link, from, to, curve: route(from, to, boxes) }] : [];
+    return from && to ? [{ link, from, to, curve: route(from, to, links.length > TANGLE ? [] : boxes) }] : [];
   });
   // A short link has the least choice of where its mark goes.
   const marks = new Map();

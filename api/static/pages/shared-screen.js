@@ -4,6 +4,7 @@ import { Following } from "../core/following.js";
 import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";
 import { board, seenBy } from "../parts/board.js";
+import { characterCard } from "../parts/character.js";
 import { connection, entitle, message } from "../parts/frame.js";
 import { log } from "../parts/log.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
@@ -23,6 +24,7 @@ function shrinkToFit(content) {
 /** @param {Table} table @param {PartyMap} map */
 function encounter(table, map) {
   const { state, game, live } = table;
+  const party = table.everyone.filter(({ side }) => side === "party").map((hero) => characterCard(table, hero, {}));
   return h(
     "main",
     h(
@@ -35,7 +37,13 @@ function encounter(table, map) {
       alertnessGauge(state),
     ),
     hasMap(state)
-      ? h(".stage", order(table), counters(table), map.draw(table, { touched: false }), seenBy(table))
+      ? h(
+          ".stage",
+          order(table),
+          counters(table),
+          map.draw(table, { touched: false }),
+          h(".under-map", h(".characters", party), seenBy(table)),
+        )
       : h(".stage", h(".stack", { created: shrinkToFit }, order(table), counters(table), board(table))),
     h("section.card.latest", h("h2.unseen-text", "Latest"), log(live.events)),
   );
