@@ -40,6 +40,7 @@ class Who(NamedTuple):
     roster: str | None
     known: bool  # The table had her in view.
     known_as: str | None = None  # If she has been renamed out of its sight.
+    place: str | None = None  # Where the event left her, if she is in the party.
 
 
 @dataclass(frozen=True)

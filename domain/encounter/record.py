@@ -90,7 +90,10 @@ def _cast(resolution: Resolution, effects: Iterable[Json], knowledge: Knowledge)
         *(id for effect in effects for id in characters_in(effect)),
     ]
     everyone = [play.scene.characters.get(id) or play.before.characters[id] for id in dict.fromkeys(named)]
-    return {c.id: Who(c.name, c.side, c.roster, c.id in knowledge.characters, _old_name(c)) for c in everyone}
+    return {
+        c.id: Who(c.name, c.side, c.roster, c.id in knowledge.characters, _old_name(c), c.place if c.in_party else None)
+        for c in everyone
+    }
 
 
 def _old_name(character: Character) -> str | None:
