@@ -17,7 +17,7 @@ from domain.rulebook.game import Game
 from domain.rulebook.scene import FOES, PARTY, Sheet
 from domain.values import Json, Name, squashed
 from services.files import listed_traits
-from services.files.cells import value_of
+from services.files.cells import cell_of, kind_of, value_of
 from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines, text_of, unguarded
 
 _NAME = TypeAdapter(Name)
@@ -40,18 +40,18 @@ class Reading:
 
 
 def columns_of(game: Game[Any], listed: int) -> list[Column]:
-    """`listed` is how many of a repeated trait, such as attacks, get columns."""
+    """`listed` is how many of a repeated trait, such as attacks, get columns. A long one, such as Charms, has none."""
     schema = game.traits.model_json_schema()
     columns = [_TITLE, _SIDE]
     for name, trait in schema["properties"].items():
         item = _plain(trait).get("items", {}).get("$ref")
         if item is None:
-            columns.append(Column(name, (name,), _plain(trait)["type"]))
-            continue
-        parts = schema["$defs"][item.rpartition("/")[2]]["properties"]
-        for n in range(listed):
-            title = f"{name.removesuffix('s')} {n + 1}"
-            columns += [Column(f"{title} {part}", (name, n, part), _plain(of)["type"]) for part, of in parts.items()]
+            columns.append(Column(name, (name,), kind_of(_plain(trait))))
+        elif _plain(trait)["maxItems"] <= _MOST_IN_A_LIST:
+            parts = schema["$defs"][item.rpartition("/")[2]]["properties"]
+            for n in range(listed):
+                title = f"{name.removesuffix('s')} {n + 1}"
+                columns += [Column(f"{title} {p}", (name, n, p), kind_of(_plain(of))) for p, of in parts.items()]
     return columns
 
 
@@ -60,12 +60,8 @@ def _plain(schema: Json) -> Json:
 
 
 def write(game: Game[Any], sheets: Sequence[Sheet]) -> bytes:
-    lists = [
-        len(v)
-        for sheet in sheets
-        for v in sheet.traits.values()
-        if isinstance(v, list) and v and isinstance(v[0], dict)
-    ]
+    repeated = {str(column.path[0]) for column in columns_of(game, 1) if len(column.path) > 1}
+    lists = [len(sheet.traits.get(trait, ())) for sheet in sheets for trait in repeated]
     columns = columns_of(game, max([2, *lists]))
     rows = [[sheet.name, sheet.side, *(_written(sheet.traits, column) for column in columns[2:])] for sheet in sheets]
     return BYTE_ORDER_MARK + csv_lines([[column.title for column in columns], *rows])
@@ -78,7 +74,7 @@ def _written(traits: Json, column: Column) -> object:
             value = value[step]
         except LookupError:
             return None
-    return "/".join(map(str, value)) if isinstance(value, list) else value
+    return cell_of(column.kind, value)
 
 
 def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = ()) -> Reading:
@@ -185,7 +181,8 @@ def _sheet(
                 lists.setdefault(trait, {}).setdefault(n, {})[part] = _value(row, column, cell)
     slots = {}
     for trait, given in lists.items():
-        parts = [str(column.path[2]) for column in known if column.path[:2] == (trait, 0)]
+        # A file can spell out a whole list without its choices, such as an attack's range.
+        parts = [str(c.path[2]) for c in known if c.path[:2] == (trait, 0) and c.kind != "choice"]
         items = listed_traits.merged(traits.get(trait, []), given, parts)
         slots[trait], traits[trait] = [slot for slot, _ in items], [item for _, item in items] or None
     try:
@@ -220,10 +217,7 @@ def _value(row: int, column: Column, cell: str) -> object:
 
 
 def _typed(column: Column, cell: str) -> object:
-    """Only a listed thing has a name of the user's own. Other text is the game's words, in any case."""
-    if not cell:
-        return None
-    return value_of(column.kind, cell.casefold() if column.kind == "string" and len(column.path) == 1 else cell)
+    return value_of(column.kind, cell) if cell else None
 
 
 def read_traits(game: Game[Any], fields: Mapping[str, str]) -> Json:

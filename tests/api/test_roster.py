@@ -83,6 +83,25 @@ def test_a_health_track_reads_as_a_character_sheet_prints_it_in_a_cell_or_a_form
     assert read(f'name,health\nKira,"{track}"').sheets[0].traits == typed == {"health": [0, 1, 1, 2, 2, 4]}
 
 
+@pytest.mark.parametrize(
+    "date",
+    [
+        *("1/2/2004", "01/02/04", "1/2/04", "04/01/02", "2004-01-02", "2004-01-02 00:00:00", "02.01.2004"),
+        *("2-Jan", "01. Feb", "Jan-04", "Jan 2, 2004", "1月2日", "37988"),
+    ],
+)
+def test_a_health_track_that_a_spreadsheet_made_a_date_of_is_called_one(date):
+    with pytest.raises(Malformed, match=r"row 2, column `health`.* a date"):
+        read(f'name,health\nKira,"{date}"')
+
+
+@pytest.mark.parametrize("track", [[4], [1, 2], [1, 2, 4]])
+def test_a_short_health_track_is_exported_so_that_no_spreadsheet_takes_it_for_a_date(track):
+    file = roster_csv.write(GAMES["exalted3"], [Sheet("Rat", "foes", {"health": track})])
+    assert b"/Incap," in file
+    assert read(file).sheets[0].traits == {"health": track}
+
+
 def test_a_form_has_the_server_read_its_traits(owner):
     path = "/rulesets/exalted3/traits"
     assert owner.post(path, {"health": "-0/-1x2/Incap", "soak": " "}) == {"health": [0, 1, 1], "soak": None}
