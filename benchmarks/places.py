@@ -8,14 +8,13 @@ from statistics import median
 
 import uvloop
 
-from benchmarks.load import Connection
+from benchmarks.load import ANSWERS, Connection
 from benchmarks.results import Figure, Run
 from benchmarks.scene import SET_UP, SNEAK
 from tests.support.casts import GUARD
 from tests.support.client import Campaign, Client, Encounter
 from tests.support.processes import Node
 
-ANSWERS = {"the full answer": "", "`return=minimal`": "Prefer: return=minimal\r\n"}
 _FLOOR_WIDTH = 8
 _THERE_AND_BACK = [json.dumps(json.loads(SNEAK) | {"to": place}).encode() for place in ("room 1", "main")]
 

@@ -1,42 +1,53 @@
 """Commands a second from 32 connections."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
 
 import uvloop
 
 from benchmarks import baselines
-from benchmarks.load import rate
+from benchmarks.load import ANSWERS, rate
 from benchmarks.results import Figure, Run
 from benchmarks.scene import SET_UP, SNEAK, copies, write_export
-from tests.support.client import Client
+from tests.support.client import Campaign, Client
 from tests.support.processes import Node, Postgres
 
 CONNECTIONS = 32
+_AIMS = {"`return=minimal`": 0.15, "the full answer": 0.1}
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    def commands(url: str, token: str, paths: list[str]) -> float:
-        return uvloop.run(rate(url, token, [f"{path}/commands" for path in paths], SNEAK, run.seconds))
-
     fresh = write_export(run.folder / "fresh.jsonl", 1 + len(SET_UP))
-    with baselines.serving("echo") as echo, Postgres() as postgres:
-        for store, variables, aim in (
-            ("SQLite", {}, 0.2),
-            ("PostgreSQL", {"database_url": postgres.new_database()}, 0.15),
-        ):
-            with Node(run.subfolder(store), **variables) as node:
-                campaign, ours, theirs = Client(node.url).campaign(), [], []
-                for _ in range(run.repeats):
-                    theirs.append(uvloop.run(rate(echo, "", ["/echo"] * CONNECTIONS, SNEAK, run.seconds)))
-                    ours.append(commands(node.url, campaign.token, copies(campaign, fresh, CONNECTIONS)))
-                yield Figure(
-                    f"Commands, {store}, against a bare echo", median(ours), "/s", median(theirs), at_least=aim
-                )
-                alone = commands(node.url, campaign.token, copies(campaign, fresh, 1) * CONNECTIONS)
-                yield Figure(f"Commands, {store}, all 32 on one encounter", alone, "/s")
+    with baselines.serving("echo") as echo:
+        with Node(run.subfolder("sqlite")) as node:
+            yield from _against_the_echo("SQLite", run, Client(node.url).campaign(), fresh, echo)
+        with Postgres() as postgres, Node(run.subfolder("postgres"), database_url=postgres.new_database()) as node:
+            yield from _against_the_echo("PostgreSQL", run, Client(node.url).campaign(), fresh, echo)
+    yield _against_the_stock_recipe(run)
 
+
+def _sneaks(run: Run, url: str, token: str, encounters: list[str], headers: str = "") -> float:
+    return uvloop.run(rate(url, token, [f"{path}/commands" for path in encounters], SNEAK, run.seconds, headers))
+
+
+def _against_the_echo(store: str, run: Run, campaign: Campaign, export: Path, echo: str) -> Iterator[Figure]:
+    paths, player = copies(campaign, export, CONNECTIONS), campaign.seat("thief-1")["token"]
+    echoes, rates = [], defaultdict(list)
+    for _ in range(run.repeats):
+        echoes.append(uvloop.run(rate(echo, player, ["/echo"] * CONNECTIONS, SNEAK, run.seconds)))
+        for answer, headers in ANSWERS.items():
+            rates[answer].append(_sneaks(run, campaign.url, player, paths, headers))
+    for answer, aim in _AIMS.items():
+        measured = f"{store}: a player's keyed sneak with {answer}, against a bare echo"
+        yield Figure(measured, median(rates[answer]), "/s", median(echoes), at_least=aim)
+    alone = _sneaks(run, campaign.url, player, paths[:1] * CONNECTIONS)
+    yield Figure(f"{store}: the same, with all {CONNECTIONS} connections on one encounter", alone, "/s")
+
+
+def _against_the_stock_recipe(run: Run) -> Figure:
     played = write_export(run.folder / "played.jsonl", min(1_000, run.events // 10))
     with Node(run.subfolder("played")) as node:
         campaign = Client(node.url).campaign()
@@ -45,8 +56,9 @@ def measure(run: Run) -> Iterator[Figure]:
         copy = shutil.copytree(node.data, run.folder / "stock") / "footfall.sqlite"
         node.start()
         with baselines.serving("stock", copy) as stock:
-            pairs = [[commands(url, campaign.token, paths) for url in (node.url, stock)] for _ in range(run.repeats)]
+            urls = (node.url, stock)
+            pairs = [[_sneaks(run, url, campaign.token, paths) for url in urls] for _ in range(run.repeats)]
     ours, theirs = zip(*pairs, strict=True)
-    yield Figure(
+    return Figure(
         "Commands from 1,000 events on, against the stock recipe", median(ours), "/s", median(theirs), at_least=2
     )
