@@ -9,6 +9,8 @@ from tests.browser.screen import DESK, Screen
 from tests.support.client import Client
 from tests.support.processes import Missing, Node
 
+# The headless shell is the same engine, without the browser's own window to build for every screen.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -21,9 +23,9 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not path:
-        raise Missing("Chromium (Debian: apt install chromium), or name it in CHROMIUM")
+        raise Missing("Chromium (Debian: apt install chromium-headless-shell), or name it in CHROMIUM")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
