@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint lint-pages wheel bench
+.PHONY: run test lint lint-pages clients wheel bench
 
 run: .venv/run
 	$(BIN)/footfall serve $(ARGS)
@@ -21,9 +21,12 @@ lint: .venv/dev lint-pages
 lint-pages: .venv/dev node_modules/.installed
 	@mkdir -p build
 	$(BIN)/python -m tests.pages.openapi > build/openapi.json
-	npx openapi-typescript build/openapi.json --output build/openapi.d.ts --default-non-nullable=false
+	npx openapi-typescript build/openapi.json --output build/openapi.d.ts
 	npx biome ci --error-on-warnings
 	npx tsc
+
+clients: .venv/dev node_modules/.installed build/generator/.installed
+	$(BIN)/pytest tests/clients/generated.py $(ARGS)
 
 wheel: .venv/dev
 	$(BIN)/python -m build --wheel
@@ -33,6 +36,12 @@ bench: .venv/dev
 
 node_modules/.installed: package.json
 	npm install --silent --no-audit --no-fund --ignore-scripts
+	@touch $@
+
+# The generator needs an older typer than constraints.txt names, so it has an environment of its own.
+build/generator/.installed: tests/clients/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
 
 $(BIN)/python:

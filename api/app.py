@@ -8,7 +8,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from api import openapi
+from api import openapi, reference
 from api.metrics import Metrics
 from api.pages import serve_pages
 from api.problems import handle_problems
@@ -48,9 +48,9 @@ def create_app(
     app = FastAPI(
         title="Footfall",
         version=version("footfall"),
-        description="An event-sourced encounter service for stealth in tabletop games.",
+        generate_unique_id_function=lambda route: route.name,  # A generated client names its functions by these.
         lifespan=lifespan,
-        docs_url=None,  # Both of these pages load scripts from the internet.
+        docs_url=None,  # Both of these pages load scripts from the internet, unlike api/reference.py.
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
@@ -73,6 +73,7 @@ def create_app(
     ):
         app.include_router(routes.router, prefix="/v1")
     app.include_router(operations.router)
+    app.include_router(reference.router)
     serve_pages(app)
     handle_problems(app)
     app.add_middleware(Queueing)

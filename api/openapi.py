@@ -1,33 +1,30 @@
-"""The OpenAPI document, with every command and event of each game typed."""
+"""The OpenAPI document: how a route describes itself, and what all routes have in common."""
 
-from collections.abc import Iterator
-from typing import Any, get_type_hints
+from typing import Any
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
-from pydantic_core import to_jsonable_python
 
-from api import problems
+from api import problems, reference
 from api.bodies import Body
-from domain.audience import Audience
-from domain.encounter.events import OPENED, PUBLISHED, REWINDS
-from domain.encounter.redaction import always_shown
-from domain.games.common.cues import PlayCue
-from domain.games.registry import GAMES
-from domain.rulebook.game import Game, type_of
-from domain.rulebook.seen import Seen
+from api.game_schemas import add_games
+from api.schemas import Schemas, name_in, plain_name, ref, renamed
 from domain.values import Json
-from projections.events import StorytellerEvent, TableEvent, event_view
-from projections.state import Header
-from services.files.scenarios import rehearse, scenarios
 
-_SCHEMAS = "#/components/schemas/"
+_BYTES = "application/octet-stream"
+_FILE = {"type": "string", "format": "binary"}
 _VIEW = {
     "name": "view",
     "in": "query",
     "description": "Answer with what the table sees, in the table's version numbers.",
-    "schema": {"type": "string", "enum": ["table"]},
+    "schema": {"type": "string", "const": "table"},
+}
+_PREFER = {
+    "name": "Prefer",
+    "in": "header",
+    "description": "`return=minimal` leaves `state` out of the answer.",
+    "schema": {"type": "string"},
 }
 _WRITE_HEADERS = [
     {
@@ -45,10 +42,6 @@ _WRITE_HEADERS = [
 ]
 
 
-def ref(name: str) -> Json:
-    return {"$ref": _SCHEMAS + name}
-
-
 def documented(
     answers: Any = None,
     *,
@@ -64,115 +57,69 @@ def documented(
         code: {"model": model} for code, model in ({status: answers} | (also or {})).items() if model
     }
     if downloads:
-        responses[status] = {"content": {media_type: {} for media_type in downloads}}
+        responses[status] = {"content": _downloads(downloads)}
     extra: Json = {"parameters": _WRITE_HEADERS} if writes else {}
     if takes:
         schema = ref(takes if isinstance(takes, str) else takes.__name__)
         extra["requestBody"] = {"required": True, "content": {"application/json": {"schema": schema}}}
     if uploads:
+        # No route reads `Content-Type`, and this is the one type of file that every generator can send.
         extra["requestBody"] = {
             "required": True,
-            "content": {uploads: {"schema": {"type": "string", "format": "binary"}}},
+            "content": {_BYTES: {"schema": _FILE | {"contentMediaType": uploads}}},
         }
     return {"status_code": status, "responses": responses, "openapi_extra": extra}
 
 
-def build(app: FastAPI) -> Json:
-    document = get_openapi(title=app.title, version=app.version, description=app.description, routes=app.routes)
-    schemas = document["components"]["schemas"]
-    for name in ("HTTPValidationError", "ValidationError"):
-        schemas.pop(name, None)
-    shared = [*Body.__subclasses__(), Header, TableEvent, StorytellerEvent, problems.ProblemDetails]
-    schemas |= _link(_definitions({kind.__name__: TypeAdapter(kind) for kind in shared}, "")[1])
-    by_game = [_add_game(schemas, game) for game in GAMES.values()]
-    for name in ("Command", "Event", "State", "Options", "Traits"):
-        schemas[name] = {"anyOf": [parts[name] for parts in by_game]}
-    schemas["Effect"] = {"anyOf": [parts["Effect"] for parts in by_game]}
-    for name in ("TableEvent", "StorytellerEvent", "FeedEntry"):
-        schemas[name]["properties"]["effects"] = {"type": "array", "items": ref("Effect")}
-    schemas["Event"]["anyOf"].append(ref("TableEvent"))
-    schemas["Ruleset"] = {"type": "string", "enum": list(GAMES)}
+def _downloads(media_types: tuple[str, ...]) -> Json:
+    """A generator drops an answer whose type it does not know, unless it may also take that as plain bytes."""
+    content = {media_type: {"schema": {"type": "string"}} for media_type in media_types}
+    is_text = any(media_type.startswith("text/") for media_type in media_types)
+    return content if is_text else content | {_BYTES: {"schema": _FILE}}
 
-    document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    problem = {"description": "Turned down", "content": {problems.MEDIA_TYPE: {"schema": ref("ProblemDetails")}}}
+
+def build(app: FastAPI) -> Json:
+    found = get_openapi(title=app.title, version=app.version, description=reference.INTRODUCTION, routes=app.routes)
+    document: Json = renamed(found, plain_name)
+    schemas = Schemas()
+    for name, schema in document["components"]["schemas"].items():
+        if name not in ("HTTPValidationError", "ValidationError"):
+            schemas.add(plain_name(name), schema)
+    kinds = [*Body.__subclasses__(), problems.ProblemDetails]
+    schemas.define({kind.__name__: TypeAdapter(kind) for kind in kinds}, plain_name)
+    add_games(schemas)
+
     for path, operations in document["paths"].items():
         for operation in operations.values():
-            operation["responses"].pop("422", None)
-            operation["responses"] |= {"4XX": problem, "503": {**problem, "description": "Try again shortly"}}
-            if path.startswith("/v1") or path == "/metrics":
-                operation["security"] = [{"token": []}]
-            if path.startswith("/v1"):
-                operation["parameters"] = [*operation.get("parameters", ()), _VIEW]
-    return document
-
-
-def _definitions(types: dict[str, TypeAdapter[Any]], prefix: str) -> tuple[dict[str, Json], Json]:
-    keyed, top = TypeAdapter.json_schemas(
-        [(name, "validation", adapter) for name, adapter in types.items()], ref_template=f"{_SCHEMAS}{prefix}{{model}}"
-    )
-    return {name: schema for (name, _), schema in keyed.items()}, {prefix + n: s for n, s in top["$defs"].items()}
-
-
-def _link(schema: Any) -> Any:
-    """Point the fields that api/bodies.py marks at the games' own schemas."""
-    if isinstance(schema, list):
-        return [_link(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    return ref(schema["x-schema"]) if "x-schema" in schema else {name: _link(value) for name, value in schema.items()}
-
-
-def _add_game(schemas: Json, game: Game[Any]) -> dict[str, Json]:
-    prefix = game.ruleset.capitalize()
-    types: dict[str, TypeAdapter[Any]] = {
-        "Command": game.command_type,
-        "Options": TypeAdapter(game.options),
-        "Traits": TypeAdapter(game.traits),
-        "View": TypeAdapter(get_type_hints(game.view)["return"]),
-        **game.outcomes,
+            _complete(operation, path, schemas)
+    token = {
+        "type": "http",
+        "scheme": "bearer",
+        "description": "An owner's, storyteller's, player's or screen's token.",
     }
-    refs, definitions = _definitions(types, prefix)
-    schemas |= definitions
-    commands = {type_of(command): command for command in game.commands}
-    mapping = refs["Command"]["discriminator"]["mapping"]
-    for name, command in commands.items():
-        schemas[mapping[name].removeprefix(_SCHEMAS)]["examples"] = [{"type": name, **command.example}]
-    events = dict(_events(game, refs, mapping))
-    for record in (r for scenario in scenarios() if scenario.ruleset == game.ruleset for r in rehearse(scenario)):
-        events[record.event.type].setdefault(
-            "examples", [to_jsonable_python(event_view(record, audience=Audience.STORYTELLER))]
-        )
-    schemas |= {f"{prefix}_{name}": schema for name, schema in events.items()}
-    schemas |= _effects(game, prefix)
-    schemas[f"{prefix}Command"] = refs["Command"]
-    schemas[f"{prefix}Event"] = {"oneOf": [ref(f"{prefix}_{name}") for name in events]}
-    schemas[f"{prefix}State"] = {"allOf": [ref("Header"), refs["View"]]}
-    return {name: refs[name] for name in ("Options", "Traits")} | {
-        n: ref(prefix + n) for n in ("Command", "Event", "State", "Effect")
-    }
+    document["components"] = {"schemas": schemas.for_generators(), "securitySchemes": {"token": token}}
+    return document | reference.chapters(document)
 
 
-def _effects(game: Game[Any], prefix: str) -> Json:
-    """Only the fields that every audience gets are required."""
-    schemas = {}
-    for name, effect in game.effects.items():
-        schema = effect.model_json_schema()
-        properties = {"type": {"type": "string", "const": name}, **schema["properties"]}
-        required = ["type", *(schema["properties"] if effect.seen is Seen.STORYTELLER else always_shown(effect))]
-        schemas[f"{prefix}_{name}_effect"] = schema | {"properties": properties, "required": required}
-    mapping = {name: f"{_SCHEMAS}{prefix}_{name}_effect" for name in game.effects}
-    one_of = {"oneOf": [ref(name) for name in schemas], "discriminator": {"propertyName": "type", "mapping": mapping}}
-    return schemas | {f"{prefix}Effect": one_of}
+def _complete(operation: Json, path: str, schemas: Schemas) -> None:
+    responses, parameters = operation["responses"], operation.setdefault("parameters", [])
+    answer = responses.get("200", {}).get("content", {}).get("application/json", {}).get("schema", {})
+    if "$ref" in answer and "state" in schemas[name_in(answer)].get("properties", ()):
+        parameters.append(_PREFER)
+    for parameter in parameters:
+        parameter["schema"] = _never_null(parameter["schema"])
+    if path.startswith("/v1") and all(parameter["name"] != "view" for parameter in parameters):
+        parameters.append(_VIEW)
+    if path.startswith("/v1") or path == "/metrics":
+        operation["security"] = [{"token": []}]
+    operation["summary"] = operation["summary"].capitalize()
+    problem = {problems.MEDIA_TYPE: {"schema": ref("ProblemDetails")}}
+    responses.pop("422", None)
+    responses["4XX"] = {"description": "Turned down", "content": problem}
+    responses["503"] = {"description": "Try again shortly", "content": problem}
 
 
-def _events(game: Game[Any], refs: dict[str, Json], mapping: dict[str, str]) -> Iterator[tuple[str, Json]]:
-    def event(name: str, **properties: Json) -> tuple[str, Json]:
-        return name, {"allOf": [ref("StorytellerEvent")], "properties": {"type": {"const": name}, **properties}}
-
-    yield event(OPENED, outcome={"properties": {"name": {"type": "string"}, "ruleset": {"const": game.ruleset}}})
-    yield event(PUBLISHED)
-    for name in REWINDS:
-        yield event(name, outcome={"properties": {"versions": {"type": "array", "items": {"type": "integer"}}}})
-    for name in game.outcomes:
-        writers = [c for c in game.commands if name in (c.records, *c.also_records) or issubclass(c, PlayCue)]
-        yield event(name, command={"anyOf": [{"$ref": mapping[type_of(c)]} for c in writers]}, outcome=refs[name])
+def _never_null(schema: Json) -> Json:
+    """A query or a header has no way to say null: the parameter is left out."""
+    kinds = [kind for kind in schema.get("anyOf", ()) if kind != {"type": "null"}]
+    return kinds[0] if len(kinds) == 1 else schema

@@ -1,39 +1,121 @@
-"""A bot that plays a short scene and prints what the table saw. Give it the server's address and the owner's token:
+"""A bot that follows a campaign, and calls out what matters in it. It needs only the standard library.
 
 FOOTFALL_TOKEN=... python examples/bot.py http://127.0.0.1:8000
+
+With a token of one campaign, such as a shared screen's, it follows that campaign until you stop it. With the owner's,
+it plays a short scene in a new campaign, and follows that to its end.
 """
 
 import json
 import os
 import sys
+import time
+from collections.abc import Iterable, Iterator
+from http.client import HTTPException
 from typing import Any
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 from uuid import uuid4
 
+Json = dict[str, Any]
+API, SIGNED = sys.argv[1].rstrip("/") + "/v1", {"Authorization": f"Bearer {os.environ['FOOTFALL_TOKEN']}"}
+SILENCE = 25  # Seconds. The server sends something every 10.
 
-def call(path: str, token: str, body: object = None) -> Any:
+
+def call(path: str, body: Json | None = None) -> Any:
     # With a key, a write that is sent again after a time-out still counts once.
-    headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": str(uuid4())}
-    data = None if body is None else json.dumps(body).encode()
-    with urlopen(Request(f"{sys.argv[1]}/v1{path}", data, headers)) as answer:
+    headers = SIGNED | {"Idempotency-Key": str(uuid4()), "Prefer": "return=minimal"}
+    with urlopen(Request(API + path, None if body is None else json.dumps(body).encode(), headers)) as answer:
         return json.load(answer)
 
 
-campaign = call("/campaigns", os.environ["FOOTFALL_TOKEN"], {"name": "Bot night", "ruleset": "exalted3"})
-token = campaign["token"]
-encounter = "/encounters/" + call(f"/campaigns/{campaign['id']}/encounters", token, {"name": "The gate"})["id"]
+def follow(campaign: str, after: int) -> Iterator[Json]:
+    """Each event past a cursor, once and in order, across lost connections. Only what players may know is asked for."""
+    while True:
+        request = Request(f"{API}/campaigns/{campaign}/stream?view=table&after={after}", headers=SIGNED)
+        try:
+            with urlopen(request, timeout=SILENCE) as stream:
+                for event in events_in(stream):
+                    after = event["cursor"]
+                    yield event
+        except HTTPError as error:
+            if error.code < 500 and error.code != 429:
+                raise
+        except (OSError, HTTPException):
+            pass
+        time.sleep(1)
 
-for character in (
-    {"name": "Kira", "side": "party", "traits": {"stealth_pool": 8}},
-    {"name": "Guard", "traits": {"awareness_pool": 4}},
-    {"name": "Assassin", "secret": True},
-):
-    call(f"{encounter}/commands", token, {"type": "add_character", **character})
 
-hide = {"type": "hide", "actor": "kira", "rolls": {"kira.stealth": {"stunt": 1}}}
-print(f"Kira's chance: {call(f'{encounter}/preview', token, hide)['chance']:.0%}")
-event = call(f"{encounter}/commands", token, hide)["event"]
-call(f"{encounter}/undo", token, {"event": event["version"]})
+def events_in(stream: Iterable[bytes]) -> Iterator[Json]:
+    """A blank line ends each server-sent message. Those with an `id` are the campaign's events."""
+    fields: dict[bytes, bytes] = {}
+    for line in stream:
+        if line != b"\n":
+            name, _, fields[name] = line.partition(b":")
+            continue
+        if b"id" in fields:
+            yield json.loads(fields[b"data"])
+        fields = {}
 
-for event in call(f"{encounter}/events?view=table", token)["events"]:
-    print(event["version"], event["summary"])
+
+def calls_for(event: Json) -> Iterator[str]:
+    """From the effects, so that it reads no sentence and compares no states. It passes over those it does not know."""
+    names = event["names"]
+    if event["type"] in ("undone", "redone"):  # These have no effects.
+        yield event["summary"]
+    for effect in event["effects"]:
+        match effect:
+            case {"type": "spotted", "actor": hider, "by": observer}:
+                yield f"{names[observer]} has spotted {names[hider]}!"
+            case {"type": "moved", "actor": actor, "now": place}:
+                yield f"{names[actor]} is now at: {place}"
+            case {"type": "moved", "actor": actor}:
+                yield f"{names[actor]} is out of sight."
+            case {"type": "alertness_changed", "now": alertness}:
+                yield f"Alertness is {alertness}."
+            case {"type": "turn_began", "actor": actor}:
+                yield f"Your turn, {names[actor]}."
+            case {"type": "encounter_ended"}:
+                yield "That is the end."
+
+
+def announce(event: Json) -> None:
+    for line in calls_for(event):
+        print(f"[{event['encounter_name']}] {line}", flush=True)
+
+
+def play_a_scene() -> str:
+    campaign = call("/campaigns", {"name": "Bot night", "ruleset": "exalted3"})["id"]
+    encounter = "/encounters/" + call(f"/campaigns/{campaign}/encounters", {"name": "The gate"})["id"]
+
+    def play(**command: object) -> None:
+        call(f"{encounter}/commands", command)
+
+    play(type="add_character", name="Kira", side="party", traits={"stealth_pool": 8})
+    play(type="add_character", name="Guard", traits={"awareness_pool": 4})
+    play(type="add_character", name="Assassin", secret=True, place="roof")
+    odds = call(f"{encounter}/preview", {"type": "hide", "actor": "kira", "rolls": {"kira.stealth": {"stunt": 1}}})
+    print(f"Kira's chance: {odds['chance']:.0%}")
+    play(type="hide", actor="kira", rolls={"kira.stealth": {"total": 4}, "guard.awareness": {"total": 1}})
+    play(type="move", actor="assassin", to="yard")
+    play(type="sneak", actor="kira", to="hall", rolls={"kira.stealth": {"total": 0}, "guard.awareness": {"total": 3}})
+    play(type="end_encounter")
+    return str(campaign)
+
+
+def main() -> None:
+    if campaign := call("/session")["campaign"]:
+        latest = call(f"/campaigns/{campaign}/events?view=table&before={2**63 - 1}&limit=1")["cursor"]
+        print("Following.", flush=True)
+        for event in follow(campaign, after=latest):
+            announce(event)
+    for event in follow(play_a_scene(), after=0):
+        announce(event)
+        if event["type"] == "encounter_ended":
+            return
+
+
+try:
+    main()
+except HTTPError as error:
+    sys.exit(json.load(error)["detail"])

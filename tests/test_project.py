@@ -10,7 +10,7 @@ import yaml
 
 from tests.support.client import Client
 from tests.support.examples import ROOT, run_example
-from tests.support.processes import OWNER
+from tests.support.processes import OWNER, environment
 
 
 def test_the_readmes_example(start):
@@ -26,10 +26,30 @@ def test_the_readmes_example(start):
     )
 
 
-def test_the_example_bot(start):
-    lines = run_example("bot.py", start().url, token=OWNER).splitlines()
-    assert (lines[0], len(lines)) == ("Kira's chance: 92%", 6)
-    assert lines[-1] == f"5 Undone: {lines[-2][2:]}"
+def test_the_example_bot_plays_a_scene_and_calls_out_only_what_the_table_saw(start):
+    assert run_example("bot.py", start().url, token=OWNER).splitlines() == [
+        "Kira's chance: 92%",
+        "[The gate] Guard has spotted Kira!",
+        "[The gate] Kira is now at: hall",
+        "[The gate] That is the end.",
+    ]
+
+
+def test_the_example_bot_follows_a_campaign_from_now_on_and_across_a_restart(start):
+    node = start()
+    gate = Client(node.url).campaign().gate()
+    gate.play(type="move", actor="kira", to="lane")
+    command = [sys.executable, ROOT / "examples/bot.py", node.url]
+    with subprocess.Popen(command, env=environment(token=gate.token), stdout=subprocess.PIPE, text=True) as bot:
+        try:
+            assert bot.stdout.readline() == "Following.\n"
+            for place in ("yard", "hall"):
+                gate.play(type="move", actor="kira", to=place)
+                assert bot.stdout.readline().endswith(f"] Kira is now at: {place}\n")
+                if place == "yard":
+                    node.restart()
+        finally:
+            bot.kill()
 
 
 def test_the_example_consumer_resumes_and_follows_undos(start, tmp_path):

@@ -11,7 +11,7 @@ type PlannedRoll = Schemas["PlannedRoll"];
 type MapLink = ExaltedState["map"]["links"][number];
 type Cue = Omit<NonNullable<ExaltedState["cues"]>[string], "when"> & { when: Values };
 type Roll = Schemas["Roll"];
-type Entry = Schemas["TableEvent"] & Partial<Schemas["StorytellerEvent"]>;
+type Entry = Schemas["Event"];
 
 /** A command as the pages build it from a schema, in any game. */
 type Command = { type: string; actor?: string; actors?: string[]; rolls?: Record<string, Values> } & Values;
@@ -26,7 +26,9 @@ type AloranState = Omit<Schemas["SelnaloraState"], "characters"> & { characters:
 
 /** What both games have is what code outside games/ may read. */
 type Character = Pick<Exalted, Exclude<keyof Exalted & keyof Aloran, "offers">> & { offers?: Offer[] };
-type State = Pick<ExaltedState, Exclude<keyof ExaltedState & keyof AloranState, "characters" | "offers" | "cues">> & {
+type ByGame = "ruleset" | "characters" | "offers" | "cues";
+type State = Pick<ExaltedState, Exclude<keyof ExaltedState & keyof AloranState, ByGame>> & {
+  ruleset: string;
   offers?: Offer[];
   cues?: Record<string, Cue>;
   characters: Record<string, Character>;

@@ -6,6 +6,7 @@ from random import Random
 
 import jsonschema_rs
 import pytest
+from pydantic.alias_generators import to_pascal
 
 from domain.games.registry import GAMES
 from domain.rulebook.game import type_of
@@ -29,7 +30,8 @@ def test_every_command_and_event_has_a_valid_example_and_what_is_played_fits_its
         assert type(game.command_type.validate_python(example)) is command
 
     for name in (*game.outcomes, "encounter_opened", "undone", "redone"):
-        validator(document, f"{prefix}_{name}").validate(schemas[f"{prefix}_{name}"]["examples"][0])
+        event = f"{prefix}{to_pascal(name)}Event"
+        validator(document, event).validate(schemas[event]["examples"][0])
 
     campaign = owner.campaign(ruleset)
     demo = next(
@@ -39,12 +41,27 @@ def test_every_command_and_event_has_a_valid_example_and_what_is_played_fits_its
     )
     encounter = played_encounter(campaign, Random(0), 150)
     events, states = validator(document, f"{prefix}Event"), validator(document, f"{prefix}State")
+    any_event = validator(document, "Event")
+    for event in encounter.events(view="table"):
+        any_event.validate(event)
     for event in encounter.events() + owner.get(f"/campaigns/{demo}/events", limit=1000)["events"]:
         events.validate(event)
+        any_event.validate(event)
     assert not events.is_valid(event | {"type": "hide_attempted", "outcome": {}})
     for at in range(1, encounter.get(view="table")["version"], 5):
         states.validate(encounter.get(at=at))
         states.validate(encounter.get(at=at, view="table"))
+
+
+def test_the_document_has_the_shape_that_generators_need(owner):
+    """A quick stand-in for `make clients`, which runs them."""
+    document = owner.but(path="", token=None).get("/openapi.json")
+    routes = [route["operationId"] for routes in document["paths"].values() for route in routes.values()]
+    assert len(set(routes)) == len(routes), "Two routes' functions have one name"
+    for name, schema in document["components"]["schemas"].items():
+        assert schema["title"] == name
+        assert name.isalnum()
+        assert all(field in schema["required"] for field, of in schema.get("properties", {}).items() if "default" in of)
 
 
 @pytest.mark.parametrize("ruleset", GAMES)

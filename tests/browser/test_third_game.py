@@ -33,4 +33,4 @@ def test_a_third_game_needs_only_its_package_and_the_registry(tmp_path, monkeypa
         assert encounter.get("/stealth", view="table")["characters"] == {"kira": {"hiding": True, "stealth": 0}}
         encounter.undo()
         assert campaign.imported(encounter.export()).get()["characters"]["kira"]["actions"] == ["snuff", "move"]
-        assert "Candle_candle_snuffed" in owner.but(path="").get("/openapi.json")["components"]["schemas"]
+        assert "CandleCandleSnuffedEvent" in owner.but(path="").get("/openapi.json")["components"]["schemas"]

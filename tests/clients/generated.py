@@ -1,0 +1,100 @@
+"""Generates both clients with their default settings, and plays with them. `make clients` runs this, and CI does."""
+
+import json
+import shutil
+import subprocess
+from random import Random
+
+import pytest
+
+from domain.games.registry import GAMES
+from tests.support.client import Client, played_encounter
+from tests.support.examples import ROOT
+from tests.support.processes import OWNER, Node, environment
+
+GENERATOR, NODE_TOOLS = ROOT / "build/generator/bin", ROOT / "node_modules/.bin"
+OPENING = ["Kira's chance: 92%", "Kira hides, unseen by Guard."]
+
+
+def run(folder, *command):
+    variables = environment(token=OWNER)
+    variables |= {"PATH": f"{GENERATOR}:{NODE_TOOLS}:{variables['PATH']}", "PYTHONPATH": "footfall-client"}
+    result = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True, timeout=300)
+    assert result.returncode == 0, (result.stdout + result.stderr)[-6000:]
+    return result.stdout.splitlines()
+
+
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    with Node(tmp_path_factory.mktemp("node"), "--demo") as node:
+        yield node
+
+
+@pytest.fixture(scope="module")
+def document(node):
+    return Client(node.url, path="/openapi.json").get()
+
+
+@pytest.fixture(scope="module")
+def generated(node, tmp_path_factory):
+    """The Python generator warns of whatever it leaves out."""
+    folder = tmp_path_factory.mktemp("python")
+    run(folder, "openapi-python-client", "generate", "--url", f"{node.url}/openapi.json", "--fail-on-warning")
+    return folder
+
+
+def test_the_python_client_has_every_route_and_all_of_it_imports(generated, document):
+    script = """
+import importlib, pkgutil, footfall_client
+for module in pkgutil.walk_packages(footfall_client.__path__, "footfall_client."):
+    if hasattr(importlib.import_module(module.name), "sync_detailed"):
+        print(module.name.rpartition(".")[2])
+"""
+    routes = [route["operationId"] for routes in document["paths"].values() for route in routes.values()]
+    assert sorted(run(generated, "python", "-c", script)) == sorted(routes)
+
+
+def test_the_python_client_plays_a_scene(generated, node):
+    lines = run(generated, "python", ROOT / "examples/clients/scene.py", node.url)
+    assert lines == [*OPENING, "Her Stealth: 4", "guard spotted kira"]
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_the_python_client_reads_what_is_played_and_loses_nothing(generated, node, document, ruleset):
+    owner, schemas, prefix = Client(node.url), document["components"]["schemas"], ruleset.capitalize()
+    encounter = played_encounter(owner.campaign(ruleset), Random(0), 150)
+    campaigns = [f"/campaigns/{c['id']}" for c in owner.get("/campaigns")["campaigns"] if c["ruleset"] == ruleset]
+
+    def members(union):
+        return {type: to.rpartition("/")[2] for type, to in schemas[union]["discriminator"]["mapping"].items()}
+
+    samples = [(name, schemas[name]["examples"][0]) for name in members(f"{prefix}Command").values()]
+    samples += [("Reports", owner.get(f"{campaign}/analytics")) for campaign in campaigns]
+    for view in ({}, {"view": "table"}):
+        samples += [("FeedPage", owner.get(f"{campaign}/events", limit=1000, **view)) for campaign in campaigns]
+        versions = range(1, encounter.get(**view)["version"], 5)
+        samples += [(f"{prefix}State", encounter.get(at=at, offers="true", **view)) for at in versions]
+    samples += [(members(f"{prefix}Event")[event["type"]], event) for event in encounter.events()]
+    (generated / "samples.json").write_text(json.dumps(samples))
+    script = """
+import json, footfall_client.models as models
+for name, sample in json.load(open("samples.json")):
+    print(json.dumps(getattr(models, name).from_dict(sample).to_dict()))
+"""
+    for (name, sample), line in zip(samples, run(generated, "python", "-c", script), strict=True):
+        assert json.loads(line) == sample, name
+
+
+def test_the_typescript_client_compiles_strictly_and_plays_a_scene(node, tmp_path):
+    shutil.copy(ROOT / "examples/clients/scene.mts", tmp_path)
+    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
+    run(tmp_path, "openapi-typescript", f"{node.url}/openapi.json", "--output", "footfall.d.ts")
+    run(tmp_path, "tsc", "--strict", "--module", "nodenext", "--types", "node", "scene.mts")
+    lines = run(tmp_path, "node", "scene.mjs", node.url)
+    assert lines == [
+        *OPENING,
+        "Her Stealth: 4. Holds: 0",
+        "guard spotted kira",
+        "Success: false",
+        "Scene 1, Alertness 3",
+    ]
