@@ -54,7 +54,7 @@ class _TooMuch(Exception):
 
 @lru_cache(maxsize=256)
 def scores(die: Die) -> tuple[int, ...]:
-    return tuple(die.score([face]) for face in range(1, die.sides + 1))
+    return tuple(die.score([face]) for face in range(1, die.sides + 1) if face not in die.reroll)
 
 
 @lru_cache(maxsize=256)
@@ -71,7 +71,7 @@ def _distribution(spread: Spread) -> dict[int, float]:
         return {_BOTCH if spread.botched else finish(0, spread.steps, spread.floored): 1.0}
     faces = scores(spread.die)
     rolls = len(faces) ** spread.dice
-    without_ones = _ways(spread.dice, faces[1:]) if spread.botch_fails else {}
+    without_ones = _ways(spread.dice, faces if 1 in spread.die.reroll else faces[1:]) if spread.botch_fails else {}
     totals: dict[int, float] = defaultdict(float)
     for score, ways in _ways(spread.dice, faces).items():
         total = finish(score, spread.steps, spread.floored)
@@ -80,6 +80,13 @@ def _distribution(spread: Spread) -> dict[int, float]:
         if botches:
             totals[_BOTCH] += botches / rolls
     return dict(totals)
+
+
+def expected_total(spread: Spread) -> float | None:
+    try:
+        return sum(total * p for total, p in _distribution(spread).items())
+    except _TooMuch:
+        return None
 
 
 def _added(first: dict[int, float], second: dict[int, float]) -> dict[int, float]:

@@ -1,5 +1,7 @@
-"""Players' actions that wait."""
+"""Actions that wait: for approval, for dice, or for the seats that were asked."""
 
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -13,10 +15,14 @@ from api.callers import InEncounter, RunningEncounter, services_of, write_to
 from api.openapi import documented
 from domain.audience import Audience
 from domain.dice.pools import PlannedRoll
+from domain.encounter.asking import Question, still_awaited
 from domain.encounter.decide import WaitsFor
 from domain.encounter.proposals import Missing, Proposed, Settled
+from domain.rulebook.play import RollOptions
+from projections.forecast import Forecast, forecast
 from services.commands.attempts import Written
 from services.runtime.access import AtEncounter
+from services.runtime.workers import LONG_PATIENCE
 
 router = APIRouter(tags=["approval"], prefix="/encounters/{encounter}/proposals")
 
@@ -29,6 +35,9 @@ class Proposal(TypedDict):
     """`reason` and `missing` say what the storyteller has to put right, and are hers alone.
 
     `rolls` are those that the seat owes. `played_as` is the command, if the storyteller changed it.
+
+    When the storyteller has sent `ask`, `awaited` are the characters yet to be answered for. An asked seat has only its
+    own, with their `rolls`, `statics` and `options`, and the fields that it `may` add to its answer.
     """
 
     id: str
@@ -44,6 +53,10 @@ class Proposal(TypedDict):
     rolls: tuple[PlannedRoll, ...]
     can_withdraw: bool
     played_as: dict[str, Any] | None
+    awaited: list[str]
+    statics: Mapping[str, int]
+    options: Mapping[str, RollOptions]
+    may: tuple[str, ...]
 
 
 class ProposalList(TypedDict):
@@ -55,6 +68,11 @@ class Answer(bodies.Body):
     rolls: dict[str, dict[str, Any]] = Field(
         default_factory=dict, description="As in a command. None, and the server rolls."
     )
+    clash: dict[str, Any] | None = Field(default=None, description="As in an attack, if the seat `may`.")
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True)
 
 
 def played_or_waiting(at: AtEncounter, written: Written) -> Response:
@@ -77,19 +95,42 @@ def _view(proposed: Proposed, ruling: Settled | None, audience: Audience) -> Pro
         rolls=proposed.rolls,
         can_withdraw=ruling is None and not proposed.binding,
         played_as=ruling.played_as if ruling else None,
+        awaited=[] if ruling else still_awaited(proposed.asked.values()),
+        statics={},
+        options={},
+        may=(),
     )
+
+
+def _asked_view(proposed: Proposed, ruling: Settled | None, question: Question) -> Proposal:
+    """That it has gone back to the storyteller would tell something of why."""
+    whole = _view(proposed, ruling, Audience.TABLE)
+    return {
+        **whole,
+        "command": question.command,
+        "waits_for": "answers",
+        "rolls": question.rolls,
+        "can_withdraw": False,
+        "awaited": [id for id in whole["awaited"] if id in question.characters],
+        "statics": question.statics,
+        "options": question.options,
+        "may": question.may,
+    }
+
+
+def _shown_to(at: AtEncounter, proposed: Proposed, ruling: Settled | None) -> Proposal | None:
+    audience, seat = at.caller.audience, at.caller.seat
+    if audience is Audience.STORYTELLER or (proposed.by == seat and not proposed.asked):
+        return _view(proposed, ruling, audience)
+    return _asked_view(proposed, ruling, proposed.asked[seat]) if seat in proposed.asked else None
 
 
 @router.get("", **documented(ProposalList))
 async def list_proposals(at: InEncounter, request: Request) -> Response:
-    """What waits, and the latest verdicts. A player sees only their own."""
-    queue, audience = (await services_of(request).approvals.get(at.id)).queue, at.caller.audience
+    """What waits, and the latest verdicts. A player sees only their own, and what they are asked."""
+    queue = (await services_of(request).approvals.get(at.id)).queue
     everyones = [*((proposed, None) for proposed in queue.waiting.values()), *queue.settled]
-    shown = [
-        _view(proposed, ruling, audience)
-        for proposed, ruling in everyones
-        if audience is Audience.STORYTELLER or proposed.by == at.caller.seat
-    ]
+    shown = [each for proposed, ruling in everyones if (each := _shown_to(at, proposed, ruling))]
     waiting, settled = [p for p in shown if p["status"] == "waiting"], [p for p in shown if p["status"] != "waiting"]
     return answer({"waiting": waiting, "settled": settled})
 
@@ -107,8 +148,16 @@ async def answer_with_dice(at: InEncounter, proposal: str, request: Request) -> 
     """Give the rolls that this seat owes. 202 if the action still waits."""
     body = await bodies.read(request, Answer)
     return played_or_waiting(
-        at, await services_of(request).approvals.answer(write_to(at, request), proposal, body.rolls)
+        at, await services_of(request).approvals.answer(write_to(at, request), proposal, body.given)
     )
+
+
+@router.post("/{proposal}/preview", **documented(Forecast, takes=Answer))
+async def preview_answer(at: InEncounter, proposal: str, request: Request) -> Response:
+    """An asked seat's own pools, static values and costs, with the answer that it has in mind. It stores nothing."""
+    services, body = services_of(request), await bodies.read(request, Answer)
+    ahead = await services.approvals.preview(at, proposal, body.given)
+    return answer(await services.workers.reader.run(partial(forecast, ahead), LONG_PATIENCE))
 
 
 @router.post("/{proposal}/decline", **documented(status=204, takes=bodies.Declining, writes=True))

@@ -40,6 +40,7 @@ class Die(NamedTuple):
     sides: int
     success_on: int | None = None
     double_on: int | None = None
+    reroll: tuple[int, ...] = ()  # Faces that are rolled again until they stop, and so never come up.
 
     def score(self, faces: Sequence[int]) -> int:
         if self.success_on is None:
@@ -62,6 +63,7 @@ class PlannedRoll(TypedDict):
     sides: int
     success_on: NotRequired[int]
     double_on: NotRequired[int]
+    reroll: NotRequired[list[int]]
 
 
 class Roll(PlannedRoll):
@@ -92,7 +94,7 @@ def purpose_of(roll: PlannedRoll) -> str:
 
 
 def die_of(roll: PlannedRoll) -> Die:
-    return Die(roll["sides"], roll.get("success_on"), roll.get("double_on"))
+    return Die(roll["sides"], roll.get("success_on"), roll.get("double_on"), tuple(roll.get("reroll", ())))
 
 
 def highest_total(roll: PlannedRoll) -> int:
@@ -144,10 +146,12 @@ class Pool:
         on_total = self.ruled if entered_total else [*self.own, *self.ruled]
         modifiers: list[Modifier] = [{"label": label, "amount": n, "to": "pool"} for label, n in self.dice if n]
         modifiers += [{"label": label, "amount": n, "to": "total"} for label, n in on_total if n]
-        sides, success_on, double_on = self.die
+        sides, success_on, double_on, reroll = self.die
         plan = PlannedRoll(key=self.key, pool=self.size, base=self.base, modifiers=modifiers, sides=sides)
         if success_on:
             plan["success_on"] = success_on
         if double_on:
             plan["double_on"] = double_on
+        if reroll:
+            plan["reroll"] = list(reroll)
         return plan

@@ -8,19 +8,19 @@ from typing import cast
 
 from domain import limits
 from domain.dice.contest import Contest
-from domain.dice.pools import PlannedRoll, Pool, Roll, finish
+from domain.dice.pools import PlannedRoll, Pool, Roll, RollInput, finish
 from domain.errors import Malformed, MissingTrait
 from domain.values import counted
 
 
-def server_faces(seed: bytes, draw: str, number: int, sides: int, dice: int) -> list[int]:
+def server_faces(seed: bytes, draw: str, number: int, sides: int, dice: int, reroll: Container[int] = ()) -> list[int]:
     """The same draw always gives the same faces, and a larger pool starts with a smaller one's."""
     faces: list[int] = []
     unbiased = 256 - 256 % sides
     blocks = count()
     while len(faces) < dice:
         block = blake2b(f"{draw}/{number}/{next(blocks)}".encode(), key=seed, digest_size=8).digest()
-        faces += [byte % sides + 1 for byte in block if byte < unbiased]
+        faces += [byte % sides + 1 for byte in block if byte < unbiased and byte % sides + 1 not in reroll]
     return faces[:dice]
 
 
@@ -65,9 +65,10 @@ class Roller:
         return [self._roll(pool) for pool in pools]
 
     def entered_total(self, pool: Pool) -> int | None:
-        if not pool.given.entered and pool.key in self.kept:
-            return self.kept[pool.key].total
-        return pool.given.total
+        return self.total_for(pool.key, pool.given)
+
+    def total_for(self, key: str, given: RollInput) -> int | None:
+        return self.kept[key].total if not given.entered and key in self.kept else given.total
 
     def check(self, pool: Pool) -> int:
         """The number of dice to roll, or a refusal."""
@@ -81,6 +82,8 @@ class Roller:
             raise Malformed("too_many_dice", detail, roll=pool.key)
         if highest > pool.die.sides:
             raise WrongFaces(pool, f"`{pool.key}` is rolled on d{pool.die.sides}s, which cannot show {highest}.")
+        if again := [face for face in pool.given.faces or () if face in pool.die.reroll]:
+            raise WrongFaces(pool, f"In `{pool.key}` a {again[0]} is rolled again. Enter the dice as they ended.")
         return size
 
     def _roll(self, pool: Pool) -> Roll:
@@ -96,7 +99,7 @@ class Roller:
             dice = self._dice_to_fit(pool, size, kept)
             faces, typed = list(dice.faces[:size]), min(dice.real, size)
             if len(faces) < size:
-                faces += server_faces(self.seed, draw, number, pool.die.sides, size)[len(faces) :]
+                faces += server_faces(self.seed, draw, number, pool.die.sides, size, pool.die.reroll)[len(faces) :]
             if len(dice.faces) > size:
                 self.spare[pool.key] = Kept(dice.faces, dice.real, sides=pool.die.sides, number=number)
         entered_total = total is not None
@@ -125,7 +128,9 @@ class Roller:
         if (highest := max(kept.faces[: kept.real], default=1)) > sides:
             raise WrongFaces(pool, f"`{pool.key}` is rolled on d{sides}s, which cannot show {highest}.")
         # The server's faces of another kind of die are of no use.
-        return kept if kept.sides in (None, sides) else Kept(kept.faces[: kept.real], kept.real)
+        usable = kept.faces if kept.sides in (None, sides) else kept.faces[: kept.real]
+        standing = [(n, face) for n, face in enumerate(usable) if face not in pool.die.reroll]
+        return Kept(tuple(face for _, face in standing), sum(n < kept.real for n, _ in standing))
 
 
 _NO_DICE = Kept()

@@ -16,7 +16,7 @@ from domain.encounter.records import Record
 from domain.encounter.resolve import Declaration, begin, resolve
 from domain.errors import Problem
 
-WaitsFor = Literal["approval", "storyteller", "dice"]
+WaitsFor = Literal["approval", "storyteller", "dice", "answers"]
 
 
 @dataclass(frozen=True)

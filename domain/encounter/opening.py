@@ -41,6 +41,7 @@ def open_encounter(
         place = make_place(scene, origins.party_at or next(iter(scene.places), DEFAULT_PLACE))
         for member in party:
             _admit(scene, member, member.kept_by_the_party, place=place)
+    scene.settle_in()
     meet(scene, None)
     effects = starting_effects(scene)
     event = Event(

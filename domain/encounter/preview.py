@@ -1,19 +1,23 @@
 """A command played up to its first server die, to show its pools and what it needs."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from domain.audience import Audience
 from domain.dice.contest import Contest
-from domain.dice.pools import Pool, Roll
+from domain.dice.pools import Pool, Roll, split_key
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter
 from domain.encounter.knowledge import knowledge_of
 from domain.encounter.narration import sentences
 from domain.encounter.redaction import redact_effect
 from domain.encounter.resolve import Declaration, begin, carry_out
+from domain.rulebook.command import Command
 from domain.rulebook.effect import Effect, read_effect
+from domain.rulebook.play import Cost, RollOptions
+from domain.rulebook.scene import Scene
 
 
 class _GoesNoFurther(Exception):
@@ -29,6 +33,21 @@ class Preview(Roller):
     contest: Contest | None = None
     notes: list[str] = field(default_factory=list)
     chance_of: str = ""
+    costs: dict[str, Cost] = field(default_factory=dict)
+    options: dict[str, RollOptions] = field(default_factory=dict)
+    statics: dict[str, int] = field(default_factory=dict)
+    command: Command | None = None  # The one that was played, which for a cue is the cue's own.
+    would_ask: Sequence[str] = ()  # The party members whose dice or defense are still open.
+
+    def kept_to(self, characters: Container[str]) -> Self:
+        """Without anyone else's pools and purses."""
+        return replace(
+            self,
+            pools=[pool for pool in self.pools if pool.roller.id in characters],
+            costs={id: cost for id, cost in self.costs.items() if id in characters},
+            options={key: each for key, each in self.options.items() if split_key(key)[0] in characters},
+            statics={key: value for key, value in self.statics.items() if split_key(key)[0] in characters},
+        )
 
     def roll(self, pools: Sequence[Pool], contest: Contest | None) -> list[Roll]:
         self.pools += pools
@@ -64,10 +83,15 @@ def preview(encounter: Encounter, declaration: Declaration) -> Preview:
     scene, dice = encounter.scene_for(audience), Preview(b"", {})
     if audience is Audience.TABLE:
         party = frozenset(member.id for member in scene.party())
-        dice = _TablesPreview(b"", {}, party=party, against_a_foe=command.target_id() not in (None, *party))
+        dice = _TablesPreview(b"", {}, party=party, against_a_foe=not party.issuperset(command.target_ids()))
     command, play = begin(encounter.game, scene, declaration, dice)
     with suppress(_GoesNoFurther):
         carry_out(encounter.game, command, play)
+    dice.costs, dice.options, dice.statics = play.costs, play.options, play.statics
+    if isinstance(dice, _TablesPreview):
+        dice = dice.kept_to(dice.party)
+    else:
+        dice.command, dice.would_ask = command, _would_ask(scene, command, dice)
     expected: list[Effect] = play.expected
     if expected and audience is Audience.TABLE:
         knowledge = knowledge_of(scene)
@@ -75,3 +99,10 @@ def preview(encounter: Encounter, declaration: Declaration) -> Preview:
     dice.notes = sentences(expected, {id: character.name for id, character in play.scene.characters.items()})
     dice.chance_of = (dice.contest and dice.contest.of) or command.chance_of
     return dice
+
+
+def _would_ask(scene: Scene[Any], command: Command, dice: Preview) -> list[str]:
+    keys = [*(pool.key for pool in dice.pools if not pool.given.entered), *dice.statics]
+    rollers = {split_key(key)[0] for key in keys}
+    warned = [c.id for c in scene.party() if c.id in command.actor_ids() or not command.gives_no_warning]
+    return [id for id in warned if id in rollers]

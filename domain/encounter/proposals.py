@@ -1,4 +1,4 @@
-"""Players' actions that wait. They have a stream of their own, beside the encounter's."""
+"""Actions that wait. They have a stream of their own, beside the encounter's."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from domain import limits
 from domain.campaign.aggregate import Entry
 from domain.dice.pools import PlannedRoll
+from domain.encounter.asking import Question
 from domain.encounter.decide import Wait, WaitsFor
 from domain.errors import MissingTrait, NotFound, Refusal
 from domain.values import Json
@@ -41,6 +42,7 @@ class Proposed:
     rolls: tuple[PlannedRoll, ...] = ()
     approved_by: str | None = None
     binding: bool = False  # She has learnt how it goes, so she cannot withdraw it.
+    asked: Mapping[str, Question] = field(default_factory=dict)  # By seat, if it is the storyteller's.
 
     def waiting(self, wait: Wait) -> "Proposed":
         problem = wait.problem
@@ -99,11 +101,14 @@ class Proposals:
             detail = f"A seat may have {limits.PROPOSALS_A_SEAT} actions waiting. Withdraw one first."
         elif self.queue.sent.get(proposed.by, 0) >= limits.PROPOSALS_EVER:
             detail = f"A seat may send {limits.PROPOSALS_EVER:,} actions to wait in one encounter."
-        elif len(to_json(proposed.command)) > limits.PROPOSAL_BYTES:
-            detail = f"An action that waits is at most {limits.PROPOSAL_BYTES >> 10} KiB."
         else:
-            return
+            return check_size(proposed.command)
         raise Refusal("too_many_proposals", detail)
+
+
+def check_size(command: Json) -> None:
+    if len(to_json(command)) > limits.PROPOSAL_BYTES:
+        raise Refusal("too_many_proposals", f"An action that waits is at most {limits.PROPOSAL_BYTES >> 10} KiB.")
 
 
 def project(proposals: Proposals | None, entries: Iterable[Entry]) -> Proposals | None:

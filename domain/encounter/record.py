@@ -126,7 +126,7 @@ def _table_side(
     if cited:
         gone = [id for id, who in cited.event.cast.items() if who.known and id not in play.scene.characters]
         rollers = enumerate(map(roller_of, play.disclosed), len(play.rolls))
-        rolls += [n for n, id in rollers if id in knowledge.characters or id in gone]
+        rolls += [n for n, id in rollers if id in knowledge.acquainted or id in gone]
         if side := _side_of(encounter, cited):
             command["event"] = side.version
     actors = tuple(id for id in whole.actors if id in knowledge.characters)

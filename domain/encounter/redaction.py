@@ -53,6 +53,8 @@ def redact(kind: type, value: Mapping[str, Any], knowledge: Knowledge, about: Ab
     if target := value.get("target"):
         about = About(about.actors, target)
     fields, shown, allowed = _fields_shown(kind), {}, _allowed(knowledge, about)
+    if Seen.PARTY in allowed and not value.get("hidden"):
+        allowed.append(Seen.UNLESS_HIDDEN)
     for name, held in value.items():
         field = fields.get(name)
         if field is None or field.seen not in allowed:
@@ -131,7 +133,21 @@ def _cut_for(hint: Any) -> _Cut | None:
         cut_key, cut_value = map(_cut_for, arguments)
         return _each_entry(cut_key, cut_value) if cut_key or cut_value else None
     has_fields = isinstance(hint, type) and (is_dataclass(hint) or is_typeddict(hint) or issubclass(hint, BaseModel))
-    return _each_field(hint) if has_fields and _fields_shown(hint) else None
+    if not has_fields:
+        return None
+    return _each_field(hint) if _fields_shown(hint) else _lists_of_characters(hint)
+
+
+def _lists_of_characters(kind: type) -> _Cut | None:
+    """Part of a command that is shown whole still leaves out those whom the table does not know."""
+    lists = [name for name, hint in fields_of(kind).items() if Refers.CHARACTER in marks_in(hint)]
+
+    def cut_lists(value: Json, knowledge: Knowledge, about: About) -> Json:
+        return value | {
+            name: [id for id in value[name] if id in knowledge.characters] for name in lists if value.get(name)
+        }
+
+    return cut_lists if lists else None
 
 
 def _character(id: str, knowledge: Knowledge, about: About) -> Any:

@@ -1,6 +1,6 @@
 """Playing a command: the new scene, the rolls, the outcome and the effects. No sentence or hash is made here."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pydantic_core import to_json
@@ -95,4 +95,8 @@ def _gives_itself_away(command: Command, play: Play[Any]) -> bool:
     In a group, one member's being found explains the change, and gives no one else away.
     """
     unknown = command.sender == "character" and not any(subject.known for subject in play.subjects)
-    return unknown and any(subject.secret for subject in play.subjects) and table_can_tell(play.before, play.scene)
+    if not unknown or not any(subject.secret for subject in play.subjects):
+        return False
+    # What others chose to spend against her is their own doing.
+    payers = {id: c for id, c in play.before.characters.items() if id in play.costs and c.known}
+    return table_can_tell(play.before, replace(play.scene, characters=play.scene.characters | payers))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 from domain.audience import Audience
@@ -43,12 +43,12 @@ def admit(scene: Scene[Any], command: Command, authority: Authority, turn_rolls:
     if scene.status == "ended":
         raise Refusal("encounter_ended", "This encounter has ended. Undo its ending to play on.")
 
-    target = others.get(command.target_id() or "")
-    for actor in actors:
+    targets: list[Character | None] = [others[id] for id in command.target_ids()]
+    for actor, target in product(actors, targets or [None]):
         objections = chain(
             [command.outside_fight] if command.outside_fight and not scene.fighting(actor) else [],
             command.objections(scene, actor),
-            out_of_reach(scene, actor, target) if target else (),
+            out_of_reach(scene, actor, target, allies_too=command.targets_allies) if target else (),
             command.target_objections(scene, actor, target) if target else (),
         )
         for objection in _standing(objections, command, authority):
@@ -80,13 +80,13 @@ def _roller(
         raise Malformed("unknown_roll", "Each key of `rolls` is written CHARACTER.PURPOSE, such as `kira.stealth`.")
     roller = None if command.adds_characters and id not in scene.characters else _find(scene, id, authority)
     opposes = roller is not None and (
-        roller.id == command.target_id()
+        roller.id in command.target_ids()
         or (not isinstance(command, TargetedAction) and any(roller.side != actor.side for actor in actors))
     )
-    usable = [*(own if roller in actors else ()), *(command.enemy_rolls if opposes else ()), *command.any_rolls]
+    usable = [*(own if roller in actors else ()), *(command.enemy_purposes() if opposes else ()), *command.any_rolls]
     if purpose not in usable:
         instead = f"Use {' or '.join(f'`{id}.{p}`' for p in dict.fromkeys(usable))}." if usable else "Leave it out."
-        raise Malformed("unknown_roll", f"`{command.type}` never rolls `{key[:300]}`. {instead}")
+        raise Malformed("unknown_roll", f"`{command.type}` never rolls `{key[:300]}`. {instead}", roll=key[:500])
     return roller
 
 
@@ -95,7 +95,7 @@ def check_role(command: Command, authority: Authority) -> None:
         return
     if command.sender == "storyteller":
         raise Forbidden("storyteller_only", f"Only the storyteller may send `{command.type}`.")
-    for name in ("override", *command.storyteller_fields):
+    for name in ("override", "ask", *command.storyteller_fields):
         if getattr(command, name):
             raise Forbidden("storyteller_only", f"Only the storyteller may set `{name}`.", field=name)
     command.check_from_player()

@@ -38,6 +38,11 @@ class Command(Value):
         description="The storyteller's reason for allowing it out of turn, again, or against an objection.",
     )
     rolls: Mapping[str, RollInput] = Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")
+    ask: bool = Field(
+        default=False,
+        title="Ask the players",
+        description="The storyteller's. It waits, unrolled, for the seats whose characters would roll or defend.",
+    )
 
     title: ClassVar[str]
     example: ClassVar[Json] = {}
@@ -51,6 +56,9 @@ class Command(Value):
     storyteller_fields: ClassVar[tuple[str, ...]] = ()
     is_request: ClassVar[bool] = False  # A player can only ask for it, so it is not among a character's `actions`.
     works_when_full: ClassVar[bool] = False
+    targets_allies: ClassVar[bool] = False
+    gives_no_warning: ClassVar[bool] = False  # Only its actors' seats can be asked.
+    answer_refusals: ClassVar[tuple[str, ...]] = ()  # The codes of those that a seat's own answer can earn.
     adds_characters: ClassVar[bool] = False
     outside_fight: ClassVar[Objection | None] = None  # The refusal, if only someone in the fight can do this.
 
@@ -62,16 +70,25 @@ class Command(Value):
     def actor_ids(self) -> Sequence[str]:
         return ()
 
+    def target_ids(self) -> Sequence[str]:
+        return ()
+
     def target_id(self) -> str | None:
-        return None
+        return next(iter(self.target_ids()), None)
 
     def other_ids(self) -> Iterable[str]:
         """Every character that it names besides its actors."""
-        target = self.target_id()
-        return (target,) if target else ()
+        return self.target_ids()
 
     def own_purposes(self) -> tuple[str, ...]:
         return self.own_rolls
+
+    def enemy_purposes(self) -> tuple[str, ...]:
+        return self.enemy_rolls
+
+    def answers_open_to(self, scene: Any, character: Any) -> tuple[str, ...]:
+        """The fields that a character's seat may fill in when it is asked, besides its rolls."""
+        return ()
 
     def in_own_words(self) -> str | None:
         """What its actor does, in the sender's words."""
@@ -132,8 +149,8 @@ class Action(Deed, OfOneCharacter):
 class TargetedAction(Action):
     target: Public[Someone]
 
-    def target_id(self) -> str:
-        return self.target
+    def target_ids(self) -> Sequence[str]:
+        return (self.target,)
 
 
 class GroupAction(Deed):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from typing_extensions import TypedDict
+
 from domain.dice.contest import Contest
 from domain.dice.pools import Pool, Roll, RollInput, roll_key
 from domain.dice.roller import Roller
@@ -34,6 +36,25 @@ class Context:
     earlier_ids: Sequence[str] = ()  # In an amendment, the actors that the action had.
 
 
+class Cost(TypedDict, total=False):
+    """What one character pays for a command, and the `anima` that follows."""
+
+    personal: int
+    peripheral: int
+    willpower: int
+    anima: str
+    bonus_ki: int
+
+
+class RollOptions(TypedDict, total=False):
+    """What a roll or static value can take: up to `excellency` motes, `step` at a time, and these Charms or Arts."""
+
+    excellency: int
+    step: int
+    charms: list[str]
+    arts: list[str]
+
+
 @dataclass
 class Play(Generic[S]):
     before: S  # Never changed.
@@ -51,12 +72,20 @@ class Play(Generic[S]):
     contest: Contest | None = None
     sheets: dict[str, Sheet] = field(default_factory=dict)
     disclosed: list[Roll] = field(default_factory=list)
+    costs: dict[str, Cost] = field(default_factory=dict)  # By character.
+    options: dict[str, RollOptions] = field(default_factory=dict)  # By roll.
+    statics: dict[str, int] = field(default_factory=dict)  # Static values, with what their owners put into them.
     _keys: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def next_roll(self, roller: Character, purpose: str, default: R) -> tuple[str, R]:
         """A key that no other roll of this command has, and what the command says about that roll."""
+        coming = self.coming_roll(roller, purpose, default)
         self._keys[roller.id, purpose] += 1
-        key = roll_key(roller.id, purpose, self._keys[roller.id, purpose])
+        return coming
+
+    def coming_roll(self, roller: Character, purpose: str, default: R) -> tuple[str, R]:
+        """What `next_roll` will give."""
+        key = roll_key(roller.id, purpose, self._keys[roller.id, purpose] + 1)
         given = self.inputs.get(key)
         return key, given if isinstance(given, type(default)) else default
 

@@ -12,7 +12,9 @@ ONESELF = Objection("not_an_enemy", "{actor} needs someone else as a target.", l
 STILL_SECRET = Objection("target_hidden", "{target} is a secret. Use `reveal` or `adjust` first.", liftable=False)
 
 
-def out_of_reach(scene: Scene[Any], actor: Character, target: Character) -> Iterator[Objection]:
+def out_of_reach(
+    scene: Scene[Any], actor: Character, target: Character, *, allies_too: bool = False
+) -> Iterator[Objection]:
     """Nothing for just those who are among `Scene.enemies_of` her."""
     if target is actor:
         yield ONESELF
@@ -20,5 +22,5 @@ def out_of_reach(scene: Scene[Any], actor: Character, target: Character) -> Iter
         yield STILL_SECRET
     if target.place not in scene.in_sight_of(actor.place):
         yield NOT_THERE
-    if target.side == actor.side:
+    if target.side == actor.side and not allies_too:
         yield NOT_AN_ENEMY

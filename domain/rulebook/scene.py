@@ -26,9 +26,10 @@ class Condition(Value):
     """A standing modifier, such as bright light."""
 
     label: Name
-    purpose: str = Field(description="The rolls that it applies to.")
-    amount: Amount
+    purpose: str | None = Field(default=None, description="What it applies to. None for a tag, such as Gagged.")
+    amount: Amount = 0
     until: Literal["turn", "round", "fight"] | None = None
+    by_rule: bool = Field(default=False, description="A rule put it there. It is never taken from a command.")
 
 
 class Traits(Value):
@@ -70,6 +71,7 @@ class Character:
     hiding: Public[bool] = False
     stealth: PartyOnly[int] = 0
     conditions: PartyOnly[tuple[Condition, ...]] = ()
+    ruled: Public[tuple[Condition, ...]] = ()  # Conditions that a rule put there.
     patrol: Patrol | None = None
     last_seen: FrozenJson | None = None  # While he is out of the party's sight, what the table remembers of him.
 
@@ -175,6 +177,9 @@ class Scene(Generic[C]):
     def welcome(self, character: C) -> None:
         self.characters[character.id] = character
 
+    def settle_in(self) -> None:
+        """For an opening scene that already has characters. No dice can be rolled in it."""
+
     def is_free(self, character: C) -> bool:
         """To walk a patrol."""
         return not self.fighting(character)
@@ -184,12 +189,12 @@ class Scene(Generic[C]):
 
     def conditions_on(self, character: C, *purposes: str, on_the_way_to: str | None = None) -> list[tuple[str, int]]:
         """Her own and her place's. Between two places, the worse one's count."""
-        if not self.conditions and not character.conditions:
+        if not self.conditions and not character.conditions and not character.ruled:
             return []
         ends = (on_the_way_to or character.place, character.place)
         places = [_applying(self.conditions.get(end, ()), purposes) for end in ends]
         worse = min(places, key=lambda applying: sum(amount for _, amount in applying))
-        return worse + _applying(character.conditions, purposes)
+        return worse + _applying((*character.conditions, *character.ruled), purposes)
 
     def fighting(self, character: C) -> bool:
         return False

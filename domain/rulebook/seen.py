@@ -25,12 +25,14 @@ class Seen(Enum):
     EVEN_OUT_OF_SIGHT = auto()  # Of a foe's state, the table otherwise has only what it last saw.
     PARTY = auto()  # The table sees it if it is about a party member.
     PARTY_TARGET = auto()  # …if the target is a party member.
+    UNLESS_HIDDEN = auto()  # …if it is about a party member, and the `hidden` beside it is not set.
     WATCHED = auto()  # …if it is about someone whom the table had in view before this event.
     IN_VIEW = auto()  # …or has in view after it.
 
 
 Public = Annotated[T, Seen.TABLE]
 PartyOnly = Annotated[T, Seen.PARTY]
+UnlessHidden = Annotated[T, Seen.UNLESS_HIDDEN]
 IfInView = Annotated[T, Seen.IN_VIEW]
 EvenOutOfSight = Annotated[T, Seen.EVEN_OUT_OF_SIGHT]
 

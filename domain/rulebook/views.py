@@ -25,6 +25,7 @@ class Glimpse(TypedDict):
     place: str | None
     in_sight: bool  # Of the party. If not, the table has him as it last saw him.
     hiding: bool
+    conditions: Sequence[Condition]
     actions: list[str]
     sight: NotRequired[dict[str, bool]]  # With `?offers=true`: whether each enemy who watches her sees her.
     offers: NotRequired[list[Offer]]  # Likewise, for those shown in full.
@@ -41,7 +42,6 @@ class CharacterView(Glimpse):
     stealth: int
     targets: dict[str, list[str]]
     traits: dict[str, Any]
-    conditions: Sequence[Condition]
     secret: bool
     met: bool
 
@@ -112,6 +112,7 @@ def glimpse(character: Character) -> Glimpse:
         "place": character.place or None,
         "in_sight": character.known and character.last_seen is None,
         "hiding": character.hiding,
+        "conditions": character.ruled,
         "actions": [],
     }
 
@@ -123,7 +124,7 @@ def in_full(scene: Scene[Any], character: Character, actions: OpenActions) -> Ch
         "targets": {name: targets for name, targets in actions.items() if targets},
         "stealth": character.stealth,
         "traits": character.traits.written,
-        "conditions": character.conditions,
+        "conditions": character.conditions + character.ruled,
         "secret": character.secret,
         "met": character.met,
     }

@@ -1,4 +1,4 @@
-"""What becomes of a player's action that waits: it is approved, answered, declined or withdrawn."""
+"""What becomes of an action that waits: it is approved, answered, declined or withdrawn."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,6 +10,7 @@ from domain.dice.pools import highest_total
 from domain.encounter.aggregate import Encounter
 from domain.encounter.decide import Wait, decide_for_player
 from domain.encounter.events import Stamp
+from domain.encounter.preview import Preview
 from domain.encounter.proposals import Proposals, Proposed, Settled, Verdict
 from domain.encounter.records import Record
 from domain.encounter.resolve import Declaration
@@ -17,6 +18,7 @@ from domain.encounter.telling import told_to_table
 from domain.errors import Forbidden, Malformed, Problem, Refusal
 from domain.rulebook.admission import Authority
 from domain.values import Json, counted
+from services.commands.asks import Asks
 from services.commands.attempts import Attempts, Write, Written, one
 from services.commands.encounters import Encounters
 from services.runtime.access import AtEncounter
@@ -25,6 +27,7 @@ from services.runtime.access import AtEncounter
 class Approvals:
     def __init__(self, attempts: Attempts, encounters: Encounters) -> None:
         self._attempts, self._encounters = attempts, encounters
+        self._asks = Asks(encounters)
 
     async def get(self, encounter_id: str) -> Proposals:
         return await self._attempts.proposals(encounter_id)
@@ -37,28 +40,40 @@ class Approvals:
         async with self._attempts.at(write, request) as attempt:
             while attempt.unsettled():
                 encounter, waiting = attempt.encounter, await self.get(at.id)
-                proposed = replace(waiting.find(id), approved_by=at.caller.seat)
+                proposed = waiting.find(id)
+                if not proposed.asked:
+                    proposed = replace(proposed, approved_by=at.caller.seat)
                 if own and own.sent != proposed.command:
-                    record = await self._encounters.play(encounter, own, _stamp(at, proposed))
+                    mine = replace(own, authority=at.caller.authority) if proposed.asked else own
+                    record = await self._encounters.play(encounter, mine, _stamp(at, proposed))
                     told = told_to_table(record.event)
                     verdict = Settled(id, "approved", played_as=told.command if told else None)
                     await attempt.save(one(encounter, record, waiting.entry(verdict)))
                     continue
-                declaration = self._as_sent(at, proposed)
-                result = await self._play(at, encounter, proposed, declaration, any_dice_will_do=proposed.binding)
+                if proposed.asked:
+                    result = await self._asks.play(at, encounter, proposed)
+                else:
+                    declaration = self._as_sent(at, proposed)
+                    result = await self._play(at, encounter, proposed, declaration, any_dice_will_do=proposed.binding)
                 if isinstance(result, Wait) and result.problem:
                     result.problem.private = True
                     raise result.problem
                 await attempt.save(_written(encounter, waiting, proposed, result))
         return attempt.answer
 
-    async def answer(self, write: Write, id: str, rolls: dict[str, Json]) -> Written:
-        """The dice that a seat owes. With none, the server rolls."""
-        at = write.at
-        async with self._attempts.at(write, {"answer": id, "rolls": rolls}) as attempt:
+    async def answer(self, write: Write, id: str, answer: Json) -> Written:
+        """The dice that a seat owes, or what it adds when it is asked. With none, the server rolls."""
+        at, rolls = write.at, answer.get("rolls", {})
+        async with self._attempts.at(write, {"answer": id, **answer}) as attempt:
             while attempt.unsettled():
                 encounter, waiting = attempt.encounter, await self.get(at.id)
+                if waiting.find(id).asked:
+                    proposed, outcome = await self._asks.answer(at, encounter, waiting.find(id), answer)
+                    await attempt.save(_written(encounter, waiting, proposed, outcome))
+                    continue
                 asked = _own(waiting, id, at)
+                for name in answer.keys() - {"rolls"}:
+                    raise Malformed("invalid_request", f"`{name}` cannot be part of this answer.", field=name)
                 proposed = replace(asked, command=_with_dice(asked, rolls))
                 declaration = self._as_sent(at, proposed)
                 try:
@@ -71,6 +86,10 @@ class Approvals:
                     raise Malformed("wrong_faces", f"{detail} Enter a face for each.", roll=roll["key"])
                 await attempt.save(_written(encounter, waiting, replace(proposed, command=declaration.sent), result))
         return attempt.answer
+
+    async def preview(self, at: AtEncounter, id: str, answer: Json) -> Preview:
+        encounter, waiting = await self._encounters.get(at.id), await self.get(at.id)
+        return await self._asks.preview(at, encounter, waiting.find(id), answer)
 
     async def drop(self, write: Write, id: str, verdict: Verdict, message: str | None = None) -> None:
         async with self._attempts.at(write, {verdict: id, "message": message}) as attempt:

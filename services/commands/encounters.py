@@ -10,13 +10,14 @@ from domain.dice.roller import Roller
 from domain.encounter import aggregate as encounters
 from domain.encounter import amend, undo
 from domain.encounter.aggregate import Encounter
+from domain.encounter.asking import questions
 from domain.encounter.decide import Wait, decide, decide_for_player, dice_seed, needs_approval
 from domain.encounter.events import Stamp
 from domain.encounter.preview import preview
 from domain.encounter.proposals import Proposals, Proposed
 from domain.encounter.records import Record
 from domain.encounter.resolve import Declaration
-from domain.errors import Refusal
+from domain.errors import Problem, Refusal
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
@@ -55,6 +56,8 @@ class Encounters:
                     written = await self.run(
                         encounter, partial(self._from_player, encounter, waiting, declaration, stamp)
                     )
+                elif declaration.command.ask and (asking := await self._ask(write.at, encounter, declaration, stamp)):
+                    written = asking
                 else:
                     written = one(encounter, await self.play(encounter, declaration, stamp))
                 await attempt.save(written)
@@ -64,6 +67,23 @@ class Encounters:
         cited = await self.cited(encounter, declaration)
         roller = Roller(self.seed(encounter), encounter.drawn)
         return await self.run(encounter, partial(decide, encounter, declaration, roller, stamp, cited))
+
+    async def _ask(
+        self, at: AtEncounter, encounter: Encounter, declaration: Declaration, stamp: Stamp
+    ) -> Written | None:
+        """None if there is no one to ask. No seat knows of a draft."""
+        seats = {} if at.listing.draft else {id: seat.characters for id, seat in at.campaign.seats.items()}
+        try:
+            asked = await self.run(encounter, partial(questions, encounter, declaration, seats))
+        except Problem:
+            return None  # Playing it gives the refusal, in words fit for whoever is reading.
+        if not asked:
+            return None
+        command = {name: value for name, value in declaration.sent.items() if name != "ask"}
+        proposed = Proposed(stamp.id, stamp.at, stamp.by, stamp.by_name, command, "answers", asked=asked)
+        waiting = await self._attempts.proposals(encounter.id)
+        waiting.check_room(proposed)
+        return Written((), encounter, proposed.id, waiting.entry(proposed))
 
     def _from_player(self, encounter: Encounter, waiting: Proposals, declaration: Declaration, stamp: Stamp) -> Written:
         _check_no_dice_owed(waiting, declaration)

@@ -55,9 +55,10 @@ class States:
     async def preview(self, at: AtEncounter, declaration: Declaration, seen: int | None) -> Forecast:
         encounter = await self.encounter(at, seen)
         cited = await self._encounters.cited(encounter, declaration)
+        seated = {id for seat in at.campaign.seats.values() for id in seat.characters}
         async with self._previews.mine():  # Odds can be slow, and must leave the campaign a thread for its log.
             return await self._workers.reader.run(
-                lambda: forecast(preview(encounter, citing(encounter, declaration, cited))), LONG_PATIENCE
+                lambda: forecast(preview(encounter, citing(encounter, declaration, cited)), seated), LONG_PATIENCE
             )
 
     async def undone_by(self, undo: Record) -> list[Record]:

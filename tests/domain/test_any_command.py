@@ -7,7 +7,8 @@ import pytest
 
 from domain import limits
 from domain.errors import Refusal
-from domain.games.exalted3.dice import Rolled, pool
+from domain.games.exalted3.dice import pool
+from domain.games.exalted3.inputs import Rolled
 from domain.games.registry import GAMES
 from domain.rulebook.command import Action, Nothing
 from tests.support.casts import GUARD, KIRA, fight, gate, vault

@@ -18,6 +18,15 @@ GUARD = {**KIRA, "stealth_pool": 4, "awareness_pool": 4, "join_battle_pool": 4, 
 THIEF = {"earth": "2d8+2", "air": "2d6+1", "fire": "1d6", "speed": 5}
 WARDEN = {"earth": "2d6", "air": "2d6+2"}
 UNFINDABLE = {"exalted3": GUARD | {"stealth_pool": 150}, "selnalora": WARDEN | {"earth": "2d6+999"}}
+CHARMS = [
+    {"name": "Soft Step", "purposes": ["stealth"], "motes": 2, "mute": True, "double": 9},
+    {"name": "Second Look", "purposes": ["awareness"], "motes": 1, "reroll": [1], "ignores": 2},
+    {"name": "Night Cloak", "purposes": ["stealth", "defense"], "motes": 4, "lasts": "scene", "dice": 1, "raises": 1},
+    {"name": "Iron Skin", "purposes": ["soak"], "motes": 1, "lasts": "turn", "raises": 2},
+]
+ESSENCE = {"personal_motes": 13, "peripheral_motes": 33, "permanent_willpower": 5, "excellencies": ["all"]}
+ARTS = [{"name": "Mole's Patience", "purposes": ["stealth"], "bonus": 2, "dice": 1, "covers": True}]
+GIFTS = {"exalted3": ESSENCE | {"charms": CHARMS, "disengage_pool": 6}, "selnalora": {"arts": ARTS}}
 TRAITS = {"exalted3": (KIRA, GUARD), "selnalora": (THIEF, WARDEN)}
 
 

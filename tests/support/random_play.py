@@ -4,7 +4,7 @@ from contextlib import suppress
 from random import Random
 
 from domain.errors import Refusal
-from tests.support.casts import TRAITS
+from tests.support.casts import GIFTS, TRAITS
 from tests.support.table import Table
 
 PLACES = ("gate", "gate", "gate", "hall")
@@ -17,7 +17,9 @@ def opening_commands(ruleset, secrets=True):
     cast = [("Kira", "party", "gate"), ("Bram", "party", "gate"), ("Guard", "foes", "gate"), ("Cook", "foes", "hall")]
     cast += [("Rebel", "rebels", "hall"), ("Lurker", "foes", "gate")] if secrets else []
     for name, side, place in cast:
-        traits = hero if side == "party" else foe
+        traits = (hero if side == "party" else foe) | (GIFTS[ruleset] if name in ("Kira", "Guard", "Lurker") else {})
+        if ruleset == "exalted3":
+            traits |= {"disengage_pool": 5} | ({"full_size": 2} if name == "Cook" else {})
         yield {"type": "add_character", "name": name, "side": side, "place": place, "traits": traits} | (
             {"secret": True} if name == "Lurker" else {}
         )
@@ -80,7 +82,18 @@ def plain_action(state, actor, type, rng, target=None):
         "move": {"to": destination(state, actor, rng)},
         "other_action": {"text": "Waits."},
         "hold_round": {"response": "surrender"},
+        "roll": {"pool": 5},
+        "challenge": {"element": "earth", "difficulty": 8},
+        "gambit": {"name": "grapple"},
+        "disengage": {"to": destination(state, actor, rng)},
     }
+    own = state["characters"].get(actor, {})
+    if type == "delay":
+        return command | {"initiative": min(own.get("initiative") or 0, own.get("delayed_to") or 99) - 9}
+    if type in ("activate", "deactivate"):
+        running = own.get("active_charms", [])
+        fitting = [name for name in ("Night Cloak", "Iron Skin") if (name in running) == (type == "deactivate")]
+        return command | {"charm": rng.choice(fitting or ["Night Cloak"])}
     return command | extra.get(type, {})
 
 
@@ -93,6 +106,8 @@ def character_action(state, rng, actors=None):
     actor = rng.choice(awaited if awaited and rng.random() < 0.85 else list(open_to))
     weights = {"move": 0.1, "reveal": 0.15, "other_action": 0.2, "rush": 0.2, "release": 0.2, "search": 0.5}
     weights |= {"hold_at_bay": 8, "ground_roll": 8, "ambush": 4, "go_to_ground": 3, "hide": 3, "hold_round": 4}
+    weights |= dict.fromkeys(("roll", "challenge", "aim", "take_cover", "full_defense", "activate", "deactivate"), 0.15)
+    weights |= dict.fromkeys(("delay", "withdraw", "disengage", "gambit"), 0.2)
     type = rng.choices(open_to[actor], [weights.get(each, 1) for each in open_to[actor]])[0]
     targets = characters[actor]["targets"].get(type)
     command = plain_action(state, actor, type, rng, rng.choice(targets) if targets else None)
@@ -104,6 +119,12 @@ def character_action(state, rng, actors=None):
 
 def _flourish(state, actor, type, rng):
     exalted = state["ruleset"] == "exalted3"
+    if state["characters"][actor].get("motes") and type in ("hide", "sneak") and rng.random() < 0.25:
+        magic = {"excellency": rng.randint(0, 5), "pay_from": rng.choice(["personal", "peripheral"])}
+        return {"rolls": {f"{actor}.stealth": magic | {"charms": ["Soft Step"] * (rng.random() < 0.5)}}}
+    if type == "roll" and rng.random() < 0.5:
+        against = {"target": rng.choice(list(state["characters"])), "against": rng.choice(["resolve", "awareness"])}
+        return rng.choice([against, {"pool": "stealth", "difficulty": 2, "reflexive": True}])
     if type == "sneak":
         to = {"to": destination(state, actor, rng)} if rng.random() < 0.4 else {}
         return to | ({} if exalted else {"difficulty": 10})
@@ -135,6 +156,17 @@ def scene_command(state, rng, secrets=True):
         (2, {"type": "adjust", "actor": anyone, "set": rng.choice(values)}),
         (0.3 * (len(state["characters"]) > 2), {"type": "remove_character", "actor": anyone}),
         (0.5, newcomer),
+        (
+            0.4,
+            {
+                "type": "add_condition",
+                "actor": anyone,
+                "label": "Dazed",
+                "purpose": purpose,
+                "amount": -1,
+                "until": rng.choice(["turn", "round", "fight"]),
+            },
+        ),
         (0.5, {"type": "end_combat"}),
         (
             0.5,
@@ -151,6 +183,7 @@ def scene_command(state, rng, secrets=True):
         if state["acting"] and (foes := state["characters"][state["acting"][0]]["targets"].get("attack")):
             hold = {"type": "hold_at_bay", "actor": state["acting"][0], "target": foes[0], "override": "A trap"}
             choices += [(3, hold)]
+        choices += [(0.5, {"type": "rest", "actors": [anyone]})]
         choices += [(3, {"type": "join_battle"}), (0.5, {"type": "next_round"})]
     else:
         choices += [(0.5, {"type": "start_combat", "place": "gate"}), (5, {"type": "next_phase"})]

@@ -1,14 +1,17 @@
 """The storyteller sets a character's traits or current values by hand."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
-from domain.errors import Malformed
+from pydantic import ValidationError, create_model
+
+from domain.errors import Malformed, MissingTrait
 from domain.rulebook.command import Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character
 from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
-from domain.values import Count, Json, Name, Text, Value
+from domain.values import Amount, Count, Json, Name, Text, Value, malformed
 
 
 class Adjusted(Effect):
@@ -28,7 +31,9 @@ class Adjusted(Effect):
 def _spell(name: str, value: object) -> str:
     if isinstance(value, bool):
         return f"{name} {'on' if value else 'off'}"
-    return f"no {name}" if value is None else f"new {name}" if isinstance(value, list | dict) else f"{name} {value}"
+    if isinstance(value, dict):
+        return " and ".join(f"{part} {name} {number}" for part, number in value.items()) or f"no {name}"
+    return f"no {name}" if value is None else f"new {name}" if isinstance(value, list) else f"{name} {value}"
 
 
 class Values(Value):
@@ -41,42 +46,83 @@ class Values(Value):
     stealth: Count | None = None
 
 
+def additions_to(values: type[Values], **nested: Any) -> Any:
+    """The model for `add`: an amount for each whole number among a game's values, and the `nested` ones given."""
+    properties = values.model_json_schema()["properties"]
+    numbers = [name for name, schema in properties.items() if schema["anyOf"][0].get("type") == "integer"]
+    fields: Json = dict.fromkeys(numbers, (Amount | None, None)) | {
+        n: (kind | None, None) for n, kind in nested.items()
+    }
+    return create_model("Additions", __base__=Value, __module__=values.__module__, **fields)
+
+
 class Adjust(OfOneCharacter):
-    """Set traits or current values by hand. A null trait is removed, and a null number or switch is 0 or off."""
+    """Set traits or current values by hand, or add to numbers. A null trait is removed, and a null number is 0."""
 
     type: Literal["adjust"]
-    set: PartyOnly[Values]
+    set: PartyOnly[Values] = Values()
+    add: PartyOnly[Value | None] = None
     reason: Text | None = None
 
     title = "Adjust"
     records = "character_adjusted"
     bookkeeping = True
 
-    def assign(self, play: Play[Any], character: Any) -> None:
+    def assign(self, play: Play[Any], character: Any, values: Any) -> None:
         """Set the game's own values, and `stealth`."""
         raise NotImplementedError
 
-    def sets(self, name: str) -> bool:
-        return name in self.set.model_fields_set
+    def current(self, character: Any, name: str) -> Any:
+        """A number to add to, or a mapping of them."""
+        return getattr(character.traits if name in type(character.traits).model_fields else character, name)
 
     def play(self, play: Play[Any]) -> Nothing:
         character: Character = play.scene.characters[self.actor]
-        values = self.set.model_dump(mode="json", include=self.set.model_fields_set)
-        if not values:
-            raise Malformed("invalid_request", "Nothing would change. Give at least one value in `set`.", field="set")
+        values = self._with_sums(character)
+        written = values.model_dump(mode="json", exclude_unset=True)
+        if not written:
+            raise Malformed("invalid_request", "Nothing would change. Give a value in `set` or `add`.", field="set")
         for name in ("name", "side", "place"):
-            if values.get(name, "") is None:
+            if written.get(name, "") is None:
                 raise Malformed("invalid_request", f"`{name}` cannot be empty.", field=f"set.{name}")
-        play.tell(Adjusted(actor=character.id, values=values, reason=self.reason))
+        # A list may name characters whom the table does not know.
+        told: Json = {name: [] if isinstance(value, list) else value for name, value in written.items()}
+        play.tell(Adjusted(actor=character.id, values=told, reason=self.reason))
         sheet = type(character.traits)
-        if traits := {name: value for name, value in values.items() if name in sheet.model_fields}:
-            character.traits = sheet.model_validate({**character.traits.written, **traits})
-        character.name = self.set.name or character.name
-        character.side = play.scene.side_called(self.set.side or character.side)
-        play.move(character, play.scene.place_called(self.set.place or character.place), "adjust")
-        if self.set.secret:
+        if traits := {name: value for name, value in written.items() if name in sheet.model_fields}:
+            character.traits = _checked(sheet, {**character.traits.written, **traits})
+        character.name = values.name or character.name
+        character.side = play.scene.side_called(values.side or character.side)
+        play.move(character, play.scene.place_called(values.place or character.place), "adjust")
+        if values.secret:
             character.secret = True
-        elif self.sets("secret"):
+        elif "secret" in written:
             play.unveil(character)
-        self.assign(play, character)
+        self.assign(play, character, values)
         return {}
+
+    def _with_sums(self, character: Character) -> Values:
+        if self.add is None:
+            return self.set
+        values = self.set.model_dump(exclude_unset=True)
+        for name, amount in self.add.model_dump(exclude_none=True).items():
+            values[name] = self._sum(character, name, values.get(name, self.current(character, name)), amount)
+        checked: Values = _checked(type(self.set), values)
+        return checked
+
+    def _sum(self, character: Character, name: str, now: Any, amount: Any) -> Any:
+        if now is None:
+            raise MissingTrait(character.id, character.name, name)
+        if isinstance(amount, Mapping):
+            return {**now, **{part: self._sum(character, part, now.get(part), more) for part, more in amount.items()}}
+        return now + amount if self.can_be_negative(name) else max(0, now + amount)
+
+    def can_be_negative(self, name: str) -> bool:
+        return False
+
+
+def _checked(kind: Any, values: Json) -> Any:
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        raise malformed(error) from error

@@ -32,9 +32,12 @@ class Entered(Effect):
 
 class Left(Effect):
     actor: Public[Acquaintance]
+    in_view: Annotated[bool, Seen.WATCHED] = True
 
     seen = Seen.TABLE
-    says = "{actor} leaves the scene."
+
+    def wording(self) -> str:
+        return "{actor} leaves the scene." if self.in_view else ""
 
 
 class Added(TypedDict):

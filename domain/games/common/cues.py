@@ -76,7 +76,8 @@ class SetCue(Command):
 
     def _is_past(self, scene: Scene[Any]) -> bool:
         """Or it would never come due."""
-        return self.when.time is not None and not self.repeat and scene.time >= self.when.time
+        reached = ((self.when.time, scene.time), (self.when.alertness, scene.alertness))
+        return not self.repeat and any(wanted is not None and (now or 0) >= wanted for wanted, now in reached)
 
     def _checked(self, play: Play[Any]) -> Json | None:
         if self.command is None:

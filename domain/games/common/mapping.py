@@ -30,8 +30,12 @@ class MapChanged(Effect, base=True):
 class PlaceSet(MapChanged):
     place: str
     was_called: str | None = None
+    is_new: bool = False
 
-    says = "The storyteller draws {place}[, which was called {was_called}]."
+    def wording(self) -> str:
+        if self.was_called:
+            return "The storyteller renames {was_called} as {place}."
+        return "The storyteller draws {place}." if self.is_new else "The storyteller changes {place}."
 
 
 class PlaceRemoved(MapChanged):
@@ -43,8 +47,9 @@ class PlaceRemoved(MapChanged):
 class Linked(MapChanged):
     one: str
     other: str
+    qualities: tuple[str, ...] = ()
 
-    says = "The storyteller joins {one} and {other}."
+    says = "The storyteller joins {one} and {other}[: {qualities}]."
 
 
 class Unlinked(MapChanged):
@@ -84,7 +89,7 @@ class SetPlace(Command):
             given["known"] = bool(self.known)
         scene.places = {**scene.places, name: replace(scene.places[name], **given)}
         if self.rename in (None, name):
-            play.tell(PlaceSet(place=name))
+            play.tell(PlaceSet(place=name, is_new=name not in play.before.place_names()))
             return {}
         if squashed(self.rename) != squashed(name) and scene.place_called(self.rename) in scene.place_names():
             raise Refusal("duplicate_place", f"There is already a place called {self.rename}.", field="rename")
@@ -132,7 +137,13 @@ class SetLink(Command, Way):
             raise Refusal("too_many_links", f"A map holds at most {limits.LINKS:,} links.")
         given = {name: value for name, value in vars(self).items() if name in self.link_type.model_fields}
         scene.links = {**scene.links, key: self.link_type.model_construct(**given | {"between": (one, other)})}
-        play.tell(Linked(one=one, other=other))
+        marked = {
+            "no way through": not self.walk,
+            "in sight": self.sight,
+            "out of earshot": not self.sound,
+            "secret": self.secret,
+        }
+        play.tell(Linked(one=one, other=other, qualities=tuple(word for word, holds in marked.items() if holds)))
         return {}
 
 

@@ -1,8 +1,10 @@
 """What follows from any command, in the order in which it follows."""
 
-from domain.games.exalted3 import go_to_ground, holds, newcomers, order, sight, turns
+from domain.games.exalted3 import go_to_ground, holds, newcomers, order, sight, stances, turns
 from domain.games.exalted3.initiative import leave_fight
+from domain.games.exalted3.lasting import end_those_of_a_turn
 from domain.games.exalted3.state import Scene
+from domain.rulebook import conditions
 from domain.rulebook.play import Play
 
 
@@ -14,20 +16,26 @@ def aftermath(play: Play[Scene]) -> None:
             leave_fight(play, character, "the fight ended" if fight_over else "out of action")
     holds.end_those_parted(play)
     go_to_ground.leave_hiding_places(play)
+    sight.show_the_burning(play)
     newcomers.look_for_hiders(play)
+    sight.show_the_burning(play)  # A newcomer may have flared to look.
+    stances.break_for_those_who_moved(play)
     go_to_ground.end_those_found(play)
     sight.forget_the_absent(scene)
     if fight_over:
-        _stand_down(scene)
+        _stand_down(play)
     elif scene.status == "combat":
         sight.notice(scene)
         order.pass_the_turn(play)
 
 
-def _stand_down(scene: Scene) -> None:
+def _stand_down(play: Play[Scene]) -> None:
+    scene = play.scene
+    conditions.fight_ends(play)
     scene.round, scene.up, scene.order, scene.acting, scene.tied = 0, None, (), (), ()
     for character in scene.characters.values():
         turns.refresh(character)
+        end_those_of_a_turn(play, character)
         character.slipped_away = False
         if character.hiding:
             character.noticed_by = tuple(id for id in character.noticed_by if id in character.seen_by)

@@ -1,56 +1,26 @@
 """Attack, and `ambush`, which is an attack that insists on being one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
-from domain.errors import Malformed
-from domain.games.exalted3 import ambush, damage, order, sight, turns
-from domain.games.exalted3.combat import TARGET_HIDDEN, TARGET_NOT_IN_COMBAT, Flurried
-from domain.games.exalted3.defense import add_onslaught, defense_of
-from domain.games.exalted3.dice import Rolled, pool
-from domain.games.exalted3.holds import end_hold
-from domain.games.exalted3.state import Character, Hold, Scene, Weapon
-from domain.rulebook.command import TargetedAction
+from domain.dice.pools import Pool
+from domain.games.exalted3 import ambush, turns
+from domain.games.exalted3.clash import Clash, cannot_clash, resolve_clash
+from domain.games.exalted3.state import Character, Scene
+from domain.games.exalted3.strike import Kind, Strike, StrikingAction, cannot_be_decisive, free_blow
 from domain.rulebook.effect import Count, Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
+from domain.rulebook.seen import CharacterId, Public, Seen, Several
 from domain.rulebook.shared_effects import Attempted
-from domain.values import Amount, Json, Name, squashed
+from domain.values import Json
 
-Kind = Literal["withering", "decisive"]
-
-CRASHED = Objection("crashed", "{actor} is in Initiative Crash, and can make no decisive attack.")
 MUST_BE_DECISIVE = Objection("must_be_decisive", "The blow that answers a struggle is decisive.", liftable=False)
-SHIFTED = Objection("initiative_shift", "In this fresh turn {actor} can attack only the foe whom she crashed.")
-UNARMED = Weapon(name="none")
-
-
-class Attacked(Effect):
-    """`hit` is null in a preview."""
-
-    actor: Public[CharacterId]
-    target: Public[CharacterId]
-    kind: Public[Kind]
-    unexpected: Public[ambush.Unexpected]
-    defense: Annotated[int, Seen.PARTY_TARGET]
-    defense_from: Annotated[str | None, Seen.PARTY_TARGET]
-    hit: Public[bool | None] = None
-
-    seen = Seen.TABLE
-
-    def wording(self) -> str:
-        reasons = " ({defense_from})" if self.defense_from else ""
-        if self.hit is None:
-            what = {"ambush": "An ambush", "surprise": "A surprise attack", None: "An attack in plain view"}
-            return f"{what[self.unexpected]}[, against Defense {{defense}}{reasons}]."
-        verb = {"ambush": "ambushes", "surprise": "surprises", None: "attacks"}[self.unexpected]
-        result = "hits" if self.hit else "misses"
-        return f"{{actor}} {verb} {{target}} with a {{kind}} attack, and {result}.[ Defense was {{defense}}{reasons}.]"
+ONE_TARGET = Objection("one_target", "Only a battle group attacks several at once, and not in a clash.", liftable=False)
 
 
 class AmbushDamage(Effect):
@@ -66,18 +36,105 @@ class AmbushDamage(Effect):
         yield Count("ambush_damage", self.actor, self.kind, (1, self.damage))
 
 
-class AttackResult(TypedDict):
-    success: Public[bool]
+class Blow(TypedDict):
     hit: Public[bool]
+    damage: Public[int]
+
+
+class AttackResult(Blow):
+    success: Public[bool]
     kind: Public[Kind]
     unexpected: Public[ambush.Unexpected]
-    damage: Public[int]
     defense: NotRequired[Annotated[int, Seen.PARTY_TARGET]]
+    also: NotRequired[Public[dict[CharacterId, Blow]]]
+    clash_winner: NotRequired[Public[CharacterId | None]]
 
 
-def _free_blow(scene: Scene, actor: Character) -> Hold | None:
-    hold = scene.hold_by(actor)
-    return hold if hold and hold.stage != "holding" else None
+class _Attack(StrikingAction):
+    kind: Public[Kind | None] = Field(
+        default=None, description="Withering if left out, or decisive after a hostage's struggle."
+    )
+    also: Public[Several | None] = Field(default=None, description="A battle group's further targets.")
+    clash: Public[Clash | None] = Field(default=None, description="The target attacks back at the same moment.")
+
+    storyteller_fields = ("defense_bonus", "range", "clash")
+    # Join Battle is for an Initiative Shift, and Awareness for a secret attacker who comes into view.
+    own_rolls = ("attack", "damage", "join_battle", "awareness", "rout")
+    answer_refusals = ("cannot_clash", "unknown_weapon")
+    chance_of = "to hit"
+
+    def target_ids(self) -> Sequence[str]:
+        return list(dict.fromkeys([self.target, *(self.also or ())]))
+
+    def enemy_purposes(self) -> tuple[str, ...]:
+        return ("defense", "rout", *(("attack", "damage", "join_battle") if self.clash else ()))
+
+    def answers_open_to(self, scene: Scene, character: Character) -> tuple[str, ...]:
+        attacker = scene.characters[self.actor]
+        possible = character.id == self.target and not self.also
+        return ("clash",) if possible and not any(cannot_clash(scene, attacker, character, Clash(), self.range)) else ()
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        if not free_blow(scene, actor):
+            yield from turns.action_free(scene, actor, "attack")
+        elif self.kind == "withering" and _hostage_struggled(scene, actor):
+            yield MUST_BE_DECISIVE
+        if self._kind(scene, actor) == "decisive":
+            yield from cannot_be_decisive(actor)
+        if self.also and (self.clash or not actor.is_group):
+            yield ONE_TARGET
+
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
+        yield from super().target_objections(scene, actor, target)
+        if self.clash:
+            yield from cannot_clash(scene, actor, target, self.clash, self.range)
+
+    def aim_at(self, scene: Scene, attacker: Character, target: Character) -> Strike:
+        return Strike.of(scene, attacker, target, self._kind(scene, attacker), self.weapon, self.range)
+
+    def play(self, play: Play[Scene]) -> AttackResult:
+        scene, attacker = play.scene, play.scene.characters[self.actor]
+        first, *_ = strikes = [self.aim_at(scene, attacker, scene.characters[id]) for id in self.target_ids()]
+        swing = first.swing(play, self.spend_action(scene, attacker))
+        play.roller.check(swing)
+        for strike in strikes:
+            strike.check_damage(play)
+        play.event_type = "attack_made"
+        if self.clash:
+            winner, dealt = resolve_clash(play, first, swing, self.clash, self.range)
+            return {
+                **_result(first, hit=winner is first, damage=dealt if winner is first else 0),
+                "clash_winner": winner.attacker.id if winner else None,
+            }
+
+        blow, *others = self._strike_at_defenses(play, strikes, swing)
+        if first.unexpected == "ambush":
+            play.event_type = "ambush_sprung"
+            play.tell(Attempted(actor=attacker.id, action="ambush", success=blow["hit"]))
+            play.tell(AmbushDamage(actor=attacker.id, kind=first.kind, damage=blow["damage"]))
+        for strike in strikes:
+            strike.follow_through(play)
+        result = _result(first, **blow)
+        if others:
+            result["also"] = dict(zip(self.target_ids()[1:], others, strict=True))
+        return result
+
+    def _strike_at_defenses(self, play: Play[Scene], strikes: Sequence[Strike], swing: Pool) -> list[Blow]:
+        needed = [strike.meet_defense(play, self.defense_bonus) for strike in strikes]
+        successes = play.roll(swing, Contest({self.actor: [Need(swing.key, needed[0])]}))["total"]
+        blows = []
+        for strike, least in zip(strikes, needed, strict=True):
+            assert strike.defense
+            play.tell(strike.effect(hit=successes >= least))
+            if successes >= least:
+                blows.append(Blow(hit=True, damage=strike.land(play, successes - strike.defense.value)))
+            else:
+                strike.miss(play)
+                blows.append(Blow(hit=False, damage=0))
+        return blows
+
+    def _kind(self, scene: Scene, attacker: Character) -> Kind:
+        return self.kind or ("decisive" if _hostage_struggled(scene, attacker) else "withering")
 
 
 def _hostage_struggled(scene: Scene, attacker: Character) -> bool:
@@ -85,111 +142,11 @@ def _hostage_struggled(scene: Scene, attacker: Character) -> bool:
     return hold is not None and hold.stage == "strike"
 
 
-class _Attack(Rolled, Flurried, TargetedAction):
-    kind: Public[Kind | None] = Field(
-        default=None, description="Withering if left out, or decisive after a hostage's struggle."
-    )
-    weapon: PartyOnly[Name | None] = Field(
-        default=None, description="The name of one of the actor's attacks. The first if left out."
-    )
-    defense_bonus: Amount = Field(default=0, description="The target's cover, stunt or Charm.")
-
-    storyteller_fields = ("defense_bonus",)
-    outside_fight = turns.NOT_IN_COMBAT
-    # Join Battle is for an Initiative Shift, and Awareness for a secret attacker who comes into view.
-    own_rolls = ("attack", "damage", "join_battle", "awareness")
-    chance_of = "to hit"
-
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        if not _free_blow(scene, actor):
-            yield from turns.action_free(scene, actor, "attack")
-        elif _hostage_struggled(scene, actor) and self.kind == "withering":
-            yield MUST_BE_DECISIVE
-        if actor.crashed and self._kind(scene, actor) == "decisive":
-            yield CRASHED
-
-    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
-        if not scene.fighting(target):
-            yield TARGET_NOT_IN_COMBAT
-        if hold := _free_blow(scene, actor):
-            if hold.hostage != target.id:
-                yield turns.MUST_CHOOSE._replace(liftable=False)
-        elif actor.id in target.hidden_from:
-            yield TARGET_HIDDEN
-        elif actor.shifted_on not in (None, target.id):
-            yield SHIFTED
-
-    def unexpected(self, scene: Scene, attacker: Character, target: Character) -> ambush.Unexpected:
-        return ambush.unexpected(scene, attacker, target)
-
-    def play(self, play: Play[Scene]) -> AttackResult:
-        scene = play.scene
-        attacker, target = scene.characters[self.actor], scene.characters[self.target]
-        kind, weapon = self._kind(scene, attacker), self._weapon(attacker)
-        unexpected, early = (
-            self.unexpected(scene, attacker, target),
-            order.strikes_before_his_turn(scene, attacker, target),
-        )
-        defense = defense_of(target, unexpected, self.defense_bonus)
-        flurry = [] if _free_blow(scene, attacker) else turns.use_action(scene, attacker, "attack", flurry=self.flurry)
-        swing = pool(play, attacker, "attack", getattr(weapon, kind), trait=f"attacks.{kind}", penalties=flurry)
-        play.roller.check(swing)
-        withering = damage.withering_pool(play, attacker, target, weapon) if kind == "withering" else None
-
-        attack = Attacked(
-            actor=attacker.id,
-            target=target.id,
-            kind=kind,
-            unexpected=unexpected,
-            defense=defense.value,
-            defense_from=defense.why,
-        )
-        play.foretell(attack)
-        need = Need(swing.key, max(1, defense.value))
-        successes = play.roll(swing, Contest({attacker.id: [need]}))["total"]
-        hit = successes >= max(1, defense.value)
-        play.tell(attack.model_copy(update={"hit": hit}))
-
-        dealt = 0
-        if hit and withering:
-            damage.add_extra_successes(withering, successes - defense.value, target, weapon)
-            dealt = damage.wither(play, attacker, target, withering)
-        elif hit:
-            dealt = damage.wound(play, attacker, target, struggled=_hostage_struggled(scene, attacker))
-        elif kind == "decisive":
-            damage.pay_for_decisive_miss(play, attacker, target)
-        if unexpected == "ambush":
-            play.event_type = "ambush_sprung"
-            play.tell(Attempted(actor=attacker.id, action="ambush", success=hit))
-            play.tell(AmbushDamage(actor=attacker.id, kind=kind, damage=dealt))
-        else:
-            play.event_type = "attack_made"
-        add_onslaught(target, before_his_turn=early)
-        show_herself(play, attacker, target)
-        return AttackResult(success=hit, hit=hit, kind=kind, unexpected=unexpected, defense=defense.value, damage=dealt)
-
-    def _kind(self, scene: Scene, attacker: Character) -> Kind:
-        return self.kind or ("decisive" if _hostage_struggled(scene, attacker) else "withering")
-
-    def _weapon(self, attacker: Character) -> Weapon:
-        weapons = attacker.traits.attacks or ()
-        if self.weapon is None:
-            return weapons[0] if weapons else UNARMED
-        for weapon in weapons:
-            if squashed(weapon.name) == squashed(self.weapon):
-                return weapon
-        names = ", ".join(weapon.name for weapon in weapons) or "none"
-        detail = f"{attacker.name} has no attack called {self.weapon}. The choices are: {names}."
-        raise Malformed("unknown_weapon", detail, field="weapon")
-
-
-def show_herself(play: Play[Scene], attacker: Character, target: Character) -> None:
-    """Hit or miss, an attack ends her hiding and her hold."""
-    play.unveil(attacker, to=target)
-    sight.step_into_view(play, attacker)
-    if hold := play.scene.hold_by(attacker):
-        how = {"holding": "captor attacked", "strike": "struck down a struggle", "choice": "won the showdown"}
-        end_hold(play, hold, how[hold.stage])
+def _result(strike: Strike, *, hit: bool, damage: int) -> AttackResult:
+    result = AttackResult(success=hit, hit=hit, kind=strike.kind, unexpected=strike.unexpected, damage=damage)
+    if strike.defense:
+        result["defense"] = strike.defense.value
+    return result
 
 
 class Attack(_Attack):
@@ -215,8 +172,11 @@ class Ambush(_Attack):
 
     def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
         yield from super().target_objections(scene, actor, target)
-        if not _free_blow(scene, actor):
+        if not free_blow(scene, actor):
             yield from ambush.unmet_conditions(scene, actor, target)
 
-    def unexpected(self, scene: Scene, attacker: Character, target: Character) -> ambush.Unexpected:
-        return "ambush" if self.override else ambush.unexpected(scene, attacker, target)
+    def aim_at(self, scene: Scene, attacker: Character, target: Character) -> Strike:
+        strike = super().aim_at(scene, attacker, target)
+        if self.override:
+            strike.unexpected = "ambush"
+        return strike

@@ -8,7 +8,8 @@ from pydantic import Field
 from domain.dice.contest import Contest
 from domain.errors import Refusal
 from domain.games.exalted3 import order, turns
-from domain.games.exalted3.dice import Rolled, pool, to_beat
+from domain.games.exalted3.dice import pool, to_beat
+from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.command import Action, Command, Nothing, Success, TargetedAction
 from domain.rulebook.effect import Effect

@@ -1,88 +1,68 @@
 """Exalted's dice: pools of ten-siders that count successes."""
 
-from collections.abc import Mapping
-from typing import Annotated, Literal
-
-from pydantic import Field
-
-from domain import limits
-from domain.dice import pools
 from domain.dice.contest import Need
 from domain.dice.pools import Adjustments, Die, Pool
+from domain.games.exalted3.inputs import NO_INPUT
+from domain.games.exalted3.magic import NO_MAGIC, Use, use_magic
 from domain.games.exalted3.state import Character, Scene
-from domain.rulebook.command import Command
 from domain.rulebook.play import Play
-from domain.values import Amount, Count
 
-Purpose = Literal["stealth", "awareness", "join_battle", "attack", "damage", "athletics"]
 STUNT_DICE = 2
 UNLISTED_DICE = 3
-
-
-class RollInput(pools.RollInput):
-    total: Count | None = Field(default=None, description="The roller's whole result, own bonuses included.")
-    dice: Annotated[int, Field(ge=-limits.DICE, le=limits.DICE)] = Field(
-        default=0, title="Extra dice", description="From a Charm, a specialty or the situation. Negative for a penalty."
-    )
-    stunt: Annotated[int, Field(ge=0, le=3)] = Field(
-        default=0, description="Two dice, and a success for each level past 1."
-    )
-    successes: Amount = Field(default=0, title="Extra successes")
-    willpower: bool = Field(default=False, description="One success.")
-    target_number: Annotated[int, Field(ge=2, le=10)] = 7
-    double: Annotated[int, Field(ge=2, le=10)] | None = Field(
-        default=None, description="The lowest face that counts twice."
-    )
-
-
-NO_INPUT = RollInput()
-
-
-Rolls = Annotated[Mapping[str, RollInput], Field(default_factory=dict, description="Inputs, keyed CHARACTER.PURPOSE.")]
-
-
-class Rolled(Command):
-    rolls: Rolls
+GLOWING = ("Anima", -3)
+_NOT_ACTIONS = ("damage", "gambit")  # These take no wound penalty, and cannot botch.
 
 
 def pool(
     play: Play[Scene],
     roller: Character,
-    purpose: Purpose,
+    purpose: str,
     base: int | None,
     *,
+    named: str | None = None,
     actor: Character | None = None,
+    against: Character | None = None,
     trait: str = "",
     penalties: Adjustments = (),
     ruled: Adjustments = (),
     on_the_way_to: str | None = None,
     tens_double: bool = True,
+    cap: int | None = None,
 ) -> Pool:
+    """Making it pays for its magic. `named` is a plain roll's pool, and `cap` the magic's if that is not `base`."""
     key, given = play.next_roll(roller, purpose, NO_INPUT)
-    changes = [*penalties, *play.scene.conditions_on(roller, purpose, on_the_way_to=on_the_way_to)]
-    own: Adjustments = ()
-    if roller.damage and purpose != "damage":
+    purposes = (purpose, named) if named else (purpose,)
+    magic = NO_MAGIC
+    if given is not NO_INPUT or roller.traits.excellencies or roller.traits.charms:
+        magic = use_magic(play, Use(roller, key, purposes, base if cap is None else cap), given, against or actor)
+    changes = [*penalties, *play.scene.conditions_on(roller, *purposes, on_the_way_to=on_the_way_to)]
+    own: Adjustments = magic.successes
+    if roller.damage and purpose not in _NOT_ACTIONS:
         changes.append(("Wounds", -roller.wound_penalty))
+    if roller.anima != "dim" and "stealth" in purposes:
+        changes.append(GLOWING)
     if given is not NO_INPUT:
         changes += [(given.label or "Extra dice", given.dice), ("Stunt", STUNT_DICE if given.stunt else 0)]
         own = [
             ("Stunt", max(0, given.stunt - 1)),
             ("Willpower", int(given.willpower)),
             (given.label or "Extra successes", given.successes),
+            *own,
         ]
+    doubles = [face for face in (given.double, magic.double, 10 if tens_double else None) if face]
     return Pool(
         key=key,
         roller=roller,
         actor=actor or roller,
         given=given,
-        die=Die(10, given.target_number, given.double or (10 if tens_double else None)),
+        die=Die(10, given.target_number, min(doubles, default=None), magic.reroll),
         base=base,
         trait=trait or f"{purpose}_pool",
-        dice=changes,
+        dice=changes if magic is NO_MAGIC else [*changes, *magic.cancelling(changes), *magic.added],
         own=own,
         ruled=ruled,
         floored=True,
-        can_botch=purpose != "damage",
+        can_botch=purpose not in _NOT_ACTIONS,
         stunt=given.stunt,
     )
 
@@ -90,9 +70,10 @@ def pool(
 def awareness_pool(
     play: Play[Scene], observer: Character, actor: Character | None = None, penalties: Adjustments = ()
 ) -> Pool:
-    listed = observer.traits.awareness_pool
-    unlisted = [("No Awareness listed", UNLISTED_DICE)] if listed is None else []
-    return pool(play, observer, "awareness", listed or 0, actor=actor, penalties=[*unlisted, *penalties])
+    if (listed := observer.traits.awareness_pool) is not None:
+        return pool(play, observer, "awareness", listed, actor=actor, penalties=penalties)
+    unlisted = [("No Awareness listed", UNLISTED_DICE), *penalties]
+    return pool(play, observer, "awareness", 0, actor=actor, penalties=unlisted, cap=UNLISTED_DICE)
 
 
 def wins_tie(stunt: int, other_stunt: int, *, otherwise: bool) -> bool:

@@ -6,9 +6,10 @@ from typing import ClassVar, Literal
 from domain.games.common import moving
 from domain.games.exalted3 import sight, turns
 from domain.games.exalted3.combat import Flurried
-from domain.games.exalted3.dice import Rolls
+from domain.games.exalted3.inputs import Rolls
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.stealth_roll import (
+    ANIMA_BURNING,
     IN_COMBAT,
     NOT_HIDDEN,
     Attempt,
@@ -42,6 +43,8 @@ class Hide(StealthRoll, Flurried, GroupAction):
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.whole_action_free(scene, actor, "hide", flurry=self.flurry)
+        if actor.burning:
+            yield ANIMA_BURNING
         if scene.holds and scene.hold_by(actor) and not _to_hide_from(scene, actor):
             yield HOLDING
         if actor.hiding and not sight.is_seen(scene, actor):

@@ -7,11 +7,11 @@ from typing import ClassVar, Literal, NotRequired
 from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
-from domain.games.exalted3 import ambush, sight, turns
+from domain.games.exalted3 import ambush, ranges, sight, turns
 from domain.games.exalted3.combat import TARGET_HIDDEN, TARGET_NOT_IN_COMBAT
-from domain.games.exalted3.dice import Rolled
 from domain.games.exalted3.holds import HOSTAGE_PENALTY, change_hold, end_hold
 from domain.games.exalted3.initiative import set_initiative
+from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.join_battle import join_battle_pool
 from domain.games.exalted3.state import Character, Hold, Scene
 from domain.rulebook.command import Action, Nothing, TargetedAction
@@ -24,6 +24,7 @@ from domain.values import Json
 Response = Literal["cooperate", "surrender", "struggle"]
 
 MINDLESS = Objection("mindless", "{target} cannot feel fear, and so cannot be held at bay.", found_by_trying=True)
+TOO_MANY = Objection("battle_group", "{target} is a battle group, and cannot be held at bay.")
 HANDS_FULL = Objection("already_holding", "{actor} is already part of a hold.", liftable=False)
 ALREADY_HELD = Objection("already_held", "{target} is already held at bay.", liftable=False)
 NOT_HELD = Objection("no_hold", "{actor} is not held at bay.", liftable=False)
@@ -85,6 +86,11 @@ class HoldAtBay(TargetedAction):
         yield from ambush.unmet_conditions(scene, actor, target)
         if target.traits.mindless:
             yield MINDLESS
+        if target.is_group:
+            yield TOO_MANY
+        weapon = ranges.weapon_of(scene, actor, target, None)
+        if not ranges.reaches(weapon, ranges.band_between(scene, actor, target, weapon)):
+            yield ranges.OUT_OF_RANGE
 
     def play(self, play: Play[Scene]) -> Holding:
         scene = play.scene

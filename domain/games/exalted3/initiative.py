@@ -1,6 +1,7 @@
 """Initiative and Crash."""
 
 from dataclasses import replace
+from typing import Annotated
 
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.effect import Effect
@@ -31,7 +32,7 @@ class InitiativeChanged(Effect):
     actor: Public[Acquaintance]
     was: Public[int | None]
     now: Public[int | None]
-    why: Public[str]
+    why: Annotated[str, Seen.WATCHED]  # Out of sight, it would tell what he did.
 
     seen = Seen.TABLE
 
@@ -84,6 +85,8 @@ def lose_initiative(play: Play[Scene], character: Character, amount: int, why: s
 
 def pay_initiative(play: Play[Scene], payer: Character, cost: int, why: str, provoked_by: Character | None) -> None:
     """A cost or a loss of her own action."""
+    if payer.is_group:
+        return
     if set_initiative(play, payer, (payer.initiative or 0) - cost, why):
         gain_initiative(play, payer, -OWN_CRASH_COST, "Crash of her own making")
         if provoked_by:
@@ -92,7 +95,7 @@ def pay_initiative(play: Play[Scene], payer: Character, cost: int, why: str, pro
 
 def award_break(play: Play[Scene], winner: Character, crashed: Character) -> None:
     crashed_lately = crashed.left_crash is not None and play.scene.round - crashed.left_crash <= 1
-    if play.scene.fighting(winner) and not crashed_lately:
+    if play.scene.fighting(winner) and not winner.is_group and not crashed_lately:
         gain_initiative(play, winner, BREAK_BONUS, "Initiative Break")
 
 
@@ -108,3 +111,4 @@ def leave_fight(play: Play[Scene], character: Character, why: str) -> None:
         play.tell(InitiativeChanged(actor=character.id, was=character.initiative, now=None, why=why))
     character.initiative = character.left_crash = character.crashed_by = character.shifted_on = character.cleared = None
     character.onslaught, character.flurry, character.ended_early = 0, False, False
+    character.withdrawn, character.delayed_to, character.aim = 0, None, None

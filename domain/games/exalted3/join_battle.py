@@ -9,8 +9,9 @@ from typing_extensions import TypedDict
 from domain.dice.pools import Adjustments, Pool
 from domain.errors import Refusal
 from domain.games.exalted3 import ground, turns
-from domain.games.exalted3.dice import Rolled, pool
+from domain.games.exalted3.dice import pool
 from domain.games.exalted3.initiative import BASE_INITIATIVE, join_fight
+from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection

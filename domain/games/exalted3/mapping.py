@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from domain.games.common import cues, mapping, patrols
-from domain.games.exalted3.dice import Rolls
-from domain.games.exalted3.state import Band, Link
+from domain.games.exalted3.inputs import Rolls
+from domain.games.exalted3.state import Link
+from domain.games.exalted3.traits import Band
 
 
 class SetLink(mapping.SetLink):

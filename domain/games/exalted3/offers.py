@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from domain.games.exalted3.state import HEALTH
+from domain.games.exalted3.traits import HEALTH
 from domain.rulebook import offers
 from domain.rulebook.offers import NextStep, Offer, Shown, plainly
 from domain.values import Json

@@ -1,7 +1,9 @@
 """The order of turns, and how the turn and the round pass."""
 
 from domain.games.exalted3 import turns
+from domain.games.exalted3.essence import MOTES_A_ROUND, regain_motes
 from domain.games.exalted3.state import Character, Hold, Scene
+from domain.rulebook import conditions
 from domain.rulebook.play import Play
 from domain.rulebook.shared_effects import RoundBegan, TurnBegan
 
@@ -19,6 +21,8 @@ def new_round(play: Play[Scene]) -> None:
     scene = play.scene
     for character in _fighters(scene):
         turns.finish_turn(play, character)
+        regain_motes(play, character, MOTES_A_ROUND)
+    conditions.round_ends(play)
     scene.round, scene.up, scene.tied = scene.round + 1, None, ()
     play.tell(RoundBegan(round=scene.round))
     for character in scene.characters.values():
@@ -54,8 +58,13 @@ def pass_the_turn(play: Play[Scene]) -> None:
         if up:
             play.tell(TurnBegan(actor=up.id))
             turns.start_turn(play, up)
-    scene.order = tuple(c.id for c in sorted(_fighters(scene), key=lambda c: (-(c.initiative or 0), c.arrival)))
+    scene.order = tuple(c.id for c in sorted(_fighters(scene), key=lambda c: (-_shown_at(c), c.arrival)))
     scene.acting = _acting(scene, [*([up] if up else []), *begun], awaited)
+
+
+def _shown_at(character: Character) -> int:
+    still_delaying = character.delayed_to is not None and character.turn == "waiting"
+    return character.place_in_order if still_delaying else character.initiative or 0
 
 
 def _next_waiting(play: Play[Scene], in_order: list[Character]) -> Character | None:

@@ -7,7 +7,8 @@ from domain.dice.contest import IMPOSSIBLE, Contest
 from domain.games.common.searching import Finds, Searched, finds
 from domain.games.exalted3 import sight, turns
 from domain.games.exalted3.combat import Flurried
-from domain.games.exalted3.dice import Rolled, awareness_pool
+from domain.games.exalted3.dice import awareness_pool
+from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.command import GroupAction
 from domain.rulebook.objection import Objection

@@ -56,6 +56,29 @@ def is_seen(scene: Scene, hider: Character) -> bool:
     return bool(hider.seen_by) and any(observer.id in hider.seen_by for observer in scene.observers_of(hider))
 
 
+def at_close_quarters(scene: Scene, actor: Character) -> list[Character]:
+    """Fighting enemies in her place, where each sees the other."""
+    if not scene.fighting(actor):
+        return []
+    here = [enemy for enemy in scene.observers_of(actor) if enemy.place == actor.place and scene.fighting(enemy)]
+    return [enemy for enemy in here if not actor.is_hidden_from(enemy) and not enemy.is_hidden_from(actor)]
+
+
+def show_the_burning(play: Play[Scene]) -> None:
+    """No one stays hidden with a burning anima, and reaching it gives away even a secret character."""
+    scene = play.scene
+    for character in [c for c in scene.characters.values() if c.burning]:
+        was = play.before.characters.get(character.id)
+        if was and not was.burning and scene.party(character.place):
+            play.unveil(character)
+        if character.hiding:
+            spotters = [observer for observer in scene.observers_of(character) if observer.id not in character.seen_by]
+            for spotter in spotters:
+                spot(play, spotter, character)
+            play.cover_blown(character, "her anima flared", next(iter(spotters), None))
+            stop_hiding(character)
+
+
 def to_find(scene: Scene, awareness: Pool, hider: Character) -> Need:
     """What an Awareness roll needs against her standing Stealth."""
     ties = wins_tie(awareness.stunt, hider.stealth_stunt, otherwise=scene.options.stealth_ties == "observer")

@@ -9,9 +9,11 @@ from pydantic import Field
 
 from domain.games.common import moving
 from domain.games.exalted3 import ground, sight, turns
-from domain.games.exalted3.dice import Rolls
+from domain.games.exalted3.disengage import ENGAGED
+from domain.games.exalted3.inputs import Rolls
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.stealth_roll import (
+    ANIMA_BURNING,
     IN_COMBAT,
     NOT_HIDDEN,
     Attempt,
@@ -56,6 +58,8 @@ class Sneak(StealthRoll, GroupAction):
     own_rolls = ("stealth", "awareness")  # She may come upon someone who is hiding there.
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        if actor.burning:
+            yield ANIMA_BURNING
         if not actor.hiding:
             yield NOT_HIDDEN
         yield from turns.move_free(scene, actor)
@@ -107,7 +111,8 @@ class Move(moving.Move):
     chance_of = "that whoever is hiding stays hidden"
 
     def objections_to_walking(self, scene: Scene, actor: Character) -> list[Objection]:
-        return turns.move_free(scene, actor)
+        leaves = scene.place_called(getattr(self, "to", "")) != actor.place
+        return turns.move_free(scene, actor) + [ENGAGED] * bool(leaves and sight.at_close_quarters(scene, actor))
 
     def walk(self, scene: Scene, actor: Character) -> None:
         turns.use_move(scene, actor)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
+from typing_extensions import TypedDict
 
+from domain.games.exalted3.traits import HEALTH, Band, Charm, Traits
 from domain.rulebook import map, scene
 from domain.rulebook.seen import (
     Acquaintance,
@@ -18,46 +20,13 @@ from domain.rulebook.seen import (
     PartyOnly,
     Public,
 )
-from domain.values import Count, DiceCount, Json, Name, Value, squashed
+from domain.values import Json
 
-HEALTH = (0, 1, 1, 2, 2, 4)
-Band = Literal["close", "short", "medium", "long", "extreme"]
-WoundPenalty = Annotated[int, Field(ge=0, le=20)]
+Anima = Literal["dim", "glowing", "burning", "bonfire"]
+ANIMA: tuple[Anima, ...] = ("dim", "glowing", "burning", "bonfire")
+PERFECT_MORALE = 3  # Magnitude.
 
-
-class Weapon(Value):
-    name: Name
-    withering: DiceCount | None = Field(default=None, description="The whole withering attack pool.")
-    decisive: DiceCount | None = Field(default=None, description="The whole decisive attack pool.")
-    damage: DiceCount | None = None
-    overwhelming: DiceCount | None = Field(default=None, description="The least withering damage. 1 if left out.")
-
-
-class Traits(scene.Traits):
-    stealth_pool: DiceCount | None = Field(default=None, description="Dexterity + Stealth", examples=[8])
-    awareness_pool: DiceCount | None = Field(default=None, description="Perception + Awareness", examples=[5])
-    join_battle_pool: DiceCount | None = Field(default=None, description="Wits + Awareness", examples=[6])
-    athletics_pool: DiceCount | None = Field(default=None, description="Dexterity + Athletics")
-    defense: Count | None = None
-    soak: Count | None = None
-    hardness: Count | None = None
-    resolve: Count | None = None
-    guile: Count | None = None
-    mindless: bool | None = Field(default=None, description="Automata and beasts too: cannot be held at bay.")
-    on_guard: bool | None = Field(default=None, description="Expects trouble: cannot be ambushed.")
-    health: Annotated[tuple[WoundPenalty, ...], Field(min_length=1, max_length=100)] | None = Field(
-        default=None, description="The wound penalty at each health level. 0/1/1/2/2/4 if left out."
-    )
-    attacks: Annotated[tuple[Weapon, ...], Field(max_length=20)] | None = None
-
-    @model_validator(mode="after")
-    def _attacks_differ(self) -> Self:
-        if self.attacks and len({squashed(weapon.name) for weapon in self.attacks}) < len(self.attacks):
-            raise ValueError("give each attack its own name")
-        return self
-
-
-_STAND_IN = Traits(defense=0, soak=0)
+_STAND_IN = Traits(defense=0, soak=0, resolve=0, guile=0)
 
 
 class Link(map.Link):
@@ -91,6 +60,29 @@ class Hold:
 
 
 @dataclass(frozen=True)
+class Active:
+    """A lasting Charm, with the motes committed to it."""
+
+    name: str
+    lasts: str
+    personal: int
+    peripheral: int
+
+
+@dataclass(frozen=True)
+class Aim:
+    target: Public[Acquaintance]
+    count: Public[int]  # Aims in a row, up to the two that matter.
+    fresh: Public[bool]  # It was taken in this turn, and serves in the next.
+
+
+class MotesShown(TypedDict):
+    personal: int
+    peripheral: int
+    committed: int
+
+
+@dataclass(frozen=True)
 class Cleared:
     """What the start of a turn took away. It is put back if someone else gets the turn before he acts."""
 
@@ -99,6 +91,8 @@ class Cleared:
     crash: int | None = None  # The Initiative that he recovered from.
     crashed_by: str | None = None
     left_crash: int | None = None
+    conditions: tuple[scene.Condition, ...] = ()
+    charms: tuple[Active, ...] = ()
 
 
 @dataclass(kw_only=True, eq=False)
@@ -125,6 +119,21 @@ class Character(scene.Character):
     actions_taken: PartyOnly[tuple[str, ...]] = ()
     flurry: PartyOnly[bool] = False
     onslaught: PartyOnly[int] = 0
+    aim: PartyOnly[IfKnown[Aim | None]] = None
+    delayed_to: EvenOutOfSight[int | None] = None
+    withdrawn: Public[int] = 0  # Successes so far.
+
+    # Each is None until it is first changed, and then means all that the sheet gives.
+    personal: PartyOnly[int | None] = None
+    peripheral: PartyOnly[int | None] = None
+    willpower: PartyOnly[int | None] = None
+    size: Public[int | None] = None
+    magnitude: PartyOnly[int | None] = None
+
+    committed: PartyOnly[int] = 0  # To artifacts and the like, apart from her lasting Charms.
+    active: PartyOnly[tuple[Active, ...]] = ()
+    anima: Public[Anima] = "dim"
+    routed: Public[bool] = False
 
     crash_turns: int = 0
     began_turn_crashed: bool = False
@@ -136,7 +145,12 @@ class Character(scene.Character):
 
     looks_fallen: bool | None = None  # Only in the table's scene, which lacks a foe's health track.
 
-    kept_by_the_party = (*scene.Character.kept_by_the_party, "damage")
+    kept_by_the_party = (
+        *scene.Character.kept_by_the_party,
+        "damage",
+        *("personal", "peripheral", "committed", "willpower", "anima"),
+        *("size", "magnitude", "routed"),
+    )
     kept_by_a_location = (*scene.Character.kept_by_a_location, "stealth_stunt")
 
     def is_hidden_from(self, other: scene.Character) -> bool:
@@ -146,7 +160,7 @@ class Character(scene.Character):
         return _STAND_IN
 
     def outward(self) -> Json:
-        return {"looks_fallen": self.incapacitated}
+        return {"looks_fallen": self.incapacitated, "size": self.size_now}
 
     @property
     def crashed(self) -> bool:
@@ -155,6 +169,8 @@ class Character(scene.Character):
     @property
     def place_in_order(self) -> int:
         """Leaving Crash waits for the turn, so it cannot win him that turn."""
+        if self.delayed_to is not None:
+            return self.delayed_to
         if self.cleared and self.cleared.crash is not None:
             return self.cleared.crash
         return self.initiative or 0
@@ -163,11 +179,11 @@ class Character(scene.Character):
     def incapacitated(self) -> bool:
         if self.looks_fallen is not None:
             return self.looks_fallen
-        return self.damage > len(self.traits.health or HEALTH)
+        return self.routed or self.damage > len(self.traits.health or HEALTH)
 
     @property
     def out_of_action(self) -> bool:
-        return self.surrendered or (self.damage > 0 and self.incapacitated)
+        return self.surrendered or self.routed or (self.damage > 0 and self.incapacitated)
 
     @property
     def safe(self) -> bool:
@@ -179,18 +195,72 @@ class Character(scene.Character):
 
     @property
     def wound_penalty(self) -> int:
-        if self.damage <= 0:
+        if self.damage <= 0 or self.is_group:
             return 0
         health = self.traits.health or HEALTH
         return health[min(self.damage, len(health)) - 1]
 
     @property
-    def defense_penalty(self) -> int:
-        return self.wound_penalty + self.onslaught + self.flurry
+    def burning(self) -> bool:
+        return self.anima in ("burning", "bonfire")
 
     @property
-    def hardness(self) -> int:
-        return 0 if self.crashed else self.traits.hardness or 0
+    def room_for_motes(self) -> tuple[int, int]:
+        """What her personal and peripheral pools can hold, less what is committed."""
+        personal = (self.traits.personal_motes or 0) - sum(active.personal for active in self.active)
+        peripheral = (
+            (self.traits.peripheral_motes or 0) - sum(active.peripheral for active in self.active) - self.committed
+        )
+        return max(0, personal + min(0, peripheral)), max(0, peripheral)
+
+    @property
+    def motes(self) -> tuple[int, int] | None:
+        """Personal and peripheral, or None if her sheet has neither."""
+        if self.traits.personal_motes is None and self.traits.peripheral_motes is None:
+            return None
+        personal, peripheral = self.room_for_motes
+        return (
+            personal if self.personal is None else self.personal,
+            peripheral if self.peripheral is None else self.peripheral,
+        )
+
+    @property
+    def motes_shown(self) -> MotesShown | None:
+        if (motes := self.motes) is None:
+            return None
+        committed = self.committed + sum(active.personal + active.peripheral for active in self.active)
+        return {"personal": motes[0], "peripheral": motes[1], "committed": committed}
+
+    @property
+    def willpower_left(self) -> int | None:
+        rating = self.traits.permanent_willpower
+        return rating if rating is None or self.willpower is None else self.willpower
+
+    @property
+    def active_charms(self) -> list[Charm]:
+        return [charm for active in self.active if (charm := self.traits.charm(active.name))]
+
+    @property
+    def is_group(self) -> bool:
+        """The table's scene lacks a foe's sheet, and goes by the Size that it sees."""
+        return (self.traits.full_size if self.looks_fallen is None else self.size) is not None
+
+    @property
+    def size_now(self) -> int | None:
+        if not self.is_group:
+            return None
+        return self.traits.full_size if self.size is None else self.size
+
+    @property
+    def full_magnitude(self) -> int:
+        levels = len(self.traits.health or HEALTH) + 1  # Incapacitated counts.
+        return levels + (self.size_now or 0) + PERFECT_MORALE * bool(self.traits.perfect_morale)
+
+    @property
+    def magnitude_now(self) -> int | None:
+        if not self.is_group:
+            return None
+        return self.full_magnitude if self.magnitude is None else self.magnitude
 
 
 @dataclass(kw_only=True)
@@ -207,6 +277,12 @@ class Scene(scene.Scene[Character]):
 
     def is_free(self, character: Character) -> bool:
         return not (self.fighting(character) or character.out_of_action)
+
+    def settle_in(self) -> None:
+        """Whoever was already in hiding is hidden from those who start in his sight, until they search."""
+        for hider in self.characters.values():
+            if hider.hiding:
+                hider.hidden_from = tuple(enemy.id for enemy in self.enemies_of(hider))
 
     def place_renamed(self, old: str, new: str) -> None:
         for character in self.characters.values():

@@ -5,10 +5,11 @@ from typing import ClassVar, NamedTuple
 
 from typing_extensions import TypedDict
 
-from domain.dice.contest import Contest, Need
+from domain.dice.contest import IMPOSSIBLE, Contest, Need
 from domain.dice.pools import Adjustments, Pool, Roll
 from domain.games.exalted3 import sight
-from domain.games.exalted3.dice import Rolled, awareness_pool, pool, to_beat
+from domain.games.exalted3.dice import awareness_pool, pool, to_beat
+from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.command import GroupSuccess
 from domain.rulebook.effect import Effect
@@ -19,6 +20,7 @@ from domain.rulebook.shared_effects import Attempted
 
 IN_COMBAT = ("In combat", -3)
 
+ANIMA_BURNING = Objection("anima_burning", "{actor}'s anima is burning, and nothing can hide that.", liftable=False)
 NOT_HIDDEN = Objection("not_hidden", "{actor} is not hiding. Use `hide` first.")
 
 
@@ -43,6 +45,7 @@ class StealthRolled(Effect, base=True):
     actor: Public[CharacterId]
     success: Public[bool]
     botch: PartyOnly[bool]
+    flared: Public[bool] = False
     spotted_by: Public[CharacterIds]
     unseen_by: Public[CharacterIds]
 
@@ -53,6 +56,10 @@ class StealthRolled(Effect, base=True):
         end = ": a botch." if self.botch else "."
         if self.spotted_by:
             return ", spotted by {spotted_by}[ but unseen by {unseen_by}]" + end
+        if self.flared:
+            return ", and the anima flares."
+        if not self.success and not self.botch:  # By someone whom the table cannot name.
+            return ", but {actor:is|are} spotted."
         return "[, unseen by {unseen_by}]" + end
 
 
@@ -67,8 +74,16 @@ def roll_stealth(
 ) -> Concealment:
     """Each character on either side rolls once. `slip` says how a failure blew her cover."""
     stealth = {
-        hider: pool(play, hider, "stealth", hider.traits.stealth_pool, penalties=penalties, on_the_way_to=to)
-        for hider, _, penalties, to in attempts
+        hider: pool(
+            play,
+            hider,
+            "stealth",
+            hider.traits.stealth_pool,
+            against=next(iter(observers), None),
+            penalties=penalties,
+            on_the_way_to=to,
+        )
+        for hider, observers, penalties, to in attempts
     }
     awareness: dict[Character, Pool] = {}
     # An observer's dice are drawn for the first hider who is no secret, so that a secret companion changes no one's.
@@ -82,6 +97,7 @@ def roll_stealth(
         or [Need(stealth[hider].key, 0, botch_fails=True)]
         for hider, observers, _, _ in attempts
     }
+    needs |= {hider.id: [IMPOSSIBLE] * len(needs[hider.id]) for hider in stealth if hider.burning}
     blind = any(to and not play.scene.party(to) for _, _, _, to in attempts)
     rolls = play.roll_together([*stealth.values(), *awareness.values()], Contest(needs, blind=blind))
 
@@ -90,10 +106,15 @@ def roll_stealth(
         own = rolls[stealth[hider].key]
         spotters = [o for o, need in zip(observers, needs[hider.id], strict=False) if not need.met(rolls)]
         beaten, botch = [o for o in observers if o not in spotters], own.get("botch", False)
-        success, spotted_by = not spotters and not botch, [spotter.id for spotter in spotters]
+        success, spotted_by = not (spotters or botch or hider.burning), [spotter.id for spotter in spotters]
         play.tell(
             effect(
-                actor=hider.id, success=success, botch=botch, spotted_by=spotted_by, unseen_by=[o.id for o in beaten]
+                actor=hider.id,
+                success=success,
+                botch=botch,
+                flared=hider.burning,
+                spotted_by=spotted_by,
+                unseen_by=[o.id for o in beaten],
             ),
             Attempted(actor=hider.id, action=action, success=success),
         )
@@ -102,7 +123,7 @@ def roll_stealth(
         for spotter in spotters:
             sight.spot(play, spotter, hider)
         if not success:
-            play.cover_blown(hider, slip, spotters[0] if spotters else None)
+            play.cover_blown(hider, "her anima flared" if hider.burning else slip, spotters[0] if spotters else None)
         results[hider.id] = {"success": success, "spotted_by": spotted_by}
     return {"success": all(result["success"] for result in results.values()), "actors": results}
 
@@ -110,7 +131,7 @@ def roll_stealth(
 def _stand_on(hider: Character, roll: Roll, *, opposed: bool) -> None:
     """The roll becomes her standing Stealth. One that no one opposes can only lower it."""
     rolled = (roll["total"], roll.get("stunt", 0))
-    if roll.get("botch") and not opposed:
+    if hider.burning or (roll.get("botch") and not opposed):
         sight.stop_hiding(hider)
     elif opposed or not hider.hiding or rolled < (hider.stealth, hider.stealth_stunt):
         hider.hiding, (hider.stealth, hider.stealth_stunt) = True, rolled

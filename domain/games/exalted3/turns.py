@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from domain.games.exalted3.ground import LeftGround
 from domain.games.exalted3.initiative import BASE_INITIATIVE, TURNS_IN_CRASH, set_initiative
+from domain.games.exalted3.lasting import end_those_of_a_turn
 from domain.games.exalted3.state import Character, Cleared, Scene
+from domain.rulebook import conditions
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 
@@ -35,8 +37,12 @@ def owes_ground_roll(scene: Scene, character: Character) -> bool:
     return character.ground is not None and not character.ground.safe and character.ground.round < scene.round
 
 
+def standing(actor: Character) -> list[Objection]:
+    return [SURRENDERED if actor.surrendered else INCAPACITATED] if actor.out_of_action else []
+
+
 def able(scene: Scene, actor: Character) -> list[Objection]:
-    objections = [SURRENDERED if actor.surrendered else INCAPACITATED] if actor.out_of_action else []
+    objections = standing(actor)
     return [*objections, HELD] if scene.holds and scene.hold_on(actor) else objections
 
 
@@ -99,7 +105,10 @@ def use_action(scene: Scene, actor: Character, action: str, *, flurry: bool = Fa
 
 def start_turn(play: Play[Scene], character: Character) -> None:
     """The order has reached him. Until he acts, someone else's Initiative can still take the turn away."""
-    cleared = Cleared(character.onslaught, character.flurry)
+    if character.turn == "waiting" and character.actions_taken:
+        return  # It began with a clash.
+    ended, charms = conditions.turn_begins(play, character), end_those_of_a_turn(play, character)
+    cleared = Cleared(character.onslaught, character.flurry, conditions=tuple(ended), charms=charms)
     character.onslaught, character.flurry = 0, False
     if character.crashed and character.crash_turns >= TURNS_IN_CRASH:
         cleared = replace(
@@ -114,10 +123,35 @@ def take_turn_away(play: Play[Scene], character: Character) -> None:
     if cleared is None:
         return
     character.onslaught, character.flurry = character.onslaught + cleared.onslaught, cleared.flurry
+    conditions.put_back(character, cleared.conditions)
+    running = {active.name for active in character.active}
+    character.active += tuple(active for active in cleared.charms if active.name not in running)
     if cleared.crash is not None:
         set_initiative(play, character, cleared.crash, "turn taken away")
         character.crash_turns = TURNS_IN_CRASH
         character.crashed_by, character.left_crash = cleared.crashed_by, cleared.left_crash
+
+
+def act_ahead_of_turn(play: Play[Scene], character: Character, action: str) -> None:
+    """He acts at the same moment as someone else, and has the rest of his turn after hers."""
+    if not use_turn(play.scene, character):
+        start_turn(play, character)
+        character.cleared = None
+    character.actions_taken += (action,)
+
+
+def give_fresh_turn(play: Play[Scene], character: Character) -> None:
+    refresh(character)
+    start_turn(play, character)
+    character.turn, character.cleared, character.began_turn_crashed = "begun", None, False
+
+
+def add_onslaught(target: Character, *, before_his_turn: bool) -> None:
+    """A blow from before his turn has already worn off, unless that turn is taken away."""
+    if not before_his_turn:
+        target.onslaught += 1
+    elif target.cleared:
+        target.cleared = replace(target.cleared, onslaught=target.cleared.onslaught + 1)
 
 
 def _take_turn(scene: Scene, character: Character) -> None:
@@ -137,6 +171,7 @@ def finish_turn(play: Play[Scene], character: Character) -> None:
     if character.turn != "begun":
         _take_turn(play.scene, character)
     character.turn, character.ended_early, character.shifted_on = "ended", False, None
+    character.aim = replace(character.aim, fresh=False) if character.aim and character.aim.fresh else None
     character.crash_turns += character.crashed and character.began_turn_crashed
     if owes_ground_roll(play.scene, character):
         character.ground = None
@@ -153,3 +188,4 @@ def give_up_turn(play: Play[Scene], character: Character) -> None:
 
 def refresh(character: Character) -> None:
     character.turn, character.moved, character.actions_taken = "waiting", False, ()
+    character.delayed_to = None

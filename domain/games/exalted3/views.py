@@ -5,9 +5,9 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.games.exalted3.holds import social_modifier
 from domain.games.exalted3.order import secret_turns_due
-from domain.games.exalted3.state import Character, Hold, Scene
+from domain.games.exalted3.state import Anima, Character, Hold, MotesShown, Scene
+from domain.games.exalted3.statics import standing
 from domain.rulebook import views
 from domain.rulebook.views import OpenActions
 
@@ -15,6 +15,11 @@ from domain.rulebook.views import OpenActions
 class GroundView(TypedDict):
     rolls_made: int
     safe: bool
+
+
+class AimView(TypedDict):
+    target: str
+    count: int
 
 
 class HoldView(TypedDict):
@@ -34,6 +39,10 @@ class InPlainSight(TypedDict):
     incapacitated: bool
     surrendered: bool
     ground: GroundView | None
+    anima: Anima
+    size: int | None
+    delayed_to: int | None
+    withdrawn: int
     health: NotRequired[Sequence[int]]  # With `?offers=true`, for those shown in full.
 
 
@@ -48,6 +57,13 @@ class CharacterView(views.CharacterView, InPlainSight):
     hardness: int
     resolve: int | None
     guile: int | None
+    soak: int | None
+    motes: MotesShown | None
+    willpower: int | None
+    active_charms: list[str]
+    aim: AimView | None
+    magnitude: int | None
+    full_magnitude: int | None
 
 
 class SceneView(views.Setting):
@@ -87,6 +103,10 @@ def _in_plain_sight(c: Character) -> InPlainSight:
         "incapacitated": c.incapacitated,
         "surrendered": c.surrendered,
         "ground": {"rolls_made": c.ground.rolls_made, "safe": c.ground.safe} if c.ground else None,
+        "anima": c.anima,
+        "size": c.size_now,
+        "delayed_to": c.delayed_to,
+        "withdrawn": c.withdrawn,
     }
 
 
@@ -95,15 +115,20 @@ def glimpse(c: Character) -> Glimpse:
 
 
 def in_full(scene: Scene, c: Character, actions: OpenActions) -> CharacterView:
-    traits, wounds = c.traits, c.wound_penalty
-    social = (social_modifier(scene, c) if scene.holds else 0) - wounds
     return {
         **views.in_full(scene, c, actions),
         **_in_plain_sight(c),
         "noticed_by": c.noticed_by,
-        "wound_penalty": wounds,
-        "defense": None if traits.defense is None else max(0, traits.defense - c.defense_penalty),
-        "hardness": c.hardness,
-        "resolve": None if traits.resolve is None else max(0, traits.resolve + social),
-        "guile": None if traits.guile is None else max(0, traits.guile + social),
+        "wound_penalty": c.wound_penalty,
+        "defense": standing(scene, c, "defense"),
+        "soak": standing(scene, c, "soak"),
+        "hardness": standing(scene, c, "hardness") or 0,
+        "resolve": standing(scene, c, "resolve"),
+        "guile": standing(scene, c, "guile"),
+        "motes": c.motes_shown,
+        "willpower": c.willpower_left,
+        "active_charms": [active.name for active in c.active],
+        "aim": {"target": c.aim.target, "count": c.aim.count} if c.aim and c.aim.target in scene.characters else None,
+        "magnitude": c.magnitude_now,
+        "full_magnitude": c.full_magnitude if c.is_group else None,
     }

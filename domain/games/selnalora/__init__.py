@@ -1,6 +1,7 @@
 """Seln Alora."""
 
 from domain.games.common.cast import RemoveCharacter
+from domain.games.common.conditions import RemoveCondition
 from domain.games.common.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.patrols import SetPatrol
@@ -8,11 +9,12 @@ from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, 
 from domain.games.selnalora import offers, phases, views
 from domain.games.selnalora.alertness import ChangeAlertness, sounds_alarm
 from domain.games.selnalora.ambush import Ambush
-from domain.games.selnalora.cast import AddCharacter, Adjust, SetConditions
+from domain.games.selnalora.cast import AddCharacter, AddCondition, Adjust, SetConditions
 from domain.games.selnalora.challenges import RollInput
 from domain.games.selnalora.combat import EndTurn, NextPhase, OtherAction, RaiseAlarm, StartCombat
 from domain.games.selnalora.hide import Hide, Reveal
 from domain.games.selnalora.mapping import PassTime, PlayCue, SetLink
+from domain.games.selnalora.plain_challenge import Challenge
 from domain.games.selnalora.search import Search
 from domain.games.selnalora.sneak import Move, Sneak
 from domain.games.selnalora.spend_ambush import SpendAmbush
@@ -45,10 +47,11 @@ SELNALORA = Game(
     options=Options,
     roll_input=RollInput,
     commands=(
-        *(SpendAmbush, Hide, Sneak, Search, Ambush, Reveal, Move, OtherAction, EndTurn),
+        *(SpendAmbush, Hide, Sneak, Search, Ambush, Reveal, Move, Challenge, OtherAction, EndTurn),
         *(RaiseAlarm, PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue),
         *(StartCombat, NextPhase, EndCombat, ChangeAlertness, NewScene),
+        *(AddCondition, RemoveCondition),
         *(AddCharacter, Adjust, RemoveCharacter, SetConditions, Note, Disclose, SetApproval, EndEncounter),
     ),
     open=_open,

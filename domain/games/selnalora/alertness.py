@@ -1,19 +1,27 @@
 """Alertness: how stirred up the place is."""
 
+from collections.abc import Mapping
 from typing import ClassVar, Literal
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.errors import Refusal
+from domain.games.selnalora.challenges import Grade
 from domain.games.selnalora.state import Scene
 from domain.rulebook.command import Command
 from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.seen import Public, Seen
 from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged
 from domain.values import Amount, Json, Name
 
 EACH_ROUND = 5
+
+NO_ALERTNESS = Objection(
+    "no_alertness", "This encounter does not use Alertness. It is turned on when one is opened.", liftable=False
+)
 
 
 def sounds_alarm(scene: Scene) -> bool:
@@ -32,7 +40,7 @@ class AlertnessUnchanged(Effect):
 def shift(play: Play[Scene], amount: int, why: str, reason: str | None = None) -> int:
     scene = play.scene
     if scene.alertness is None:
-        raise Refusal("no_alertness", "This encounter does not use Alertness. It is turned on when one is opened.")
+        raise Refusal(NO_ALERTNESS.code, NO_ALERTNESS.text)
     was, scene.alertness = scene.alertness, max(0, scene.alertness + amount)
     if scene.alertness == was:
         play.tell(AlertnessUnchanged(now=was, reason=reason))
@@ -42,6 +50,21 @@ def shift(play: Play[Scene], amount: int, why: str, reason: str | None = None) -
         play.tell(AlarmRaised())
     scene.alarm = sounds_alarm(scene)
     return scene.alertness
+
+
+class Noisy(Command):
+    """A Challenge that can stir the place up."""
+
+    alertness: Mapping[Grade, Amount] | None = Field(default=None, description="What each grade adds to Alertness.")
+
+    def nothing_to_raise(self, scene: Scene) -> list[Objection]:
+        return [NO_ALERTNESS] * bool(self.alertness and scene.alertness is None)
+
+    def make_noise(self, play: Play[Scene], *grades: Grade | None) -> None:
+        """A group is as loud as its loudest."""
+        amounts = [(self.alertness or {}).get(grade, 0) for grade in grades if grade]
+        if amount := max(amounts, default=0):
+            shift(play, amount, "challenge")
 
 
 class Alertness(TypedDict):

@@ -80,6 +80,7 @@ class Ambush(Rolled, Action):
 
     title = "Ambush"
     example: ClassVar[Json] = {"actor": "kira", "covered": {"bram": "kira"}}
+    gives_no_warning = True
     records = "ambush_sprung"
     enemy_rolls = ("air",)
     chance_of = "to have a budget"

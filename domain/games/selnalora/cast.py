@@ -29,26 +29,40 @@ class Values(Traits, adjust.Values):
     bonus_ki: Annotated[tuple[Element, ...], Field(max_length=20)] | None = None
 
 
+Additions = adjust.additions_to(Values)
+
+
 class Adjust(adjust.Adjust):
     __doc__ = adjust.Adjust.__doc__
 
     rolls: Rolls
-    set: PartyOnly[Values]
+    set: PartyOnly[Values] = Values()
+    add: PartyOnly[Additions | None] = None  # type: ignore[valid-type]
 
     example: ClassVar[Json] = {"actor": "kira", "set": {"stealth": 12}, "reason": "An Art"}
     any_rolls = ("air",)
 
-    def assign(self, play: Play[Scene], character: Character) -> None:
-        if self.sets("stealth"):
-            character.set_stealth(self.set.stealth or 0)
-        if self.sets("bonus_ki"):
-            character.bonus_ki = self.set.bonus_ki or ()
+    def assign(self, play: Play[Scene], character: Character, values: Values) -> None:
+        if "stealth" in values.model_fields_set:
+            character.set_stealth(values.stealth or 0)
+        if "bonus_ki" in values.model_fields_set:
+            character.bonus_ki = values.bonus_ki or ()
+
+
+Applied = Annotated[
+    Literal["stealth", "air", "earth", "water", "fire", "decay", "speed"] | None,
+    Field(description="`stealth` is every hide and sneak, whichever element it uses. None for a tag."),
+]
 
 
 class Condition(scene.Condition):
-    purpose: Literal["stealth", "air", "earth", "water", "fire", "decay"] = Field(
-        description="`stealth` is every hide and sneak, whichever element it uses."
-    )
+    purpose: Applied = None
+
+
+class AddCondition(conditions.AddCondition):
+    __doc__ = conditions.AddCondition.__doc__
+
+    purpose: PartyOnly[Applied] = None
 
 
 class SetConditions(conditions.SetConditions):

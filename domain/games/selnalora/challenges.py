@@ -8,10 +8,10 @@ from pydantic import Field
 from domain.dice import pools
 from domain.dice.pools import Adjustments, Die, Pool, split_key
 from domain.errors import Forbidden, Malformed, Refusal
-from domain.games.selnalora.state import Character, Element, Ki, Scene
+from domain.games.selnalora.state import Art, Character, Element, Ki, Scene
 from domain.rulebook.command import Command
 from domain.rulebook.play import Play
-from domain.values import Amount
+from domain.values import Amount, Name, squashed
 
 Grade = Literal["disaster", "failure", "success", "flourish"]
 
@@ -19,6 +19,7 @@ Grade = Literal["disaster", "failure", "success", "flourish"]
 class RollInput(pools.RollInput):
     bonus: Amount = Field(default=0, description="Plus or minus.")
     bonus_ki: bool = Field(default=False, title="Use a Bonus Ki", description="One more die of this element.")
+    arts: Annotated[tuple[Name, ...], Field(max_length=20)] = ()
 
 
 NO_INPUT = RollInput()
@@ -56,8 +57,13 @@ def challenge(
 ) -> Pool:
     (key, given), ki = play.next_roll(roller, element, NO_INPUT), roller.traits.ki(element)
     if given.bonus_ki:
-        _use_bonus_ki(roller, element)
+        _use_bonus_ki(roller, element, key)
+        play.costs[roller.id] = {"bonus_ki": play.costs.get(roller.id, {}).get("bonus_ki", 0) + 1}
     purposes = (element, "stealth") if stealthy else (element,)
+    fitting = [art for art in roller.traits.arts or () if any(purpose in art.purposes for purpose in purposes)]
+    if fitting:
+        play.options[key] = {"arts": [art.name for art in fitting]}
+    arts = list(dict.fromkeys(_art_named(name, roller, fitting, key) for name in given.arts))
     pool = Pool(
         key=key,
         roller=roller,
@@ -66,8 +72,12 @@ def challenge(
         die=Die((ki or _UNKNOWN_KI).sides),
         base=ki.dice if ki else None,
         trait=element,
-        dice=[("Bonus Ki", int(given.bonus_ki))],
-        own=[("Attribute", (ki or _UNKNOWN_KI).attribute), (given.label or "Bonus", given.bonus)],
+        dice=[("Bonus Ki", int(given.bonus_ki)), *((art.name, art.dice) for art in arts)],
+        own=[
+            ("Attribute", (ki or _UNKNOWN_KI).attribute),
+            (given.label or "Bonus", given.bonus),
+            *((art.name, art.bonus) for art in arts),
+        ],
         ruled=[*play.scene.conditions_on(roller, *purposes, on_the_way_to=on_the_way_to), *ruled],
     )
     if pool.size == 0 and play.roller.entered_total(pool) is None:
@@ -75,10 +85,19 @@ def challenge(
     return pool
 
 
-def _use_bonus_ki(roller: Character, element: Element) -> None:
+def _art_named(name: str, user: Character, fitting: list[Art], key: str) -> Art:
+    art = next((art for art in user.traits.arts or () if squashed(art.name) == squashed(name)), None)
+    if art is None:
+        raise Malformed("unknown_art", f"{user.name} has no Art called {name}.", roll=key)
+    if art not in fitting:
+        raise Refusal("wrong_purpose", f"{art.name} cannot be used on that Challenge.", roll=key)
+    return art
+
+
+def _use_bonus_ki(roller: Character, element: Element, key: str) -> None:
     if element not in roller.bonus_ki:
         detail = f"{roller.name} has no Bonus Ki of {element.capitalize()}."
-        raise Refusal("no_bonus_ki", detail)
+        raise Refusal("no_bonus_ki", detail, roll=key)
     used = roller.bonus_ki.index(element)
     roller.bonus_ki = roller.bonus_ki[:used] + roller.bonus_ki[used + 1 :]
 

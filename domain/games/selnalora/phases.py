@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from domain.games.selnalora import alertness
 from domain.games.selnalora.decay import decay_stealth
 from domain.games.selnalora.state import Character, Phase, Scene
+from domain.rulebook import conditions
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -101,6 +102,7 @@ def next_phase(play: Play[Scene]) -> None:
     # A secret character's turn passes with the round, played or not.
     end_turns(play, [c for c in scene.fighters() if has_turn(scene, c)])
     _add_the_rounds_alertness(play)
+    conditions.round_ends(play)
     _new_round(play, STANDARD)
 
 
@@ -111,6 +113,8 @@ def _new_round(play: Play[Scene], phases: tuple[Phase, ...]) -> None:
     for character in scene.characters.values():
         _refresh(character)
         character.left_mid_round = False
+        if character.secret and scene.fighting(character):  # His turn can come at any point in the round.
+            conditions.turn_begins(play, character)
     _enter(scene, 0)
 
 
@@ -166,12 +170,15 @@ def _pass_the_turn(play: Play[Scene]) -> None:
     scene.acting = tuple(character.id for character in yet_to_act(scene))
     began = [TurnBegan(actor=id) for id in scene.acting if id not in already]
     play.tell(*[effect for effect in began if effect not in play.effects])
+    for effect in began:
+        conditions.turn_begins(play, scene.characters[effect.actor])
 
 
 def _stand_down(play: Play[Scene]) -> None:
     scene = play.scene
     if scene.round_played or any(c.known and (c.acted or c.moved) for c in scene.characters.values()):
         _add_the_rounds_alertness(play)
+    conditions.fight_ends(play)
     scene.combat_place = scene.phase = scene.phase_index = scene.budget = None
     scene.round, scene.phases, scene.acting, scene.round_played = 0, (), (), False
     for character in scene.characters.values():

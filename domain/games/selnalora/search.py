@@ -34,8 +34,8 @@ class Search(Rolled, GroupAction):
     own_rolls = ("air",)
     chance_of = "to find someone"
 
-    def target_id(self) -> str | None:
-        return self.target
+    def target_ids(self) -> tuple[str, ...]:
+        return (self.target,) if self.target else ()
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         return phases.action_free(scene, actor)

@@ -10,6 +10,7 @@ from domain.dice.contest import SUM, Contest, Need
 from domain.dice.pools import Pool
 from domain.games.common import moving
 from domain.games.selnalora import phases
+from domain.games.selnalora.alertness import Noisy
 from domain.games.selnalora.challenges import Grade, Rolled, Rolls, challenge, grade_of
 from domain.games.selnalora.hide import NOT_HIDDEN
 from domain.games.selnalora.search import conclude_search, hidden_in_sight, search_pool
@@ -40,6 +41,16 @@ class Crept(Effect):
     def wording(self) -> str:
         graded = f": a {self.grade.capitalize()}[ against Difficulty {{difficulty}}]" if self.grade else ""
         return f"{{actor}} sneaks[ to {{to}}]{graded}." + " {actor} is revealed." * (self.grade == "disaster")
+
+
+class SpottedFromHiding(Effect):
+    """The table is not told of a hidden watcher's search, and so needs to be told what came of it."""
+
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+    says = "{actor:is|are} spotted."
+    shares_sentence = True
 
 
 class SneakPriced(Effect):
@@ -73,7 +84,7 @@ class Sneaked(TypedDict):
     actors: Public[dict[CharacterId, Sneaker]]
 
 
-class Sneak(Rolled, GroupAction):
+class Sneak(Rolled, Noisy, GroupAction):
     """Move under Stealth. With a `difficulty` it is a Challenge, and only a Disaster reveals."""
 
     type: Literal["sneak"]
@@ -87,7 +98,7 @@ class Sneak(Rolled, GroupAction):
     title = "Sneak"
     example: ClassVar[Json] = {"actor": "kira", "to": "vault", "spaces": 3, "terrain": 1, "difficulty": 8}
     records = "sneak_attempted"
-    storyteller_fields = ("grade",)
+    storyteller_fields = ("grade", "alertness")
     chance_of = "to avoid a Disaster"
     enemy_rolls = ("air",)
 
@@ -107,7 +118,8 @@ class Sneak(Rolled, GroupAction):
             yield NOT_HIDDEN
         yield from phases.move_free(scene, actor)
         yield from ways.no_way(scene, actor, self.to)
-        speed = actor.traits.speed
+        yield from self.nothing_to_raise(scene)
+        speed = scene.speed_of(actor)
         if scene.fighting(actor) and self.spaces > 1 and speed is not None and self._cost(scene, actor) > speed:
             yield TOO_FAR
 
@@ -119,7 +131,7 @@ class Sneak(Rolled, GroupAction):
         to = scene.place_called(self.to) if self.to else None
         terrain = max(self._terrain(scene, sneaker) for sneaker in play.subjects)
         for sneaker in play.subjects:
-            cost, speed = self._cost(scene, sneaker), sneaker.traits.speed
+            cost, speed = self._cost(scene, sneaker), scene.speed_of(sneaker)
             play.foretell(SneakPriced(actor=sneaker.id, cost=cost, speed=speed, difficulty=self.difficulty))
         grades, searches = self._roll(play, to)
         for sneaker, grade in grades.items():
@@ -130,7 +142,11 @@ class Sneak(Rolled, GroupAction):
             if grade == "disaster":
                 sneaker.set_stealth(0)
                 play.cover_blown(sneaker, "a Disaster while sneaking")
+        self.make_noise(play, *grades.values())
         conclude_search(play, {w: hiders for w in searches if (hiders := hidden_in_sight(scene, w))}, searches)
+        if any(watcher.hiding for watcher in searches):
+            found = [sneaker for sneaker, grade in grades.items() if grade != "disaster" and not sneaker.hiding]
+            play.tell(*(SpottedFromHiding(actor=sneaker.id) for sneaker in found))
         play.tell(*(Attempted(actor=sneaker.id, action="sneak", success=sneaker.hiding) for sneaker in grades))
         sneakers = {s.id: Sneaker(success=s.hiding, grade=grade) for s, grade in grades.items()}
         return {

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from domain import limits
 from domain.rulebook import map, scene
 from domain.rulebook.seen import EvenOutOfSight, IfKnown, LinkKey, PartyOnly, PlaceName, Public
-from domain.values import Count, Id
+from domain.values import Amount, Count, DiceCount, Id, Name, Text, Value, squashed
 
 Element = Literal["air", "earth", "water", "fire"]
 Phase = Literal["boss", "player", "monster", "environment"]
@@ -40,6 +40,17 @@ class Ki(NamedTuple):
 WrittenKi = Annotated[str, Field(max_length=30, examples=["2d8+2"]), AfterValidator(lambda text: str(Ki.read(text)))]
 
 
+class Art(Value):
+    name: Name
+    note: Text | None = None
+    purposes: Annotated[tuple[Element | Literal["stealth"], ...], Field(max_length=5)] = Field(
+        default=(), description="The Challenges that it can be used on. `stealth` is every hide and sneak."
+    )
+    bonus: Amount = 0
+    dice: DiceCount = Field(default=0, title="Extra Ki")
+    covers: bool = Field(default=False, description="It can cover allies in an ambush.")
+
+
 class Traits(scene.Traits):
     air: WrittenKi | None = Field(default=None, description="Ki dice plus Attribute", examples=["2d8+2"])
     earth: WrittenKi | None = Field(default=None, description="Ki dice plus Attribute", examples=["2d6+1"])
@@ -48,6 +59,13 @@ class Traits(scene.Traits):
     speed: Count | None = None
     watchful: bool | None = Field(default=None, description="For foes: searches whenever a hider comes into sight.")
     rank: Literal["boss", "monster"] | None = Field(default=None, description="For foes. A monster if left out.")
+    arts: Annotated[tuple[Art, ...], Field(max_length=100)] | None = None
+
+    @model_validator(mode="after")
+    def _arts_differ(self) -> Self:
+        if self.arts and len({squashed(art.name) for art in self.arts}) < len(self.arts):
+            raise ValueError("give each Art its own name")
+        return self
 
     def ki(self, element: Element) -> Ki | None:
         written = getattr(self, element)
@@ -112,6 +130,10 @@ class Scene(scene.Scene[Character]):
     def place_renamed(self, old: str, new: str) -> None:
         if self.combat_place == old:
             self.combat_place = new
+
+    def speed_of(self, character: Character) -> int | None:
+        speed = character.traits.speed
+        return None if speed is None else max(0, speed + sum(n for _, n in self.conditions_on(character, "speed")))
 
     def at_the_fight(self, character: Character) -> bool:
         return self.combat_place is not None and character.place in self.in_sight_of(self.combat_place)

@@ -32,7 +32,9 @@ def meeting_hiders(before: Scene, scene: Scene, arriving_at: Mapping[str, str]) 
 
     def newly(watcher: Character, hider: Character) -> bool:
         was, her = before.characters.get(watcher.id), before.characters.get(hider.id)
-        return in_sight(scene, watcher, hider, arriving_at) and not (was and her and in_sight(before, was, her, {}))
+        revealed = was is not None and was.secret and not watcher.secret
+        met_before = was and her and not revealed and in_sight(before, was, her, {})
+        return in_sight(scene, watcher, hider, arriving_at) and not met_before
 
     return [w for w in watchers if any(hider.side != w.side and newly(w, hider) for hider in hiders)]
 

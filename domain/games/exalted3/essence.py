@@ -1,0 +1,172 @@
+"""Paying for magic, and the anima that shows it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from domain.errors import Refusal
+from domain.games.exalted3.initiative import pay_initiative
+from domain.games.exalted3.inputs import MotePool
+from domain.games.exalted3.state import ANIMA, Anima, Character, Scene
+from domain.rulebook.effect import Count, Effect
+from domain.rulebook.play import Cost, Play
+from domain.rulebook.seen import CharacterId, Public, Seen
+from domain.values import counted
+
+MOTES_A_LEVEL = 5
+MOTES_A_ROUND = 5
+MOST_WILLPOWER = 10
+
+
+@dataclass(frozen=True)
+class Price:
+    motes: int = 0
+    mute: int = 0  # How many of those raise no anima.
+    willpower: int = 0
+    initiative: int = 0
+    pay_from: MotePool = "personal"
+
+
+FREE = Price()
+
+
+class Paid(Effect):
+    """`showing` is how many of the peripheral motes count towards the anima. `on` is a purpose, or a Charm."""
+
+    actor: Public[CharacterId]
+    on: Public[str]
+    personal: Public[int]
+    peripheral: Public[int]
+    showing: Public[int]
+    willpower: Public[int]
+
+    seen = Seen.PARTY
+    says = "{actor} spends {spelt}."
+
+    @property
+    def spelt(self) -> str:
+        motes = [
+            counted(n, f"{pool} mote")
+            for pool, n in (("personal", self.personal), ("peripheral", self.peripheral))
+            if n
+        ]
+        return " and ".join([*motes, *([f"{self.willpower} Willpower"] if self.willpower else [])])
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("spent", self.actor, self.on, (1, self.personal + self.peripheral, self.willpower))
+
+
+class AnimaChanged(Effect):
+    actor: Public[CharacterId]
+    was: Public[Anima]
+    now: Public[Anima]
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        return "{actor}'s anima is a bonfire." if self.now == "bonfire" else "{actor}'s anima is {now}."
+
+
+class WillpowerRegained(Effect):
+    actor: Public[CharacterId]
+    points: Public[int]
+
+    seen = Seen.PARTY
+    says = "{actor}'s stunt restores {points} Willpower."
+
+
+class MotesRegained(Effect):
+    actor: Public[CharacterId]
+    personal: Public[int]
+    peripheral: Public[int]
+
+    seen = Seen.PARTY
+
+
+class Motes(NamedTuple):
+    personal: int
+    peripheral: int
+
+
+def motes_for(payer: Character, price: Price, roll: str | None = None) -> Motes:
+    """What each pool gives, or a refusal if she cannot pay all of the price. What is not tracked is free."""
+    motes, willpower, initiative = payer.motes, payer.willpower_left, payer.initiative
+    if motes is not None and price.motes > sum(motes):
+        short = f"has {counted(sum(motes), 'mote')}, and that takes {price.motes}"
+    elif willpower is not None and price.willpower > willpower:
+        short = f"has {willpower} Willpower, and that takes {price.willpower}"
+    elif price.initiative and initiative is not None and price.initiative > initiative:
+        short = f"has Initiative {initiative}, and that takes {price.initiative}"
+    elif motes is None:
+        return Motes(0, 0)
+    else:
+        personal, peripheral = motes
+        from_personal = min(price.motes, personal) if price.pay_from == "personal" else max(0, price.motes - peripheral)
+        return Motes(from_personal, price.motes - from_personal)
+    raise Refusal("cannot_pay", f"{payer.name} {short}.", roll=roll)
+
+
+def pay(
+    play: Play[Scene],
+    payer: Character,
+    price: Price,
+    on: str,
+    roll: str | None = None,
+    against: Character | None = None,
+) -> Motes:
+    paid = motes_for(payer, price, roll)
+    willpower = 0 if payer.willpower_left is None else price.willpower
+    if any(paid) or willpower:
+        if payer.motes and any(paid):
+            payer.personal, payer.peripheral = (held - given for held, given in zip(payer.motes, paid, strict=True))
+        if willpower:
+            payer.willpower = (payer.willpower_left or 0) - willpower
+        showing = max(0, paid.peripheral - price.mute)
+        earlier = sum(e.showing for e in play.effects if isinstance(e, Paid) and e.actor == payer.id)
+        play.tell(Paid(actor=payer.id, on=on, showing=showing, willpower=willpower, **paid._asdict()))
+        levels = (earlier + showing) // MOTES_A_LEVEL - earlier // MOTES_A_LEVEL
+        set_anima(play, payer, ANIMA[min(ANIMA.index(payer.anima) + levels, len(ANIMA) - 1)])
+    if price.initiative and play.scene.fighting(payer):
+        pay_initiative(play, payer, price.initiative, "a Charm's cost", provoked_by=against)
+    _note_cost(play, payer, personal=paid.personal, peripheral=paid.peripheral, willpower=willpower)
+    return paid
+
+
+def _note_cost(play: Play[Scene], payer: Character, personal: int = 0, peripheral: int = 0, willpower: int = 0) -> None:
+    earlier = play.costs.get(payer.id, {})
+    play.costs[payer.id] = Cost(
+        personal=earlier.get("personal", 0) + personal,
+        peripheral=earlier.get("peripheral", 0) + peripheral,
+        willpower=earlier.get("willpower", 0) + willpower,
+        anima=payer.anima,
+    )
+
+
+def set_anima(play: Play[Scene], character: Character, anima: Anima) -> None:
+    if anima != character.anima:
+        play.tell(AnimaChanged(actor=character.id, was=character.anima, now=anima))
+        character.anima = anima
+
+
+def reward_stunt(play: Play[Scene], character: Character, stunt: int) -> None:
+    """A two-point stunt restores a point of Willpower up to her rating, and a three-point stunt two, past it."""
+    now, rating = character.willpower_left, character.traits.permanent_willpower
+    if stunt >= 2 and now is not None and rating is not None:
+        points = min(stunt - 1, (rating if stunt == 2 else MOST_WILLPOWER) - now)
+        if points > 0:
+            character.willpower = now + points
+            play.tell(WillpowerRegained(actor=character.id, points=points))
+            _note_cost(play, character)
+
+
+def regain_motes(play: Play[Scene], character: Character, most: int) -> None:
+    """Peripheral first. Committed motes do not come back."""
+    if character.motes is None:
+        return
+    personal, peripheral = character.motes
+    room_personal, room_peripheral = character.room_for_motes
+    to_peripheral = max(0, min(most, room_peripheral - peripheral))
+    to_personal = max(0, min(most - to_peripheral, room_personal - personal))
+    if to_personal or to_peripheral:
+        character.personal, character.peripheral = personal + to_personal, peripheral + to_peripheral
+        play.tell(MotesRegained(actor=character.id, personal=to_personal, peripheral=to_peripheral))

@@ -1,0 +1,144 @@
+"""A plain roll: any pool against a difficulty, a static value, or another's pool."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, ClassVar, Literal, NotRequired, Self
+
+from pydantic import Field, model_validator
+from typing_extensions import TypedDict
+
+from domain.dice.contest import Contest, Need
+from domain.dice.pools import Adjustments, Pool
+from domain.games.exalted3 import turns
+from domain.games.exalted3.combat import TARGET_HIDDEN, Flurried
+from domain.games.exalted3.dice import UNLISTED_DICE, pool, to_beat
+from domain.games.exalted3.inputs import Rolled
+from domain.games.exalted3.state import Character, Scene
+from domain.games.exalted3.statics import defend_with
+from domain.games.exalted3.traits import Purpose, Traits
+from domain.rulebook.command import Action
+from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
+from domain.rulebook.play import Play
+from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen, Someone, UnlessHidden
+from domain.values import DiceCount, Json
+
+_STATIC = ("resolve", "guile")
+
+
+class RollMade(Effect):
+    """`needed` and `threshold` are `hidden` if the storyteller says so, or if they come from a target."""
+
+    actor: Public[CharacterId]
+    pool: PartyOnly[str | None]
+    target: Public[CharacterId | None]
+    against: Public[str | None]
+    success: Public[bool]
+    botch: PartyOnly[bool]
+    needed: UnlessHidden[int]
+    threshold: UnlessHidden[int]
+    hidden: bool
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        result = "succeeds" if self.success else "botches" if self.botch else "fails"
+        opposition = " against {target}'s {against}[, needing {needed}]" if self.target else "[ at difficulty {needed}]"
+        spare = ", with {threshold:success|successes} to spare" if self.threshold else ""
+        return f"{{actor}} rolls[ {{pool}}]{opposition}, and {result}{spare}."
+
+
+class RollResult(TypedDict):
+    success: Public[bool]
+    threshold: NotRequired[UnlessHidden[int]]
+    hidden: NotRequired[bool]
+
+
+class PlainRoll(Rolled, Flurried, Action):
+    """Roll a pool against a `difficulty`, or `against` something of a `target`'s. In the fight it takes the action."""
+
+    type: Literal["roll"]
+    pool: PartyOnly[DiceCount | Purpose] = Field(description="The name of one of her pools, or a number of dice.")
+    difficulty: UnlessHidden[Annotated[int, Field(ge=1, le=100)] | None] = Field(
+        default=None, description="1 if left out."
+    )
+    target: Public[Someone | None] = None
+    against: Public[Purpose | None] = Field(default=None, description="`resolve`, `guile`, or a pool of his to roll.")
+    reflexive: Public[bool] = Field(default=False, description="It takes no action, and needs no turn.")
+    hidden: bool = Field(default=False, title="Keep the difficulty from the table")
+
+    title = "Roll"
+    example: ClassVar[Json] = {"actor": "kira", "text": "Picks the lock.", "pool": "larceny", "difficulty": 2}
+    records = "roll_made"
+    storyteller_fields = ("hidden",)
+    targets_allies = True
+    own_rolls = ("roll",)
+
+    @model_validator(mode="after")
+    def _one_opposition(self) -> Self:
+        if (self.target is None) != (self.against is None) or (self.target and self.difficulty):
+            raise ValueError("give either a `difficulty`, or a `target` and what of his it is `against`")
+        return self
+
+    def target_ids(self) -> Sequence[str]:
+        return (self.target,) if self.target else ()
+
+    def enemy_purposes(self) -> tuple[str, ...]:
+        return () if self.against is None else (self.against,) if self.against in _STATIC else ("roll",)
+
+    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
+        return turns.standing(actor) if self.reflexive else turns.action_free(scene, actor, "roll")
+
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterable[Objection]:
+        return [TARGET_HIDDEN] * (actor.id in target.hidden_from)
+
+    def play(self, play: Play[Scene]) -> RollResult:
+        scene, actor = play.scene, play.scene.characters[self.actor]
+        target = scene.characters[self.target] if self.target else None
+        flurry = [] if self.reflexive else turns.use_action(scene, actor, "roll", flurry=self.flurry)
+        pools = [hers := _pool_of(play, actor, self.pool, None, target, flurry)]
+        if target is None or self.against is None:
+            need = Need(hers.key, self.difficulty or 1)
+        elif self.against in _STATIC:
+            need = Need(hers.key, max(1, defend_with(play, target, self.against, actor).value))
+        else:
+            pools.append(his := _pool_of(play, target, self.against, actor, actor, ()))
+            need = to_beat(hers, his, ties=False, botch_fails=True)
+        rolls = play.roll_together(pools, Contest({actor.id: [need]}))
+
+        needed = need.margin + (need.low if isinstance(need.low, int) else rolls[need.low]["total"])
+        success, hidden = need.met(rolls), self.hidden or target is not None
+        threshold = rolls[hers.key]["total"] - needed if success else 0
+        play.tell(
+            RollMade(
+                actor=actor.id,
+                pool=self.pool.replace("_", " ") if isinstance(self.pool, str) else None,
+                target=self.target,
+                against=self.against and self.against.replace("_", " "),
+                success=success,
+                botch=rolls[hers.key].get("botch", False),
+                needed=needed,
+                threshold=threshold,
+                hidden=hidden,
+            )
+        )
+        return {"success": success, "threshold": threshold, "hidden": hidden}
+
+
+def _pool_of(
+    play: Play[Scene],
+    roller: Character,
+    which: int | str,
+    actor: Character | None,
+    against: Character | None,
+    dice: Adjustments,
+) -> Pool:
+    if isinstance(which, int):
+        return pool(play, roller, "roll", which, against=against, penalties=dice)
+    base, trait = roller.traits.pool_for(which), f"{which}_pool"
+    if base is None and which == "awareness":
+        unlisted = [("No Awareness listed", UNLISTED_DICE), *dice]
+        return pool(
+            play, roller, "roll", 0, named=which, actor=actor, against=against, penalties=unlisted, cap=UNLISTED_DICE
+        )
+    trait = trait if trait in Traits.model_fields else f"pools.{which}"
+    return pool(play, roller, "roll", base, named=which, actor=actor, against=against, trait=trait, penalties=dice)

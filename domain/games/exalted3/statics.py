@@ -1,0 +1,85 @@
+"""Static values: Defense, soak, Hardness, Resolve and Guile, as they stand and as their owner can raise them."""
+
+from typing import NamedTuple
+
+from domain.dice.pools import Adjustments
+from domain.errors import Malformed, MissingTrait
+from domain.games.exalted3.holds import social_modifier
+from domain.games.exalted3.inputs import NO_INPUT
+from domain.games.exalted3.magic import Magic, Use, magic_on, use_magic
+from domain.games.exalted3.state import Character, Scene
+from domain.rulebook.play import Play
+
+DRILL_DEFENSE = {"poor": 0, "average": 1, "elite": 2}
+MIGHT_DEFENSE = (0, 1, 1, 2)
+
+
+class Static(NamedTuple):
+    value: int
+    why: str | None  # How it differs from the one on his sheet.
+
+
+def on_sheet(character: Character, name: str) -> int | None:
+    traits = character.traits
+    value: int | None = getattr(traits, name)
+    if value is None and name == "defense":
+        return max((each for each in (traits.parry, traits.evasion) if each is not None), default=None)
+    return (value or 0) if name == "hardness" else value
+
+
+def _changes(scene: Scene, character: Character, name: str) -> list[tuple[str, int]]:
+    changes = scene.conditions_on(character, name)
+    if name == "defense":
+        changes += [
+            ("wounds", -character.wound_penalty),
+            ("onslaught", -character.onslaught),
+            ("flurry", -character.flurry),
+        ]
+        if character.is_group:
+            traits = character.traits
+            changes += [
+                ("Drill", DRILL_DEFENSE[traits.drill or "average"]),
+                ("Might", MIGHT_DEFENSE[traits.might or 0]),
+            ]
+    elif name == "soak":
+        changes.append(("Size", character.size_now or 0))
+    elif name != "hardness":
+        changes += [("wounds", -character.wound_penalty), ("held at bay", social_modifier(scene, character))]
+    return changes
+
+
+def _with_magic(changes: Adjustments, magic: Magic) -> Adjustments:
+    return [*changes, *magic.cancelling(changes), *magic.added]
+
+
+def standing(scene: Scene, character: Character, name: str) -> int | None:
+    """With her conditions, penalties and lasting Charms. None if it is not on her sheet."""
+    base = on_sheet(character, name)
+    if base is None or (name == "hardness" and character.crashed):
+        return None if base is None else 0
+    changes: Adjustments = _changes(scene, character, name)
+    if character.active:
+        # An Excellency cannot add to soak or Hardness, so no cap follows from them.
+        use = Use(character, "", (name,), None if name in ("soak", "hardness") else base)
+        changes = _with_magic(changes, magic_on(use, NO_INPUT))
+    return max(0, base + sum([amount for _, amount in changes]))
+
+
+def defend_with(
+    play: Play[Scene], character: Character, name: str, against: Character, situation: Adjustments = ()
+) -> Static:
+    """With her stunt, Willpower and magic too, which this pays for."""
+    base = on_sheet(character, name)
+    if base is None:
+        raise MissingTrait(character.id, character.name, name)
+    key, given = play.next_roll(character, name, NO_INPUT)
+    if given.entered:
+        raise Malformed("unknown_roll", f"`{key}` is not rolled, so it takes no `faces` or `total`.", roll=key)
+    magic = use_magic(play, Use(character, key, (name,), base), given, against)
+    own = [("stunt", given.stunt), ("Willpower", int(given.willpower))]
+    usual = _changes(play.scene, character, name)
+    # Without the situation, which its owner may not know of yet.
+    play.statics[key] = max(0, base + sum(n for _, n in _with_magic([*usual, *own], magic)))
+    changes = _with_magic([*usual, *situation, *own], magic)
+    reasons = [f"{label} {amount:+}" for label, amount in changes if amount]
+    return Static(max(0, base + sum(n for _, n in changes)), ", ".join([str(base), *reasons]) if reasons else None)

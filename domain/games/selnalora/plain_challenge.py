@@ -1,0 +1,102 @@
+"""A Challenge for its own sake: an element against a Difficulty, or against another's element."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+from typing_extensions import TypedDict
+
+from domain.dice.contest import Contest, Need
+from domain.games.selnalora import phases
+from domain.games.selnalora.alertness import Noisy
+from domain.games.selnalora.challenges import Grade, Rolled, challenge, grade_of
+from domain.games.selnalora.state import Character, Element, Scene
+from domain.rulebook.command import Action
+from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
+from domain.rulebook.play import Play
+from domain.rulebook.seen import CharacterId, Public, Seen, Someone, UnlessHidden
+from domain.values import Count, Json
+
+
+class Challenged(Effect):
+    """The `difficulty` is `hidden` if the storyteller says so, or if it is a target's Result."""
+
+    actor: Public[CharacterId]
+    element: Public[Element]
+    target: Public[CharacterId | None]
+    difficulty: UnlessHidden[int]
+    grade: Public[Grade]
+    hidden: bool
+
+    seen = Seen.TABLE
+
+    def wording(self) -> str:
+        opposition = " against {target}[, who has {difficulty}]" if self.target else "[ at Difficulty {difficulty}]"
+        return f"{{actor}} makes a Challenge of {self.element.capitalize()}{opposition}: a {self.grade.capitalize()}."
+
+
+class Graded(TypedDict):
+    success: Public[bool]
+    grade: Public[Grade]
+
+
+class Challenge(Rolled, Noisy, Action):
+    """Roll an element against a `difficulty`, or `against` one of a `target`'s. In the fight it takes the action."""
+
+    type: Literal["challenge"]
+    element: Public[Element]
+    difficulty: UnlessHidden[Count | None] = None
+    target: Public[Someone | None] = None
+    against: Public[Element | None] = Field(default=None, description="The element that he answers with.")
+    hidden: bool = Field(default=False, title="Keep the Difficulty from the table")
+
+    title = "Challenge"
+    example: ClassVar[Json] = {"actor": "kira", "text": "Picks the lock.", "element": "air", "difficulty": 10}
+    records = "challenge_made"
+    storyteller_fields = ("hidden", "alertness")
+    targets_allies = True
+
+    @model_validator(mode="after")
+    def _one_opposition(self) -> Self:
+        if (self.target is None) != (self.against is None) or (self.target is None) == (self.difficulty is None):
+            raise ValueError("give either a `difficulty`, or a `target` and the element that it is `against`")
+        return self
+
+    def target_ids(self) -> Sequence[str]:
+        return (self.target,) if self.target else ()
+
+    def own_purposes(self) -> tuple[str, ...]:
+        return (self.element,)
+
+    def enemy_purposes(self) -> tuple[str, ...]:
+        return (self.against,) if self.against else ()
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        yield from phases.action_free(scene, actor)
+        yield from self.nothing_to_raise(scene)
+
+    def play(self, play: Play[Scene]) -> Graded:
+        scene, actor = play.scene, play.scene.characters[self.actor]
+        phases.use_action(scene, actor)
+        pools = [hers := challenge(play, actor, self.element)]
+        if self.target and self.against:
+            pools.append(challenge(play, scene.characters[self.target], self.against, actor=actor))
+        need = Need(hers.key, pools[1].key if self.target else self.difficulty or 0)
+        rolls = play.roll_together(pools, Contest({actor.id: [need]}))
+
+        difficulty = need.low if isinstance(need.low, int) else rolls[need.low]["total"]
+        grade = grade_of(rolls[hers.key]["total"], difficulty, scene.options.disaster_margin)
+        hidden = self.hidden or self.target is not None
+        play.tell(
+            Challenged(
+                actor=actor.id,
+                element=self.element,
+                target=self.target,
+                difficulty=difficulty,
+                grade=grade,
+                hidden=hidden,
+            )
+        )
+        self.make_noise(play, grade)
+        return {"success": need.met(rolls), "grade": grade}
