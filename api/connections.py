@@ -6,7 +6,7 @@ from http import HTTPStatus
 from pydantic_core import to_json
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from api.problems import MEDIA_TYPE
+from api.problems import MEDIA_TYPE, details
 
 HEADER_SECONDS = 10.0
 HEADER_BYTES = 64 << 10
@@ -79,8 +79,7 @@ class TimedProtocol(HttpToolsProtocol):
         cycle = self.cycle
         can_answer = not cycle.response_started if self._in_body else cycle is None or cycle.response_complete
         if can_answer and not self.transport.is_closing():
-            title = HTTPStatus(status).phrase
-            body = to_json({"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail})
+            title, body = HTTPStatus(status).phrase, to_json(details(status, code, detail))
             head = f"HTTP/1.1 {status} {title}\r\ncontent-type: {MEDIA_TYPE}\r\ncontent-length: {len(body)}\r\n"
             self.transport.write(f"{head}connection: close\r\n\r\n".encode() + body)
         self.transport.close()

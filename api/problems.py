@@ -34,6 +34,8 @@ _NOT_FOR_THE_TABLE = "The storyteller has something to settle before this can be
 
 
 class ProblemDetails(TypedDict):
+    """`code` is stable, and `detail` is for showing. The optional fields name what is at fault."""
+
     type: str
     title: str
     status: int
@@ -45,6 +47,10 @@ class ProblemDetails(TypedDict):
     trait: NotRequired[str]
 
 
+def details(status: int, code: str, detail: str) -> ProblemDetails:
+    return ProblemDetails(type="about:blank", title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
+
+
 def _problem(
     request: Request,
     status: int,
@@ -54,9 +60,8 @@ def _problem(
     **at_fault: str | None,
 ) -> Response:
     request.app.state.metrics.refusals.labels(str(status), code).inc()
-    body = ProblemDetails(type="about:blank", title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
-    named = {name: value for name, value in at_fault.items() if value}
-    return Response(to_json({**body, **named}), status, headers or _HEADERS.get(status), MEDIA_TYPE)
+    body = {**details(status, code, detail), **{name: value for name, value in at_fault.items() if value}}
+    return Response(to_json(body), status, headers or _HEADERS.get(status), MEDIA_TYPE)
 
 
 def handle_problems(app: FastAPI) -> None:
@@ -79,7 +84,7 @@ def handle_problems(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def no_route(request: Request, error: HTTPException) -> Response:
         code = HTTPStatus(error.status_code).name.lower()
-        return _problem(request, error.status_code, code, f"{error.detail}. See /openapi.json.", error.headers)
+        return _problem(request, error.status_code, code, f"{error.detail}. See /docs.", error.headers)
 
     @app.exception_handler(ClientDisconnect)
     async def cut_off(request: Request, error: ClientDisconnect) -> Response:

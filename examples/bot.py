@@ -13,7 +13,7 @@ import time
 from collections.abc import Iterable, Iterator
 from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
+from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 from uuid import uuid4
 
@@ -119,3 +119,7 @@ try:
     main()
 except HTTPError as error:
     sys.exit(json.load(error)["detail"])
+except URLError as error:
+    sys.exit(f"Cannot reach {sys.argv[1]}: {error.reason}")
+except KeyboardInterrupt:
+    pass

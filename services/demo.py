@@ -3,7 +3,7 @@
 from pydantic_core import to_json
 
 from services.commands.attempts import Write
-from services.files.scenarios import Scenario, authority_for, scenarios
+from services.files.scenarios import Scenario, authority_for, command_in, scenarios
 from services.runtime.access import new_id
 from services.wiring import Services
 
@@ -28,7 +28,7 @@ async def _play(services: Services, owner_token: str, scenario: Scenario) -> Non
         at_campaign = await access.campaign(owner, campaign.id)
         encounter, _ = await services.campaigns.open_encounter(at_campaign, script.name, script.options, draft=False)
         for step in script.play:
-            command = {name: value for name, value in step.items() if name != "by"}
+            command = command_in(step)
             caller = await access.identify(tokens[step["by"]] if "by" in step else token)
             write = Write(await access.encounter(caller, encounter.id))
             if (verb := command["type"]) in ("undo", "redo"):

@@ -1,10 +1,8 @@
 """What every write to an encounter shares: its lock, `If-Match`, `Idempotency-Key`, the commit and the snapshots."""
 
-import json
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from hashlib import sha256
 
 from domain.campaign.aggregate import Entry
 from domain.encounter import aggregate as encounters
@@ -12,8 +10,9 @@ from domain.encounter import proposals
 from domain.encounter.aggregate import Encounter
 from domain.encounter.proposals import Proposals
 from domain.encounter.records import Record
-from domain.errors import Malformed, Problem
+from domain.errors import Problem
 from projections.state import version_for
+from services.commands.once import digest, key_reused
 from services.errors import Stale, Unavailable
 from services.runtime.access import AtEncounter
 from services.runtime.aggregates import Aggregates, Writing
@@ -81,8 +80,8 @@ class Attempt:
         self._attempts, self._write, self._writing, self._settled = attempts, write, writing, False
         self._receipts = self._request = ""
         if write.key is not None:
-            self._receipts = f"key:{_digest([write.at.id, write.at.caller.seat, write.key])}"
-            self._request = _digest(request)
+            self._receipts = f"key:{digest([write.at.id, write.at.caller.seat, write.key])}"
+            self._request = digest(request)
 
     @property
     def encounter(self) -> Encounter:
@@ -128,11 +127,7 @@ class Attempt:
             receipt = entry.event
             assert isinstance(receipt, Receipt)
             if receipt.request != self._request:
-                raise Malformed("key_reused", "That `Idempotency-Key` was used for another request. Use a new one.")
+                raise key_reused()
             past = StoredPast(store, self.encounter.id)
             return Written(past.between(receipt.first, receipt.last), past.at(receipt.last), receipt.proposal)
         return None
-
-
-def _digest(value: object) -> str:
-    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""An `Idempotency-Key` on a write to a campaign."""
+"""An `Idempotency-Key` on a write to a campaign, and what one on a write to an encounter has in common with it."""
 
 import json
 from dataclasses import dataclass
@@ -17,8 +17,8 @@ class Once:
     request: str
 
     @classmethod
-    def of(cls, caller: Caller, key: str | None, request: object) -> "Once | None":
-        return None if key is None else cls(_digest([caller.seat, key]), _digest(request))
+    def of(cls, caller: Caller, key: str, request: object) -> "Once":
+        return cls(digest([caller.seat, key]), digest(request))
 
     def answered_at(self, campaign: Campaign) -> int | None:
         """The version of the campaign's event that answered it, if one has."""
@@ -26,12 +26,16 @@ class Once:
             return None
         version, used = campaign.keys[self.key]
         if used.request != self.request:
-            raise Malformed("key_reused", "That `Idempotency-Key` was used for another request. Use a new one.")
+            raise key_reused()
         return version
 
     def used(self) -> KeyUsed:
         return KeyUsed(self.key, self.request, timestamp())
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def key_reused() -> Malformed:
+    return Malformed("key_reused", "That `Idempotency-Key` was used for another request. Use a new one.")

@@ -42,6 +42,10 @@ def scenarios() -> list[Scenario]:
     return [Scenario.model_validate_json(path.read_bytes()) for path in sorted(_FOLDER.glob("*.json"))]
 
 
+def command_in(step: Json) -> Json:
+    return {name: value for name, value in step.items() if name != "by"}
+
+
 def authority_for(step: Json) -> Authority:
     """The storyteller's, even for a player's action, as a script enters the other side's dice too."""
     return Authority(on_behalf="by" in step)
@@ -62,7 +66,7 @@ def rehearse(scenario: Scenario) -> Iterator[Record]:
     for script in scenario.encounters:
         past = _Rehearsal([open_encounter("", script.name, game, game.options(**script.options), None, _STAMP)])
         for step in script.play:
-            now, sent = past.at(len(past)), {name: value for name, value in step.items() if name != "by"}
+            now, sent = past.at(len(past)), command_in(step)
             if (verb := sent["type"]) in ("undo", "redo"):
                 version = getattr(now, verb)
                 past.append(getattr(rewind, verb)(now, past, version, _STAMP, sent | {"event": version}))
