@@ -10,12 +10,13 @@ from fastapi import Depends, Request
 from domain.audience import Audience
 from domain.errors import Forbidden, Malformed
 from services.commands.attempts import Write
-from services.runtime.access import AtCampaign, AtEncounter, Caller
+from services.runtime.access import AtCampaign, AtEncounter, Caller, check_open
 from services.wiring import Services
 
 _ENTITY_TAG = re.compile(r'(?:W/)?"?(\d{1,10})"?', re.ASCII)
 _MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*"?minimal"?\s*(?:[;,]|$)', re.IGNORECASE)
 _LONGEST_KEY = 255
+_READING = ("GET", "HEAD")
 
 
 def services_of(request: Request) -> Services:
@@ -34,7 +35,7 @@ def address_of(path: str, query: Iterable[tuple[str, str]]) -> object:
 
 
 async def caller(request: Request) -> Caller:
-    services, reading = services_of(request), request.method in ("GET", "HEAD")
+    services, reading = services_of(request), request.method in _READING
     query = request.query_params if request.scope["query_string"] else None
     view = query.get("view") if query else None
     audience = Audience.TABLE if view == "table" else Audience.STORYTELLER
@@ -59,7 +60,10 @@ async def owner(request: Request) -> Caller:
 
 
 async def at_campaign(request: Request, campaign: str) -> AtCampaign:
-    return await services_of(request).access.campaign(await caller(request), campaign)
+    at = await services_of(request).access.campaign(await caller(request), campaign)
+    if request.method not in _READING:
+        check_open(at.campaign)
+    return at
 
 
 async def running_campaign(request: Request, campaign: str) -> AtCampaign:
@@ -69,7 +73,10 @@ async def running_campaign(request: Request, campaign: str) -> AtCampaign:
 
 
 async def at_encounter(request: Request, encounter: str) -> AtEncounter:
-    return await services_of(request).access.encounter(await caller(request), encounter)
+    at = await services_of(request).access.encounter(await caller(request), encounter)
+    if request.method not in _READING:
+        check_open(at.campaign, at.listing)
+    return at
 
 
 async def running_encounter(request: Request, encounter: str) -> AtEncounter:

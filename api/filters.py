@@ -1,9 +1,11 @@
 """The query parameters that narrow history and analytics."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated
 
 from fastapi import Depends, Query
+from pydantic import Field
 
 from api.callers import InCampaign
 from domain import limits
@@ -18,6 +20,19 @@ Cursor = Annotated[int, Query(ge=0, lt=2**63)]
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_EVENTS)]
 EventType = Annotated[str | None, Query(pattern=r"^[a-z_]{1,100}$")]
 Actor = Annotated[str | None, Query(pattern=ID_PATTERN, max_length=limits.NAME_LETTERS)]
+Involving = Annotated[
+    str | None,
+    Query(
+        pattern=ID_PATTERN,
+        max_length=limits.NAME_LETTERS,
+        description="A character who acted, rolled, was the target or was affected. A roster's id matches its copies.",
+    ),
+]
+Phrases = Annotated[
+    Sequence[Annotated[str, Field(max_length=1_000)]],
+    Query(max_length=20, description="Words in the summary or `text`, whatever their case. If repeated, all must be."),
+]
+Removed = Annotated[bool, Query(description="List what is put away instead.")]
 Moment = Annotated[str | None, Query(description="An ISO date or time, in UTC unless it says otherwise. Inclusive.")]
 
 
@@ -43,6 +58,7 @@ async def span(at: InCampaign, encounter: str | None = None, since: Moment = Non
         in_feed=True,
         campaign=at.campaign.id,
         encounter=encounter,
+        without=at.campaign.put_away,
         since=_bound("since", since, end=False),
         until=_bound("until", until, end=True),
     )

@@ -11,6 +11,7 @@ from domain.encounter.records import Record
 from domain.encounter.telling import Telling, telling
 from domain.rulebook.effect import characters_in
 from domain.values import Json
+from projections.needed import needed
 
 
 class Undoing(TypedDict):
@@ -48,6 +49,7 @@ class TableEvent(TypedDict):
 class StorytellerEvent(TableEvent):
     hash: str
     table_version: int | None
+    needed: dict[str, int]
 
 
 def event_view(record: Record, *, audience: Audience, undone_by: Undoing | None = None) -> TableEvent | None:
@@ -59,7 +61,12 @@ def event_view(record: Record, *, audience: Audience, undone_by: Undoing | None 
     if audience is Audience.TABLE:
         return view
     side = record.event.table
-    full: StorytellerEvent = {**view, "hash": record.hash, "table_version": side.version if side else None}
+    full: StorytellerEvent = {
+        **view,
+        "hash": record.hash,
+        "table_version": side.version if side else None,
+        "needed": needed(record.event),
+    }
     return full
 
 

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.events import PUBLISHED
 from projections.database import Row, Transaction, marks
-from projections.history_rows import Damaged, EventRow, Indexed, RewindRow
+from projections.history_rows import AppearanceRow, Damaged, EventRow, Indexed, RewindRow
 from projections.history_tables import HistoryTables, Names
 
 SERVER_FEED = ""
@@ -52,6 +53,7 @@ class Progress:
     fed: int = 0
     table_fed: int = 0
     damaged: int | None = None
+    ended: int = 0
 
     @property
     def in_feed(self) -> bool:
@@ -77,6 +79,7 @@ class _Writer:
         self._encounters: dict[str, Progress] = {}
         self._events: list[EventRow] = []
         self._rewinds: list[RewindRow] = []
+        self._appearances: dict[tuple[str, str, str], AppearanceRow] = {}
         self._runs: list[tuple[str, int, str | None, str, int, int]] = []
 
     def write(self, news: Sequence[News]) -> None:
@@ -106,7 +109,16 @@ class _Writer:
         self._rewinds += event.rewinds
         if row.type == PUBLISHED:
             encounter.begins, encounter.table_version, encounter.table_fed = row.version, 0, 0
+            self._forget_whom_the_table_met(row.encounter)
+        self._appearances |= {each[:3]: each for each in event.appearances}
+        if event.ended is not None:
+            encounter.ended = int(event.ended)
         self._reach(encounter, row.version, row.table_version, event.schema)
+
+    def _forget_whom_the_table_met(self, encounter: str) -> None:
+        own = (encounter, Audience.TABLE.name)
+        self._appearances = {key: each for key, each in self._appearances.items() if key[:2] != own}
+        self._sql.execute(f"DELETE FROM {self._names.appearances} WHERE encounter = ? AND audience = ?", *own)
 
     def _reach(self, encounter: Progress, version: int, table_version: int | None, schema: int) -> None:
         if version != encounter.version + 1:
@@ -164,10 +176,13 @@ class _Writer:
         sql.execute(f"UPDATE {names.position} SET numbered = ?", self._numbered.pop(SERVER_FEED))
         self._upsert(names.campaigns, [{"campaign": id, "numbered": n} for id, n in self._numbered.items()])
         self._upsert(names.encounters, [vars(encounter) for encounter in self._encounters.values()])
+        self._upsert(names.appearances, [each._asdict() for each in self._appearances.values()], keys=3)
 
-    def _upsert(self, table: str, rows: Sequence[dict[str, object]]) -> None:
+    def _upsert(self, table: str, rows: Sequence[dict[str, object]], keys: int = 1) -> None:
+        """The key is the first `keys` columns."""
         if rows:
-            key, *others = columns = list(rows[0])
+            columns = list(rows[0])
+            key, others = ", ".join(columns[:keys]), columns[keys:]
             self._sql.execute_many(
                 f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)}) ON CONFLICT ({key})"
                 f" DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in others)}",

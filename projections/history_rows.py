@@ -1,5 +1,6 @@
 """What the history keeps of one event. It is worked out away from the database, and is cheap whatever the event."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -8,7 +9,9 @@ from domain.audience import Audience
 from domain.encounter.events import REWINDS, UNDONE, Event
 from domain.encounter.records import Record
 from domain.encounter.telling import Telling, telling
-from projections.events import Undoing, event_view
+from domain.rulebook.scene import PARTY
+from projections.events import TableEvent, Undoing, event_view
+from projections.history_terms import involved_in, words_of
 
 _LARGEST_VERSION = 2**31 - 1
 
@@ -24,6 +27,20 @@ class EventRow(NamedTuple):
     actors: str
     table_actors: str
     table_type: str
+    words: str = ""
+    involved: str = "||"
+    table_words: str | None = None  # None where they are the storyteller's.
+    table_involved: str = "||"
+
+
+class AppearanceRow(NamedTuple):
+    """A character as an audience last heard of her in an encounter."""
+
+    encounter: str
+    audience: str
+    id: str
+    name: str
+    roster: str | None
 
 
 class RewindRow(NamedTuple):
@@ -42,6 +59,8 @@ class Indexed(NamedTuple):
     row: EventRow
     rewinds: list[RewindRow]
     schema: int
+    appearances: Sequence[AppearanceRow] = ()
+    ended: bool | None = None  # None if the event leaves that as it was.
 
 
 class Damaged(NamedTuple):
@@ -55,21 +74,38 @@ class Damaged(NamedTuple):
 def index(record: Record) -> Indexed:
     """Raises for an event that could not be shown, or whose row a database would refuse."""
     event, rewinds = record.event, []
-    event_view(record, audience=Audience.STORYTELLER)
+    whole = event_view(record, audience=Audience.STORYTELLER)
+    assert whole
     shown = event_view(record, audience=Audience.TABLE)
     for audience in (Audience.STORYTELLER, Audience.TABLE):
         if event.type in REWINDS and (told := telling(record, audience=audience)) and told.outcome["versions"]:
             rewinds.append(_rewind(record, told, audience))
     table_actors, table_type = (_listed(shown["actors"]), shown["type"]) if shown else ("", "")
     texts = (event.id, event.type, event.at, _listed(event.actors), table_actors, table_type)
-    if "\0" in "".join(texts):
+    words, involved, appearances = _terms(record, whole, Audience.STORYTELLER)
+    table_words, table_involved, met = _terms(record, shown, Audience.TABLE) if shown else ("", "", [])
+    if "\0" in "".join([*texts, involved, table_involved]):
         raise ValueError("A name holds a null")
     table_version = _version(shown["version"]) if shown else None
-    row = EventRow(record.originator_id, record.originator_version, table_version, len(record.body), *texts)
-    return Indexed(row, rewinds, record.schema)
+    terms = (words, involved, None if table_words == words else table_words, table_involved)
+    row = EventRow(record.originator_id, record.originator_version, table_version, len(record.body), *texts, *terms)
+    status = event.changes.scene.get("status")
+    return Indexed(row, rewinds, record.schema, appearances + met, None if status is None else status == "ended")
 
 
-def _listed(actors: tuple[str, ...]) -> str:
+def _terms(record: Record, view: TableEvent, audience: Audience) -> tuple[str, str, list[AppearanceRow]]:
+    """A character is found by her roster id too. The table knows only the party's."""
+    ids, appearances = involved_in(view), []
+    for id in ids:
+        if id in view["names"]:
+            who, name = record.event.cast[id], view["names"][id].replace("\0", "")
+            roster = who.roster if audience is Audience.STORYTELLER or who.side == PARTY else None
+            appearances.append(AppearanceRow(record.originator_id, audience.name, id, name, roster))
+    from_roster = [each.roster for each in appearances if each.roster and each.roster not in ids]
+    return words_of(view), _listed([*ids, *dict.fromkeys(from_roster)]), appearances
+
+
+def _listed(actors: Sequence[str]) -> str:
     return f"|{'|'.join(actors)}|"
 
 

@@ -12,6 +12,7 @@ from projections.database import Database, Row, marks
 from projections.events import Undoing
 from projections.history import SERVER_FEED, Progress
 from projections.history_tables import LIVE
+from projections.history_terms import folded
 
 _WIDEST = 2_000  # Cursors looked at in one step.
 
@@ -29,6 +30,9 @@ class Search:
     limit: int = 100
     type: str | None = None
     actor: str | None = None
+    involving: str | None = None
+    phrases: tuple[str, ...] = ()  # Each must be in its summary or its text.
+    event_id: str | None = None
     since: str | None = None
     until: str | None = None
     counted: bool = False  # Only what the analytics count: what stands, and was not done in a draft.
@@ -63,6 +67,11 @@ def where(tests: Mapping[str, object]) -> tuple[str, list[object]]:
     """The tests that have a value."""
     given = {test: value for test, value in tests.items() if value is not None}
     return " AND ".join(given), list(given.values())
+
+
+def _holds(column: str) -> str:
+    """Unlike LIKE, it gives no letter a meaning, and is the same in both databases."""
+    return f"replace({column}, ?, '') <> {column}"
 
 
 def _cut(runs: Sequence[_Run], after: int, before: int | None, width: int) -> list[_Run]:
@@ -141,7 +150,7 @@ class Searcher:
                     yield Hit(numbers[row["number"]], encounter, row, undone_by)
 
     def _rows(self, search: Search, encounter: Progress, low: int, high: int) -> list[Row]:
-        number, actors = search.column("version"), search.column("actors")
+        number = search.column("version")
         from_publishing = search.counted or search.audience is Audience.TABLE
         clause, values = where(
             {
@@ -152,13 +161,18 @@ class Searcher:
                 "version + 0 >= ?": encounter.begins if from_publishing else None,
                 "version + 0 < ?": encounter.damaged,
                 f"{search.column('type')} = ?": search.type,
-                f"replace({actors}, ?, '') <> {actors}": f"|{search.actor}|" if search.actor else None,
+                _holds(search.column("actors")): f"|{search.actor}|" if search.actor else None,
+                _holds(search.column("involved")): f"|{search.involving}|" if search.involving else None,
+                "event_id = ?": search.event_id,
                 "at >= ?": search.since,
                 "at < ?": search.until,
             }
         )
+        phrases = [phrase for phrase in map(folded, search.phrases) if phrase]
+        words = "COALESCE(table_words, words)" if search.audience is Audience.TABLE else "words"
+        clause += f" AND {_holds(words)}" * len(phrases)
         statement = f"SELECT {number} AS number, version, size, event_id, at FROM {LIVE.events} WHERE {clause}"
-        return self._database.query(statement, *values)
+        return self._database.query(statement, *values, *phrases)
 
     def _undone(self, audience: Audience, encounter: Progress, numbers: Sequence[int]) -> dict[int, Undoing | None]:
         """An event is as the latest undo or redo to touch it left it."""

@@ -17,6 +17,7 @@ class Names(NamedTuple):
     rewinds: str
     runs: str
     facts: str
+    appearances: str
 
     @classmethod
     def under(cls, prefix: str) -> "Names":
@@ -31,15 +32,17 @@ _COLUMNS = Names(
     campaigns="campaign TEXT PRIMARY KEY, numbered BIGINT",
     encounters="""encounter TEXT PRIMARY KEY, campaign TEXT, draft INTEGER, fork INTEGER, newest_schema INTEGER,
         begins INTEGER, version INTEGER, table_version INTEGER, fed INTEGER, table_fed INTEGER, damaged INTEGER,
-        UNIQUE (campaign, encounter)""",
+        ended INTEGER, UNIQUE (campaign, encounter)""",
     events="""encounter TEXT, version INTEGER, table_version INTEGER, size INTEGER, event_id TEXT, type TEXT, at TEXT,
         actors TEXT, table_actors TEXT, table_type TEXT,
+        words TEXT, involved TEXT, table_words TEXT, table_involved TEXT,
         PRIMARY KEY (encounter, version), UNIQUE (encounter, table_version, version)""",
     rewinds="""encounter TEXT, audience TEXT, version INTEGER, low INTEGER, high INTEGER, stretches TEXT, undoing TEXT,
         PRIMARY KEY (encounter, audience, version)""",
     runs="""feed TEXT, ends BIGINT, campaign TEXT, encounter TEXT, low INTEGER, high INTEGER,
         PRIMARY KEY (feed, ends), UNIQUE (campaign, feed, ends)""",
     facts="encounter TEXT, version INTEGER, facts TEXT, table_facts TEXT, PRIMARY KEY (encounter, version)",
+    appearances="encounter TEXT, audience TEXT, id TEXT, name TEXT, roster TEXT, PRIMARY KEY (encounter, audience, id)",
 )
 
 

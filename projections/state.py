@@ -17,6 +17,7 @@ class Header(TypedDict):
     undo: int | None
     redo: int | None
     draft: bool
+    removed: bool
     fork_of: str | None
 
 
@@ -33,6 +34,7 @@ def state_view(encounter: Encounter, listing: Listing, *, audience: Audience, of
         "undo": None if audience is Audience.TABLE else encounter.undo,
         "redo": None if audience is Audience.TABLE else encounter.redo,
         "draft": listing.draft,
+        "removed": listing.removed,
         "fork_of": None if audience is Audience.TABLE else listing.fork_of,
     }
     shown = encounter.game.show(encounter.scene_for(audience), audience)

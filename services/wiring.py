@@ -16,6 +16,7 @@ from services.commands.roster import Roster
 from services.commands.seating import Seating
 from services.commands.transfers import Transfers
 from services.errors import Unavailable
+from services.queries.catalogue import Catalogue
 from services.queries.history import History
 from services.queries.readiness import Readiness
 from services.queries.redis_link import RedisLink
@@ -48,6 +49,7 @@ class Services:
         self.approvals = Approvals(attempts, self.encounters)
         self.publishing = Publishing(self.workers, self.aggregates, self.campaigns, self.encounters)
         self.history = History(store, self.follower)
+        self.catalogue = Catalogue(store, self.follower, self.encounters)
         self.states = States(self.workers, self.encounters, self.history)
         self.reports = Reports(store, self.workers, self.follower)
         self.streams = Streams(self.workers, self.aggregates, self.access, self.history, self.encounters)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from api import bodies
-from api.answers import State, attachment, state_answer
+from api.answers import State, answer, attachment, state_answer
 from api.callers import RunningCampaign, RunningEncounter, services_of
 from api.keys import keyed, once_of
 from api.openapi import documented
@@ -14,6 +14,7 @@ from domain import limits
 from domain.audience import Audience
 from domain.errors import Forbidden
 from services.commands.transfers import too_large_to_import
+from services.queries.catalogue import Provenance
 
 router = APIRouter(tags=["archives"])
 
@@ -41,6 +42,14 @@ async def import_encounter(at: RunningCampaign, request: Request) -> Response:
     return state_answer(
         await services.encounters.get(id), listing, audience=at.caller.audience, status=201, minimal=at.caller.minimal
     )
+
+
+@router.get("/encounters/{encounter}/provenance", **documented(Provenance))
+async def get_provenance(at: RunningEncounter, request: Request) -> Response:
+    """How many events it has, its last hash, and whether the campaign holds it more than once."""
+    if at.caller.audience is Audience.TABLE:
+        raise Forbidden("storyteller_only", "The number of events and their hash would tell the table of secrets.")
+    return answer(await services_of(request).catalogue.provenance(at))
 
 
 @router.post("/encounters/{encounter}/forks", **keyed(State, status=201, takes=bodies.Fork))

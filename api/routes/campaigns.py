@@ -9,13 +9,14 @@ from typing_extensions import TypedDict
 from api import bodies
 from api.answers import answer
 from api.callers import Anyone, InCampaign, Owner, RunningCampaign, running_campaign, services_of, token_of
+from api.filters import Removed
 from api.keys import keyed, once_of
 from api.links import Invitation, invitation
 from api.openapi import documented
 from domain.campaign.aggregate import Campaign
 from domain.campaign.seats import STORYTELLER
 from services.errors import Unauthorized, Unavailable
-from services.runtime.access import AtCampaign
+from services.runtime.access import AtCampaign, Caller
 
 log = logging.getLogger("footfall")
 router = APIRouter(tags=["campaigns"])
@@ -28,6 +29,7 @@ class CampaignView(TypedDict):
     name: str
     ruleset: str
     current: str | None
+    removed: bool
 
 
 class CampaignList(TypedDict):
@@ -42,7 +44,13 @@ class CampaignInvitation(CampaignView, Invitation):
 
 
 def _campaign(campaign: Campaign) -> CampaignView:
-    return {"id": campaign.id, "name": campaign.name, "ruleset": campaign.ruleset, "current": campaign.current}
+    return {
+        "id": campaign.id,
+        "name": campaign.name,
+        "ruleset": campaign.ruleset,
+        "current": campaign.current,
+        "removed": campaign.removed,
+    }
 
 
 @router.post("/campaigns", **keyed(CampaignInvitation, status=201, takes=bodies.NewCampaign))
@@ -53,7 +61,7 @@ async def create_campaign(caller: Owner, request: Request) -> Response:
 
 
 @router.get("/campaigns", **documented(CampaignList))
-async def list_campaigns(caller: Anyone, request: Request) -> Response:
+async def list_campaigns(caller: Anyone, request: Request, removed: Removed = False) -> Response:
     services = services_of(request)
     ids = [caller.campaign.id] if caller.campaign else await services.history.campaign_ids()
     campaigns, left_out = list[CampaignView](), list[str]()
@@ -65,6 +73,7 @@ async def list_campaigns(caller: Anyone, request: Request) -> Response:
         except Exception as error:  # Whatever is wrong with one campaign's events, the others still open.
             log.warning("Campaign %s cannot be read: %r", id, error)
             left_out.append(id)
+    campaigns = [campaign for campaign in campaigns if campaign["removed"] == removed]
     campaigns.sort(key=lambda campaign: campaign["name"].casefold())
     return answer({"campaigns": campaigns, **({"left_out": left_out} if left_out else {})})
 
@@ -79,6 +88,26 @@ async def change_campaign(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.CampaignChange)
     once = once_of(request, at.caller, body)
     return answer(_campaign(await services_of(request).campaigns.edit(at.campaign.id, body.name, body.current, once)))
+
+
+@router.delete("/campaigns/{campaign}", **keyed(status=204))
+async def put_campaign_away(caller: Anyone, campaign: str, request: Request) -> Response:
+    """Nothing is erased. Only the owner can read it, and no one can change it, until it is brought back."""
+    await _set_removed(caller, campaign, request, removed=True)
+    return Response(status_code=204)
+
+
+@router.post("/campaigns/{campaign}/restore", **keyed(CampaignView))
+async def bring_campaign_back(caller: Anyone, campaign: str, request: Request) -> Response:
+    """Every link to it works again."""
+    return answer(_campaign(await _set_removed(caller, campaign, request, removed=False)))
+
+
+async def _set_removed(caller: Caller, id: str, request: Request, *, removed: bool) -> Campaign:
+    services = services_of(request)
+    at = await services.access.campaign(caller, id)
+    caller.require_owner()
+    return await services.campaigns.set_removed(at.campaign.id, removed, once_of(request, caller))
 
 
 async def _running_unless_replaced(request: Request, campaign: str) -> AtCampaign | None:

@@ -1,26 +1,37 @@
 """Encounters: opening them, and reading their state and projections at any version."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated, NotRequired
+
+from fastapi import APIRouter, Depends, Query, Request, Response
 from typing_extensions import TypedDict
 
 from api import bodies
 from api.answers import State, answer, state_answer
-from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, services_of
-from api.filters import At, Offers
+from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, caller, services_of
+from api.filters import At, Offers, Removed
 from api.keys import keyed, once_of
 from api.openapi import documented
 from domain.audience import Audience
 from projections import trackers
+from services.queries.catalogue import originals
+from services.runtime.access import AtCampaign, AtEncounter, check_open
 
 router = APIRouter(tags=["encounters"])
 
 
 class EncounterEntry(TypedDict):
+    """`events`, `ended` and `copy_of` come with `?details=true`."""
+
     id: str
     name: str
     at: str
     draft: bool
     fork_of: str | None
+    imported: bool
+    removed: bool
+    events: NotRequired[int]
+    ended: NotRequired[bool]
+    copy_of: NotRequired[str | None]
 
 
 class EncounterList(TypedDict):
@@ -39,8 +50,24 @@ async def open_encounter(at: RunningCampaign, request: Request) -> Response:
 
 
 @router.get("/campaigns/{campaign}/encounters", **documented(EncounterList))
-async def list_encounters(at: InCampaign) -> Response:
+async def list_encounters(
+    at: InCampaign,
+    request: Request,
+    removed: Removed = False,
+    details: Annotated[bool, Query(description="For the storyteller, add how far each has got.")] = False,
+) -> Response:
     """Newest first, by when each was opened or published."""
+    entries = encounter_list(at, removed=removed)["encounters"]
+    if details and at.caller.audience is Audience.STORYTELLER:
+        outlines = await services_of(request).catalogue.outlines(at.campaign)
+        copied = originals(at.campaign, outlines)
+        for entry in entries:
+            outline = outlines[entry["id"]]
+            entry.update({"events": outline.events, "ended": outline.ended, "copy_of": copied.get(entry["id"])})
+    return answer({"encounters": entries})
+
+
+def encounter_list(at: AtCampaign, *, removed: bool = False) -> EncounterList:
     audience = at.caller.audience
     entries: list[EncounterEntry] = [
         {
@@ -49,11 +76,13 @@ async def list_encounters(at: InCampaign) -> Response:
             "at": e.at,
             "draft": e.draft,
             "fork_of": None if audience is Audience.TABLE else e.fork_of,
+            "imported": e.imported,
+            "removed": e.removed,
         }
         for id, e in at.campaign.encounters.items()
-        if not (audience is Audience.TABLE and e.draft)
+        if e.removed == removed and at.sees(e)
     ]
-    return answer({"encounters": sorted(entries, key=lambda entry: entry["at"])[::-1]})
+    return {"encounters": sorted(entries, key=lambda entry: entry["at"])[::-1]}
 
 
 @router.get("/encounters/{encounter}", **documented(State))
@@ -74,6 +103,32 @@ async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
     return state_answer(
         await services.states.encounter(at), listing, audience=at.caller.audience, minimal=at.caller.minimal
     )
+
+
+async def _even_if_put_away(request: Request, encounter: str) -> AtEncounter:
+    at = await services_of(request).access.encounter(await caller(request), encounter)
+    at.caller.require_storyteller()
+    check_open(at.campaign)
+    return at
+
+
+EvenIfPutAway = Annotated[AtEncounter, Depends(_even_if_put_away)]
+
+
+@router.delete("/encounters/{encounter}", **keyed(status=204))
+async def put_encounter_away(at: EvenIfPutAway, request: Request) -> Response:
+    """It leaves lists, phones, history and analytics, and is closed to play. The storyteller can still read it."""
+    await services_of(request).campaigns.set_encounter_removed(at, True, once_of(request, at.caller))
+    return Response(status_code=204)
+
+
+@router.post("/encounters/{encounter}/restore", **keyed(State))
+async def bring_encounter_back(at: EvenIfPutAway, request: Request) -> Response:
+    """Phones stay where they are."""
+    services = services_of(request)
+    encounter = await services.states.encounter(at)
+    listing = await services.campaigns.set_encounter_removed(at, False, once_of(request, at.caller))
+    return state_answer(encounter, listing, audience=at.caller.audience, minimal=at.caller.minimal)
 
 
 @router.get("/encounters/{encounter}/stealth", **documented(trackers.StealthView))

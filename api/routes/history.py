@@ -3,16 +3,18 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from typing_extensions import TypedDict
 
 from api.answers import Event, answer
 from api.callers import InCampaign, InEncounter, services_of
-from api.filters import Actor, Cursor, EventType, Limit, Span
+from api.filters import Actor, Cursor, EventType, Involving, Limit, Phrases, Span
 from api.left_out import Incomplete, left_out
 from api.openapi import documented
+from domain.errors import NotFound
 from projections.events import TableEvent
 from projections.history_search import Search
+from services.queries.catalogue import Named
 
 router = APIRouter(tags=["history"])
 
@@ -38,6 +40,10 @@ class FeedPage(Incomplete):
     cursor: int
 
 
+class Cast(TypedDict):
+    characters: list[Named]
+
+
 @router.get("/encounters/{encounter}/events", **documented(EventPage))
 async def list_events(
     at: InEncounter,
@@ -46,12 +52,29 @@ async def list_events(
     limit: Limit = 100,
     type: EventType = None,
     actor: Actor = None,
+    involving: Involving = None,
+    q: Phrases = (),
 ) -> Response:
     services = services_of(request)
     await services.encounters.get(at.id)  # An encounter that cannot be read says so here too.
     search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=limit, type=type, actor=actor)
-    page, more, _ = await services.history.find(search)
+    page, more, _ = await services.history.find(replace(search, involving=involving, phrases=tuple(q)))
     return answer({"events": [found.event for found in page], "next": page[-1].cursor if more else None})
+
+
+@router.get("/encounters/{encounter}/events/{id}", **documented(Event))
+async def get_event(at: InEncounter, request: Request, id: Annotated[str, Path(pattern=r"^[^\x00]*$")]) -> Response:
+    """By its `id`, which unlike its `version` is the same for everyone who may see it."""
+    search = Search(audience=at.caller.audience, encounter=at.id, event_id=id, limit=1)
+    if not (found := (await services_of(request).history.find(search)).found):
+        raise NotFound("no_such_event", "This encounter has no such moment, or none that you may see.")
+    return answer(found[0].event)
+
+
+@router.get("/campaigns/{campaign}/cast", **documented(Cast))
+async def get_cast(at: InCampaign, request: Request) -> Response:
+    """Everyone who appears in the caller's feed, by the ids that `involving` takes."""
+    return answer({"characters": await services_of(request).catalogue.cast(at)})
 
 
 @router.get("/campaigns/{campaign}/events", **documented(FeedPage))
@@ -64,11 +87,18 @@ async def campaign_feed(
     limit: Limit = 100,
     type: EventType = None,
     actor: Actor = None,
+    involving: Involving = None,
+    q: Phrases = (),
 ) -> Response:
-    """Every event of the campaign but its unpublished forks', undos included. From cursor to cursor none is missed."""
+    """Every event, undos included, but those of unpublished forks and of encounters that are put away.
+
+    From cursor to cursor none is missed.
+    """
     services = services_of(request)
     page, more, damage = await services.history.find(
-        replace(span, after=after, before=before, limit=limit, type=type, actor=actor)
+        replace(
+            span, after=after, before=before, limit=limit, type=type, actor=actor, involving=involving, phrases=tuple(q)
+        )
     )
     listed = (await services.campaigns.get(at.campaign.id)).encounters
     events = [

@@ -15,7 +15,7 @@ from api.openapi import documented
 from api.problems import STATUSES
 from api.routes.approvals import list_proposals
 from api.routes.campaigns import get_campaign
-from api.routes.encounters import list_encounters
+from api.routes.encounters import encounter_list
 from api.routes.session import who_am_i
 from api.shared_views import event_json, state_json
 from domain import limits
@@ -62,7 +62,7 @@ class _Viewer:
         return (
             self.news("session", (await who_am_i(at.caller)).body)
             + self.news("campaign", (await get_campaign(at)).body)
-            + self.news("encounters", (await list_encounters(at)).body)
+            + self.news("encounters", to_json(encounter_list(at)))
         )
 
     def ping(self, due: bool) -> bytes:
@@ -158,7 +158,7 @@ async def stream_feed(
 ) -> Response:
     """The campaign's feed: `id` is the cursor, and `data` the entry."""
     services, viewer = services_of(request), _Viewer(state=state)
-    feed = Search(audience=at.caller.audience, in_feed=True, campaign=at.campaign.id)
+    feed = Search(audience=at.caller.audience, in_feed=True, campaign=at.campaign.id, without=at.campaign.put_away)
     start = after if last_event_id is None else last_event_id
     if start is None and last is not None:
         start = await services.streams.before_last(feed, last)

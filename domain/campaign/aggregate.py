@@ -21,6 +21,8 @@ class Listing:
     fork_of: str | None = None
     forked_at: int | None = None  # The last version that a fork shares with its source, where that was recorded.
     published_at: int | None = None  # The version of the event that published it.
+    imported: bool = False
+    removed: bool = False  # Put away, until it is brought back.
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,14 @@ class CampaignChanged:
     topic: ClassVar = "campaign_changed"
     name: str
     token_hash: str
+
+
+@dataclass(frozen=True)
+class CampaignRemoved:
+    """It is put away or, with False, brought back."""
+
+    topic: ClassVar = "campaign_removed"
+    removed: bool
 
 
 @dataclass(frozen=True)
@@ -77,7 +87,7 @@ class KeyUsed:
 
 @dataclass(frozen=True)
 class EncounterListed:
-    """An encounter joins the campaign, or is renamed or published. Until it joins, no one can see it."""
+    """An encounter joins the campaign, or its listing changes. Until it joins, no one can see it."""
 
     topic: ClassVar = "encounter_listed"
     id: str
@@ -100,6 +110,7 @@ class RosterChanged:
 CampaignEvent = (
     CampaignCreated
     | CampaignChanged
+    | CampaignRemoved
     | SeatSet
     | ScreenSet
     | TokenRepeated
@@ -130,10 +141,20 @@ class Campaign:
     screens: dict[str, Seat] = field(default_factory=dict)
     encounters: dict[str, Listing] = field(default_factory=dict)
     roster: dict[str, Sheet] = field(default_factory=dict)
-    current: str | None = None  # The encounter that phones show. Never a draft.
+    shown: dict[str, None] = field(default_factory=dict)  # The encounters that phones have shown, the latest last.
+    removed: bool = False
     second_hashes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # By the first token's hash.
     keys: dict[str, tuple[int, KeyUsed]] = field(default_factory=dict)  # With the version of the event that answered.
     former_token_hash: str | None = None
+
+    @property
+    def current(self) -> str | None:
+        """The encounter that phones show. It is never a draft, and if it is put away they go back to the one before."""
+        return next(reversed(self.shown), None)
+
+    @property
+    def put_away(self) -> frozenset[str]:
+        return frozenset(id for id, listing in self.encounters.items() if listing.removed)
 
     def first_hash(self, seat: str) -> str | None:
         """Of the token that the storyteller, a seat or a screen was last given."""
@@ -165,6 +186,8 @@ def _evolved(campaign: Campaign, event: object) -> Campaign:
         case CampaignChanged(name, token_hash):
             former = campaign.former_token_hash if token_hash == campaign.token_hash else campaign.token_hash
             return replace(campaign, name=name, token_hash=token_hash, former_token_hash=former)
+        case CampaignRemoved(removed):
+            return replace(campaign, removed=removed)
         case SeatSet(id, seat):
             _put(campaign.seats, id, seat)
         case ScreenSet(id, screen):
@@ -176,10 +199,13 @@ def _evolved(campaign: Campaign, event: object) -> Campaign:
         case EncounterListed(id, listing, imported):
             was_hidden = id not in campaign.encounters or campaign.encounters[id].draft
             campaign.encounters[id] = listing
-            if was_hidden and not listing.draft and not imported:
-                return replace(campaign, current=id)
+            if listing.removed:
+                campaign.shown.pop(id, None)
+            elif was_hidden and not listing.draft and not imported:
+                campaign.shown[id] = None
         case CurrentSet(id):
-            return replace(campaign, current=id)
+            campaign.shown.pop(id, None)
+            campaign.shown[id] = None
         case RosterChanged(sheets):
             for id, sheet in sheets.items():
                 _put(campaign.roster, id, sheet)

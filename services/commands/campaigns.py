@@ -12,6 +12,7 @@ from domain.campaign.aggregate import (
     CampaignChanged,
     CampaignCreated,
     CampaignEvent,
+    CampaignRemoved,
     CurrentSet,
     EncounterListed,
     Entry,
@@ -73,6 +74,8 @@ class Campaigns:
                 return events
             if current not in campaign.encounters:
                 raise Malformed("unknown_encounter", "`current` names an encounter that is not in this campaign.")
+            if campaign.encounters[current].removed:
+                raise Refusal("removed", "Phones cannot show an encounter that is put away. Bring it back first.")
             if campaign.encounters[current].draft:
                 raise Refusal("draft", "Phones cannot show a draft. Publish it, and they will.")
             return [*events, CurrentSet(current)]
@@ -129,6 +132,22 @@ class Campaigns:
             return [EncounterListed(at.id, replace(campaign.encounters[at.id], name=name))] if name else []
 
         return (await self._write(at.campaign.id, renamed, (), once))[0].encounters[at.id]
+
+    async def set_removed(self, id: str, removed: bool, once: Once | None) -> Campaign:
+        def change(campaign: Campaign) -> list[CampaignEvent]:
+            return [CampaignRemoved(removed)] if campaign.removed != removed or once else []
+
+        return (await self._write(id, change, (), once))[0]
+
+    async def set_encounter_removed(self, at: AtEncounter, removed: bool, once: Once | None) -> Listing:
+        """With a key it stores even what is already so, or a late repeat could reverse what has been done since."""
+
+        def change(campaign: Campaign) -> list[CampaignEvent]:
+            listing = campaign.encounters[at.id]
+            changed = EncounterListed(at.id, replace(listing, removed=removed))
+            return [changed] if listing.removed != removed or once else []
+
+        return (await self._write(at.campaign.id, change, (), once))[0].encounters[at.id]
 
     async def _write(
         self, id: str, decide: Callable[[Campaign], Sequence[CampaignEvent]], first: Events, once: Once | None

@@ -9,13 +9,16 @@ from domain.campaign.aggregate import Campaign, EncounterListed, Listing
 from domain.encounter import aggregate as encounters
 from domain.encounter.aggregate import Encounter
 from domain.encounter.publishing import publish
+from domain.encounter.records import Record
+from domain.encounter.undo import actions_back
+from domain.games.common.cast import AddCharacter
 from domain.rulebook.scene import Scene
 from services.commands.campaigns import Campaigns, entries_of
 from services.commands.encounters import Encounters
 from services.commands.once import Once
 from services.runtime.access import AtEncounter
 from services.runtime.aggregates import Aggregates
-from services.runtime.workers import Workers
+from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.snapshots import snapshot_due
 
 
@@ -57,12 +60,29 @@ class Publishing:
             source = await self._encounters.get(source_id)
             shared = min(shared, campaign.encounters[fork.id].forked_at or await self._shared_events(fork, source))
             if not campaign.encounters[source_id].draft and shared >= source.begins:
-                return await self._known_at(id, shared)
+                return await self._known_at(await self._encounters.get(id), shared)
             fork = source
         return None
 
-    async def _known_at(self, id: str, version: int) -> Scene[Any]:
-        return (await self._workers.reader.run(lambda: self._encounters.past(id).at(version))).known
+    async def _known_at(self, fork: Encounter, version: int) -> Scene[Any]:
+        """Without anyone whose id has since gone to a newcomer."""
+        past = self._encounters.past(fork.id)
+
+        def is_later(action: Record) -> bool:
+            """An amendment plays earlier actions again, and they bring in the same characters."""
+            while action.event.replaces and not action.event.amended_by and action.originator_version > version:
+                action = past.between(action.event.replaces, action.event.replaces)[0]
+            return action.originator_version > version
+
+        def known() -> Scene[Any]:
+            scene = past.at(version).known.copy()
+            for action in actions_back(past, fork.undo, version + 1):
+                if action.event.type == AddCharacter.records and is_later(action):
+                    for id in action.event.actors:
+                        scene.characters.pop(id, None)
+            return scene
+
+        return await self._workers.reader.run(known, LONG_PATIENCE)
 
     async def _shared_events(self, fork: Encounter, source: Encounter) -> int:
         """For a fork that did not record where it was made. Hashes chain, so once they differ they always do."""

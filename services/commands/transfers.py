@@ -132,7 +132,7 @@ def _listing(at: AtCampaign, opening: archive.Line) -> Listing:
         detail = f"At line 1: this is an encounter of {found.title}, and the campaign plays {game.title}."
         raise Malformed("wrong_game", detail)
     name = cover.name or opening.record.event.outcome["name"]
-    return Listing(name, timestamp(), cover.draft, "an export" if cover.fork else None)
+    return Listing(name, timestamp(), cover.draft, "an export" if cover.fork else None, imported=True)
 
 
 def _take_in(chunk: bytes, upload: IO[bytes], digest: Callable[[bytes], None]) -> None:

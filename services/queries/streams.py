@@ -141,7 +141,8 @@ class Streams:
             watched = at.campaign.encounters
             with self._aggregates.watching(at.campaign.id, *watched) as changed:
                 while not self._closing and at.campaign.encounters.keys() == watched.keys():
-                    page, more, _ = await self._page(replace(search, limit=_PAGE))
+                    at = await self._access.campaign(await self._again(at.caller), at.campaign.id)
+                    page, more, _ = await self._page(replace(search, limit=_PAGE, without=at.campaign.put_away))
                     at = await self._access.campaign(await self._again(at.caller), at.campaign.id)
                     search = replace(search, after=page[-1].cursor) if page else search
                     yield FeedMoment(at, page, not more, pings.due())

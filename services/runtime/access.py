@@ -14,7 +14,7 @@ from domain.campaign.aggregate import Campaign, Listing
 from domain.campaign.seats import OWNER, STORYTELLER, is_seat
 from domain.encounter import aggregate as encounters
 from domain.encounter.events import Stamp
-from domain.errors import Forbidden, NotFound
+from domain.errors import Forbidden, NotFound, Refusal
 from domain.rulebook.admission import Authority
 from services.errors import Unauthorized
 from services.runtime.aggregates import Aggregates
@@ -87,9 +87,12 @@ class AtCampaign:
     caller: Caller
     campaign: Campaign
 
+    def sees(self, listing: Listing) -> bool:
+        return self.caller.audience is not Audience.TABLE or not (listing.draft or listing.removed)
+
     def listing(self, id: str) -> Listing:
         listing = self.campaign.encounters.get(id)
-        if listing is None or (listing.draft and self.caller.audience is Audience.TABLE):
+        if listing is None or not self.sees(listing):
             raise _no_such("encounter")
         return listing
 
@@ -107,6 +110,21 @@ class AtEncounter:
 
 def _no_such(thing: str) -> NotFound:
     return NotFound("not_found", f"There is no such {thing} for this token.")
+
+
+def check_open(campaign: Campaign, listing: Listing | None = None) -> None:
+    """What is put away can be read, but not changed."""
+    if campaign.removed:
+        raise Refusal("removed", "This campaign is put away. Bring it back first.")
+    if listing and listing.removed:
+        raise Refusal("removed", "This encounter is put away. Bring it back first.")
+
+
+def _own_campaign(caller: Caller) -> Campaign | None:
+    """Not a 401, which would tell a page to forget a link that will work again."""
+    if caller.campaign and caller.campaign.removed:
+        raise NotFound("not_found", "This campaign is put away. The server's owner can bring it back.")
+    return caller.campaign
 
 
 class Access:
@@ -161,10 +179,10 @@ class Access:
     async def campaign(self, caller: Caller, id: str) -> AtCampaign:
         if caller.campaign and caller.campaign.id != id:
             raise _no_such("campaign")
-        return AtCampaign(caller, caller.campaign or await self._campaign(id))
+        return AtCampaign(caller, _own_campaign(caller) or await self._campaign(id))
 
     async def encounter(self, caller: Caller, id: str) -> AtEncounter:
-        at = AtCampaign(caller, caller.campaign or await self._campaign(id.partition("-")[0])).encounter(id)
+        at = AtCampaign(caller, _own_campaign(caller) or await self._campaign(id.partition("-")[0])).encounter(id)
         published = at.listing.published_at if caller.audience is Audience.TABLE else None
         if published and (await self._aggregates.get(id, encounters.project)).version < published:
             await self._aggregates.refresh()  # The listing was read just after publishing, and the draft just before.

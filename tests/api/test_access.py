@@ -26,6 +26,8 @@ OPEN_TO_PLAYERS = {
     "DELETE /v1/encounters/{encounter}/proposals/{proposal}",
     "POST /v1/encounters/{encounter}/proposals/{proposal}/answer",
     "GET /v1/encounters/{encounter}/ways",
+    "GET /v1/encounters/{encounter}/events/{id}",
+    "GET /v1/campaigns/{campaign}/cast",
 }
 OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
 

@@ -142,3 +142,15 @@ def test_publishing_is_one_event_however_often_it_is_asked_and_whatever_else_the
     later = campaign.encounter()
     assert publish(draft, headers={"Prefer": "return=minimal"}) == {"id": draft.id, "version": 2}
     assert campaign.get()["current"] == later.id
+
+
+def test_a_newcomer_who_takes_a_known_foes_id_in_a_fork_is_not_known(campaign, gate):
+    gate.play("move", actor="guard", to="hall")
+    for replaced in (False, True):
+        fork = campaign.enter(gate.post("/forks", {}))
+        fork.post("/amend", {"event": 2, "command": gate.events()[1]["command"]})
+        if replaced:
+            fork.play("remove_character", actor="guard")
+            fork.play("add_character", id="guard", name="Demon", place="crypt")
+        fork.ok("PATCH", "", {"draft": False})
+        assert ("guard" in fork.get(view="table")["characters"]) != replaced

@@ -1,0 +1,92 @@
+"""What a campaign holds: its encounters, which are copies of which, and everyone who has appeared."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from domain.audience import Audience
+from domain.campaign.aggregate import Campaign
+from domain.rulebook.scene import PARTY
+from projections.history_overview import Outline, Overview
+from services.commands.encounters import Encounters
+from services.runtime.access import AtCampaign, AtEncounter
+from services.runtime.follower import Follower
+from services.store.application import Store
+
+Relation = Literal["same", "shorter", "longer", "different"]
+
+
+class Named(TypedDict):
+    id: str
+    name: str
+
+
+class Copy(Named):
+    """A `shorter` one stops before this encounter does, a `longer` one goes on, and a `different` one parts from it."""
+
+    removed: bool
+    events: int
+    relation: Relation
+
+
+class Provenance(TypedDict):
+    """`copies` are the campaign's other encounters that begin with the same event, forks apart."""
+
+    events: int
+    last_hash: str
+    copies: list[Copy]
+
+
+class Catalogue:
+    def __init__(self, store: Store, follower: Follower, encounters: Encounters) -> None:
+        self._overview, self._follower, self._encounters = Overview(store), follower, encounters
+
+    async def outlines(self, campaign: Campaign) -> dict[str, Outline]:
+        return await self._follower.read(lambda: self._overview.outlines(campaign.id))
+
+    async def provenance(self, at: AtEncounter) -> Provenance:
+        own, outlines = await self._encounters.get(at.id), await self.outlines(at.campaign)
+
+        def relation(id: str, events: int) -> Relation:
+            shared = min(events, own.version)
+            hashes = {r.hash for each in (id, at.id) for r in self._encounters.past(each).between(shared, shared)}
+            if len(hashes) > 1:
+                return "different"
+            return "same" if events == own.version else "shorter" if events < own.version else "longer"
+
+        def copies() -> list[Copy]:
+            return [
+                Copy(id=id, name=e.name, removed=e.removed, events=events, relation=relation(id, events))
+                for id, e in at.campaign.encounters.items()
+                if id != at.id and not e.fork_of and outlines[id].opening == outlines[at.id].opening
+                for events in [outlines[id].events]
+            ]
+
+        return {"events": own.version, "last_hash": own.hash, "copies": await self._follower.read(copies)}
+
+    async def cast(self, at: AtCampaign) -> list[Named]:
+        """By the roster's name, or else the latest. A roster's id stands for all the copies made of it."""
+        campaign, audience = at.campaign, at.caller.audience
+        listed = sorted(campaign.encounters.keys() - campaign.put_away, key=lambda id: campaign.encounters[id].at)
+        appearances = await self._follower.read(lambda: self._overview.appearances(campaign.id, audience, listed))
+        names = {each.id: each.name for each in appearances}
+        for each in appearances:
+            if not each.roster:
+                continue
+            sheet = campaign.roster.get(each.roster)
+            known = sheet and (audience is Audience.STORYTELLER or sheet.side == PARTY)
+            names[each.roster] = sheet.name if sheet and known else names.get(each.roster, each.name)
+        return sorted(
+            (Named(id=id, name=name) for id, name in names.items()), key=lambda c: (c["name"].casefold(), c["id"])
+        )
+
+
+def originals(campaign: Campaign, outlines: dict[str, Outline]) -> dict[str, str]:
+    """For each later copy of an encounter, the first one that is not put away. Forks are not copies."""
+    first: dict[str, str] = {}
+    copied = {}
+    for id, listing in campaign.encounters.items():
+        opening = outlines[id].opening
+        if opening and not (listing.fork_of or listing.removed) and first.setdefault(opening, id) != id:
+            copied[id] = first[opening]
+    return copied
