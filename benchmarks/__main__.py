@@ -10,6 +10,7 @@ import typer
 
 from benchmarks import fairness, history, memory, pages, places, screens, stages, throughput
 from benchmarks.results import HEADER, Run
+from tests.support import processes
 
 PARTS = {
     "throughput": throughput,
@@ -29,6 +30,7 @@ def main(
 ) -> None:
     print(f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, Python {platform.python_version()}\n")
     print(HEADER)
+    processes.forking = tiny
     with TemporaryDirectory() as folder:
         run = Run(Path(folder), 0.25, 1, 500, 3, 40) if tiny else Run(Path(folder), 5, 5, 100_000, 200, 10_000)
         for part in parts or PARTS:

@@ -3,8 +3,17 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support import processes
 from tests.support.client import Client
 from tests.support.processes import Missing, Node, Postgres, Redis
+
+processes.forking = "FOOTFALL_COMMAND" not in os.environ
+
+
+@pytest.fixture
+def real_command(monkeypatch):
+    """For a test of what the interpreter does as it starts or stops."""
+    monkeypatch.setattr(processes, "forking", False)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from itertools import islice
 
 import psutil
+import pytest
 
 from tests.support.client import Client, Encounter
 from tests.support.processes import eventually
@@ -150,6 +151,7 @@ def stall(encounter):
     return viewer
 
 
+@pytest.mark.usefixtures("real_command")
 def test_stalled_viewers_hold_up_no_one_grow_no_memory_and_do_not_delay_sigterm(start):
     node = start()
     gate, memory = Client(node.url).campaign().gate(), psutil.Process(node.process.pid).memory_info

@@ -74,6 +74,7 @@ def test_a_slow_writer_who_loses_a_race_has_the_next_turn_at_that_stream_alone(d
         assert busy.append(rows(5, 5))
 
 
+@pytest.mark.usefixtures("real_command")
 def test_a_database_that_goes_silent_in_a_write_holds_up_neither_the_next_nor_sigterm(start, database):
     with closing(Relay(database.server.port)) as relay:
         node = start(database_url=database.url.replace(f":{database.server.port}", f":{relay.port}"))

@@ -14,9 +14,13 @@ from pathlib import Path
 import psycopg
 import redis
 
+from tests.support.forks import Fork
+
 OWNER = "owner-token-for-tests"
 FOOTFALL = os.environ.get("FOOTFALL_COMMAND") or str(Path(sys.executable).with_name("footfall"))
 _CAPTURED = {"stdout": subprocess.PIPE, "check": True}
+
+forking = False  # Whether `footfall` is forked, which is quick, or started as a user starts it.
 
 
 class Missing(Exception):
@@ -47,9 +51,19 @@ def environment(**variables):
     return clean | {f"FOOTFALL_{name.upper()}": value for name, value in variables.items() if value}
 
 
+def _launch(command, **options):
+    return (Fork if forking and command[0] == FOOTFALL else subprocess.Popen)(command, **options)
+
+
 def footfall(*arguments, **variables):
     command = [FOOTFALL, *map(str, arguments)]
-    return subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=120)
+    with tempfile.NamedTemporaryFile("r") as out, tempfile.NamedTemporaryFile("r") as errors:
+        with open(out.name, "a") as stdout, open(errors.name, "a") as stderr:
+            process = _launch(command, env=environment(**variables), stdout=stdout, stderr=stderr)
+        try:
+            return subprocess.CompletedProcess(command, process.wait(120), out.read(), errors.read())
+        finally:
+            process.send_signal(signal.SIGKILL)
 
 
 class Node:
@@ -64,7 +78,7 @@ class Node:
     def launch(self):
         with self._log.open("ab") as log:
             self._starts = self.output.count("Footfall is running")
-            self.process = subprocess.Popen(
+            self.process = _launch(
                 self.command, env=environment(**self.variables), stdout=log, stderr=log, cwd=self.data.parent
             )
         return self
