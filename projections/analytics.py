@@ -1,14 +1,16 @@
 """A campaign's reports, added up from the facts of the events that stand."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
-from projections.facts import Fact
+from projections.fact import Fact
 from projections.game_reports import ACTIONS, GameReports, game_reports
-from projections.sums import OfCharacter, Sums
+from projections.place_reports import PlaceRecord, place_records
+from projections.sums import Names, OfCharacter, Sums
 
 
 class Standing(NamedTuple):
@@ -58,6 +60,13 @@ class Spotlight(TypedDict):
     stunts: int
 
 
+class CharacterSpotlight(OfCharacter):
+    in_party: bool
+    encounters: int
+    actions: int
+    stunts: int
+
+
 class Luck(OfCharacter):
     source: str
     rolls: int
@@ -73,32 +82,54 @@ class Analytics(GameReports):
     cover_blown: list[BlownCover]
     alertness: AlertnessReport
     spotlight: list[Spotlight]
+    spotlight_by_character: list[CharacterSpotlight]
+    places: list[PlaceRecord]
     luck: list[Luck]
 
 
-def analyse(events: Iterable[Standing]) -> Analytics:
-    sums, counted, blown = Sums(), set[str](), set[str]()
+def analyse(events: Iterable[Standing], roster: Mapping[str, str], superseded: Iterable[str] = ()) -> Analytics:
+    """`roster` has the names that the audience may know, and `superseded` the events that a copy has amended."""
+    names, counted, blown = Names(roster), set(superseded), set[str]()
+    sums, appearances = Sums(names), set[tuple[str, str]]()
+    places: dict[str, Sums] = defaultdict(lambda: Sums(names))
     timeline: list[AlertnessPoint] = []
     for encounter, version, event_id, at, facts in events:
         first_slip = encounter not in blown
-        if any(fact.kind == "cover_blown" for fact in facts):
-            blown.add(encounter)
-        if event_id in counted:  # The same export, imported again.
-            continue
+        repeated = event_id in counted  # The same export, imported again.
         counted.add(event_id)
         for fact in facts:
-            sums.add(fact._replace(figures=(1, int(first_slip))) if fact.kind == "cover_blown" else fact)
-            if fact.kind == "alertness":
-                change, value = (int(figure or 0) for figure in fact.figures)
-                timeline.append(
-                    AlertnessPoint(
-                        encounter=encounter, version=version, at=at, alertness=value, change=change, cause=fact.label
-                    )
-                )
-    return _reports(sums, timeline)
+            if fact.kind == "cover_blown":
+                blown.add(encounter)
+            if fact.kind == "place_renamed":
+                places[encounter].relabel(fact.label, fact.name)
+                continue
+            if repeated:
+                continue
+            names.note(encounter, fact)
+            match fact.kind:
+                case "cover_blown":
+                    sums.add(fact._replace(figures=(1, int(first_slip))))
+                case "tried_at" | "caught_at":
+                    places[encounter].add(fact)
+                case "acted":
+                    sums.add(fact)
+                    appearances.add((fact.who, encounter))
+                case "alertness":
+                    sums.add(fact)
+                    timeline.append(_point(encounter, version, at, fact))
+                case _:
+                    sums.add(fact)
+    return _reports(sums, timeline, places, Counter(who for who, _ in appearances))
 
 
-def _reports(sums: Sums, timeline: list[AlertnessPoint]) -> Analytics:
+def _point(encounter: str, version: int, at: str, fact: Fact) -> AlertnessPoint:
+    change, value = (int(figure or 0) for figure in fact.figures)
+    return AlertnessPoint(encounter=encounter, version=version, at=at, alertness=value, change=change, cause=fact.label)
+
+
+def _reports(
+    sums: Sums, timeline: list[AlertnessPoint], places: Mapping[str, Sums], appearances: Mapping[str, int]
+) -> Analytics:
     attempts, successes = sums.by_label("action"), sums.by_label("action", 1)
     return {
         "actions": {
@@ -125,6 +156,17 @@ def _reports(sums: Sums, timeline: list[AlertnessPoint]) -> Analytics:
             {"seat": who["character"], "name": who["name"], "actions": actions, "stunts": stunts}
             for who, _, (actions, stunts) in sums.each("spotlight")
         ],
+        "spotlight_by_character": [
+            {
+                **who,
+                "in_party": in_party > 0,
+                "encounters": appearances[who["character"]],
+                "actions": actions,
+                "stunts": stunts,
+            }
+            for who, _, (actions, stunts, in_party) in sums.each("acted")
+        ],
+        "places": list(place_records(places)),
         "luck": [
             {
                 **who,

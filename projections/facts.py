@@ -1,57 +1,65 @@
 """What one event adds to the analytics, for one audience."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from statistics import fmean, pvariance
-from typing import NamedTuple
 
 from domain.audience import Audience
 from domain.dice.contest import Need
 from domain.dice.pools import Die, Roll, die_of, roller_of, split_key
 from domain.encounter.events import Event
 from domain.encounter.telling import Telling
+from domain.games.common.mapping import PlaceSet
 from domain.games.common.storytelling import DISCLOSED
 from domain.games.registry import GAMES
-from domain.rulebook.effect import read_effect
+from domain.rulebook.effect import Effect, read_effect
 from domain.rulebook.scene import PARTY
-from domain.rulebook.shared_effects import Attempted
+from domain.rulebook.shared_effects import Attempted, CoverBlown
+from projections.fact import Fact, identify
 from projections.odds import Spread, chance, scores
+from projections.spending import SPENT, spending
 
 _STEALTH_ACTIONS = ("hide", "sneak")
 
 
-class Fact(NamedTuple):
-    """Facts of one `kind`, `who` and `label` add up, figure by figure. A figure that cannot be known is None."""
-
-    kind: str
-    who: str
-    name: str
-    label: str
-    figures: tuple[float | None, ...]
-
-
 def facts_of(event: Event, told: Telling, *, audience: Audience) -> list[Fact]:
-    facts = []
-    for effect in map(read_effect, told.effects):
-        facts += [
-            Fact(kind, *_who(event, id, audience), label, figures) for kind, id, label, figures in effect.counts()
-        ]
+    effects = [read_effect(effect) for effect in told.effects]
+    counts = [count for effect in effects for count in effect.counts()]
+    facts = [Fact(c.kind, *identify(event, c.who, audience), c.label, c.figures) for c in counts if c.kind != SPENT]
+    for effect in effects:
         if isinstance(effect, Attempted) and effect.action in _STEALTH_ACTIONS:
             facts.append(_against_the_odds(event, told, effect, audience))
-    if told.actors and not any(event.type in game.bookkeeping for game in GAMES.values()):
-        stunts = sum([1 for roll in told.rolls if "stunt" in roll and roller_of(roll) in told.actors])
-        facts.append(Fact("spotlight", event.by, event.by_name, "", (1, stunts)))
+    facts += spending(event, told, [count for count in counts if count.kind == SPENT], audience)
+    facts += _places(event, effects, audience)
+    facts += _spotlight(event, told, audience)
     if event.type != DISCLOSED:
         facts += _luck(event, told)
     return facts
 
 
-def _who(event: Event, id: str | None, audience: Audience) -> tuple[str, str]:
-    """The roster's id follows a character across encounters. The table knows only the party's."""
-    if id is None:
-        return "", ""
-    name, side, roster, *_ = event.cast[id]
-    return roster if roster and (side == PARTY or audience is Audience.STORYTELLER) else id, name
+def _places(event: Event, effects: Sequence[Effect], audience: Audience) -> Iterator[Fact]:
+    for effect in effects:
+        if isinstance(effect, Attempted | CoverBlown) and (place := event.cast[effect.actor].place):
+            if isinstance(effect, CoverBlown):
+                yield Fact("caught_at", *identify(event, effect.by, audience), place, (1,))
+            elif effect.action in _STEALTH_ACTIONS:
+                yield Fact("tried_at", "", "", place, (1, int(effect.success)))
+    # The table's effect has no names, but only a place where the party has stood has any figures to follow it.
+    for stored in event.effects:
+        if stored["type"] == PlaceSet.type and stored.get("was_called"):
+            yield Fact("place_renamed", "", stored["place"], stored["was_called"], ())
+
+
+def _spotlight(event: Event, told: Telling, audience: Audience) -> Iterator[Fact]:
+    """A party member who only stands by has a row too, as she is the one to look for."""
+    acts = bool(told.actors) and not any(event.type in game.bookkeeping for game in GAMES.values())
+    stunts = [roller_of(roll) for roll in told.rolls if acts and "stunt" in roll and roller_of(roll) in told.actors]
+    if acts:
+        yield Fact("spotlight", event.by, event.by_name, "", (1, len(stunts)))
+    for id in dict.fromkeys([*told.actors, *map(roller_of, told.rolls)]):
+        acted, in_party = acts and id in told.actors, event.cast[id].side == PARTY
+        if acted or in_party:
+            yield Fact("acted", *identify(event, id, audience), "", (int(acted), stunts.count(id), int(in_party)))
 
 
 def _against_the_odds(event: Event, told: Telling, attempt: Attempted, audience: Audience) -> Fact:
@@ -69,7 +77,7 @@ def _against_the_odds(event: Event, told: Telling, attempt: Attempted, audience:
     own = next((roll for roll in told.rolls if roller_of(roll) == id and rolled_for_it), None)
     rolled, average, _ = _against_average(own, own["faces"]) if own else (0, 0, 0)
     figures = (1, int(attempt.success), odds, rolled, average)
-    return Fact("stealth", *_who(event, id, audience), attempt.action, figures)
+    return Fact("stealth", *identify(event, id, audience), attempt.action, figures)
 
 
 def _as_the_table_knows(event: Event, need: Need) -> Need:
@@ -83,7 +91,7 @@ def _luck(event: Event, told: Telling) -> Iterator[Fact]:
     sums: dict[tuple[str, str, str], tuple[float, ...]] = {}
     for roll in told.rolls:
         id = roller_of(roll)
-        who = _who(event, id, Audience.STORYTELLER) if event.cast[id].side == PARTY else ("", "Everyone else")
+        who = identify(event, id, Audience.STORYTELLER) if event.cast[id].side == PARTY else ("", "Everyone else")
         own = len(roll["faces"]) - (roll.get("topped_up", 0) if event.schema > 1 else 0)
         for source, faces in ((roll["source"], roll["faces"][:own]), ("server", roll["faces"][own:])):
             if faces:

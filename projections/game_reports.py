@@ -31,7 +31,20 @@ class Payoffs(TypedDict):
     going_to_ground: dict[str, int]
 
 
+class Spending(OfCharacter):
+    on: str
+    uses: int
+    motes: int
+    willpower: int
+    dice_added: int
+    successes_added: int
+    contests: int
+    won: int
+    wins_gained: float | None
+
+
 class GameReports(TypedDict):
+    spending: list[Spending]
     tactics: list[TacticRecord]
     payoffs: Payoffs
 
@@ -39,6 +52,21 @@ class GameReports(TypedDict):
 def game_reports(sums: Sums) -> GameReports:
     points = sums.by_label("purchase", 1)
     return {
+        "spending": [
+            {
+                **who,
+                "on": on,
+                "uses": uses,
+                "motes": motes,
+                "willpower": willpower,
+                "dice_added": dice,
+                "successes_added": extra,
+                "contests": tried,
+                "won": won,
+                "wins_gained": round(gained, 3) if weighed else None,
+            }
+            for who, on, (uses, motes, willpower, dice, extra, tried, won, weighed, gained) in sums.each("spending")
+        ],
         "tactics": [
             {**who, "tactic": tactic, "uses": uses, "penalty": cost}
             for who, tactic, (uses, cost) in sums.each("tactic")

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -11,9 +12,11 @@ from domain.audience import Audience
 from domain.encounter.records import Record, unpack
 from domain.encounter.telling import telling
 from projections.analytics import Standing, analyse
+from projections.copies import Version, first_versions, superseded, with_copies
 from projections.database import Database
 from projections.events import event_view
-from projections.facts import Fact, facts_of
+from projections.fact import Fact
+from projections.facts import facts_of
 from projections.flat_rows import action_rows, roll_rows
 from projections.history import Progress
 from projections.history_queries import Damage
@@ -21,6 +24,8 @@ from projections.history_search import Hit, Search, Searcher
 from projections.history_tables import LIVE
 
 log = logging.getLogger("footfall")
+
+_REPLACES = "replaces"  # An amendment's event has this as its first fact, where a query can find it.
 
 
 class FactsRow(NamedTuple):
@@ -47,9 +52,11 @@ def _facts(record: Record, audience: Audience) -> str:
         return "[]"
     facts = facts_of(record.event, told, audience=audience)
     # Tried alone, as a failure among the whole campaign's could not be laid at any encounter's door.
-    analyse([Standing(record.originator_id, told.version, view["id"], view["at"], facts)])
+    analyse([Standing(record.originator_id, told.version, view["id"], view["at"], facts)], {})
     list(action_rows(view, "", ""))
     list(roll_rows(view, "", ""))
+    if audience is Audience.STORYTELLER and told.replaces:
+        facts.insert(0, Fact(_REPLACES, "", "", "", (told.replaces,)))
     return to_json(facts).decode()
 
 
@@ -93,6 +100,29 @@ class KeptFacts:
                     damage.setdefault(id, row["version"])
                     continue
                 yield Standing(id, row["number"], row["event_id"], row["at"], [Fact(*f) for f in from_json(figures)])
+
+    def superseded(self, search: Search) -> set[str]:
+        """The ids of events that stand in one copy of an encounter, and have a later amendment in another."""
+        statement = (
+            f"SELECT e.encounter, e.event_id FROM {LIVE.encounters} AS listed JOIN {LIVE.events} AS e"
+            " ON e.encounter = listed.encounter AND e.version = 1 WHERE listed.campaign = ?"
+        )
+        openings = {row["encounter"]: row["event_id"] for row in self._database.query(statement, search.campaign)}
+        copies = [] if search.encounter else with_copies(openings)
+        return superseded(version for id in copies for version in self._amended(replace(search, encounter=id), id))
+
+    def _amended(self, search: Search, id: str) -> Iterator[Version]:
+        statement = f"SELECT version, facts FROM {LIVE.facts} WHERE encounter = ? AND facts LIKE ?"
+        rows = self._database.query(statement, id, f'[["{_REPLACES}"%')
+        if not (first := first_versions({row["version"]: from_json(row["facts"])[0][-1][0] for row in rows})):
+            return
+        statement = f"SELECT version, event_id FROM {LIVE.events} WHERE encounter = ? AND version BETWEEN ? AND ?"
+        rows = self._database.query(statement, id, min(first.values()), max(first.values()))
+        ids = {row["version"]: row["event_id"] for row in rows}
+        for hits in self._searcher.hits(search):
+            for row in (hit.row for hit in hits):
+                if original := ids.get(first.get(row["version"])):
+                    yield Version(original, row["event_id"], row["at"], row["version"])
 
     def _last_kept(self, encounter: Progress) -> FactsRow:
         statement = f"SELECT * FROM {LIVE.facts} WHERE encounter = ? ORDER BY version DESC LIMIT 1"

@@ -51,7 +51,7 @@ class Services:
         self.history = History(store, self.follower)
         self.catalogue = Catalogue(store, self.follower, self.encounters)
         self.states = States(self.workers, self.encounters, self.history)
-        self.reports = Reports(store, self.workers, self.follower)
+        self.reports = Reports(store, self.workers, self.follower, self.aggregates)
         self.streams = Streams(self.workers, self.aggregates, self.access, self.history, self.encounters)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
         self.readiness = Readiness(store, self.workers, self.history)

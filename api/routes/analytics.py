@@ -17,6 +17,9 @@ from api.openapi import documented
 from api.routes.archives import JSON_LINES
 from projections import flat_rows
 from projections.analytics import Analytics
+from projections.charts import Chart, charts_of
+from projections.findings import Finding, findings_of
+from projections.labels import Labels
 from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines
 from services.runtime.workers import LONG_PATIENCE
 
@@ -34,26 +37,43 @@ class Reports(Analytics, Incomplete):
 
 
 class Charted(TypedDict):
-    """`charts` holds an SVG document for each report that has anything in it."""
+    """`figures` holds the rows of each chart that has any, and `charts` an SVG document of each, by its name."""
 
     analytics: Reports
+    findings: list[Finding]
+    figures: list[Chart]
     charts: dict[str, str]
 
 
 @router.get("/analytics", **documented(Reports))
 async def get_analytics(at: InCampaign, span: Span, request: Request) -> Response:
     """Nothing counts that is undone or was done in a draft, and importing a file again adds nothing."""
-    analytics, damage = await services_of(request).reports.analytics(span)
+    analytics, damage = await services_of(request).reports.analytics(span, at.campaign.roster)
     return answer({**analytics, **await left_out(at, damage, request)})
 
 
 @router.get("/analytics/charts", **documented(Charted))
-async def get_charts(at: InCampaign, span: Span, request: Request, theme: Theme = "light") -> Response:
-    services = services_of(request)
-    analytics, damage = await services.reports.analytics(span)
-    names = {id: listing.name for id, listing in (await services.campaigns.get(at.campaign.id)).encounters.items()}
-    charts = await services.workers.slow.run(lambda: draw_charts(analytics, names, theme), LONG_PATIENCE)
-    return answer({"analytics": {**analytics, **await left_out(at, damage, request)}, "charts": charts})
+async def get_charts(
+    at: InCampaign, span: Span, request: Request, theme: Theme = "light", svg: bool = True
+) -> Response:
+    """The analytics with their findings and charts. `svg=false` leaves `charts` empty, and is quicker."""
+    services, audience = services_of(request), at.caller.audience
+    analytics, damage = await services.reports.analytics(span, at.campaign.roster)
+    maps = await services.reports.maps(analytics, audience)
+    listed = (await services.campaigns.get(at.campaign.id)).encounters
+    # Only those that are counted, so that a draft's name cannot put a number after another's.
+    counted = {row["encounter"] for row in analytics["places"]}
+    counted |= {point["encounter"] for point in analytics["alertness"]["timeline"]}
+    reports: Reports = {**analytics, **await left_out(at, damage, request)}
+
+    def charted() -> Charted:
+        labels = Labels(analytics, {id: listing.name for id, listing in listed.items() if id in counted})
+        figures = charts_of(analytics, maps, labels)
+        findings = findings_of(analytics, maps, labels, audience)
+        charts = draw_charts(figures, theme) if svg else {}
+        return Charted(analytics=reports, findings=findings, figures=figures, charts=charts)
+
+    return answer(await services.workers.slow.run(charted, LONG_PATIENCE))
 
 
 @router.get("/downloads/{table}.{format}", response_class=Response, **documented(downloads=("text/csv", JSON_LINES)))

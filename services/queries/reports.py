@@ -1,16 +1,23 @@
 """A campaign's analytics, and the events that they count. All of it runs in the slow lane, at that campaign's cost."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from domain.audience import Audience
+from domain.encounter import aggregate as encounters
+from domain.errors import Unreadable
+from domain.rulebook.scene import PARTY, Sheet
 from projections.analytics import Analytics, analyse
 from projections.database import fitting
 from projections.history_facts import FactsRow, KeptFacts, work_out
 from projections.history_queries import Damage, Found, HistoryQueries, unreadable
 from projections.history_search import Search, Searcher
+from projections.place_reports import MapReport, map_reports, played_in_places
 from services import limits
+from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
 from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE, Workers
@@ -21,15 +28,26 @@ _STEP_SECONDS = 0.1
 
 
 class Reports:
-    def __init__(self, store: Store, workers: Workers, follower: Follower) -> None:
-        self._store, self._workers, self._follower = store, workers, follower
+    def __init__(self, store: Store, workers: Workers, follower: Follower, aggregates: Aggregates) -> None:
+        self._store, self._workers, self._follower, self._aggregates = store, workers, follower, aggregates
         self._facts, self._working_out = KeptFacts(store), Shares(1)
 
-    async def analytics(self, search: Search) -> tuple[Analytics, Damage]:
+    async def analytics(self, search: Search, roster: Mapping[str, Sheet]) -> tuple[Analytics, Damage]:
         search, damage = await self._prepare(search)
+        sees_all = search.audience is Audience.STORYTELLER
+        names = {id: sheet.name for id, sheet in roster.items() if sees_all or sheet.side == PARTY}
         return await self._workers.slow.run(
-            lambda: analyse(self._facts.standing(search, damage)), LONG_PATIENCE
+            lambda: analyse(self._facts.standing(search, damage), names, self._facts.superseded(search)), LONG_PATIENCE
         ), damage
+
+    async def maps(self, analytics: Analytics, audience: Audience) -> list[MapReport]:
+        """Each map as it is now, and as this audience knows it."""
+        scenes = {}
+        for id in played_in_places(analytics["places"]):
+            with suppress(Unreadable):  # The figures of one whose state cannot be read are still in `places`.
+                encounter = await self._aggregates.get(id, encounters.project)
+                scenes[id] = encounter.scene_for(audience)
+        return await self._workers.slow.run(lambda: map_reports(analytics["places"], scenes), LONG_PATIENCE)
 
     async def counted(self, search: Search) -> tuple[Iterator[list[Found]], Damage]:
         """The same events as the analytics', a portion at a time. The iterator blocks."""
@@ -66,7 +84,7 @@ class Reports:
             yield rows
 
     def _counted(self, search: Search) -> Iterator[list[Found]]:
-        queries, seen = HistoryQueries(self._store), set[str]()
+        queries, seen = HistoryQueries(self._store), self._facts.superseded(search)
         for hits in Searcher(self._store).hits(search):
             fresh = []
             for hit in hits:

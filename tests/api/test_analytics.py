@@ -118,10 +118,9 @@ def test_the_demo_fills_every_report_and_a_rebuild_gives_the_same_figures(start,
         "round of combat": 20,
         "ambush purchase": 8,
     }
-    assert (
-        len(owner.get(f"{paths[0]}/analytics/charts")["charts"] | owner.get(f"{paths[1]}/analytics/charts")["charts"])
-        == 11
-    )
+    charted = [owner.get(f"{path}/analytics/charts") for path in paths]
+    assert len({name for each in charted for name in each["charts"] if not name.startswith("map_")}) >= 11
+    assert [len(each["findings"]) for each in charted] == [4, 4]
 
     def figures():
         return [

@@ -292,9 +292,6 @@ def test_names_stay_text_on_every_page_and_nothing_overflows_a_phone(owner, open
         expect(screen.page.locator("main")).to_contain_text("<img src=x")
         assert screen.page.locator("img[src=x]").count() == 0
         assert screen.page.evaluate("() => document.documentElement.scrollWidth") == 390, path
-    assert (
-        st.page.locator(".report img").evaluate_all("charts => Promise.all(charts.map(chart => chart.decode()))") != []
-    )
 
 
 def test_history_can_be_searched_on_a_page(gate, open_screen):

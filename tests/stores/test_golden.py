@@ -60,6 +60,7 @@ def figures(encounter):
     reports = [encounter.campaign.get("/analytics", encounter=encounter.id, **view) for view in ({}, {"view": "table"})]
     for report in reports:
         report["alertness"]["timeline"] = [(p["alertness"], p["cause"]) for p in report["alertness"]["timeline"]]
+        report["places"] = [place | {"encounter": None} for place in report["places"]]
     return reports
 
 

@@ -8,12 +8,11 @@ const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
 root.dataset.theme = localStorage.getItem("theme") ?? (prefersDark ? "dark" : "light");
 
-export const theme = () => root.dataset.theme;
+const theme = () => root.dataset.theme;
 
 function switchTheme() {
   root.dataset.theme = theme() === "dark" ? "light" : "dark";
   localStorage.setItem("theme", root.dataset.theme);
-  dispatchEvent(new Event("themechange"));
 }
 
 /** @param {App} app */
