@@ -46,6 +46,7 @@ interface Schema {
   maxLength?: number;
   items?: Schema;
   properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
   required?: string[];
   anyOf?: Schema[];
   $ref?: string;

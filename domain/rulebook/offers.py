@@ -23,7 +23,7 @@ class Offer(TypedDict):
     """`command` can be sent as it is, apart from fields that need typing. `instant` ones need no second look.
 
     `choices` lists a field's legal values. An empty list means that the field does not apply. One that `waits`
-    always goes to the storyteller first.
+    always goes to the storyteller first. `group` is its heading in a long list.
     """
 
     label: str
@@ -31,6 +31,7 @@ class Offer(TypedDict):
     instant: bool
     likely: bool
     waits: NotRequired[bool]
+    group: NotRequired[str]
     cost: NotRequired[str]
     note: NotRequired[str]
     choices: NotRequired[dict[str, list[Choice]]]
@@ -130,6 +131,12 @@ class Guide:
         here, side = character["place"], character["side"]
         places = (here, *self.overlooks.get(here, ()))
         return [other for place in places for other in self.places.get(place, ()) if other["side"] != side]
+
+    def in_view_of(self, character: Shown) -> list[Shown]:
+        """The enemies whom she sees, and then the allies who are with her."""
+        here = self.places.get(character["place"], ())
+        allies = [c for c in here if c["side"] == character["side"] and c["id"] != character["id"]]
+        return [*(enemy for enemy in self.enemies_of(character) if self.sees(character, enemy)), *allies]
 
     def turn_of(self, id: str) -> NextStep:
         return {"text": f"{self.characters[id]['name']}'s turn.", "actor": id}

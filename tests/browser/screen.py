@@ -113,6 +113,20 @@ class Screen:
                 self.unfold("Real dice and bonuses", pool)
             self.type("Total", total, pool)
 
+    def slide(self, motes):
+        """One drag of the first Excellency on the sheet."""
+        self.taps += 1
+        self.sheet.get_by_role("slider", name="Excellency").first.fill(str(motes))
+
+    def use(self, power):
+        self.press(self.sheet.get_by_role("checkbox", name=power))
+
+    def bargain(self, text):
+        expect(self.sheet.locator(".magic:not(.stale) .bargain").first).to_have_text(text)
+
+    def reserve(self, name, value):
+        expect(self.page.locator(".hero .reserve").filter(has_text=name).locator("b")).to_have_text(str(value))
+
     def roll(self, totals=None):
         self.enter(totals or {})
         self.confirm("Roll")

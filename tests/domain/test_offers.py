@@ -6,7 +6,7 @@ from domain.errors import Problem
 from domain.rulebook.admission import STORYTELLER
 from tests.support.casts import GUARD, gate, hide_from_all, join_battle
 from tests.support.random_play import random_steps, seeded_table
-from tests.support.table import audience, seat
+from tests.support.table import Table, audience, seat
 
 
 def guided(table, player=False):
@@ -19,6 +19,14 @@ def labels(table, id, player=False):
     return [offer["label"] + "!" * offer["likely"] for offer in guided(table, player)["characters"][id]["offers"]]
 
 
+def has_a_destination(offer):
+    return offer["command"]["type"] not in ("move", "disengage") or "to" in offer["command"]
+
+
+def offered(table, id, label, player=False):
+    return next(offer for offer in guided(table, player)["characters"][id]["offers"] if offer["label"] == label)
+
+
 @pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
 @pytest.mark.parametrize("seed", range(3))
 def test_every_offer_can_be_played_as_it_is(ruleset, seed):
@@ -29,7 +37,7 @@ def test_every_offer_can_be_played_as_it_is(ruleset, seed):
         player = rng.random() < 0.4
         characters = [c for c in guided(table, player)["characters"].values() if c.get("offers")]
         for character in rng.sample(characters, min(2, len(characters))):
-            for command in (offer["command"] for offer in character["offers"] if offer["command"]["type"] != "move"):
+            for command in (offer["command"] for offer in character["offers"] if has_a_destination(offer)):
                 tried += 1
                 try:
                     table.decide(
@@ -71,3 +79,36 @@ def test_sight_follows_the_map_and_the_table_is_told_of_no_secret_watcher():
     assert guided(table)["characters"]["kira"]["sight"] == {"guard": True, "lurker": True}
     table.play("link", between=["main", "roof"], sight=True)
     assert guided(table, player=True)["characters"]["kira"]["sight"] == {"guard": True, "lookout": True}
+
+
+def test_a_lasting_charm_is_offered_while_she_can_pay_and_then_its_end_and_a_rest():
+    table = gate()
+    charms = [{"name": name, "motes": motes, "lasts": "scene"} for name, motes in (("Cheap", 3), ("Dear", 9))]
+    table.play("adjust", "kira", set={"personal_motes": 5, "charms": [*charms, {"name": "Instant"}]})
+    assert [label for label in labels(table, "kira") if "Begin" in label] == ["Begin Cheap"]
+    table.play(**offered(table, "kira", "Begin Cheap")["command"])
+    assert [label for label in labels(table, "kira") if "Cheap" in label] == ["End Cheap"]
+    assert "Rest" not in [offer["label"] for offer in guided(table)["offers"]]
+    table.play("deactivate", "kira", charm="Cheap")
+    assert {"type": "rest", "actors": ["kira"]} in [offer["command"] for offer in guided(table)["offers"]]
+
+
+def test_only_the_storyteller_is_offered_a_clash_and_only_on_the_same_initiative():
+    table = gate()
+    join_battle(table, kira=5, guard=5)
+    assert offered(table, "kira", "Attack")["choices"]["clash"] == [{"value": "guard", "label": "Guard"}]
+    assert offered(table, "kira", "Attack", player=True)["choices"]["clash"] == []
+    table.play("adjust", "guard", add={"initiative": -1})
+    assert offered(table, "kira", "Attack")["choices"]["clash"] == []
+
+
+def test_a_player_is_offered_to_cover_an_ally_only_with_an_art():
+    table = Table("selnalora")
+    table.add("Kira", "party", earth="2d6")
+    table.add("Guard", air="2d6")
+    table.add("Bram", side="party")
+    table.play("hide", "kira", tactic="crates", kira_earth=20)
+    covering = "Ambush, covering allies"
+    assert (covering in labels(table, "kira"), covering in labels(table, "kira", player=True)) == (True, False)
+    table.play("adjust", "kira", set={"arts": [{"name": "Veil", "covers": True}]})
+    assert offered(table, "kira", covering, player=True)["command"]["covered"] == {"bram": "kira"}

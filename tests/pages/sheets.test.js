@@ -4,6 +4,7 @@ import { h } from "../../api/static/core/dom.js";
 import { likeliest } from "../../api/static/core/identity.js";
 import { Problem } from "../../api/static/core/server.js";
 import { inPlainWords, monogram, percent } from "../../api/static/core/words.js";
+import { bargain } from "../../api/static/games/exalted3-essence.js";
 import { bill } from "../../api/static/games/selnalora-shop.js";
 import { changesTo } from "../../api/static/parts/describe.js";
 import { pathToField } from "../../api/static/sheets/blame.js";
@@ -100,4 +101,32 @@ test("a new tab is the owner, or else the storyteller of the campaign in its add
   assert.equal(likeliest(signIns.slice(0, 3), "/", "b"), signIns[2]);
   assert.equal(likeliest(signIns, "/play"), signIns[0]);
   assert.equal(likeliest(signIns, "/screen"), undefined);
+});
+
+// A Charm takes four of the six dice that magic can add.
+async function sneak({ "kira.stealth": { excellency = 0, charms = [] } = {} }) {
+  const room = charms.length ? 2 : 6;
+  if (excellency > room) return new Problem({ detail: "Over the cap.", roll: "kira.stealth" });
+  return {
+    rolls: [{ key: "kira.stealth", pool: 6 + excellency + 4 * charms.length }],
+    options: { "kira.stealth": { excellency: room, step: 1, charms: ["Soft Step"] } },
+  };
+}
+
+test("a remembered choice is cut down to what the roll can take", async () => {
+  const inputs = { "kira.stealth": { excellency: 5, charms: ["Soft Step", "Forgotten"] } };
+  const { rows, problem } = await plan(sneak, inputs);
+  assert.deepEqual([rows[0].pool, problem], [12, null]);
+  assert.deepEqual(inputsFor(inputs, rows), { "kira.stealth": { excellency: 2, charms: ["Soft Step"] } });
+});
+
+test("the slider gives the price, the gain and the light", () => {
+  const cost = (personal, peripheral, anima, willpower = 0) => ({ personal, peripheral, anima, willpower });
+  assert.equal(bargain(cost(4, 0, "dim"), "88%", "dim", null), "4 motes: 88%, still dark.");
+  assert.equal(bargain(cost(0, 5, "glowing"), "79%", "dim", null), "5 from peripheral: 79%, and you glow.");
+  assert.equal(
+    bargain(cost(1, 5, "burning", 1), "0%", "glowing", "Kira"),
+    "1 personal, 5 peripheral and 1 Willpower: 0%, and Kira burns.",
+  );
+  assert.equal(bargain(undefined, "50%", "glowing", null), "No motes: 50%, still glowing.");
 });

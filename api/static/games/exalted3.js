@@ -1,6 +1,10 @@
 // How the pages show Exalted.
 import { h } from "../core/dom.js";
 import { counted, signed, words } from "../core/words.js";
+import { fields } from "../sheets/fields.js";
+import { magic, reserves, warnings, willpowerField } from "./exalted3-essence.js";
+import { clashField, commandFields } from "./exalted3-fields.js";
+import { poolNames, traitSections } from "./exalted3-traits.js";
 
 /** @param {Table} table @param {ExaltedState["holds"][number]} hold */
 function holdCounter({ nameOf }, { captor, hostage, stage, rounds_left }) {
@@ -43,7 +47,10 @@ export const game = {
     Object.values(characters).map(groundCounter),
   ],
 
-  tags: (/** @type {Exalted} */ c, /** @type {ExaltedState} */ { holds }) => [
+  tags: (/** @type {Exalted} */ c, /** @type {ExaltedState} */ { holds, characters }) => [
+    c.anima && c.anima !== "dim" && words(c.anima),
+    c.size != null && `Size ${c.size}`,
+    c.magnitude != null && `Magnitude ${c.magnitude} of ${c.full_magnitude}`,
     c.crashed && "Crashed",
     c.damage > 0 && !c.health && !c.incapacitated && `${c.damage} damage`,
     c.incapacitated && "Incapacitated",
@@ -51,6 +58,11 @@ export const game = {
     c.ground?.safe && "Gone to ground",
     holds.some((hold) => hold.hostage === c.id) && "Held at bay",
     c.traits?.on_guard === true && "On guard",
+    c.aim && `Aiming at ${characters[c.aim.target]?.name ?? "someone"}`,
+    c.delayed_to != null && `Delayed to ${c.delayed_to}`,
+    Boolean(c.withdrawn) && `Withdrawing: ${c.withdrawn}`,
+    ...(c.active_charms ?? []),
+    Boolean(c.motes?.committed) && `${c.motes?.committed}m committed`,
   ],
 
   stance: (/** @type {Exalted} */ c) => ({
@@ -64,8 +76,8 @@ export const game = {
     ["Defense", c.defense],
   ],
 
-  health(/** @type {Exalted} */ { health, damage, wound_penalty }) {
-    if (!health) return null;
+  health(/** @type {Exalted} */ { health, damage, wound_penalty, size }) {
+    if (!health || size != null) return null;
     const levels = [...health.map((penalty) => `−${penalty}`), "Inc"];
     const boxes = levels.map((level, n) => h("span.box", { class: [n < damage && "hurt"] }, h("span", level)));
     const label = `Health: ${damage} of ${levels.length} levels lost${wound_penalty ? `, wound penalty ${signed(-wound_penalty)}` : ""}`;
@@ -76,9 +88,12 @@ export const game = {
     const pools = { Stealth: traits.stealth_pool, Awareness: traits.awareness_pool };
     const values = {
       Defense: c.defense,
-      Soak: traits.soak,
+      Soak: c.soak,
       Resolve: c.resolve,
       Guile: c.guile,
+      Motes: c.motes && `${c.motes.personal} + ${c.motes.peripheral}`,
+      Willpower: c.willpower,
+      Charms: /** @type {unknown[] | undefined} */ (traits.charms)?.length,
       "Wound penalty": c.wound_penalty || null,
     };
     return [
@@ -89,7 +104,23 @@ export const game = {
     ];
   },
 
-  quickInputs: (_, purpose) => (purpose === "damage" ? [] : ["stunt", "dice"]),
+  reserves,
+  aura: (/** @type {Exalted} */ { anima }) => anima !== "dim" && anima,
+
+  fields: commandFields,
+  traitSections,
+  poolNames,
+
+  quickInputs: (/** @type {Exalted} */ { willpower }, purpose) =>
+    purpose === "damage" ? [] : ["stunt", "dice", ...(willpower == null ? [] : ["willpower"])],
+  inputFields: willpowerField,
+  staticInputs: ["stunt", "willpower"],
+  magicInputs: ["excellency", "charms", "pay_from"],
+  magic,
+  warnings,
+
+  answerFields: (character, { may = [] }, values) =>
+    fields({ properties: { clash: {} } }, values, { only: may, custom: { clash: clashField("Clash", character) } }),
 
   rolledLater: (table, { type, actor }) =>
     !table.storyteller && ["attack", "ambush"].includes(type) ? [`${actor}.damage`] : [],

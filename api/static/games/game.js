@@ -27,6 +27,12 @@ export const PLAIN = {
   /** Health, drawn. @type {(character: any) => Child} */
   health: () => null,
 
+  /** What she has left to spend, drawn. @type {(character: any) => Child} */
+  reserves: () => null,
+
+  /** A class for her token, if she gives off light. @type {(character: any) => Maybe} */
+  aura: () => null,
+
   /** The sheet's numbers. @type {(character: any) => string[]} */
   figures: ({ traits = {} }) => Object.entries(traits).map(([name, value]) => `${words(name)} ${value}`),
 
@@ -42,6 +48,32 @@ export const PLAIN = {
 
   /** The roll inputs to show unfolded. @type {(character: any, purpose: string) => string[]} */
   quickInputs: () => [],
+
+  /** Single inputs of a roll. @type {(character: any) => import("../sheets/fields.js").CustomFields} */
+  inputFields: () => ({}),
+
+  /** The roll inputs that a static value takes. @type {string[]} */
+  staticInputs: [],
+
+  /** The roll inputs that `magic` draws. A character's last choice of them is remembered. @type {string[]} */
+  magicInputs: [],
+
+  /** The Charms or Arts that a roll can take.
+   * @type {(table: Table, row: import("../sheets/plan.js").Row, given: Values, planner: import("../sheets/planner.js").Planner) => Child} */
+  magic: () => null,
+
+  /** What paying for a command would give away. @type {(table: Table, forecast: Forecast | null) => string[]} */
+  warnings: () => [],
+
+  /** What an asked player can choose besides her rolls. @type {(character: any, proposal: Proposal, values: Values) => Child} */
+  answerFields: () => null,
+
+  /** Traits with a folded section of their own.
+   * @type {(schema: Schema, traits: Values, path: string) => { title: string, names: string[], body: Child }[]} */
+  traitSections: () => [],
+
+  /** Her own pools, which a condition can name. @type {(character: any) => string[]} */
+  poolNames: () => [],
 
   /** The keys of rolls whose pool a player learns only afterwards. @type {(table: Table, command: Command) => string[]} */
   rolledLater: () => [],

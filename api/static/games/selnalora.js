@@ -1,7 +1,11 @@
 // How the pages show Seln Alora.
 import { words } from "../core/words.js";
-import { choice, choiceOrText } from "../sheets/inputs.js";
+import { choice, choiceOrText, folded, labelled, numberBox } from "../sheets/inputs.js";
+import { opposition } from "../sheets/opposition.js";
+import { magic, traitSections } from "./selnalora-arts.js";
 import { shopForm } from "./selnalora-shop.js";
+
+const GRADES = ["flourish", "success", "failure", "disaster"];
 
 /** @param {Table} table @param {Record<string, Choice[]>} choices @returns {import("../sheets/fields.js").CustomFields[string]} */
 const coverFields = (table, choices) => (covered, set) =>
@@ -11,6 +15,16 @@ const coverFields = (table, choices) => (covered, set) =>
     const cover = (/** @type {string | undefined} */ by) => set({ ...covered, [id]: by });
     return options.length > 0 && choice(`${name}'s Stealth`, [own, ...options], covered?.[id], cover);
   });
+
+/** @param {Table} table @returns {import("../sheets/fields.js").CustomFields[string]} */
+const noiseField = (table) => (byGrade, set) => {
+  const grade = (/** @type {string} */ name) => (/** @type {number | undefined} */ amount) => {
+    const amounts = Object.entries({ ...byGrade, [name]: amount }).filter(([, each]) => each !== undefined);
+    set(amounts.length ? Object.fromEntries(amounts) : undefined);
+  };
+  const boxes = GRADES.map((name) => labelled(`On a ${words(name)}`, numberBox(byGrade?.[name], grade(name))));
+  return table.state.alertness !== null && folded("It raises Alertness", boxes, Boolean(byGrade));
+};
 
 /** @type {Partial<Game>} */
 export const game = {
@@ -39,15 +53,21 @@ export const game = {
 
   figures: (/** @type {Aloran} */ { traits = {} }) =>
     Object.entries(traits).flatMap(([name, value]) =>
-      ["rank", "watchful"].includes(name) ? [] : `${words(name)} ${value}`,
+      ["rank", "watchful"].includes(name) ? [] : `${words(name)} ${Array.isArray(value) ? value.length : value}`,
     ),
 
   form: (table, command) => (command.type === "spend_ambush" ? shopForm(table, command) : null),
 
-  fields: (table, _, choices) => ({
+  fields: (table, command, choices) => ({
+    ...(command.type === "challenge" && opposition(table, command, choices, () => choices.against ?? [])),
+    ...(["challenge", "sneak"].includes(command.type) && { alertness: noiseField(table) }),
     tactic: (value, set) => choiceOrText("Tactic", choices.tactic ?? [], value, set, "A new tactic", true),
     covered: coverFields(table, choices),
   }),
+
+  traitSections,
+  magicInputs: ["arts"],
+  magic,
 
   forPreview: (command) => (command.type === "hide" ? { tactic: "a new tactic", ...command } : command),
 

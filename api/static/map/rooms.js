@@ -43,7 +43,7 @@ function piece({ table, hand, arrive }, character, reachable) {
   const looks = { party: side === "party", hiding, secret, up, chosen, remembered, fallen };
   const attributes = {
     key: id,
-    class: Object.entries(looks).map(([look, on]) => on && look),
+    class: [...Object.entries(looks).map(([look, on]) => on && look), table.game.aura(character)],
     title: words,
     "aria-label": words,
     "data-character": id,

@@ -6,6 +6,7 @@ import { dotted } from "../core/words.js";
 import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";
 import { moreButton, offerButton, sortOffers, start } from "../parts/actions.js";
+import { questions } from "../parts/asked.js";
 import { board } from "../parts/board.js";
 import { isUp } from "../parts/character.js";
 import { button } from "../parts/controls.js";
@@ -87,6 +88,7 @@ class Phone {
           h("span.grow", "The table is in another encounter."),
           button("Join them", () => following.go()),
         ),
+      questions(table),
       turnBanner(table, character),
       mine.length > 1 && h(".playing", choice("Playing", namedOptions(mine), character?.id, choose)),
       character ? heroCard(table, character) : alertnessGauge(table.state),

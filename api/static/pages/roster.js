@@ -32,7 +32,7 @@ export async function rosterTab({ rulesets, games, reload }, { campaign: { rules
         ".fields",
         nameField(values),
         named("side", sideField(values.side, setSide)),
-        traitFields(schema, values.traits),
+        traitFields(schema, values.traits, games[ruleset]),
       );
     openSheet({ title: id ? `Edit ${name}` : "Add to the roster", body, verb: "Save", submit, tall: true });
   }

@@ -50,7 +50,10 @@ export const moreButton = (table, character, offers, extra) =>
     openMenu(character.name, (item) =>
       h(
         ".menu",
-        offers.map((offer) => offerButton(table, offer, item)),
+        [...new Set(offers.map(({ group }) => group))].map((group, _, groups) => [
+          groups.length > 1 && h("h3", group ?? "Other"),
+          offers.filter((offer) => offer.group === group).map((offer) => offerButton(table, offer, item)),
+        ]),
         extra?.(item),
       ),
     ),

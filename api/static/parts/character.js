@@ -2,18 +2,20 @@
 import { h } from "../core/dom.js";
 import { monogram, signed, words } from "../core/words.js";
 
-/** @param {Character} character */
-export const token = ({ name, side, hiding, secret }) =>
+const UNTIL = { turn: ", until next turn", round: ", this round", fight: ", this fight" };
+
+/** @param {Character} character @param {import("../games/game.js").Maybe} [aura] */
+export const token = ({ name, side, hiding, secret }, aura) =>
   h(
     "span.token",
-    { class: [side === "party" && "party", hiding && "hiding", secret && "secret"], "aria-hidden": true },
+    { class: [side === "party" && "party", hiding && "hiding", secret && "secret", aura], "aria-hidden": true },
     monogram(name),
   );
 
 /** @param {NonNullable<Character["conditions"]>} conditions */
 export const conditionTags = (conditions) =>
-  conditions.map(({ label, purpose, amount }) =>
-    h("span.tag", purpose && amount ? `${label}: ${words(purpose)} ${signed(amount)}` : label),
+  conditions.map(({ label, purpose, amount, until }) =>
+    h("span.tag", purpose && amount ? `${label}: ${words(purpose)} ${signed(amount)}` : label, until && UNTIL[until]),
   );
 
 /** @param {Table} table @param {Character} character */
@@ -38,8 +40,14 @@ export function characterCard(table, character, { chosen, choose }) {
     stateTags(table, character),
   ];
   const face = [
-    token(character),
-    h("span.about", h("span.name", name), table.game.health(character), h("span.tags", tags)),
+    token(character, table.game.aura(character)),
+    h(
+      "span.about",
+      h("span.name", name),
+      table.game.health(character),
+      table.game.reserves(character),
+      h("span.tags", tags),
+    ),
   ];
   const attributes = { key: id, class: [up && "up"] };
   if (!choose) return h(".character", attributes, face);

@@ -2,15 +2,18 @@
 import { actorsOf } from "../core/table.js";
 import { splitKey, words } from "../core/words.js";
 
-const NOT_DETAILS = ["type", "actor", "actors", "rolls", "text", "override"];
+const NOT_DETAILS = ["type", "actor", "actors", "rolls", "text", "override", "ask"];
 
 /** @param {(id: string) => string} nameOf @param {string} name @param {unknown} value */
 function spelt(nameOf, name, value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
+  if (name === "clash") return Object.values(value ?? {}).join(", ") || "yes";
+  if (Array.isArray(value) && typeof value[0] === "string")
+    return (name === "also" ? value.map(nameOf) : value).join(", ");
   if (Array.isArray(value)) return value.join(" ") || "real dice to come";
   if (value && typeof value === "object") {
     return Object.entries(value)
-      .map(([id, what]) => `${nameOf(id)} (${name === "covered" ? nameOf(what) : what})`)
+      .map(([id, what]) => `${name === "alertness" ? id : nameOf(id)} (${name === "covered" ? nameOf(what) : what})`)
       .join(", ");
   }
   return name === "target" ? nameOf(String(value)) : String(value);

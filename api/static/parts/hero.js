@@ -56,12 +56,13 @@ export function heroCard(table, character) {
     { "aria-label": character.name },
     h(
       ".who",
-      token(character),
+      token(character, game.aura(character)),
       h(".grow", h("h2", character.name), h("small", `at ${character.place}`)),
       h("dl.vitals", game.vitals(character).map(vital)),
     ),
     whoSeesMe(table, character),
     game.health(character),
+    game.reserves(character),
     alertnessGauge(state),
     h("span.tags", stateTags(table, character)),
   );

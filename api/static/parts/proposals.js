@@ -2,16 +2,18 @@
 import { h } from "../core/dom.js";
 import { actorsOf } from "../core/table.js";
 import { dotted } from "../core/words.js";
+import { answer } from "../sheets/answer.js";
 import { compose } from "../sheets/compose.js";
 import { fields } from "../sheets/fields.js";
 import { MissingTrait } from "../sheets/missing.js";
-import { inputsFor } from "../sheets/plan.js";
-import { poolRow } from "../sheets/pools.js";
 import { openSheet } from "../sheets/sheet.js";
+import { yetToAnswer } from "./asked.js";
 import { button, writeButton } from "./controls.js";
 import { changesTo, detailsOf } from "./describe.js";
 
 const VERDICTS_REMEMBERED = 200;
+/** @type {Record<string, string>} */
+const GOING_ON = { dice: "Roll for them", answers: "Go on without them" };
 
 /** @param {Proposal} proposal */
 const commandOf = (proposal) => /** @type {Command} */ (proposal.command);
@@ -62,10 +64,12 @@ function missingTrait(table, proposal, approve) {
 /** @param {Table} table */
 export function approvalQueue(table) {
   const entry = (/** @type {Proposal} */ proposal) => {
-    const { id, by_name, waits_for } = proposal;
+    const { id, by_name, waits_for, awaited } = proposal;
+    const asked = Boolean(commandOf(proposal).ask) || waits_for === "answers";
+    const callOff = () => table.send("Call it off", `proposals/${id}/decline`, {});
     const change = () =>
       compose(table, commandOf(proposal), {
-        title: `Change ${by_name}'s action`,
+        title: asked ? "Change it, and go on" : `Change ${by_name}'s action`,
         verb: "Approve",
         submit: (command) => send({ command }),
       });
@@ -76,38 +80,32 @@ export function approvalQueue(table) {
     return h(
       "li",
       { key: id },
-      h("small", waits_for === "dice" ? `${by_name} is rolling real dice` : by_name),
+      !asked && h("small", waits_for === "dice" ? `${by_name} is rolling real dice` : by_name),
+      awaited.length > 0 && h("p.awaited", { "aria-live": "polite" }, yetToAnswer(table, proposal)),
       described(table, proposal),
       missingTrait(table, proposal, approve),
       h(
         ".row.buttons",
-        button("Decline", () => decline(table, proposal), ".quiet"),
+        asked
+          ? writeButton("Call it off", callOff, ".quiet")
+          : button("Decline", () => decline(table, proposal), ".quiet"),
         h(".spacer"),
         button("Change", change),
-        writeButton(waits_for === "dice" ? "Roll for them" : "Approve", approve, ".primary"),
+        writeButton(GOING_ON[waits_for] ?? (asked ? "Go on" : "Approve"), approve, ".primary"),
       ),
     );
   };
   const { waiting } = table.live.proposals;
+  const forThem = waiting.every(({ waits_for }) => waits_for === "answers");
   return (
     waiting.length > 0 &&
-    h("section.card.waiting", { tabindex: -1 }, h("h2", "Waiting for you"), h("ul", waiting.map(entry)))
+    h(
+      "section.card.waiting",
+      { tabindex: -1 },
+      h("h2", forThem ? "Waiting for the players" : "Waiting for you"),
+      h("ul", waiting.map(entry)),
+    )
   );
-}
-
-/** The rolls that a waiting action needs from this seat. @param {Table} table @param {Proposal} proposal */
-function answer(table, { id, rolls: owed, reason }) {
-  const inputs = Object.fromEntries(owed.map(({ key }) => [key, {}]));
-  openSheet({
-    title: "Your dice",
-    tall: true,
-    body: () => [
-      reason && h("p.reminder", reason),
-      owed.map((roll) => poolRow(table, roll, inputs[roll.key], { own: true, open: true })),
-    ],
-    verb: "Roll",
-    submit: () => table.send("Your dice", `proposals/${id}/answer`, { rolls: inputsFor(inputs, owed) }),
-  });
 }
 
 /** @returns {string[]} */
@@ -133,13 +131,14 @@ function verdict(table, proposal) {
 
 /** @param {Table} table */
 export function ownProposals(table) {
-  const { waiting, settled } = table.live.proposals;
+  const own = (/** @type {Proposal} */ { waits_for }) => waits_for !== "answers";
+  const [waiting, settled] = [table.live.proposals.waiting.filter(own), table.live.proposals.settled.filter(own)];
   const read = verdictsRead();
   const entry = (/** @type {Proposal} */ proposal) => {
     const withdraw = () => table.send("Withdraw", `proposals/${proposal.id}`, undefined, { method: "DELETE" });
     const owed = Boolean(proposal.rolls?.length);
     const next = owed
-      ? button("Enter the dice", () => answer(table, proposal), ".primary")
+      ? button("Enter the dice", () => answer(table, proposal, "Your dice"), ".primary")
       : proposal.can_withdraw && writeButton("Withdraw", withdraw, ".small");
     return h(
       "section.card.waiting",

@@ -17,7 +17,7 @@ export function tray(table, character, cardless) {
     { role: "group", "aria-label": `${character.name}'s actions`, tabindex: -1 },
     h(
       ".who",
-      token(character),
+      token(character, table.game.aura(character)),
       h(
         ".grow",
         h(".standing", h("b", character.name), cardless && [table.game.health(character), stateTags(table, character)]),

@@ -4,8 +4,9 @@ import { campaignOf } from "../core/identity.js";
 import { get, Problem } from "../core/server.js";
 import { randomHex } from "../core/words.js";
 import { button } from "../parts/controls.js";
+import { setConditions } from "./conditions.js";
 import { fields, named, namesIn, resolve, sideField, traitFields } from "./fields.js";
-import { choiceOrText, folded, namedOptions, plainOptions, several } from "./inputs.js";
+import { choiceOrText, namedOptions, plainOptions, several } from "./inputs.js";
 
 /** @typedef {import("./compose.js").OwnForm} OwnForm */
 
@@ -68,7 +69,7 @@ async function addCharacter(table, command, schema) {
     ],
     !picked.length && fields(schema, newcomer, { only: ["side"], custom: { side: sideField } }),
     fields(schema, placing, { only: ["count", "secret"] }),
-    !picked.length && traitFields(table.forms.traits, traits),
+    !picked.length && traitFields(table.forms.traits, traits, table.game),
   ];
 
   function finish() {
@@ -107,6 +108,7 @@ function adjust(table, command, schema) {
     place: placeField(table),
     hidden_from: others("Hidden from"),
     noticed_by: others("Noticed by"),
+    ...table.game.fields(table, command, {}),
   };
   const group = (/** @type {{ only?: string[], except?: string[] }} */ which) =>
     fields(settable, values, { root: schema, path: "set.", custom, ...which });
@@ -121,26 +123,12 @@ function adjust(table, command, schema) {
     h("h3.wide", "Right now, with no roll"),
     group({ except: [...traits, ...IDENTITY] }),
     h("h3.wide", "Traits"),
-    group({ only: traits.filter((name) => table.forms.traits.properties?.[name].examples) }),
-    folded("More traits", group({ only: traits.filter((name) => !table.forms.traits.properties?.[name].examples) })),
+    traitFields(table.forms.traits, values, table.game, "set."),
     h("h3.wide", "Who and where"),
     group({ only: IDENTITY }),
     fields(schema, command, { only: ["reason"] }),
   ];
   return { body, finish };
-}
-
-/** @param {Table} table @param {Command} command @param {Schema} schema @returns {OwnForm} */
-function setConditions(table, command, schema) {
-  const standing = command.actor
-    ? (table.character(command.actor)?.conditions ?? [])
-    : table.conditionsAt(command.place);
-  command.conditions ??= standing.length ? structuredClone(standing) : [{ purpose: "stealth" }];
-  const body = () => [
-    command.place && h("p.wide", `At ${command.place}, for everyone there.`),
-    fields(schema, command, { only: ["conditions"] }),
-  ];
-  return { body, finish: () => ({ conditions: [], ...command }) };
 }
 
 /** @type {Record<string, (table: Table, command: Command, schema: Schema) => OwnForm | Promise<OwnForm>>} */

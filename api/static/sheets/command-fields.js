@@ -1,12 +1,13 @@
 // A command's own fields, with the choices that the server offers.
 import { actorsOf } from "../core/table.js";
 import { words } from "../core/words.js";
+import { conditionFields } from "./conditions.js";
 import { fields, labelOf, named, namesIn, resolve } from "./fields.js";
 import { choice, choiceOrText, namedOptions, plainOptions, several } from "./inputs.js";
 
 /** @typedef {import("./fields.js").CustomFields} CustomFields */
 
-const ELSEWHERE = ["type", "actor", "actors", "override", "rolls"];
+const ELSEWHERE = ["type", "actor", "actors", "override", "rolls", "ask"];
 
 /** @param {Table} table @param {Command} command @param {Choice[] | undefined} offered */
 function companions(table, command, offered) {
@@ -26,7 +27,10 @@ function companions(table, command, offered) {
     if (lead && ids.length === 1) command.actor = ids[0];
     else if (ids.length) command.actors = ids;
   };
-  return named("actors", several(lead ? "Who" : "Who, if not everyone facing an enemy", options, chosen, set));
+  return named(
+    "actors",
+    several(lead || chosen.length ? "Who" : "Who, if not everyone facing an enemy", options, chosen, set),
+  );
 }
 
 /** @param {Schema} schema @param {Record<string, Choice[]>} choices @returns {CustomFields} */
@@ -91,6 +95,7 @@ export function commandFields(table, command, offer, { free, revising }) {
   const custom = {
     ...offeredFields(schema, Object.fromEntries(Object.entries(choices).filter(([name]) => !lifted(name)))),
     ...placesAndTargets(table, command, schema, free ? {} : choices),
+    ...(command.type === "add_condition" && conditionFields(table, schema, schema, Boolean(command.place))),
     ...table.game.fields(table, command, choices),
   };
   return [

@@ -1,20 +1,18 @@
 // The sheet on which any command is filled in: to play it, to amend one, or to change one before approving it.
 import { h } from "../core/dom.js";
-import { redraw } from "../core/draw.js";
 import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
-import { splitKey } from "../core/words.js";
+import { listed, splitKey } from "../core/words.js";
 import { mapForm } from "../map/forms.js";
 import { castForm } from "./cast-forms.js";
 import { commandFields } from "./command-fields.js";
 import { fields, readTraits } from "./fields.js";
+import { Habits, habit, keepHabit } from "./habits.js";
 import { folded, labelled, textBox, tickBox } from "./inputs.js";
 import { MissingTrait } from "./missing.js";
-import { inputsFor, plan } from "./plan.js";
+import { Planner } from "./planner.js";
 import { odds, poolRow } from "./pools.js";
 import { openSheet } from "./sheet.js";
-
-const TYPING_PAUSE = 120;
 
 /**
  * A sheet's own body for a command. `finish` gives the command, or throws a problem if it is not ready.
@@ -46,18 +44,14 @@ async function withTraitsRead({ state, forms }, command) {
 }
 
 class Composer {
-  /** @type {import("./plan.js").Plan} */
-  planned = { rows: [], forecast: null, problem: null };
   /** @type {MissingTrait | null} */
   missing = null;
-  #previewed = "";
-  #timer = 0;
-  #planning = Promise.resolve();
 
   /** @param {Table} table @param {Command} start @param {Composing} options @param {OwnForm | null} own */
   constructor(table, start, options, own) {
     const { rolls = {} } = start;
     delete start.rolls;
+    delete start.ask;
     this.table = table;
     this.command = start;
     this.options = options;
@@ -65,6 +59,38 @@ class Composer {
     this.inputs = rolls;
     this.carried = Object.keys(rolls);
     this.form = table.forms.commands[start.type];
+    const earlier = { kept: options.kept, carried: this.carried };
+    this.planner = new Planner(
+      rolls,
+      () => this.#previewer(),
+      earlier,
+      () => this.#noteMissing(),
+    );
+    this.habits = new Habits(table, rolls);
+    this.asking = Boolean(habit(this.#askingHabit)?.ask);
+  }
+
+  get planned() {
+    return this.planner.planned;
+  }
+
+  /** A storyteller who asks for defences may still want to roll for a hero herself. */
+  get #askingHabit() {
+    const hero = this.table.character(actorsOf(this.command)[0])?.side === "party";
+    return `ask ${hero ? "actors" : "others"}`;
+  }
+
+  /** Those whose players could be asked for their part. */
+  get askable() {
+    return this.options.verb || this.own ? [] : (this.planned.forecast?.asks ?? []);
+  }
+
+  get asks() {
+    return this.asking && this.askable.length > 0;
+  }
+
+  get warnings() {
+    return this.table.game.warnings(this.table, this.planned.forecast);
   }
 
   get offer() {
@@ -86,37 +112,16 @@ class Composer {
   #watch() {
     if (this.options.later || !("rolls" in (this.form.schema.properties ?? {}))) return;
     // A description changes no roll.
-    const draft = { ...this.draft, text: Boolean(this.command.text) };
-    const now = JSON.stringify([draft, inputsFor(this.inputs, this.planned.rows), this.table.state.version]);
-    if (now === this.#previewed) return;
-    clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => this.#replan(), this.#previewed ? TYPING_PAUSE : 0);
-    this.#previewed = now;
+    this.planner.watch([{ ...this.draft, text: Boolean(this.command.text) }, this.table.state.version]);
   }
 
-  #replan() {
-    const { table, options, carried, draft } = this;
-    clearTimeout(this.#timer);
-    this.#timer = 0;
-    if (draft instanceof Problem) {
-      this.planned = { rows: [], forecast: null, problem: null };
-      this.#planning = Promise.resolve();
-      return redraw();
-    }
-    const { command, inputs } = structuredClone({ command: table.game.forPreview(draft), inputs: this.inputs });
-    const preview = async (/** @type {import("./plan.js").Inputs} */ rolls) =>
+  /** @returns {import("./planner.js").Preview | null} */
+  #previewer() {
+    const { table, draft } = this;
+    if (draft instanceof Problem) return null;
+    const command = structuredClone(table.game.forPreview(draft));
+    return async (rolls) =>
       table.ask("preview", { ...(await withTraitsRead(table, command)), rolls }, { at: table.past?.version });
-    const planning = plan((rolls) => preview(rolls).catch(asProblem), inputs, { kept: options.kept, carried }).then(
-      (planned) => {
-        if (this.#planning !== planning) return;
-        // A half-filled field or a lost connection says nothing of which rolls there are, so the rows stay.
-        const rowsUnknown = planned.problem && !planned.rows.length;
-        this.planned = rowsUnknown ? { ...planned, rows: this.planned.rows } : planned;
-        this.#noteMissing();
-        redraw();
-      },
-    );
-    this.#planning = planning;
   }
 
   #noteMissing() {
@@ -143,11 +148,9 @@ class Composer {
     const { inputs, options, draft } = this;
     if (draft instanceof Problem) throw draft;
     if (this.missing?.filledIn) await this.missing.keep();
-    if (Object.values(inputs).some((given) => Object.keys(given).length)) {
-      if (this.#timer) this.#replan();
-      await this.#planning;
-    }
-    const rolls = structuredClone(inputsFor(inputs, this.planned.rows));
+    const given = Object.values(inputs).some((values) => Object.keys(values).length);
+    if (given || this.asking || draft.type === "activate") await this.planner.settle(() => this.warnings);
+    const { rolls } = this.planner;
     // An amendment keeps a typed total unless it is told to drop it.
     for (const { key, source, faces } of options.kept ?? []) {
       const emptied = source === "entered" && !faces.length && rolls[key]?.total === undefined && !rolls[key]?.faces;
@@ -156,14 +159,24 @@ class Composer {
     for (const key of this.table.game.rolledLater(this.table, this.command)) {
       if (inputs[key]?.faces?.length === 0) rolls[key] = { ...rolls[key], faces: [] };
     }
-    return { ...(await withTraitsRead(this.table, draft)), ...(Object.keys(rolls).length > 0 && { rolls }) };
+    const command = await withTraitsRead(this.table, draft);
+    return { ...command, ...(Object.keys(rolls).length > 0 && { rolls }), ...(this.asks && { ask: true }) };
   }
 
   get verb() {
     const { table, form, planned, command } = this;
     const waits = table.state.approval || Boolean(this.options.offer?.waits);
     if (!table.storyteller && waits && !["note", "end_turn"].includes(command.type)) return "Ask the storyteller";
-    return planned.rows.length && !this.own ? "Roll" : (this.options.offer?.label ?? form.label);
+    if (this.asks) return "Ask";
+    const rolls = planned.rows.length > 0 && !this.own;
+    if (this.warnings.length) return rolls ? "Flare and roll" : "Flare";
+    return rolls ? "Roll" : (this.options.offer?.label ?? form.label);
+  }
+
+  get verbToEndTurn() {
+    const first = this.verb.split(" ")[0];
+    const waits = this.asks || (!this.table.storyteller && this.table.state.approval);
+    return `${waits ? "Ask" : ["Roll", "Flare"].includes(first) ? first : "Do it"} and end turn`;
   }
 
   get canEndTurn() {
@@ -174,13 +187,39 @@ class Composer {
     );
   }
 
+  #isOwn = (/** @type {import("./plan.js").Row} */ { key }) => actorsOf(this.command).includes(splitKey(key).roller);
+
+  #isAsked = (/** @type {import("./plan.js").Row} */ { key }) =>
+    this.asks && this.askable.includes(splitKey(key).roller);
+
+  /** Never for an action that is being revised, nor for someone else's roll, which would spend what is theirs. */
+  #recallHabits() {
+    const { table, options, command, inputs } = this;
+    if (options.verb) return;
+    for (const row of this.planned.rows) {
+      const hers = table.storyteller || table.me.characters?.includes(splitKey(row.key).roller);
+      if (this.#isAsked(row)) for (const name of table.game.magicInputs) delete inputs[row.key]?.[name];
+      else if (hers && this.#isOwn(row)) this.habits.recall(row, command.pool);
+    }
+  }
+
+  #askBox() {
+    const choose = (/** @type {boolean} */ ask) => {
+      this.asking = ask;
+      keepHabit(this.#askingHabit, { ask });
+    };
+    const label = `Ask ${listed(this.askable.map(this.table.nameOf))} first`;
+    return tickBox(label, this.asking, choose, "On the phone, for a stunt, magic or real dice.");
+  }
+
   #row = (/** @type {import("./plan.js").Row} */ roll) => {
     this.inputs[roll.key] ??= {};
-    const own = actorsOf(this.command).includes(splitKey(roll.key).roller);
+    const own = this.#isOwn(roll);
     const kept = this.options.kept?.find(({ key }) => key === roll.key);
     const typed = this.carried.includes(roll.key) && ["faces", "total"].some((name) => name in this.inputs[roll.key]);
-    const open = typed || (roll.pool === undefined && !this.missing);
-    return poolRow(this.table, roll, this.inputs[roll.key], { own, kept, open });
+    const open = typed || (roll.pool === undefined && roll.value === undefined && !this.missing);
+    const row = this.#isAsked(roll) ? { ...roll, options: undefined } : roll;
+    return poolRow(this.table, row, this.inputs[roll.key], { own, kept, open, planner: this.planner });
   };
 
   /** No faces yet says that she will roll them herself, once she is told how many. */
@@ -199,6 +238,7 @@ class Composer {
   };
 
   draw() {
+    this.#recallHabits();
     this.#watch();
     const { table, command, form, options, own, offer, planned } = this;
     const overridable = table.storyteller && !own?.finish && command.type !== "note";
@@ -216,6 +256,7 @@ class Composer {
             revising: Boolean(options.verb),
           }),
       this.missing?.draw(),
+      this.askable.length > 0 && this.#askBox(),
       h("section.odds.wide", { "aria-live": "polite" }, planned.forecast && odds(table, planned.forecast)),
       planned.rows.length > 0 && h(".pools.wide", planned.rows.map(this.#row)),
       table.game.rolledLater(table, command).map(this.#later),
@@ -232,16 +273,18 @@ export async function compose(table, start, options) {
   const composer = new Composer(table, command, options, own);
   const label = options.offer?.label ?? composer.form.label;
   const who = actorsOf(command).map(table.nameOf).join(", ");
-  const submit = async (/** @type {Values} */ more) => options.submit({ ...(await composer.finish()), ...more });
-  const andEndTurn = () => ({
-    label: `${composer.verb === "Roll" ? "Roll" : table.storyteller || !table.state.approval ? "Do it" : "Ask"} and end turn`,
-    submit: () => submit({ end_turn: true }),
-  });
+  async function submit(/** @type {Values} */ more) {
+    const finished = await composer.finish();
+    await options.submit({ ...finished, ...more });
+    composer.habits.keep(finished.rolls);
+  }
+  const andEndTurn = () => ({ label: composer.verbToEndTurn, submit: () => submit({ end_turn: true }) });
   openSheet({
     title: options.title ?? (who ? `${who}: ${label}` : label),
     tall: command.type !== "note",
     body: () => composer.draw(),
     foreseen: () => composer.foreseen,
+    warnings: () => composer.warnings,
     verb: options.verb ?? (() => composer.verb),
     submit: () => submit({}),
     others: () => options.others ?? (!options.verb && composer.canEndTurn ? [andEndTurn()] : []),

@@ -4,6 +4,7 @@ import { ask, asProblem } from "../core/server.js";
 import { words } from "../core/words.js";
 import { button } from "../parts/controls.js";
 import { choice, choiceOrText, fieldset, folded, labelled, numberBox, several, textBox, tickBox } from "./inputs.js";
+import { namedNumbers } from "./named-numbers.js";
 
 /** @typedef {import("./inputs.js").Setter} Setter */
 /** @typedef {Record<string, (value: any, set: Setter) => Child>} CustomFields */
@@ -57,6 +58,7 @@ function field(name, schema, value, set, { root, path, required }) {
     const attributes = { min: schema.minimum, max: schema.maximum, placeholder: schema.default, required };
     return labelled(label, numberBox(value, set, attributes), hint);
   }
+  if (type === "object" && schema.additionalProperties) return namedNumbers(label, value, set);
   if (item?.properties) return repeated(label, item, value ?? [], set, root, path);
   if (item?.enum) return several(label, optionsOf(item.enum), value ?? [], set);
   // A list of numbers stays as it was typed, for `readTraits`.
@@ -99,13 +101,17 @@ export function named(name, controls) {
   return parts;
 }
 
-/** The traits that stealth needs come first, and are the ones with an example. @param {Schema} schema @param {Values} traits */
-export function traitFields(schema, traits) {
+/**
+ * The traits that stealth needs come first, and are the ones with an example.
+ * @param {Schema} schema @param {Values} traits @param {Game} [game] It folds some of the rest into sections.
+ */
+export function traitFields(schema, traits, game, path = "traits.") {
   const usual = namesIn(schema).filter((name) => schema.properties?.[name].examples);
-  const path = "traits.";
+  const sections = game?.traitSections(schema, traits, path) ?? [];
   return [
     fields(schema, traits, { path, only: usual }),
-    folded("More traits", fields(schema, traits, { path, except: usual })),
+    folded("More traits", fields(schema, traits, { path, except: [...usual, ...sections.flatMap((s) => s.names)] })),
+    sections.map(({ title, body }) => folded(title, body)),
   ];
 }
 

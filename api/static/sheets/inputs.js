@@ -1,7 +1,7 @@
 // The controls of a form. Each shows a value and calls `set` with the new one, or with undefined when it is emptied.
 import { h } from "../core/dom.js";
 
-/** @typedef {{ value: any, label: string, cost?: string | null }} Option */
+/** @typedef {{ value: any, label: string, cost?: string | null, hint?: string }} Option */
 /** @typedef {(value: any) => void} Setter */
 
 /** @param {string} label @param {Child} control @param {string} [hint] */
@@ -68,12 +68,12 @@ function joinGroup(input) {
 
 /** @param {Option[]} options @param {(value: any) => boolean} isOn @param {Setter} toggle @param {string} type */
 const chips = (options, isOn, toggle, type) =>
-  options.map(({ value, label, cost }) =>
+  options.map(({ value, label, cost, hint }) =>
     h(
       "label.chip",
       { key: String(value) },
       h("input.hidden-control", { type, checked: isOn(value), oninput: () => toggle(value), created: joinGroup }),
-      h("span", label, cost && [" ", h("i.cost", cost)]),
+      h("span", label, cost && [" ", h("i.cost", cost)], hint && h("small", hint)),
     ),
   );
 
@@ -107,6 +107,20 @@ export function choiceOrText(legend, options, value, set, placeholder, required 
   const listed = options.some((option) => option.value === value);
   const attributes = { placeholder, "aria-label": placeholder, maxlength: 200, required: required && !listed };
   const other = textBox(listed ? "" : value, set, attributes);
+  return fieldset(
+    legend,
+    h(
+      ".chips",
+      chips(options, (option) => option === value, set, "radio"),
+      other,
+    ),
+  );
+}
+
+/** @param {string} legend @param {Option[]} options @param {unknown} value @param {Setter} set @param {string} placeholder */
+export function choiceOrNumber(legend, options, value, set, placeholder) {
+  const typed = typeof value === "number" && !options.some((option) => option.value === value) ? value : undefined;
+  const other = numberBox(typed, set, { placeholder, "aria-label": `${legend}: ${placeholder}`, min: 0 });
   return fieldset(
     legend,
     h(

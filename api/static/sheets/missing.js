@@ -2,7 +2,7 @@
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
 import { writeButton } from "../parts/controls.js";
-import { fields, labelOf } from "./fields.js";
+import { fields, labelOf, resolve } from "./fields.js";
 
 export class MissingTrait {
   /** @type {Values} */
@@ -16,6 +16,8 @@ export class MissingTrait {
     const known = table.character(actor)?.traits?.[this.trait];
     const list = table.forms.traits.properties?.[this.trait]?.anyOf?.[0].type === "array";
     this.#values = { [this.trait]: structuredClone(known) ?? (list ? [{}] : undefined) };
+    const byName = resolve(table.forms.traits.properties?.[this.trait] ?? {}, table.forms.traits).type === "object";
+    if (byName) this.#values[this.trait] = { ...this.#values[this.trait], [trait.split(".")[1]]: undefined };
     this.before = JSON.stringify(this.#values);
   }
 

@@ -1,26 +1,58 @@
 // Works out which rolls a command will make, and so which of the inputs typed for rolls still apply.
 import { Problem } from "../core/server.js";
 
-const MOST_PREVIEWS = 8;
+const MOST_PREVIEWS = 10;
 
 /** @typedef {Record<string, Values>} Inputs What was typed for each roll, by its key. */
-/** @typedef {Partial<PlannedRoll> & { key: string }} Row A roll with only a key has no pool yet. */
+/** @typedef {{ excellency?: number, step?: number, charms?: string[], arts?: string[] }} Options What a roll can take. */
+/**
+ * A roll, or a static `value` such as a Defense. One with only a key has no pool yet.
+ * @typedef {Partial<PlannedRoll> & { key: string, options?: Options, value?: number, expected?: number | null }} Row
+ */
 /** @typedef {{ rows: Row[], forecast: Forecast | null, problem: Problem | null }} Plan */
+
+/** @param {Pick<Forecast, "rolls"> & Partial<Pick<Forecast, "statics" | "options" | "expected">>} forecast @returns {Row[]} */
+export function rowsOf({ rolls, statics = {}, options = {}, expected = {} }) {
+  const values = Object.entries(statics).map(([key, value]) => ({ key, value }));
+  return [...rolls, ...values].map((row) => ({ ...row, options: options[row.key], expected: expected[row.key] }));
+}
+
+/** A choice made earlier, or for another pool, is cut down to what this roll can take. @param {Values} typed @param {Row} row */
+function within(typed, { options, pool, value }) {
+  if (pool === undefined && value === undefined) return typed;
+  const { excellency = 0, step = 1, charms = [], arts = [] } = options ?? {};
+  const motes = Math.min(typed.excellency ?? 0, excellency);
+  const fitting = (/** @type {string[] | undefined} */ names, /** @type {string[]} */ offered) => {
+    const left = names?.filter((name) => offered.includes(name));
+    return left?.length ? left : undefined;
+  };
+  const cut = {
+    ...typed,
+    excellency: motes - (motes % step) || undefined,
+    charms: fitting(typed.charms, charms),
+    arts: fitting(typed.arts, arts),
+  };
+  return Object.fromEntries(Object.entries(cut).filter(([, given]) => given !== undefined));
+}
 
 /** What to send: the inputs of the rolls on show, and no others. @param {Inputs} inputs @param {Row[]} rows @returns {Inputs} */
 export function inputsFor(inputs, rows) {
-  const given = rows.filter(({ key }) => Object.hasOwn(inputs, key) && Object.keys(inputs[key]).length);
-  return Object.fromEntries(given.map(({ key }) => [key, inputs[key]]));
+  const typed = rows.filter(({ key }) => Object.hasOwn(inputs, key));
+  const given = typed.map((row) => /** @type {const} */ ([row.key, within(inputs[row.key], row)]));
+  return Object.fromEntries(given.filter(([, values]) => Object.keys(values).length));
 }
 
 /**
- * One roll's inputs for a preview. Faces wait until the rest has settled the pool, and until there are enough of them.
+ * One roll's inputs for a preview. The Excellency waits until Charms have settled what is left of the cap, and faces
+ * until the rest has settled the pool, and there are enough of them.
  * @param {Row} row @param {Values} typed @param {Values | undefined} sent @param {number[] | undefined} kept
  */
 function previewable(row, typed, sent, kept) {
-  const { faces, ...rest } = typed;
+  const { faces, ...rest } = within(typed, row);
+  const { excellency, ...beforeIt } = rest;
+  if (rest.charms && !sent) return beforeIt;
   const dice = faces === undefined && rest.total == null ? kept : faces;
-  const settled = sent !== undefined || !Object.keys(rest).length;
+  const settled = sent ? sent.excellency === excellency : !Object.keys(rest).length;
   return settled && dice?.length && dice.length === row.pool ? { ...rest, faces: dice } : rest;
 }
 
@@ -44,7 +76,7 @@ export async function plan(preview, inputs, { kept = [], carried = [] } = {}) {
       const key = answer.details.roll;
       const asked = key && !result.rows.some((row) => row.key === key) ? [{ key }] : [];
       Object.assign(result, { rows: [...result.rows, ...asked], forecast: null, problem: answer });
-    } else Object.assign(result, { rows: answer.rolls, forecast: answer, problem: null });
+    } else Object.assign(result, { rows: rowsOf(answer), forecast: answer, problem: null });
     const next = result.rows.map((row) => {
       const faces = kept.find((roll) => roll.key === row.key)?.faces;
       return [row.key, previewable(row, inputs[row.key] ?? {}, sent[row.key], faces)];

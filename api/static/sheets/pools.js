@@ -1,8 +1,8 @@
 // The rolls that a command would make: the odds, each pool itemised, and room for stunts and real dice.
-import { h } from "../core/dom.js";
+import { h, partsOf } from "../core/dom.js";
 import { counted, dotted, percent, splitKey, words } from "../core/words.js";
 import { modifiersOf } from "../parts/dice.js";
-import { fields } from "./fields.js";
+import { fields, namesIn } from "./fields.js";
 import { folded, tickBox } from "./inputs.js";
 import { keypad } from "./keypad.js";
 
@@ -26,20 +26,25 @@ export function odds({ nameOf }, { chance, chance_of, actors, reaching, notes })
 }
 
 /** @param {Row} roll */
-function size({ pool, success_on, sides }) {
+function size({ pool, success_on, sides, value }) {
+  if (value !== undefined) return h("b", value);
   if (pool == null) return pool === null && h("small", "an entered total");
   return h("b", success_on ? counted(pool, "die", "dice") : `${pool}d${sides}`);
 }
 
 /**
  * @param {Table} table @param {Row} roll @param {Values} given
- * @param {{ own: boolean, kept?: Roll, open?: boolean }} options `kept` is what an amended action rolled.
+ * @param {{ own: boolean, planner: import("./planner.js").Planner, kept?: Roll, open?: boolean }} options
+ * `kept` is what an amended action rolled.
  */
-export function poolRow(table, roll, given, { own, kept, open }) {
+export function poolRow(table, roll, given, { own, planner, kept, open }) {
+  const { game, forms } = table;
   const { roller, purpose } = splitKey(roll.key);
   const character = table.character(roller);
   const name = `${character?.name ?? "Newcomer"} · ${words(purpose)}`;
-  const quick = own && character ? table.game.quickInputs(character, purpose) : [];
+  const rolled = roll.value === undefined;
+  const takes = rolled ? namesIn(forms.roll_input) : game.staticInputs;
+  const quick = own && character ? game.quickInputs(character, purpose).filter((input) => takes.includes(input)) : [];
   const path = `rolls.${roll.key}.`;
   /** @type {import("./fields.js").CustomFields} */
   const custom = {
@@ -47,17 +52,26 @@ export function poolRow(table, roll, given, { own, kept, open }) {
       Boolean(roll.pool) && given.total == null && keypad(roll, faces ?? [], set),
       kept && !faces && kept.faces.length > 0 && keptDice(kept, faces, set),
     ],
+    ...(character && game.inputFields(character)),
   };
-  const items = dotted([roll.base != null && roll.base !== roll.pool && `${roll.base} to start`, ...modifiersOf(roll)]);
+  const inputs = (/** @type {string[]} */ only) => fields(forms.roll_input, given, { path, custom, only });
+  const rest = takes.filter((input) => !quick.includes(input) && !game.magicInputs.includes(input));
   const mayEnter = table.storyteller || table.me.characters?.includes(roller);
-  const rest = fields(table.forms.roll_input, given, { path, custom, except: quick });
+  const magic = mayEnter ? partsOf(game.magic(table, roll, given, planner)) : [];
+  const unforetold = own && planner.planned.forecast?.chance === null && !(roll.success_on && magic.length);
+  const items = dotted([
+    roll.base != null && roll.base !== roll.pool && `${roll.base} to start`,
+    ...modifiersOf(roll),
+    unforetold && roll.expected != null && `about ${roll.expected.toFixed(1)}${roll.success_on ? " successes" : ""}`,
+  ]);
   return h(
     ".pool",
     { key: roll.key, role: "group", "aria-label": name, "data-field": `rolls.${roll.key}` },
     h(".row", h("span.grow", name), size(roll)),
+    magic,
     items && h("small", items),
-    mayEnter && quick.length > 0 && h(".fields.quick", fields(table.forms.roll_input, given, { path, only: quick })),
-    mayEnter && folded("Real dice and bonuses", rest, open),
+    mayEnter && quick.length > 0 && h(".fields.quick", inputs(quick)),
+    mayEnter && rest.length > 0 && folded(rolled ? "Real dice and bonuses" : "Stunt and Willpower", inputs(rest), open),
   );
 }
 

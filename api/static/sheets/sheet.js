@@ -15,6 +15,7 @@ import { pathToField } from "./blame.js";
  * @property {() => unknown} [submit]
  * @property {() => { label: string, submit: () => unknown }[]} [others] Other ways to finish.
  * @property {() => Problem | null} [foreseen] What is known to be wrong before it is sent.
+ * @property {() => string[]} [warnings] What to weigh first. They stay in view, by the buttons.
  * @property {boolean} [danger]
  * @property {boolean} [tall] Takes its full height at once, so that nothing moves as it fills.
  */
@@ -83,7 +84,7 @@ class Sheet {
   }
 
   draw() {
-    const { title, verb, submit = () => {}, others, danger, tall, foreseen } = this.options;
+    const { title, verb, submit = () => {}, others, danger, tall, foreseen, warnings } = this.options;
     const body = partsOf(this.options.body());
     const problem = this.problem ?? foreseen?.();
     const said = problem && h("p.problem", { role: "alert" }, prose(problem.message));
@@ -125,6 +126,7 @@ class Sheet {
           "footer",
           h(".said", { "aria-live": "polite" }, sendingLine() ?? problemNotice()),
           !path.length && said,
+          warnings?.().map((warning) => h("p.warning", { role: "alert" }, warning)),
           buttons,
         ),
       ),

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from domain.games.exalted3 import offer_choices as choices_for
+from domain.games.exalted3.dice import UNLISTED_DICE
 from domain.games.exalted3.traits import HEALTH
 from domain.rulebook import offers
-from domain.rulebook.offers import NextStep, Offer, Shown, plainly
+from domain.rulebook.offers import NextStep, Offer, Shown, named, plainly
 from domain.values import Json
 
 _OWED = ("hold_round", "hold_showdown", "ground_roll")
+_GROUP_OF = {type: group for group, types in choices_for.GROUPS.items() for type in types}
 _HOLD_STAGES = {
     "strike": "{hostage} has struggled: {captor} strikes or lets go.",
     "choice": "{captor} has won the showdown: attack, let go or keep holding.",
@@ -34,13 +37,17 @@ class Guide(offers.Guide):
         return next((hold for hold in self.state["holds"] if hold[role] == character["id"]), {})
 
     def asks(self, actor: Shown) -> Sequence[str]:
-        outside = actor["initiative"] is None and self.watches(actor) and self.state["status"] != "ended"
-        return ("join_battle",) if outside and not self.storyteller and self.enemies_of(actor) else ()
+        if not self.watches(actor) or self.state["status"] == "ended":
+            return ()
+        if actor["initiative"] is not None:
+            return () if "roll" in actor["actions"] else ("roll",)
+        return ("join_battle",) if not self.storyteller and self.enemies_of(actor) else ()
 
     def likeliest(self, actor: Shown) -> Sequence[str]:
         if actor["initiative"] is None:
             hunting = actor["side"] != "party" and any(enemy["hiding"] for enemy in self.enemies_of(actor))
-            return (*["search"] * hunting, *["sneak"] * actor["hiding"], "hide", "search", "move", "join_battle")
+            stealth = (*["search"] * hunting, *["sneak"] * actor["hiding"], "hide", "search")
+            return (*stealth, "roll", "move", "join_battle", *["aim"] * choices_for.shoots(actor), "sneak", "reveal")
         if hold := self._hold("captor", actor):
             waiting = hold["stage"] == "holding"
             return ("hold_showdown", "end_turn", "release") if waiting else ("attack", "keep_holding", "release")
@@ -48,8 +55,21 @@ class Guide(offers.Guide):
             return ("ground_roll", "end_turn", "reveal")
         enemies = [enemy for enemy in self.enemies_of(actor) if self.watches(enemy)]
         blind = all(actor["id"] in enemy["hidden_from"] for enemy in enemies)
-        strike = ("search", "attack") if blind else ("ambush", "attack", "hold_at_bay", "hide", "search")
-        return (*_OWED, *strike, "end_turn", "sneak", "go_to_ground")
+        attack = ("attack", *["aim"] * choices_for.shoots(actor))
+        strike = ("search", *attack) if blind else ("ambush", *attack, "hold_at_bay", "hide", "search")
+        leaving = ["withdraw"] * bool(actor["withdrawn"])
+        return (
+            *_OWED,
+            *leaving,
+            *strike,
+            "end_turn",
+            "sneak",
+            "go_to_ground",
+            "gambit",
+            "move",
+            "disengage",
+            "full_defense",
+        )
 
     def offers_of(self, actor: Shown, type: str) -> Iterator[Offer]:
         if type == "hold_round":
@@ -59,24 +79,74 @@ class Guide(offers.Guide):
             asking = self.offer(type, actor=actor["id"])
             yield {**asking, "waits": True, "choices": {"actors": []}}
             return
+        if type in ("activate", "deactivate"):
+            yield from self._charms(actor, type)
+            return
         offer = self.action(actor, type)
         choices = offer.setdefault("choices", {})
         if actor["initiative"] is None or type == "hide":
             choices["flurry"] = []
-        if type in ("attack", "ambush"):
-            weapons = [weapon["name"] for weapon in actor["traits"].get("attacks", ())]
-            choices["weapon"] = plainly(weapons) if len(weapons) > 1 else []
-            if len(weapons) > 1:
-                offer["command"]["weapon"] = weapons[0]
-            if self._hold("captor", actor).get("stage") == "strike":
-                choices["kind"] = []
-            else:
-                offer["command"]["kind"] = "withering"
+        if type in ("attack", "ambush", "gambit"):
+            self._arm(actor, offer)
+        if type == "roll":
+            self._plain_roll(actor, offer)
+        if type == "delay":
+            offer["command"]["initiative"] = choices_for.next_after(actor, self.characters.values())
+        if type == "disengage" and (ways := self.ways.get(actor["place"])):
+            offer["command"]["to"] = ways[0]
         if type == "reveal" and actor["secret"]:
             offer["instant"] = False  # It cannot be taken back, and he may roll to find someone.
         if type == "end_turn" and "warning" in self.step and not actor["secret"]:
             offer["instant"] = False
         yield offer
+
+    def _arm(self, actor: Shown, offer: Offer) -> None:
+        command, choices = offer["command"], offer["choices"]
+        weapons = [weapon["name"] for weapon in actor["traits"].get("attacks", ())]
+        choices["weapon"] = plainly(weapons) if len(weapons) > 1 else []
+        if len(weapons) > 1 and not choices_for.shoots(actor):
+            command["weapon"] = weapons[0]
+        if command["type"] == "gambit":
+            choices["name"] = choices_for.gambits_of(actor)
+            command["name"] = choices["name"][0]["value"]
+            return
+        struggled, group = self._hold("captor", actor).get("stage") == "strike", actor["size"] is not None
+        if struggled or group:
+            choices["kind"] = []
+        if not struggled:
+            command["kind"] = "withering"
+        targets = [self.characters[id] for id in actor["targets"].get(command["type"], ())]
+        choices["also"] = named(targets if group else ())
+        choices["clash"] = named(target for target in targets if self._could_clash(actor, target))
+
+    def _could_clash(self, attacker: Shown, target: Shown) -> bool:
+        if not self.storyteller or None in (attacker["initiative"], target["initiative"]) or target["turn"] == "ended":
+            return False
+        together = choices_for.place_in_order(attacker) == choices_for.place_in_order(target)
+        return together and self.sees(target, attacker)
+
+    def _plain_roll(self, actor: Shown, offer: Offer) -> None:
+        pools = choices_for.pools_of(actor)
+        offer["command"].pop("target", None)
+        offer["command"]["pool"] = pools[0]["value"] if pools else UNLISTED_DICE
+        offer["choices"] |= {"pool": pools, "target": named(self.in_view_of(actor))}
+        if actor["initiative"] is None:
+            offer["choices"]["reflexive"] = []
+        elif "roll" not in actor["actions"]:
+            offer["label"], offer["command"]["reflexive"] = "Reflexive roll", True
+            offer["choices"] |= {"reflexive": [], "flurry": []}
+
+    def _charms(self, actor: Shown, type: str) -> Iterator[Offer]:
+        if type == "deactivate":
+            for name in actor["active_charms"]:
+                yield {**self.offer(type, instant=True, actor=actor["id"], charm=name), "label": f"End {name}"}
+            return
+        for charm in choices_for.charms_to_begin(actor):
+            offer = self.offer(type, actor=actor["id"], charm=charm["name"])
+            offer |= {"label": f"Begin {charm['name']}", "cost": choices_for.price_of(charm), "choices": {"charm": []}}
+            if note := charm.get("note"):
+                offer["note"] = note
+            yield offer
 
     def _answers(self, hostage: Shown) -> Iterator[Offer]:
         hold = self._hold("hostage", hostage)
@@ -92,6 +162,8 @@ class Guide(offers.Guide):
         ranked = super()._ranked(actor)
         for offer in ranked:
             offer["likely"] &= offer["command"].get("response") != "surrender"
+            if group := _GROUP_OF.get(offer["command"]["type"]):
+                offer["group"] = group
         return ranked
 
     def _opposed(self) -> bool:
@@ -103,6 +175,10 @@ class Guide(offers.Guide):
             yield self.offer("end_combat", instant=True, likely=not self._opposed())
         if any(c["initiative"] is None for c in self.characters.values()):
             yield self.offer("join_battle")
+        spent = [c for c in self.characters.values() if choices_for.needs_rest(c)]
+        if spent and self.state["status"] != "combat":
+            heroes = [c for c in spent if c["side"] == "party"]
+            yield self.offer("rest", actors=[c["id"] for c in heroes or spent])
 
     def _secret_waiting(self) -> list[Shown]:
         fighters = (self.characters[id] for id in self.state["order"])

@@ -9,7 +9,16 @@ from domain.games.selnalora.tactics import REPEAT_PENALTY
 from domain.rulebook import offers
 from domain.rulebook.offers import Choice, NextStep, Offer, Shown, named, plainly
 
+_FIRST_DIFFICULTY = 10  # Only where the sheet starts.
 _MINUS = "\N{MINUS SIGN}"
+
+
+def _covers(character: Shown) -> bool:
+    return any(art.get("covers") for art in character["traits"].get("arts", ()))
+
+
+def _right_of(coverer: Shown) -> str:
+    return "an Art" if _covers(coverer) else "your say"
 
 
 class Guide(offers.Guide):
@@ -20,14 +29,24 @@ class Guide(offers.Guide):
         """An ally in plain view bars a plain ambush, but not one in which an Art covers him."""
         ready = self.state["status"] == "exploring" and actor["hiding"] and actor in self._party_at(actor["place"])
         facing = ready and any(not enemy.get("secret") for enemy in self.enemies_of(actor))
-        return ("ambush",) if facing and "ambush" not in actor["actions"] else ()
+        covering = self.storyteller or _covers(actor)
+        return ("ambush",) if facing and covering and "ambush" not in actor["actions"] else ()
 
     def likeliest(self, actor: Shown) -> Sequence[str]:
         hunting = actor["side"] != "party" and any(enemy["hiding"] for enemy in self.enemies_of(actor))
         if actor["place"] == self.state["combat_place"]:
-            return ("spend_ambush", *["search"] * hunting, "other_action", "end_turn", "hide", "sneak")
+            return ("spend_ambush", *["search"] * hunting, "other_action", "end_turn", "hide", "sneak", "challenge")
         ambush = ["ambush"] * ("ambush" in actor["actions"])
-        return (*["search"] * hunting, *ambush, *["sneak"] * actor["hiding"], "hide", "ambush", "search", "move")
+        return (
+            *["search"] * hunting,
+            *ambush,
+            *["sneak"] * actor["hiding"],
+            "hide",
+            "ambush",
+            "search",
+            "challenge",
+            "move",
+        )
 
     def offers_of(self, actor: Shown, type: str) -> Iterator[Offer]:
         offer = self.action(actor, type)
@@ -38,6 +57,8 @@ class Guide(offers.Guide):
             offer["choices"] = {"element": self._elements(actor, hiding=False)}
         elif type == "search":
             offer["choices"] = {"target": named(enemy for enemy in self.enemies_of(actor) if enemy["hiding"])}
+        elif type == "challenge":
+            self._challenge(actor, offer)
         elif type == "ambush":
             self._cover(actor, offer)
         elif type == "spend_ambush":
@@ -55,13 +76,23 @@ class Guide(offers.Guide):
         others = [] if only_two else [element for element in ("water", "fire") if element in actor["traits"]]
         return plainly(["earth", "air", *others])
 
+    def _challenge(self, actor: Shown, offer: Offer) -> None:
+        elements = [element for element in get_args(Element) if element in actor["traits"]] or list(get_args(Element))
+        offer["command"].pop("target", None)
+        offer["command"] |= {"element": elements[0], "difficulty": _FIRST_DIFFICULTY}
+        offer["choices"] = {
+            "element": plainly(elements),
+            "target": named(self.in_view_of(actor)),
+            "against": plainly(get_args(Element)),
+        }
+
     def _cover(self, actor: Shown, offer: Offer) -> None:
         allies = self._party_at(actor["place"])
         offer["choices"] = {
             f"covered.{ally['id']}": [
-                {"value": other["id"], "label": f"{other['name']}'s ({other['stealth']}), by an Art"}
+                {"value": other["id"], "label": f"{other['name']}'s ({other['stealth']}), by {_right_of(other)}"}
                 for other in allies
-                if other["stealth"] > ally["stealth"]
+                if other["stealth"] > ally["stealth"] and (self.storyteller or _covers(other))
             ]
             for ally in allies
         }

@@ -1,0 +1,98 @@
+// The fields of Exalted's commands that need more than their schema says.
+import { h } from "../core/dom.js";
+import { words } from "../core/words.js";
+import { fields } from "../sheets/fields.js";
+import { choice, choiceOrNumber, choiceOrText, menuBox, plainOptions, several, tickBox } from "../sheets/inputs.js";
+import { opposition } from "../sheets/opposition.js";
+import { payFrom } from "./exalted3-essence.js";
+import { poolNames } from "./exalted3-traits.js";
+
+/** @typedef {import("../sheets/fields.js").CustomFields} CustomFields */
+/** @typedef {Record<string, Choice[]>} Choices */
+
+const BANDS = ["close", "short", "medium", "long", "extreme"].map((value) => ({ value, label: words(value) }));
+const KINDS = ["withering", "decisive"].map((value) => ({ value, label: words(value) }));
+const DIFFICULTIES = [1, 2, 3, 4, 5].map((value) => ({ value, label: String(value) }));
+
+const FIRST_TO_REACH = { value: undefined, label: "First that reaches" };
+
+/** The table cannot see a foe's own pools. @param {{ traits?: Values }} target */
+const answersOf = (target) =>
+  [...new Set(["resolve", "guile", "awareness", "athletics", ...poolNames(target)])].map((value) => ({
+    value,
+    label: words(value),
+  }));
+
+/** @param {string} label @param {Character | undefined} clasher @returns {CustomFields[string]} */
+export const clashField = (label, clasher) => (clash, set) => {
+  const attacks = /** @type {Values[]} */ (clasher?.traits?.attacks ?? []);
+  const weapons = [FIRST_TO_REACH, ...plainOptions(attacks.map(({ name }) => name))];
+  return h(
+    ".stack.wide",
+    tickBox(
+      label,
+      clash,
+      (on) => set(on ? { kind: "withering" } : undefined),
+      "Both attack, and the better roll hits.",
+    ),
+    clash && choice("Clashes with", KINDS, clash.kind ?? "withering", (kind) => set({ ...clash, kind })),
+    clash && attacks.length > 1 && choice("Using", weapons, clash.weapon, (weapon) => set({ ...clash, weapon })),
+  );
+};
+
+/** @param {Table} table @param {Command} command @param {Choices} choices @returns {CustomFields} */
+const strike = (table, command, choices) => ({
+  ...(choices.weapon?.length && {
+    weapon: (value, set) => choice("Weapon", [FIRST_TO_REACH, ...choices.weapon], value, set),
+  }),
+  range: (value, set) => menuBox("Range", [{ value: undefined, label: "As they stand" }, ...BANDS], value, set),
+  also(value, set) {
+    const others = (choices.also ?? []).filter((option) => option.value !== command.target);
+    return others.length > 0 && several("And also", others, value ?? [], (ids) => set(ids.length ? ids : undefined));
+  },
+  clash(value, set) {
+    const target = table.character(command.target);
+    const possible = value || command.override || choices.clash?.some((option) => option.value === target?.id);
+    return possible && clashField(`${target?.name} clashes`, target)(value, set);
+  },
+});
+
+/** @type {Record<string, (table: Table, command: Command, choices: Choices) => CustomFields>} */
+const FIELDS = {
+  attack: strike,
+  ambush: strike,
+  gambit: (table, command, choices) => {
+    const usual = choices.name ?? [];
+    const own = !usual.some(({ value }) => value === command.name) || command.difficulty;
+    return {
+      ...strike(table, command, choices),
+      name: (value, set) => choiceOrText("Gambit", usual, value, set, "Another gambit", true),
+      ...(!own && { difficulty: () => null }),
+    };
+  },
+  roll: (table, command, choices) => ({
+    ...opposition(table, command, choices, (id) => answersOf(table.character(id) ?? {})),
+    pool: (value, set) => choiceOrNumber("Pool", choices.pool ?? [], value, set, "Dice"),
+    difficulty: (value, set) => !command.target && choiceOrNumber("Difficulty", DIFFICULTIES, value ?? 1, set, "More"),
+  }),
+  activate: (table, { actor }) => ({
+    pay_from: (value, set) => payFrom(/** @type {Exalted} */ (table.character(actor) ?? {}), value, set),
+  }),
+  adjust(table, { actor }) {
+    const { motes, willpower, size } = /** @type {Exalted} */ (table.character(actor) ?? {});
+    const untracked = [
+      ...(motes ? [] : ["motes"]),
+      ...(willpower == null ? ["willpower"] : []),
+      ...(size == null ? ["size", "magnitude"] : []),
+    ];
+    const count = (/** @type {string} */ title) => ({ type: "integer", minimum: 0, title });
+    const properties = { personal: count("Personal now"), peripheral: count("Peripheral now") };
+    return {
+      motes: (now) => fields({ properties }, now, { path: "set.motes." }),
+      ...Object.fromEntries(untracked.map((name) => [name, () => null])),
+    };
+  },
+};
+
+/** @type {Game["fields"]} */
+export const commandFields = (table, command, choices) => FIELDS[command.type]?.(table, command, choices) ?? {};

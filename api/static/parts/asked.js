@@ -1,0 +1,48 @@
+// The storyteller has asked the phones: what each is asked, and who has yet to answer.
+import { h } from "../core/dom.js";
+import { counted, listed, splitKey, words } from "../core/words.js";
+import { answer } from "../sheets/answer.js";
+import { rowsOf } from "../sheets/plan.js";
+import { button, writeButton } from "./controls.js";
+
+/** Such as "Kira's Awareness, 7 dice". @param {Table} table @param {import("../sheets/plan.js").Row} row */
+function wanted({ nameOf }, { key, pool, value }) {
+  const { roller, purpose } = splitKey(key);
+  const size = value ?? (pool == null ? null : counted(pool, "die", "dice"));
+  return `${nameOf(roller)}'s ${words(purpose)}${size === null ? "" : ` (${size})`}`;
+}
+
+/** What she is told of the action, which may be nothing. @param {Table} table @param {Proposal} proposal */
+function occasion({ nameOf, forms }, proposal) {
+  const { type, actor, target, kind, text } = /** @type {Partial<Command>} */ (proposal.command);
+  if (!type) return null;
+  const what = `${forms.commands[type].label}${kind ? ` (${kind})` : ""}${target ? ` on ${nameOf(target)}` : ""}`;
+  return h(".described", h("b", actor ? `${nameOf(actor)}: ${what}` : what), text && h("q", text));
+}
+
+/** At the top of a phone, as the whole table is waiting. @param {Table} table */
+export function questions(table) {
+  const card = (/** @type {Proposal} */ proposal) => {
+    const { id, awaited, rolls } = proposal;
+    if (!awaited.length) return h("p.banner", { key: id }, "Answered. Waiting for the others, or the storyteller.");
+    const title = rolls.length ? "Your roll" : "Your defence";
+    const asItIs = () => table.send(title, `proposals/${id}/answer`, {});
+    return h(
+      "section.card.waiting.question",
+      { key: id, "aria-label": title },
+      h("h2", `The storyteller asks for ${listed(rowsOf(proposal).map((row) => wanted(table, row)))}`),
+      occasion(table, proposal),
+      h(
+        ".row.buttons",
+        writeButton(rolls.length ? "Just roll" : "Add nothing", asItIs),
+        h(".spacer"),
+        button("Add to it…", () => answer(table, proposal, title, () => occasion(table, proposal)), ".primary"),
+      ),
+    );
+  };
+  const asked = table.live.proposals.waiting.filter(({ waits_for }) => waits_for === "answers");
+  return h(".stack", { "aria-live": "assertive" }, asked.map(card));
+}
+
+/** @param {Table} table @param {Proposal} proposal */
+export const yetToAnswer = ({ nameOf }, { awaited }) => `Yet to answer: ${listed(awaited.map(nameOf))}`;

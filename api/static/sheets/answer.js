@@ -1,0 +1,65 @@
+// The sheet on which a player gives her part of an action that waits: a stunt, magic, or real dice.
+import { h } from "../core/dom.js";
+import { tell } from "../core/notices.js";
+import { splitKey } from "../core/words.js";
+import { Habits } from "./habits.js";
+import { rowsOf } from "./plan.js";
+import { Planner } from "./planner.js";
+import { poolRow } from "./pools.js";
+import { openSheet } from "./sheet.js";
+
+/** @param {Table} table @param {Proposal} proposal @param {string} title @param {View} [occasion] */
+export function answer(table, proposal, title, occasion) {
+  const route = `proposals/${proposal.id}`;
+  const onlyDice = proposal.waits_for === "dice";
+  /** @type {import("./plan.js").Inputs} */
+  const inputs = {};
+  /** @type {Values} */
+  const more = {};
+  const planner = new Planner(inputs, () => (rolls) => table.ask(`${route}/preview`, { ...more, rolls }));
+  const habits = new Habits(table, inputs);
+  planner.planned.rows = rowsOf(proposal);
+  const warnings = () => table.game.warnings(table, planner.planned.forecast);
+
+  const stillWanted = () =>
+    table.live.proposals.waiting.some(({ id, awaited }) => id === proposal.id && (onlyDice || awaited.length));
+
+  function giveUp() {
+    tell("The table has gone on without this answer.");
+    sheet.close();
+  }
+
+  function body() {
+    const { rows } = planner.planned;
+    if (!stillWanted() && !sheet.busy) queueMicrotask(giveUp);
+    for (const row of rows) {
+      inputs[row.key] ??= {};
+      if (!onlyDice) habits.recall(row);
+    }
+    if (!onlyDice) planner.watch([more, table.now.version]);
+    const character = rows.length ? table.character(splitKey(rows[0].key).roller) : undefined;
+    return [
+      occasion?.(),
+      proposal.reason && h("p.reminder", proposal.reason),
+      character && h(".fields", table.game.answerFields(character, proposal, more)),
+      rows.map((row) => poolRow(table, row, inputs[row.key], { own: true, open: onlyDice, planner })),
+    ];
+  }
+
+  async function submit() {
+    await planner.settle(warnings);
+    const { rolls } = planner;
+    await table.send(title, `${route}/answer`, { ...more, rolls });
+    habits.keep(rolls);
+  }
+
+  const sheet = openSheet({
+    title,
+    tall: true,
+    body,
+    warnings,
+    foreseen: () => (planner.planned.problem?.unanswered ? null : planner.planned.problem),
+    verb: () => (onlyDice ? "Roll" : warnings().length ? "Flare and answer" : "Answer"),
+    submit,
+  });
+}
