@@ -44,8 +44,10 @@ async def caller(request: Request) -> Caller:
     else:
         found = await services.access.authenticate(token_of(request), audience)
     request.state.caller = found
-    if view not in (None, "table"):
-        raise Malformed("invalid_request", "`view` is either `table` or left out.")
+    if view == "storyteller":
+        found.require_storyteller()
+    elif view not in (None, "table"):
+        raise Malformed("invalid_request", "`view` is `table` or `storyteller`, or is left out.")
     if reading:
         return found
     if found.screen:

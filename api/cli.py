@@ -20,6 +20,7 @@ from domain.campaign.aggregate import Listing
 from domain.encounter.events import REWINDS, UNDONE
 from domain.errors import Problem
 from projections.chronicle import chronicle, plain
+from projections.recap.story import Story, as_markdown
 from projections.state import state_view, version_for
 from services.errors import CannotRun
 from services.files import archive
@@ -73,7 +74,7 @@ def replay(
     file: Export,
     at: Annotated[int | None, typer.Option(min=1, help="Print the state just after this event, as JSON.")] = None,
     table: Annotated[bool, typer.Option("--table", help="Only what the table saw, in its own numbering.")] = False,
-    markdown: Annotated[bool, typer.Option("--markdown", help="The table's version, for a campaign journal.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="The table's recap, as Markdown.")] = False,
 ) -> None:
     """Tell an exported encounter round by round."""
     audience = Audience.TABLE if table or markdown else Audience.STORYTELLER
@@ -87,9 +88,14 @@ def replay(
                 change(record.event.outcome["versions"])
             if version_for(after, audience=audience) == at:
                 state = state_view(after, listing, audience=audience)
-        if at is None:
+        if at is None and markdown:
+            story = Story(audience)
+            for record, after, _ in archive.read(lines):
+                story.add(record, after)
+            print(as_markdown(story.recap(listing)), end="")
+        elif at is None:
             play = ((line.record, line.after) for line in archive.read(lines))
-            print(*chronicle(listing.name, play, undone, audience=audience, as_markdown=markdown), sep="\n")
+            print(*chronicle(listing.name, play, undone, audience=audience), sep="\n")
         elif state is None:
             raise CannotRun(f"This encounter's versions run from 1 to {version_for(after, audience=audience)}.")
         else:

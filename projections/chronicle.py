@@ -1,4 +1,4 @@
-"""An encounter told round by round, as plain text or as Markdown."""
+"""An encounter told round by round with its dice, and users' text made safe for a terminal or for Markdown."""
 
 import re
 from collections.abc import Container, Iterable, Iterator
@@ -11,7 +11,8 @@ from domain.encounter.records import Record
 from projections.events import TableEvent, event_view
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$@]|^[-+=]|:(?=//|\w+:)|(?<=www)\.", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)])")
 
 
 def plain(text: str) -> str:
@@ -20,34 +21,26 @@ def plain(text: str) -> str:
 
 
 def markdown(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", plain(text))
+    """One block of Markdown that reads as just this text."""
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", plain(text).strip()))
 
 
 def chronicle(
-    name: str,
-    play: Iterable[tuple[Record, Encounter]],
-    undone: Container[int],
-    *,
-    audience: Audience,
-    as_markdown: bool,
+    name: str, play: Iterable[tuple[Record, Encounter]], undone: Container[int], *, audience: Audience
 ) -> Iterator[str]:
-    """Markdown is for a journal, so it leaves out what was undone, and the dice."""
-    yield f"# {markdown(name)}" if as_markdown else plain(name)
+    yield plain(name)
     heading, round = "", 0
     for record, after in play:
         event, was_undone = event_view(record, audience=audience), record.originator_version in undone
         struck = was_undone or record.event.type in REWINDS
         # The event that starts a fight opens its first round, and the one that ends a round closes it.
         during, round = round or after.scene.round, after.scene.round
-        if event is None or event["type"] == OPENED or (as_markdown and struck):
+        if event is None or event["type"] == OPENED:
             continue
         if not struck and heading != (heading := f"Round {during}" if during else "Out of combat"):
-            yield f"\n## {heading}\n" if as_markdown else f"\n{heading}"
-        if as_markdown:
-            yield f"- {markdown(event['summary'])}"
-        else:
-            yield plain(f"{event['version']:>6}  {'[undone] ' * was_undone}{event['summary']} ({event['by_name']})")
-            yield from (plain(f"{'':10}{_spell(roll, event)}") for roll in event["rolls"])
+            yield f"\n{heading}"
+        yield plain(f"{event['version']:>6}  {'[undone] ' * was_undone}{event['summary']} ({event['by_name']})")
+        yield from (plain(f"{'':10}{_spell(roll, event)}") for roll in event["rolls"])
 
 
 def _spell(roll: Roll, event: TableEvent) -> str:

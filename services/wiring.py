@@ -19,6 +19,7 @@ from services.errors import Unavailable
 from services.queries.catalogue import Catalogue
 from services.queries.history import History
 from services.queries.readiness import Readiness
+from services.queries.recaps import Recaps
 from services.queries.redis_link import RedisLink
 from services.queries.reports import Reports
 from services.queries.states import States
@@ -54,6 +55,7 @@ class Services:
         self.reports = Reports(store, self.workers, self.follower, self.aggregates)
         self.streams = Streams(self.workers, self.aggregates, self.access, self.history, self.encounters)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
+        self.recaps = Recaps(store, self.workers, self.encounters)
         self.readiness = Readiness(store, self.workers, self.history)
         self._redis = RedisLink(redis_url, self.aggregates, self.history) if redis_url else None
 

@@ -21,13 +21,17 @@ QUIET = [
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="package")
-def browser():
+def launch(playwright):
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not path:
         raise Missing("Chromium (Debian: apt install chromium-headless-shell), or name it in CHROMIUM")
+    return playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="package")
+def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield launch(playwright)
 
 
 @pytest.fixture

@@ -57,13 +57,14 @@ def test_replay_tells_it_round_by_round_and_obeys_no_escape_code(played):
     assert ("\x1b" in told, "\\x1b" in told) == (False, True)
 
 
-def test_replay_writes_the_tables_version_as_markdown(played):
+def test_replay_writes_the_tables_recap_as_markdown(played):
     assert footfall("replay", played[0], "--markdown").stdout.split("\n") == [
-        *("# The gate", "", "## Out of combat", ""),
-        *("- Enter Kira, at main.", "- Enter Guard, at main.", "- Kira hides, unseen by Guard.", "", "## Round 1", ""),
-        "- Battle is joined. Kira has Initiative 7. Guard has Initiative 4.",
-        r"- \\x1b\[2J\# \<b\>\*loud\*\</b\> \[link\](http\://x)",
-        *("- Round 2 begins.", "", "## Round 2", "", "- Kira's turn ends.", ""),
+        *("# Previously: The gate", "", "## How it began", ""),
+        *("Kira is on the scene. Guard is there too. Kira hides, unseen by Guard.", ""),
+        *("## The fight", "", "Battle is joined.", ""),
+        *(r"\\x1b\[2J\# \<b\>\*loud\*\</b\> \[link\](http\://x)", "", "## Who saw whom", ""),
+        *("Kira is never caught out, as far as the party knows.", "", "## Where we left off", ""),
+        *("Kira is hidden. Guard is on the scene. The fight is in round 2.", ""),
     ]
 
 

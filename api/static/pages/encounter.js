@@ -20,6 +20,7 @@ import { alertnessGauge, counters, order } from "../parts/track.js";
 import { tray } from "../parts/tray.js";
 import { amend } from "../sheets/amend.js";
 import { editSeat, shareScreen } from "../sheets/invitations.js";
+import { recapButton } from "../sheets/recap.js";
 import { rename } from "../sheets/rename.js";
 import { anySheet, confirm, openMenu } from "../sheets/sheet.js";
 
@@ -191,6 +192,7 @@ class StorytellerScreen {
       stepper("redo", "Redo", "Ctrl+Shift+Z"),
       !table.now.draft &&
         button("Table's view", switchView, ".switch", { role: "switch", "aria-checked": Boolean(live.view) }),
+      recapButton(live, !live.view),
       button("More", () => moreMenu(table), "", { disabled: !playing }),
     );
   }

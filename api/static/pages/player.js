@@ -16,6 +16,7 @@ import { log } from "../parts/log.js";
 import { ownProposals } from "../parts/proposals.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 import { choice, menuBox, namedOptions } from "../sheets/inputs.js";
+import { recapButton } from "../sheets/recap.js";
 import { anySheet, closeSheets } from "../sheets/sheet.js";
 
 const LINES = 6;
@@ -66,6 +67,7 @@ class Phone {
       encounters.length > 1 && menuBox("Encounter", namedOptions(encounters), state?.id, (id) => following.go(id)),
       h(
         ".row",
+        recapButton(following.live, false),
         ["history", "analytics"].map((tab) =>
           h("a.button", { href: `#/campaign/${app.me.campaign}/${tab}` }, `Campaign ${tab}`),
         ),

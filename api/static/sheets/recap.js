@@ -1,0 +1,110 @@
+// “Previously…”: to read aloud, to paste into a chat, or to keep.
+import { h } from "../core/dom.js";
+import { redraw } from "../core/draw.js";
+import { asProblem, download, Problem, request } from "../core/server.js";
+import { button, prose } from "../parts/controls.js";
+import { choice, menuBox, namedOptions } from "./inputs.js";
+import { openSheet } from "./sheet.js";
+
+// A very long encounter takes longer than any other read.
+const PATIENCE = 600000;
+
+const VERSIONS = namedOptions([
+  { id: "table", name: "For the table" },
+  { id: "storyteller", name: "With secrets and odds" },
+]);
+
+/** Chats agree on no markup, so there is none. @param {Schemas["Recap"]} recap */
+const forChat = ({ title, sections }) =>
+  [title, ...sections.map(({ heading, paragraphs }) => [`— ${heading} —`, ...paragraphs].join("\n"))].join("\n\n");
+
+/** Not `navigator.clipboard`, which a page served by --lan does not have. @param {string} text */
+function copy(text) {
+  const fill = (/** @type {ClipboardEvent} */ event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  if (!copied) throw new Problem({ detail: "This browser would not copy. Select the text, or download it." });
+}
+
+/** @param {Schemas["Recap"]} recap */
+const story = ({ title, sections }) =>
+  h(
+    "article.recap",
+    h("h3", title),
+    sections.map(({ heading, paragraphs }) => [h("h4", heading), paragraphs.map((text) => h("p", text))]),
+  );
+
+class RecapSheet {
+  /** @type {Schemas["Recap"] | Problem | undefined} */ #loaded;
+  #asked = 0;
+  #copied = false;
+  #view = "table";
+
+  /** @param {string} id @param {{ id: string, name: string, draft?: boolean }[]} encounters @param {boolean} secrets */
+  constructor(id, encounters, secrets) {
+    this.id = id;
+    this.encounters = encounters.filter(({ draft }) => secrets || !draft);
+    this.secrets = secrets;
+  }
+
+  get #isDraft() {
+    return this.encounters.some(({ id, draft }) => id === this.id && draft);
+  }
+
+  get #query() {
+    return { view: this.#isDraft ? "storyteller" : this.#view };
+  }
+
+  async load(id = this.id, view = this.#view) {
+    const asked = ++this.#asked;
+    [this.id, this.#view, this.#loaded, this.#copied] = [id, view, undefined, false];
+    const sending = { query: this.#query, signal: AbortSignal.timeout(PATIENCE) };
+    const loaded = await request("GET", `/encounters/${id}/recap`, sending).catch(asProblem);
+    if (asked === this.#asked) this.#loaded = loaded;
+    redraw();
+  }
+
+  /** @param {Schemas["Recap"]} recap */
+  #sharing(recap) {
+    const toChat = () => {
+      copy(forChat(recap));
+      this.#copied = true;
+    };
+    return h(
+      ".row",
+      button("Copy for a chat", toChat),
+      button("Download", () => download(`/encounters/${this.id}/journal.md`, this.#query)),
+      h("span.muted", { role: "status" }, this.#copied && "Copied."),
+    );
+  }
+
+  draw() {
+    const loaded = this.#loaded;
+    const failed = loaded instanceof Problem;
+    return [
+      this.encounters.length > 1 &&
+        menuBox("Encounter", namedOptions(this.encounters), this.id, (id) => this.load(id, "table")),
+      this.secrets && !this.#isDraft && choice("Version", VERSIONS, this.#view, (view) => this.load(this.id, view)),
+      this.#query.view === "storyteller" && h("p.reminder", "This version tells what the table does not know."),
+      !loaded && h("p.muted", "One moment…"),
+      failed && [h("p.problem", { role: "alert" }, prose(loaded.message)), button("Try again", () => this.load())],
+      loaded && !failed && [this.#sharing(loaded), story(loaded)],
+    ];
+  }
+}
+
+/** @param {Live} live @param {boolean} secrets Whether the storyteller's version is on offer. */
+export function recapButton({ state, encounters }, secrets) {
+  return (
+    state &&
+    button("Recap", () => {
+      const sheet = new RecapSheet(state.id, encounters, secrets);
+      openSheet({ title: "Recap", body: () => sheet.draw(), tall: true });
+      return sheet.load();
+    })
+  );
+}

@@ -1,0 +1,1 @@
+"""“Previously…”: an encounter told as a story, from its effects and in fixed phrases."""

@@ -1,0 +1,97 @@
+"""What a recap keeps of each event. It is little, as an encounter may have 100,000."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from domain.rulebook.effect import characters_in
+from domain.rulebook.scene import Character
+from projections.recap.clauses import Clause, at, sentence
+from projections.recap.close_calls import CloseCall, close_calls
+from projections.recap.moments import Moment, some_of
+from projections.recap.phrases import clauses_of
+
+_SETTING_UP = ("character_added", "character_adjusted", "character_removed")
+# The effects that say where the party is in an event that is someone else's.
+_PLACING = ("moved", "spotted", "came_upon", "attacked", "initiative_changed")
+
+
+class Step(NamedTuple):
+    """A party member's change of place."""
+
+    id: str
+    was: str
+    now: str
+
+
+class Sighting(NamedTuple):
+    observer: str
+    hider: str
+    place: str
+
+
+@dataclass(frozen=True, slots=True)
+class Beat:
+    clauses: tuple[Clause, ...]
+    setting_up: bool  # Before play begins it is not told, as the opening says who is where.
+    deed: bool  # Play begins with the first.
+    unknown_to_table: bool
+    place: str  # Where the party is in it, if it is.
+    party_places: frozenset[str]  # Before it.
+    still_at: frozenset[str]  # After it.
+    steps: tuple[Step, ...]
+    fighting: bool  # Afterwards.
+    new_scene: bool
+    sightings: tuple[Sighting, ...]
+    hid: tuple[str, ...]  # The party members who tried to go unseen.
+    caught: tuple[str, ...]
+    close_calls: tuple[CloseCall, ...]
+
+
+def beat_of(moment: Moment) -> Beat:
+    before, after, attempts = moment.before, moment.after, moment.effects("attempted")
+    involved = [*moment.told.actors, *(id for effect in moment.effects(*_PLACING) for id in characters_in(effect))]
+    party = [id for id in dict.fromkeys(involved) if moment.in_party(id) and id in after.characters]
+    steps = [Step(id, before.characters[id].place, moment.place_of(id)) for id in party if id in before.characters]
+    sightings, place = list(moment.sightings()), moment.place_of(party[0]) if party else ""
+    stealth = [each for each in attempts if each["action"] in ("hide", "sneak") and each["actor"] in party]
+    slips = [*moment.effects("cover_blown", "spotted_from_hiding"), *(each for each in stealth if not each["success"])]
+    return Beat(
+        clauses=(*clauses_of(moment), *_newly_met(moment, place)),
+        setting_up=moment.told.type in _SETTING_UP,
+        deed=bool(moment.told.actors or after.round or moment.effects("time_passed")),
+        unknown_to_table=moment.event.table is None,
+        place=place,
+        party_places=frozenset(member.place for member in before.party()),
+        still_at=frozenset(member.place for member in after.party()),
+        steps=tuple(step for step in steps if step.was != step.now),
+        fighting=after.round > 0,
+        new_scene=moment.told.type == "scene_started",
+        sightings=tuple(
+            Sighting(moment.names[observer], moment.names[hider], moment.place_of(hider))
+            for observer, hider in sightings
+        ),
+        hid=tuple(each["actor"] for each in stealth),
+        caught=(*(hider for _, hider in sightings), *(each["actor"] for each in slips)),
+        close_calls=tuple(close_calls(moment)),
+    )
+
+
+def _newly_met(moment: Moment, place: str) -> Iterator[Clause]:
+    """Those who come into the party's sight, unless the event names them anyway."""
+    named = {*moment.told.actors, *(id for effect in moment.told.effects for id in characters_in(effect))}
+    known = moment.earlier.known.characters
+    met = [c for id, c in moment.later.known.characters.items() if id not in known and id not in named]
+    return whereabouts((c for c in met if moment.has_effects or c.name not in moment.told.summary), there=place)
+
+
+def whereabouts(characters: Iterable[Character], verb: str = "is|are", *, there: str = "") -> Iterator[Clause]:
+    """`there` is the place that has just been named."""
+    by_place = defaultdict(list)
+    for character in characters:
+        if character.place:
+            by_place[character.place].append(character.name)
+    for place, names in by_place.items():
+        where = "there too" if place == there else at(place) or "on the scene"
+        yield sentence(f"{some_of(names)} {verb.split('|')[len(names) > 1]} {where}.")

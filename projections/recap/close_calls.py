@@ -1,0 +1,167 @@
+"""The times that the party was nearly caught.
+
+The storyteller's go by the margin. The table never saw the other side's dice, and even a ranking by them would tell it
+something, so its own go by what it did see: a poor roll that got by, or a search of the very place.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from domain.audience import Audience
+from domain.dice.contest import SUM, Need
+from domain.dice.pools import Roll, die_of, roller_of, split_key
+from domain.encounter.narration import listed
+from domain.values import counted
+from projections.odds import Spread, chance, scores
+from projections.recap.clauses import at, joined, the
+from projections.recap.moments import Moment, some_of
+
+_MOST_TOLD = 3
+_COMFORTABLE = 3
+_STEALTH = ("hide", "sneak", "ground_roll")
+_POINTS_A_SUCCESS = 3  # To rank dice that are summed beside dice that count successes.
+
+
+class Odds(NamedTuple):
+    """Kept as a question, as only the few that are told need the answer."""
+
+    needs: tuple[Need, ...]
+    spreads: dict[str, Spread]
+    of_failing: bool
+
+    def spelt(self) -> str:
+        met = chance(self.needs, self.spreads)
+        if met is None:
+            return ""
+        percent = round(100 * (1 - met if self.of_failing else met))
+        spelt = "under 1" if percent < 1 else "over 99" if percent > 99 else percent
+        return f"The chance of going unseen was {spelt}%."
+
+
+class CloseCall(NamedTuple):
+    room: float  # The less, the closer.
+    situation: tuple[str, ...]
+    text: str
+    odds: Odds | None = None
+
+
+def closest(calls: Iterable[CloseCall]) -> list[str]:
+    """The closest first, and each situation once. A comfortable one is told only if there is no other."""
+    told: dict[tuple[str, ...], CloseCall] = {}
+    for call in sorted(calls, key=lambda call: call.room):
+        if not told or call.room <= _COMFORTABLE:
+            told.setdefault(call.situation, call)
+    return [joined(call.text, call.odds.spelt() if call.odds else "") for call in list(told.values())[:_MOST_TOLD]]
+
+
+def close_calls(moment: Moment) -> Iterator[CloseCall]:
+    by_margin = moment.audience is Audience.STORYTELLER
+    for attempt in moment.effects("attempted"):
+        if attempt["success"] and attempt["action"] in _STEALTH and moment.in_party(attempt["actor"]):
+            yield from (_narrow_escape if by_margin else _poor_roll)(moment, attempt["actor"])
+    if moment.told.type == "searched" or moment.effects("searched"):
+        yield from _missed_searches(moment, by_margin=by_margin)
+
+
+def _narrow_escape(moment: Moment, id: str) -> Iterator[CloseCall]:
+    rolls, needs = _rolls(moment), moment.event.needs.get(id, ())
+    contested = [need for need in needs if need.low != 0 and _were_rolled(need, rolls)]
+    if not contested:
+        return
+    tightest = min(contested, key=lambda need: _spare(need, rolls))
+    spare = _spare(tightest, rolls)
+    if spare < 0:  # The storyteller graded it herself.
+        return
+    past = f"gets past {moment.names[split_key(tightest.low)[0]]}" if isinstance(tightest.low, str) else "stays hidden"
+    what = joined(moment.names[id], past, _where(moment, id))
+    roll = rolls[tightest.keys_of_rolls()[0]]
+    how = f", with {_amount(spare, roll) if spare else 'nothing'} to spare"
+    odds = _odds(needs, rolls, of_failing=False)
+    yield CloseCall(_in_successes(spare, roll), (id, moment.place_of(id)), f"{what}{how}.", odds)
+
+
+def _poor_roll(moment: Moment, id: str) -> Iterator[CloseCall]:
+    watchers = [each for e in moment.told.effects if e.get("actor") == id for each in e.get("unseen_by", ())]
+    roll = next((roll for roll in moment.told.rolls if roller_of(roll) == id), None)
+    if watchers and roll and roll["total"] < max(3, _average(roll)):
+        what = joined(moment.names[id], "gets past", moment.named(watchers), _where(moment, id))
+        text = f"{what}, with only {_amount(roll['total'], roll)}."
+        yield CloseCall(_in_successes(roll["total"], roll), (id, moment.place_of(id)), text)
+
+
+def _where(moment: Moment, id: str) -> str:
+    place = moment.place_of(id)
+    moved = id in moment.before.characters and moment.before.characters[id].place != place
+    return f"on the way to {the(place)}" if moved else at(place)
+
+
+def _missed_searches(moment: Moment, *, by_margin: bool) -> Iterator[CloseCall]:
+    rolls, finders = _rolls(moment), {observer for observer, _ in moment.sightings()}
+    searchers = [effect["actor"] for effect in moment.effects("searched")] or moment.told.actors
+    for id in searchers:
+        if id in finders or moment.in_party(id) or not (hiders := moment.hidden_near(id)):
+            continue
+        place = moment.place_of(id)
+        what, situation = joined(moment.names[id], "searches", the(place) if at(place) else ""), (place,)
+        weakest = min(hiders, key=lambda hider: hider.stealth)
+        if not by_margin:
+            if here := [hider.name for hider in hiders if hider.place == place]:
+                hiding = f"{some_of(here)} {'is' if len(here) == 1 else 'are'} hiding"
+                # After every poor roll, and the least hidden first.
+                yield CloseCall(_COMFORTABLE - 1 / (1 + weakest.stealth), situation, f"{what}, right where {hiding}.")
+            continue
+        for need in moment.event.needs.get(id, ()):
+            if _were_rolled(need, rolls) and (short := -_spare(need, rolls)) > 0:
+                roll = rolls[need.keys_of_rolls()[0]]
+                whom = listed([hider.name for hider in hiders if hider.stealth == weakest.stealth])
+                how = f", and is {_amount(short, roll)} short of finding {whom}"
+                odds = _odds((need,), rolls, of_failing=True)
+                yield CloseCall(_in_successes(short - 1, roll), situation, f"{what}{how}.", odds)
+
+
+def _rolls(moment: Moment) -> dict[str, Roll]:
+    return {roll["key"]: roll for roll in moment.told.rolls}
+
+
+def _were_rolled(need: Need, rolls: Mapping[str, Roll]) -> bool:
+    keys = need.keys_of_rolls()
+    return bool(keys) and all(key in rolls for key in keys)
+
+
+def _spare(need: Need, rolls: Mapping[str, Roll]) -> int:
+    def total(side: str | int) -> int:
+        return side if isinstance(side, int) else sum(rolls[key]["total"] for key in side.split(SUM))
+
+    return total(need.high) - total(need.low) - need.margin
+
+
+def _amount(number: int, roll: Roll) -> str:
+    if "success_on" in roll:
+        return "1 success" if number == 1 else f"{number} successes"
+    return counted(number, "point")
+
+
+def _in_successes(number: int, roll: Roll) -> float:
+    return number if "success_on" in roll else number / _POINTS_A_SUCCESS
+
+
+def _average(roll: Roll) -> float:
+    faces = scores(die_of(roll))
+    return (roll["pool"] or 0) * sum(faces) / len(faces)
+
+
+def _odds(needs: tuple[Need, ...], rolls: Mapping[str, Roll], *, of_failing: bool) -> Odds | None:
+    keys = {key for need in needs for key in need.keys_of_rolls()}
+    if not all(key in rolls and _is_known(rolls[key]) for key in keys):
+        return None
+    return Odds(needs, {key: _spread(rolls[key]) for key in keys}, of_failing)
+
+
+def _is_known(roll: Roll) -> bool:
+    """A typed total stands for a roll of its pool, unless it may include a bonus that the event does not list."""
+    dice_alone = "success_on" in roll and roll.get("stunt", 0) < 2
+    return roll["pool"] is not None and (bool(roll["faces"]) or dice_alone)
+
+
+def _spread(roll: Roll) -> Spread:
+    return Spread.behind({**roll, "faces": roll["faces"] or [1] * (roll["pool"] or 0)})

@@ -1,0 +1,85 @@
+"""One event and the scenes around it, as one audience has them. The rest of the recap reads nothing else."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from domain.audience import Audience
+from domain.encounter.aggregate import Encounter
+from domain.encounter.events import Event, Who
+from domain.encounter.narration import listed
+from domain.encounter.telling import Telling
+from domain.rulebook.scene import PARTY, Character, Scene
+from domain.values import Json
+
+_MOST_NAMED = 4
+
+
+@dataclass
+class Moment:
+    audience: Audience
+    event: Event
+    told: Telling
+    earlier: Encounter
+    later: Encounter
+
+    @property
+    def before(self) -> Scene[Any]:
+        return self.earlier.scene_for(self.audience)
+
+    @property
+    def after(self) -> Scene[Any]:
+        return self.later.scene_for(self.audience)
+
+    @property
+    def has_effects(self) -> bool:
+        """What a v1 event is upcast to is not all that followed from it."""
+        return self.event.schema > 1
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {id: self._name(who) for id, who in self.event.cast.items()}
+
+    def _name(self, who: Who) -> str:
+        return (self.audience is Audience.TABLE and who.known_as) or who.name
+
+    def named(self, ids: Iterable[str]) -> str:
+        return some_of([self.names[id] for id in ids])
+
+    def in_party(self, id: str) -> bool:
+        return id in self.event.cast and self.event.cast[id].side == PARTY
+
+    def place_of(self, id: str) -> str:
+        character = self.after.characters.get(id)
+        return character.place if character else ""
+
+    def effects(self, *types: str) -> list[Json]:
+        return [effect for effect in self.told.effects if effect["type"] in types]
+
+    def hidden_near(self, id: str) -> list[Character]:
+        """The party's hiders whom a searcher had in sight, and who were hidden from him."""
+        searcher = self.before.characters.get(id)
+        near = self.before.party(searcher.place) if searcher and searcher.place else []
+        return [member for member in near if searcher and member.is_hidden_from(searcher)]
+
+    def sightings(self) -> Iterator[tuple[str, str]]:
+        """Each observer, and the hider whom he found."""
+        if self.has_effects:
+            yield from ((effect["by"], effect["actor"]) for effect in self.effects("spotted"))
+            return
+        for id, result in self.results().items():
+            yield from ((observer, id) for observer in result.get("spotted_by", ()) if observer in self.names)
+            yield from ((id, hider) for hider in result.get("found", ()) if hider in self.names)
+
+    def results(self) -> dict[str, Json]:
+        """How it went for each actor."""
+        outcome = self.told.outcome
+        return {id: outcome.get("actors", {}).get(id, outcome) for id in self.told.actors}
+
+
+def some_of(names: list[str]) -> str:
+    """A crowd is not read out name by name."""
+    if len(names) <= _MOST_NAMED:
+        return listed(names)
+    return f"{', '.join(names[:2])} and {len(names) - 2} others"

@@ -1,0 +1,108 @@
+"""A whole recap. The table's is made from its own version of each event and of the scene, and from nothing else."""
+
+from collections.abc import Iterator
+
+from typing_extensions import TypedDict
+
+from domain.audience import Audience
+from domain.campaign.aggregate import Listing
+from domain.encounter.aggregate import Encounter
+from domain.encounter.events import REDONE, UNDONE
+from domain.encounter.records import Record
+from domain.encounter.telling import telling, told_to_table
+from projections.chronicle import markdown, plain
+from projections.recap.beats import Beat, beat_of, whereabouts
+from projections.recap.clauses import at
+from projections.recap.close_calls import closest
+from projections.recap.moments import Moment
+from projections.recap.scenes import Opening, Section, scenes
+from projections.recap.summing_up import how_things_stand, ways_taken, who_saw_whom
+from projections.state import state_view
+
+
+class Recap(TypedDict):
+    """All of it is plain text."""
+
+    title: str
+    sections: list[Section]
+
+
+class Story:
+    """Takes an encounter's events in order. Like the table's history, it begins again where a draft is published."""
+
+    def __init__(self, audience: Audience) -> None:
+        self._audience = audience
+        self._beats: dict[int, Beat] = {}
+        self._undone: set[int] = set()
+        self._opening: tuple[int, Opening] | None = None  # With the version of the first deed.
+        self._now: Encounter | None = None
+
+    def add(self, record: Record, after: Encounter) -> None:
+        event, version, before, self._now = record.event, record.originator_version, self._now, after
+        if before is None or version == after.begins:
+            self._beats, self._opening = {}, None
+        elif event.type == UNDONE:
+            self._undone.update(event.outcome["versions"])
+        elif event.type == REDONE:
+            self._undone.difference_update(event.outcome["versions"])
+        # What an amendment played again stands in for the original, although the table was not told twice.
+        elif told := (
+            told_to_table(event) if self._audience is Audience.TABLE else telling(record, audience=self._audience)
+        ):
+            beat = self._beats[version] = beat_of(Moment(self._audience, event, told, before, after))
+            begun = self._opening and self._opening[0] not in self._undone
+            if not begun and beat.deed and beat.clauses and not beat.setting_up and _has_begun(before, beat):
+                self._opening = version, self._opening_at(before)
+
+    def _opening_at(self, encounter: Encounter) -> Opening:
+        scene, known = encounter.scene_for(self._audience), encounter.known.characters
+        party, others = scene.party(), [c for c in scene.characters.values() if not c.in_party]
+        place = party[0].place if party else ""
+        together = place if all(member.place == place for member in party) else ""
+        return Opening(
+            place=place,
+            fighting=scene.round > 0,
+            in_sight=(
+                *whereabouts(party, "begins|begin" if at(place) else "is|are"),
+                *whereabouts((c for c in others if c.id in known), there=together),
+            ),
+            unknown_to_table=tuple(whereabouts(c for c in others if c.id not in known)),
+        )
+
+    def recap(self, listing: Listing) -> Recap:
+        sections = [
+            Section(heading=plain(heading), paragraphs=[plain(text) for text in paragraphs])
+            for heading, paragraphs in self._sections(listing)
+            if any(paragraphs)
+        ]
+        return Recap(title=plain(f"Previously: {listing.name}"), sections=sections)
+
+    def _sections(self, listing: Listing) -> Iterator[tuple[str, list[str]]]:
+        now, audience = self._now, self._audience
+        assert now, "An encounter has at least its opening."
+        standing = {version: beat for version, beat in self._beats.items() if version not in self._undone}
+        begun = self._opening if self._opening and self._opening[0] in standing else None
+        first, opening = begun or (now.version + 1, Opening("", False, (), ()))
+        before_play = [beat for version, beat in standing.items() if version < first]
+        play, scene = [beat for version, beat in standing.items() if version >= first], now.scene_for(audience)
+
+        yield "The way taken", [" ".join(ways_taken(play, scene))]
+        yield from ((each["heading"], each["paragraphs"]) for each in scenes(before_play, opening, play))
+        yield "The closest calls", closest(call for beat in play for call in beat.close_calls)
+        yield "Who saw whom", [" ".join(who_saw_whom(play, scene, audience))]
+        characters = state_view(now, listing, audience=audience)["characters"]
+        fallen = {id for id, character in characters.items() if character.get("incapacitated")}
+        ending = " ".join(how_things_stand(scene, fallen, audience)) or "No one is here."
+        yield "How it ended" if scene.status == "ended" else "Where we left off", [ending]
+
+
+def _has_begun(before: Encounter, beat: Beat) -> bool:
+    """What foes do out of sight before the party comes is preparation."""
+    return not beat.unknown_to_table or bool(before.scene.party())
+
+
+def as_markdown(recap: Recap) -> str:
+    blocks = [f"# {markdown(recap['title'])}"]
+    for section in recap["sections"]:
+        blocks += [f"## {markdown(section['heading'])}", *map(markdown, section["paragraphs"])]
+    return "\n\n".join(blocks) + "\n"

@@ -1,0 +1,72 @@
+"""The parts of a recap that look over the whole night: the way taken, who saw whom, and how things stand."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
+from typing import Any
+
+from domain.audience import Audience
+from domain.encounter.narration import listed
+from domain.rulebook.scene import Character, Scene
+from projections.recap.beats import Beat, whereabouts
+from projections.recap.clauses import Clause, at, how_often, joined, the
+from projections.recap.moments import some_of
+
+
+def ways_taken(play: Sequence[Beat], scene: Scene[Any]) -> Iterator[str]:
+    """Those who went the same way share a sentence. A place is named once on the way, however often it was crossed."""
+    routes: dict[str, list[str]] = {}
+    for beat in play:
+        for id, was, now in beat.steps:
+            routes.setdefault(id, [was]).append(now)
+    together = defaultdict(list)
+    for member in scene.party():
+        if route := routes.get(member.id):
+            together[tuple(route)].append(member.name)
+    for (first, *between, last), names in together.items():
+        stops = listed([the(place) for place in dict.fromkeys(between)]) if between else ""
+        if first == last:
+            way = f"from {the(first)} to {stops}, and back"
+        else:
+            way = f"from {the(first)}{f', by way of {stops},' * bool(stops)} to {the(last)}"
+        yield Clause(tuple(names), "goes|go", way).spelt()
+
+
+def who_saw_whom(play: Sequence[Beat], scene: Scene[Any], audience: Audience) -> Iterator[str]:
+    observers: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for beat in play:
+        for observer, hider, place in beat.sightings:
+            observers[hider, place][observer] += 1
+    for (hider, place), by in observers.items():
+        again = how_often(min(by.values()))
+        yield joined(some_of(list(by)), "spots" if len(by) == 1 else "spot", hider, again, at(place)) + "."
+    never_caught = {id for beat in play for id in beat.hid} - {id for beat in play for id in beat.caught}
+    if names := tuple(member.name for member in scene.party() if member.id in never_caught):
+        doubt = ", as far as the party knows" if audience is Audience.TABLE else ""
+        yield Clause(names, "is|are", "never caught out", doubt).spelt()
+
+
+def how_things_stand(scene: Scene[Any], fallen: Container[str], audience: Audience) -> Iterator[str]:
+    alike = defaultdict(list)
+    for member in scene.party():
+        how, but = ("down", "") if member.id in fallen else _cover(scene, member, fallen)
+        alike[joined(how, at(member.place)) + but].append(member.name)
+    yield from (Clause(tuple(names), "is|are", how).spelt() for how, names in alike.items())
+    others = [character for character in scene.characters.values() if not character.in_party]
+    if down := [character.name for character in others if character.id in fallen]:
+        yield f"{some_of(down)} {'is' if len(down) == 1 else 'are'} down."
+    if scene.status != "ended":
+        standing = [c for c in others if c.id not in fallen and (audience is Audience.STORYTELLER or not c.last_seen)]
+        yield from (clause.spelt() for clause in whereabouts(standing))
+        if scene.round:
+            yield f"The fight is in round {scene.round}."
+    if scene.alertness is not None:
+        yield f"Alertness stands at {scene.alertness}."
+
+
+def _cover(scene: Scene[Any], member: Character, fallen: Container[str]) -> tuple[str, str]:
+    """How she is, and what spoils it."""
+    if not member.hiding:
+        return ("", ", in the open") if at(member.place) else ("in the open", "")
+    near = [foe for foe in scene.enemies_of(member) if foe.id not in fallen and not foe.last_seen]
+    watching = [foe.name for foe in near if not member.is_hidden_from(foe)]
+    return "hidden", f", but not from {some_of(watching)}" if watching else ""
