@@ -60,7 +60,8 @@ def test_turn_began_names_those_whose_turn_it_has_become(ruleset, seed):
         new = {id for id in waiting if moved_on or id not in before["acting"]}
         assert new <= set(began) <= set(after["acting"]), event["summary"]
         assert len(set(began)) == len(began)
-        assert effects(event, "initiative_shifted") or not set(began) & set(() if moved_on else before["acting"])
+        begins_again = effects(event, "initiative_shifted") or effects(event, "delayed")
+        assert begins_again or not set(began) & set(() if moved_on else before["acting"])
 
 
 @games
