@@ -98,14 +98,20 @@ def test_a_secret_foes_sneak_tells_her_only_her_own_roll(gate):
     proposal = ask(gate, {"type": "hide", "actor": "lurker", "text": "Lurks.", "rolls": totals(lurker_stealth=50)})
     asked = kira.get("/proposals")
     played = kira.post(f"{proposal}/answer", {"rolls": {"kira.awareness": {"excellency": 2}}})
-    assert ([roll["key"] for roll in asked["waiting"][0]["rolls"]], asked["waiting"][0]["command"]) == (["kira.awareness"], {})
+    assert ([roll["key"] for roll in asked["waiting"][0]["rolls"]], asked["waiting"][0]["command"]) == (
+        ["kira.awareness"],
+        {},
+    )
     assert "lurk" not in str([asked, played, kira.get("/proposals")]).lower()
     assert gate.get()["characters"]["lurker"]["secret"]
 
 
 def test_no_one_is_asked_against_an_ambush_and_only_the_storyteller_asks(gate):
     kira = gate.player("kira")
-    assert kira.refused("POST", "/commands", {"type": "search", "actor": "kira", "ask": True}) == (403, "storyteller_only")
+    assert kira.refused("POST", "/commands", {"type": "search", "actor": "kira", "ask": True}) == (
+        403,
+        "storyteller_only",
+    )
     gate.play("hide", actor="guard", rolls=totals(guard_stealth=5, kira_awareness=0))
     join(gate)
     assert gate.post("/commands", ATTACK | {"ask": True})["event"]["type"] == "ambush_sprung"

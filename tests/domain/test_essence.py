@@ -39,7 +39,9 @@ def test_an_excellency_adds_a_die_a_mote_and_what_one_pool_lacks_comes_from_the_
 
 def test_too_few_motes_or_no_willpower_is_refused():
     table = solar(personal_motes=1, peripheral_motes=1, permanent_willpower=0)
-    assert "has 2 motes, and that takes 3" in table.refuses("cannot_pay", "hide", "kira", kira_stealth={"excellency": 3})
+    assert "has 2 motes, and that takes 3" in table.refuses(
+        "cannot_pay", "hide", "kira", kira_stealth={"excellency": 3}
+    )
     table.refuses("cannot_pay", "hide", "kira", kira_stealth={"willpower": True})
 
 
@@ -220,7 +222,9 @@ def test_the_table_sees_a_foes_anima_and_none_of_the_rest():
     table.set("guard", **ESSENCE, charms=CHARMS)
     table.play("activate", "guard", charm="Night Cloak")
     assert table.history(table=True)[-1]["type"] != "charm_activated"
-    table.play("search", "guard", guard_awareness={"excellency": 4, "charms": ["Second Look"], "pay_from": "peripheral"})
+    table.play(
+        "search", "guard", guard_awareness={"excellency": 4, "charms": ["Second Look"], "pay_from": "peripheral"}
+    )
     told, guard = table.history(table=True)[-1], table.seen["characters"]["guard"]
     assert (guard["anima"], guard.keys() & {"motes", "willpower", "active_charms"}) == ("glowing", set())
     assert [word for word in ("mote", "Second Look", "peripheral") if word in str(told)] == []

@@ -93,7 +93,11 @@ def test_she_delays_until_the_order_reaches_her_number():
     table = fight(kira=12, guard=8, bram=4)
     table.refuses("not_later", "delay", "kira", initiative=12)
     table.play("delay", "kira", initiative=6)
-    assert (table.state["acting"], table.state["order"], table["kira"]["initiative"]) == (["guard"], ["guard", "kira", "bram"], 10)
+    assert (table.state["acting"], table.state["order"], table["kira"]["initiative"]) == (
+        ["guard"],
+        ["guard", "kira", "bram"],
+        10,
+    )
     table.play("end_turn", "guard")
     assert table.state["acting"] == ["kira"]
     finish_round(table)
@@ -137,7 +141,9 @@ def test_the_odds_of_a_clash_and_of_disengaging_are_those_of_counting_every_thro
     assert table.preview("disengage", "kira", to="roof")["chance"] == chance
 
 
-@pytest.mark.parametrize(("attack", "gambit", "initiative", "tags"), [(2, 9, 6, []), (3, 2, 4, []), (3, 3, 4, ["disarm"])])
+@pytest.mark.parametrize(
+    ("attack", "gambit", "initiative", "tags"), [(2, 9, 6, []), (3, 2, 4, []), (3, 3, 4, ["disarm"])]
+)
 def test_a_gambit_costs_its_difficulty_and_one_and_tags_him(attack, gambit, initiative, tags):
     table = fight()
     table.play("gambit", "kira", target="guard", name="disarm", kira_attack=attack, kira_gambit=gambit)
@@ -163,7 +169,11 @@ def test_at_close_quarters_she_must_disengage_and_pays_either_way(his, place):
     table.refuses("must_disengage", "move", "kira", to="roof")
     table.refuses("must_disengage", "withdraw", "kira")
     table.play("disengage", "kira", to="roof", kira_disengage=3, guard_athletics=his)
-    assert (table["kira"]["place"], table["kira"]["initiative"], "move" in table["kira"]["actions"]) == (place, 6, False)
+    assert (table["kira"]["place"], table["kira"]["initiative"], "move" in table["kira"]["actions"]) == (
+        place,
+        6,
+        False,
+    )
 
 
 def test_withdrawing_takes_ten_successes_and_a_botch_starts_again():

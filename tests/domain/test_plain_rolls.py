@@ -53,12 +53,16 @@ def test_the_odds_of_a_roll_and_of_a_challenge_are_those_of_counting_every_throw
     assert ahead["chance"] == pytest.approx(wins / (64 * 36))
 
 
-@pytest.mark.parametrize(("result", "grade", "alertness"), [(15, "flourish", 0), (10, "success", 0), (9, "failure", 5), (5, "disaster", 10)])
+@pytest.mark.parametrize(
+    ("result", "grade", "alertness"), [(15, "flourish", 0), (10, "success", 0), (9, "failure", 5), (5, "disaster", 10)]
+)
 def test_a_challenge_is_graded_and_raises_alertness_by_its_grade(result, grade, alertness):
     table, noise = vault(alertness=0), {"failure": 5, "disaster": 10}
     event = table.play("challenge", "kira", element="air", difficulty=10, alertness=noise, kira_air=result)
     assert (event["outcome"]["grade"], table.state["alertness"]) == (grade, alertness)
-    table.refuses("storyteller_only", "challenge", "kira", by=seat("kira"), element="air", difficulty=1, alertness=noise)
+    table.refuses(
+        "storyteller_only", "challenge", "kira", by=seat("kira"), element="air", difficulty=1, alertness=noise
+    )
 
 
 def test_a_sneak_raises_alertness_by_its_grade():
@@ -126,7 +130,12 @@ def test_adjust_adds_to_any_number():
     table.set("kira", personal_motes=10, pools={"larceny": 5})
     table.play("adjust", "kira", add={"initiative": -2, "soak": 1, "motes": {"personal": -3}, "pools": {"larceny": 1}})
     kira = table["kira"]
-    assert (kira["initiative"], kira["soak"], kira["motes"]["personal"], kira["traits"]["pools"]) == (6, 4, 7, {"larceny": 6})
+    assert (kira["initiative"], kira["soak"], kira["motes"]["personal"], kira["traits"]["pools"]) == (
+        6,
+        4,
+        7,
+        {"larceny": 6},
+    )
 
 
 def test_adjust_says_whom_she_is_hidden_from_without_naming_a_secret_to_the_table():

@@ -99,7 +99,8 @@ def accepts(table, command, by):
     except (Refusal, Forbidden):
         return False
     except Malformed as problem:
-        assert problem.code == "unknown_charm"
+        if problem.code != "unknown_charm":
+            raise
         return False
     return True
 

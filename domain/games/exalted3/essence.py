@@ -127,7 +127,7 @@ def pay(
         levels = (earlier + showing) // MOTES_A_LEVEL - earlier // MOTES_A_LEVEL
         set_anima(play, payer, ANIMA[min(ANIMA.index(payer.anima) + levels, len(ANIMA) - 1)])
     if price.initiative and play.scene.fighting(payer):
-        pay_initiative(play, payer, price.initiative, "a Charm's cost", provoked_by=against)
+        pay_initiative(play, payer, price.initiative, "cost", provoked_by=against)
     _note_cost(play, payer, personal=paid.personal, peripheral=paid.peripheral, willpower=willpower)
     return paid
 
