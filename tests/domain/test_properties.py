@@ -11,7 +11,7 @@ from domain.audience import Audience
 from domain.encounter import changes, records
 from domain.encounter.aggregate import project, snapshot_of
 from domain.encounter.integrity import Integrity
-from domain.errors import Forbidden, Malformed, Malformed, Refusal
+from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.game import type_of
 from projections import trackers
