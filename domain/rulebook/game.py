@@ -51,10 +51,6 @@ class Game(Generic[S]):
     guide: type[Guide] = Guide
 
     @cached_property
-    def scene_type(self) -> TypeAdapter[S]:
-        return TypeAdapter(self.scene)
-
-    @cached_property
     def character_type(self) -> TypeAdapter[Character]:
         return TypeAdapter(self.character)
 

@@ -27,16 +27,24 @@ def question(twins, state):
     anyone = [*own["targets"].get(type, []) * 9, *state["characters"], "zzyx", "yeti", "nobody"]
     fields = kinds[type].model_fields
     command = plain_action(state, actor, type, rng, rng.choice(anyone) if "target" in fields else None)
+    if type in ("roll", "challenge"):
+        del command["target"]
+        if rng.random() < 0.5:
+            against = rng.choice(["resolve", "awareness", "larceny"]) if exalted else "air"
+            command |= {"target": rng.choice(anyone), "against": against, "difficulty": None}
     if "to" in fields:
         command["to"] = rng.choice([*ROOMS, "attic", "CRYPT", "loft"])
     if "kind" in fields:
         command["kind"] = rng.choice(["withering", "decisive"])
-    if "difficulty" in fields:
+    if "difficulty" in fields and "target" not in command:
         command["difficulty"] = 8
     purposes = {"attack": ["attack", "damage"], "ambush": ["attack", "damage"] * exalted, "rush": ["athletics"]}
     purposes |= dict.fromkeys(("hide", "sneak", "ground_roll"), ("stealth" if exalted else "earth",))
     purposes |= {"search": ["awareness" if exalted else "air"]}
     inputs = [{"total": rng.randint(0, 9)}, {"faces": [6] * rng.randint(0, 9)}, {"dice" if exalted else "bonus": 3}, {}]
+    inputs += [
+        {"excellency": rng.randint(1, 9), "pay_from": "peripheral"} if exalted else {"arts": ["Mole's Patience"]}
+    ]
     rolls = {f"{actor}.{purpose}": rng.choice(inputs) for purpose in purposes.get(type, ())}
     return command | {"rolls": rolls, **({"end_turn": rng.random() < 0.3} if "end_turn" in fields else {})}
 

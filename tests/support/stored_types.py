@@ -21,7 +21,7 @@ def _adapters():
     yield from sorted((f"entry {kind.topic}", TypeAdapter(kind)) for kind in ENTRY_TYPES)
     for ruleset, game in GAMES.items():
         yield f"{ruleset} character", game.character_type
-        yield f"{ruleset} scene", game.scene_type
+        yield f"{ruleset} scene", TypeAdapter(game.scene)
         yield from sorted((f"{ruleset} command {type_of(kind)}", TypeAdapter(kind)) for kind in game.commands)
         yield from sorted((f"{ruleset} outcome {type}", adapter) for type, adapter in game.outcomes.items())
         yield from sorted((f"{ruleset} effect {type}", TypeAdapter(kind)) for type, kind in game.effects.items())

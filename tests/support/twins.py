@@ -30,6 +30,7 @@ OTHER_TRAITS = {
     ],
     "selnalora": [{"earth": "9d12+7", "air": "5d4", "water": "1d6", "speed": 1}, {}],
 }
+OTHER_ESSENCE = {"personal_motes": 90, "peripheral_motes": 5, "permanent_willpower": 9, "dice_cap": 2}
 HERO = 15  # Exalted's foes roll well above or well below this, by amounts that differ between the twins.
 UNKNOWN = ("attic", "loft", "crypt")
 TRAP = [{"label": "Tripwire", "purpose": "stealth", "amount": -3}]
@@ -126,6 +127,10 @@ class Twins:
         commands = [command | {"rolls": {}}, command | {"rolls": {}}]
         if command["type"] == "add_character" and command["side"] != "party":
             commands[1]["traits"] = self.rng.choice(OTHER_TRAITS[self.ruleset])
+            if size := command["traits"].get("full_size"):  # Anyone can see that they are many.
+                commands[1]["traits"] = commands[1]["traits"] | {"full_size": size, "might": 1, "drill": "elite"}
+            if charms := command["traits"].get("charms"):
+                commands[1]["traits"] = commands[1]["traits"] | OTHER_ESSENCE | {"charms": charms}
             if self.mapped and self.ruleset == "selnalora":  # A patrol with no Air is seen not to search.
                 commands[1]["traits"] = {"air": "1d4"} | commands[1]["traits"]
         if "stealth" in command.get("set", {}):
@@ -192,6 +197,8 @@ class Twins:
                 {"type": "set_conditions", "actor": foe, "conditions": []},
                 {"type": "adjust", "actor": foe, "set": {"guile" if self.ruleset == "exalted3" else "speed": 8}},
                 {"type": "join_battle", "actors": ["zzyx"]},
+                {"type": "add_condition", "actor": foe, "label": "Drunk", "until": "round"},
+                {"type": "adjust", "actor": foe, "set": {"willpower": rng.randint(0, 9), "motes": {"personal": 70}}},
                 *(self._on_the_storytellers_map() if self.mapped else ()),
             ]
         )
