@@ -1,8 +1,9 @@
 // Signs in, and shows the page that the address names.
+import { addressPath } from "./core/address.js";
 import { h } from "./core/dom.js";
 import { attempt, mount, redraw } from "./core/draw.js";
 import { watchFingers } from "./core/finger.js";
-import { signOut, token } from "./core/identity.js";
+import { campaignOf, homeOf, remembered, signOut, token } from "./core/identity.js";
 import { tell } from "./core/notices.js";
 import { asProblem, get, Problem } from "./core/server.js";
 import { justWrote, resumeWrite } from "./core/writes.js";
@@ -10,6 +11,7 @@ import { loadGames } from "./games/game.js";
 import { campaignPage } from "./pages/campaign.js";
 import { campaignsPage } from "./pages/campaigns.js";
 import { encounterPage } from "./pages/encounter.js";
+import { momentPage } from "./pages/moment.js";
 import { playerPage } from "./pages/player.js";
 import { sharedScreenPage } from "./pages/shared-screen.js";
 import { enter, signInPage, WRONG_LINK } from "./pages/sign-in.js";
@@ -34,6 +36,15 @@ const notFound = () =>
     message("No such page", h("p", "Check the address, or ", h("a", { href: "/" }, "start from the front page"), ".")),
   );
 
+/** A link that the storyteller copied names her page, and a player's sign-in is for another. @param {string} campaign */
+function goToOwnSeat(campaign) {
+  const home = homeOf("player");
+  const seated = remembered().some(({ me }) => me.role === "player" && me.campaign === campaign);
+  if (!seated || location.pathname === home) return false;
+  location.replace(home + location.hash);
+  return true;
+}
+
 /** @param {AbortSignal} signal @returns {Promise<View>} */
 async function choosePage(signal) {
   if (!["/", "/play", "/screen"].includes(location.pathname)) return notFound;
@@ -43,6 +54,8 @@ async function choosePage(signal) {
   }
   if (offered && !(await enter(offered))) return () => null;
   offered = null;
+  const [kind, id, tab] = addressPath();
+  if (!token() && kind === "encounter" && id && goToOwnSeat(campaignOf(id))) return () => null;
   if (!token()) return signInPage(route);
   if (known?.token !== token()) {
     const [me, rulesets] = await Promise.all([get("/session"), get("/rulesets")]);
@@ -51,7 +64,7 @@ async function choosePage(signal) {
   }
   /** @type {App} */
   const app = { ...known, signal, reload: route, fail: (problem) => show(troublePage(problem, signal), signal) };
-  const [, kind, id, tab] = location.hash.split("/");
+  if (kind === "encounter" && id && app.me.characters !== null) return momentPage(app, id);
   if (app.me.role === "screen") return sharedScreenPage(app);
   if (kind === "campaign" && id) return campaignPage(app, id, tab);
   if (app.me.role === "player") return playerPage(app);
@@ -99,7 +112,7 @@ function report(error) {
 addEventListener("hashchange", async () => {
   closeSheets();
   await route();
-  scrollTo(0, 0);
+  if (!history.state) scrollTo(0, 0); // A page that left a note for Back finds its own place.
 });
 // Signing out in one tab signs out every tab of that person.
 addEventListener("storage", ({ key }) => key === "sign-ins" && known && !token() && route());

@@ -58,7 +58,7 @@ type Forms = Pick<Schemas["RulesetForms"], "title" | "module" | "events"> &
 
 // biome-ignore lint/suspicious/noExplicitAny: a form's values are whatever its schema says.
 type Values = Record<string, any>;
-type Query = Record<string, string | number | boolean | null | undefined>;
+type Query = Record<string, string | string[] | number | boolean | null | undefined>;
 
 type Attributes = Values;
 type Child = import("./core/dom.js").Part | string | number | boolean | null | undefined | Child[];

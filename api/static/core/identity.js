@@ -28,7 +28,7 @@ export function token() {
   const slot = `token ${location.pathname}`;
   const own = sessionStorage.getItem(slot);
   if (own !== null) return signIns.some((signIn) => signIn.token === own) ? own : "";
-  const chosen = likeliest(signIns, location.pathname, campaignOf(location.hash.split("/")[2] ?? ""))?.token;
+  const chosen = likeliest(signIns, location.pathname, campaignOf(location.hash.split(/[/?]/)[2] ?? ""))?.token;
   if (chosen) sessionStorage.setItem(slot, chosen);
   return chosen ?? "";
 }

@@ -9,6 +9,7 @@ import { asProblem, Problem } from "./server.js";
  * @property {unknown} [body]
  * @property {Query} [query]
  * @property {Record<string, string>} [headers]
+ * @property {(share: number) => void} [progress] Told how much of a file has been sent.
  */
 
 export const TIMING = { answer: 5000, upload: 600000, pauses: [500, 1000, 2000], giveUp: 60000 };
@@ -32,7 +33,7 @@ export class Intent {
    * @param {typeof import("./server.js").request} request @param {() => void} changed
    */
   async send(request, changed, timing = TIMING) {
-    const { method, path, body, query } = this.wish;
+    const { method, path, body, query, progress } = this.wish;
     const headers = { ...this.wish.headers, "Idempotency-Key": this.key };
     for (let tries = 0; ; tries++) {
       if (Date.now() - this.since > timing.giveUp) await this.#wait("stalled", changed);
@@ -41,7 +42,7 @@ export class Intent {
       // Each try waits longer, so that something that is merely slow gets its answer.
       const signal = AbortSignal.timeout(body instanceof Blob ? timing.upload : timing.answer * (tries + 1));
       try {
-        return await request(method, path, { body, query, headers, signal });
+        return await request(method, path, { body, query, headers, signal, progress });
       } catch (error) {
         if (!asProblem(error).unanswered) throw error;
       }

@@ -1,5 +1,6 @@
 // Requests that store nothing. Whatever stores goes through writes.js.
 import { token } from "./identity.js";
+import { upload } from "./upload.js";
 
 const PATIENCE = 15000;
 
@@ -28,21 +29,23 @@ export function asProblem(error) {
 /** @param {string} path @param {Query} [query] */
 export function address(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
-  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-  return `/v1${path}${given.length ? `?${search}` : ""}`;
+  const search = new URLSearchParams(
+    given.flatMap(([name, value]) => [value].flat().map((one) => [name, String(one)])),
+  );
+  return `/v1${path}${String(search) && `?${search}`}`;
 }
 
-/** @typedef {{ body?: unknown, query?: Query, headers?: Record<string, string>, signal?: AbortSignal }} Sending */
+/** @typedef {{ body?: unknown, query?: Query, headers?: Record<string, string>, signal?: AbortSignal, progress?: (share: number) => void }} Sending */
 
 /** A successful response, unread. @param {string} method @param {string} path @param {Sending} sending */
-export async function open(method, path, { body, query, headers, signal }) {
-  const response = await fetch(address(path, query), {
-    method,
-    headers: { Authorization: `Bearer ${token()}`, ...headers },
-    body: body instanceof Blob ? body : JSON.stringify(body),
-    cache: "no-store",
-    signal,
-  }).catch(() => null);
+export async function open(method, path, { body, query, headers, signal, progress }) {
+  const url = address(path, query);
+  const asked = { method, headers: { Authorization: `Bearer ${token()}`, ...headers }, signal };
+  const sending =
+    body instanceof Blob && progress
+      ? upload(url, { ...asked, body }, progress)
+      : fetch(url, { ...asked, body: body instanceof Blob ? body : JSON.stringify(body), cache: "no-store" });
+  const response = await sending.catch(() => null);
   if (!response) throw unreachable();
   if (response.ok) return response;
   // A proxy's refusal is not JSON.

@@ -3,6 +3,7 @@ import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
+import { putAwayBanner, putCampaignAway } from "../parts/put-away.js";
 import { rename } from "../sheets/rename.js";
 import { analyticsTab } from "./analytics.js";
 import { encountersTab } from "./encounters.js";
@@ -30,6 +31,13 @@ export async function campaignPage(app, id, tab = "") {
   const content = await TABS[current].load(app, { campaign, path, encounters });
   const link = (/** @type {string} */ name) =>
     h("a", { href: `#/campaign/${id}/${name}`, "aria-current": name === current ? "page" : null }, TABS[name].title);
+  const toTheList = () => {
+    location.hash = "";
+  };
+  const tools = () => [
+    button("Rename", () => rename("Rename the campaign", campaign.name, path, app.reload), ".quiet"),
+    app.me.role === "owner" && button("Put away", () => putCampaignAway(campaign, toTheList), ".quiet"),
+  ];
   return () =>
     frame(
       { app, title: campaign.name },
@@ -38,8 +46,9 @@ export async function campaignPage(app, id, tab = "") {
         h(
           ".row",
           h(".grow", h("h1", campaign.name), h("small", app.rulesets[campaign.ruleset].title)),
-          !player && button("Rename", () => rename("Rename the campaign", campaign.name, path, app.reload), ".quiet"),
+          !player && !campaign.removed && tools(),
         ),
+        campaign.removed && putAwayBanner(campaign.name, path, app.reload),
         h("nav.tabs", { "aria-label": "The campaign" }, player && h("a", { href: "#" }, "Play"), names.map(link)),
         h(".stack", { key: current, tabindex: -1 }, content()),
       ),

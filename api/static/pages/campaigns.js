@@ -4,6 +4,7 @@ import { get } from "../core/server.js";
 import { write } from "../core/writes.js";
 import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
+import { putAwayList } from "../parts/put-away.js";
 import { nameField } from "../sheets/fields.js";
 import { choice } from "../sheets/inputs.js";
 import { showLink } from "../sheets/invitations.js";
@@ -34,14 +35,11 @@ async function ownLink() {
 
 /** @param {App} app @returns {Promise<View>} */
 export async function campaignsPage(app) {
-  /** @type {Schemas["CampaignList"]} */
-  const { campaigns } = await get("/campaigns");
+  /** @type {Schemas["CampaignList"][]} */
+  const [{ campaigns }, away] = await Promise.all([get("/campaigns"), get("/campaigns", { removed: true })]);
   const link = (/** @type {Campaign} */ { id, name, ruleset }) =>
-    h(
-      "li",
-      { key: id },
-      h("a.listed", { href: `#/campaign/${id}` }, h("b.grow", name), h("span.tag", app.rulesets[ruleset].title)),
-    );
+    h("a.listed", { href: `#/campaign/${id}` }, h("b.grow", name), h("span.tag", app.rulesets[ruleset].title));
+  const row = (/** @type {Campaign} */ campaign) => h("li", { key: campaign.id }, link(campaign));
   return () =>
     frame(
       { app },
@@ -54,8 +52,9 @@ export async function campaignsPage(app) {
           button("Open on another device", ownLink),
         ),
         campaigns.length
-          ? h("ul.card.list", campaigns.map(link))
+          ? h("ul.card.list", campaigns.map(row))
           : h("p.muted", "A campaign keeps your players, characters and encounters together."),
+        putAwayList(away.campaigns, "/campaigns", link, app.reload),
       ),
     );
 }

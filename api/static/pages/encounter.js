@@ -15,6 +15,7 @@ import { button, icon, writeButton } from "../parts/controls.js";
 import { connection, frame, message } from "../parts/frame.js";
 import { isAction, log } from "../parts/log.js";
 import { approvalQueue } from "../parts/proposals.js";
+import { putAwayBanner, putEncounterAway } from "../parts/put-away.js";
 import { Timeline } from "../parts/timeline.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 import { tray } from "../parts/tray.js";
@@ -34,6 +35,7 @@ function moreMenu(table) {
     confirm("End the encounter?", "No one can act in it after that, unless you undo.", "End encounter", () =>
       table.play({ type: "end_encounter" }),
     );
+  const toTheList = () => location.assign(`#/campaign/${campaignOf(now.id)}`);
   openMenu(now.name, (item) =>
     h(
       ".menu",
@@ -46,6 +48,7 @@ function moreMenu(table) {
       item("Rename", () => rename("Rename the encounter", now.name, live.path)),
       item("Export", () => download(`${live.path}/export`)),
       open && item("End encounter", end),
+      item("Put away", () => putEncounterAway(now, live.campaign?.current === now.id, toTheList)),
     ),
   );
 }
@@ -72,6 +75,7 @@ function logTools(table, event) {
 function audienceBanner({ now, live }) {
   const { campaign, encounters } = live;
   if (live.view) return h("p.banner", "This is what the table sees.");
+  if (now.removed) return putAwayBanner(now.name, live.path);
   if (now.draft) {
     const publish = () => write({ label: "Publish", method: "PATCH", path: live.path, body: { draft: false } });
     const text = `${now.fork_of ? "A what-if" : "A draft"}. The table sees none of it until you publish it.`;
@@ -147,7 +151,7 @@ class StorytellerScreen {
   }
 
   get playing() {
-    return !this.live.view && !this.timeline.moment;
+    return !this.live.view && !this.timeline.moment && !this.live.state?.removed;
   }
 
   /** @param {"undo" | "redo"} verb */
@@ -249,7 +253,8 @@ class StorytellerScreen {
 
   draw() {
     const { app, live } = this;
-    if (!live.state) return frame({ app, tools: connection(live) }, message("Opening the encounter…"));
+    if (!live.state || this.timeline.opening)
+      return frame({ app, tools: connection(live) }, message("Opening the encounter…"));
     this.#followTheTurn();
     const trail = [
       h("a", { href: `#/campaign/${campaignOf(this.id)}` }, live.campaign?.name),

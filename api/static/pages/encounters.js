@@ -1,24 +1,35 @@
 // A campaign's encounters.
+import { addressQuery, keepInAddress } from "../core/address.js";
 import { h } from "../core/dom.js";
-import { when } from "../core/words.js";
+import { holdsAll, phrasesOf } from "../core/phrases.js";
+import { download, get } from "../core/server.js";
+import { counted, dotted, when } from "../core/words.js";
 import { write } from "../core/writes.js";
 import { originFields } from "../map/origins.js";
-import { button, fileButton } from "../parts/controls.js";
+import { button } from "../parts/controls.js";
+import { importButton, importProgress } from "../parts/importer.js";
+import { putAwayList, putEncounterAway } from "../parts/put-away.js";
 import { fields, nameField } from "../sheets/fields.js";
-import { menuBox, namedOptions, tickBox } from "../sheets/inputs.js";
-import { openSheet } from "../sheets/sheet.js";
+import { menuBox, namedOptions, textBox, tickBox } from "../sheets/inputs.js";
+import { rename } from "../sheets/rename.js";
+import { openMenu, openSheet } from "../sheets/sheet.js";
 
-/** @param {App} app @param {CampaignContext} context @returns {View} */
-export function encountersTab({ rulesets }, { campaign, path, encounters }) {
-  /** @param {string} label @param {string} route @param {unknown} body */
-  async function open(label, route, body) {
-    const { id } = await write({
-      label,
-      method: "POST",
-      path: `${path}/${route}`,
-      body,
-      headers: { Prefer: "return=minimal" },
-    });
+const ON_PHONES = "On the phones";
+const FIND = "Find an encounter";
+
+/** @param {App} app @param {CampaignContext} context @returns {Promise<View>} */
+export async function encountersTab({ rulesets, reload }, { campaign, path }) {
+  /** @type {Schemas["EncounterList"][]} */
+  const [{ encounters }, { encounters: removed }] = await Promise.all(
+    [false, true].map((removed) => get(`${path}/encounters`, { removed, details: true })),
+  );
+  const names = new Map([...encounters, ...removed].map(({ id, name }) => [id, name]));
+  let typed = addressQuery().q;
+
+  /** @param {unknown} body */
+  async function open(body) {
+    const headers = { Prefer: "return=minimal" };
+    const { id } = await write({ label: "New encounter", method: "POST", path: `${path}/encounters`, body, headers });
     location.hash = `/encounter/${id}`;
   }
 
@@ -43,34 +54,73 @@ export function encountersTab({ rulesets }, { campaign, path, encounters }) {
       title: "New encounter",
       body,
       verb: "Open it",
-      submit: () => open("New encounter", "encounters", values),
+      submit: () => open(values),
     });
   }
 
-  const link = (/** @type {Listing} */ { id, name, at, draft, fork_of }) =>
-    h(
-      "li",
-      { key: id },
+  /** @param {Listing} encounter */
+  function more(encounter) {
+    const { id, name, draft } = encounter;
+    const onPhones = id === campaign.current;
+    const show = () =>
+      write({ label: "Show on the phones", method: "PATCH", path, body: { current: id } }).then(reload);
+    openMenu(name, (item) =>
       h(
-        "a.listed",
-        { href: `#/encounter/${id}` },
-        h("b.grow", name),
-        id === campaign.current && h("span.tag.turn", "On the phones"),
-        fork_of && h("span.tag", "What-if"),
-        draft && h("span.tag", "Draft"),
-        h("small", when(at)),
+        ".menu",
+        !draft && !onPhones && item("Show on the phones", show),
+        item("Rename", () => rename("Rename the encounter", name, `/encounters/${id}`, reload)),
+        item("Export", () => download(`/encounters/${id}/export`)),
+        item("Put away", () => putEncounterAway(encounter, onPhones, reload)),
       ),
     );
+  }
+
+  /** @param {Listing} encounter @returns {string[]} */
+  const tagsOf = ({ id, ended, imported, draft, fork_of, copy_of }) =>
+    Object.entries({
+      [ON_PHONES]: id === campaign.current,
+      Ended: ended,
+      Imported: imported || copy_of,
+      "What-if": fork_of,
+      Draft: draft,
+    }).flatMap(([tag, applies]) => (applies ? [tag] : []));
+
+  /** @param {Listing} encounter */
+  function link(encounter) {
+    const { id, name, at, events = 0, fork_of, copy_of } = encounter;
+    const source = names.get(copy_of ?? fork_of ?? "");
+    const facts = [when(at), counted(events, "event"), source && `${copy_of ? "a copy of" : "from"} “${source}”`];
+    return h(
+      "a.listed",
+      { href: `#/encounter/${id}` },
+      h(".grow", h("b", name), h("small", dotted(facts))),
+      tagsOf(encounter).map((tag) => h("span.tag", { class: [tag === ON_PHONES && "turn"] }, tag)),
+    );
+  }
+
+  const row = (/** @type {Listing} */ encounter) =>
+    h(
+      "li.with-tools",
+      { key: encounter.id },
+      link(encounter),
+      button("More", () => more(encounter), ".quiet", { "aria-label": `More for ${encounter.name}` }),
+    );
+  const matching = (/** @type {Listing[]} */ some) =>
+    some.filter((each) => holdsAll([each.name, ...tagsOf(each)].join("\n"), phrasesOf(typed)));
+  const search = (/** @type {string | undefined} */ text) => {
+    typed = text;
+    keepInAddress({ q: text });
+  };
+  const nothing = () =>
+    typed ? "No encounter matches." : "No encounters yet. Open one, add a character or two, and hide.";
   return () => [
     h(
       ".row",
-      button("New encounter", create, ".primary"),
-      fileButton("Import an encounter", ".jsonl,.json,.ndjson,.txt", (file) =>
-        open(`Import ${file.name}`, "imports", file),
-      ),
+      !campaign.removed && [button("New encounter", create, ".primary"), importButton(path, reload)],
+      names.size > 1 && h(".finder", textBox(typed, search, { type: "search", placeholder: FIND, "aria-label": FIND })),
     ),
-    encounters.length
-      ? h("ul.card.list", encounters.map(link))
-      : h("p.muted", "No encounters yet. Open one, add a character or two, and hide."),
+    importProgress(),
+    matching(encounters).length ? h("ul.card.list", matching(encounters).map(row)) : h("p.muted", nothing()),
+    putAwayList(matching(removed), "/encounters", link, reload),
   ];
 }

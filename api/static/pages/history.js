@@ -1,51 +1,86 @@
 // Search everything that has happened in a campaign.
+import { momentLink } from "../core/address.js";
 import { h } from "../core/dom.js";
+import { phrasesOf } from "../core/phrases.js";
 import { get } from "../core/server.js";
-import { words } from "../core/words.js";
+import { counted, words } from "../core/words.js";
 import { button } from "../parts/controls.js";
 import { Filters, leftOut } from "../parts/filters.js";
 import { logEntry } from "../parts/log.js";
-import { namedOptions } from "../sheets/inputs.js";
+
+const PAGE = 50;
+const LONGEST_PAGE = 1000;
+const MOST_PHRASES = 20;
+
+/** Two who share a name are told apart by their ids. @param {Schemas["Cast"]} cast */
+function castOptions({ characters }) {
+  const shared = (/** @type {string} */ name) => characters.filter((other) => other.name === name).length > 1;
+  return characters.map(({ id, name }) => ({ value: id, label: shared(name) ? `${name} (${id})` : name }));
+}
 
 /** @param {App} app @param {CampaignContext} context @returns {Promise<View>} */
-export async function historyTab({ rulesets }, { campaign, path, encounters }) {
+export async function historyTab({ rulesets, signal }, { campaign, path, encounters }) {
   /** @type {Schemas["FeedPage"] | undefined} */
   let found;
+  /** @type {string[]} */
+  let phrases = [];
   let asked = 0;
+  /** After Back: the entry that was opened, and how many were shown. @type {{ opened?: number, shown?: number }} */
+  let left = history.state ?? {};
+
   /** @param {number | null} [before] */
-  async function load(before) {
+  async function load(before, limit = PAGE) {
     const mine = ++asked;
-    const page = await get(`${path}/events`, {
-      ...filters.query,
-      before: before ?? Number.MAX_SAFE_INTEGER,
-      limit: 50,
-    });
-    if (mine === asked) found = { ...page, events: [...((before && found?.events) || []), ...page.events] };
+    const q = phrasesOf(filters.query.q).slice(0, MOST_PHRASES);
+    const page = await get(`${path}/events`, { ...filters.query, q, before: before ?? Number.MAX_SAFE_INTEGER, limit });
+    if (mine !== asked) return;
+    phrases = q;
+    found = { ...page, events: [...((before && found?.events) || []), ...page.events] };
   }
-  const filters = new Filters(encounters, load);
-  const castOf = (/** @type {Listing} */ { id }) =>
-    get(`/encounters/${id}`).then(
-      (state) => Object.values(state.characters),
-      () => [],
-    );
-  const [roster, casts] = await Promise.all([
-    get(`${path}/roster`),
-    Promise.all(encounters.slice(0, 20).map(castOf)),
-    load(),
-  ]);
-  const characters = namedOptions([...new Map([...roster.characters, ...casts.flat()].map((c) => [c.id, c])).values()]);
+  const filters = new Filters(encounters, () => {
+    left = {};
+    history.replaceState(null, "");
+    return load();
+  });
+  const [cast] = await Promise.all([get(`${path}/cast`), load(null, Math.min(left.shown ?? PAGE, LONGEST_PAGE))]);
+  const characters = castOptions(cast);
   const types = rulesets[campaign.ruleset].events.map((value) => ({ value, label: words(value) }));
+
+  function entry(/** @type {Schemas["FeedEntry"]} */ event) {
+    const link = {
+      href: momentLink(event.encounter, event.id),
+      onclick: () => history.replaceState({ opened: event.cursor, shown: found?.events.length }, ""),
+      created: (/** @type {HTMLElement} */ element) => {
+        if (event.cursor !== left.opened) return;
+        element.focus({ preventScroll: true });
+        element.scrollIntoView({ block: "center" });
+      },
+    };
+    return logEntry(event, { dated: true, link, phrases });
+  }
+
+  function tally() {
+    const number = found?.events.length ?? 0;
+    if (!number) return filters.any ? "Nothing matches." : "Nothing has happened yet.";
+    const entries = counted(number, "entry", "entries");
+    return `${found?.next ? `The latest ${entries}` : entries}. Each opens its encounter at that moment.`;
+  }
+
   return () => [
-    filters.draw(filters.menu("Character", "actor", "Anyone", characters), filters.menu("Type", "type", "Any", types)),
+    filters.draw(
+      filters.words("Search the log", "q", "Words, or a “phrase in quotes”", signal),
+      filters.menu("Character", "involving", "Anyone", characters),
+      filters.menu("Type", "type", "Any", types),
+    ),
     leftOut(found),
     h(
       ".card.stack",
-      found?.events.length
-        ? h(
-            "ol.log",
-            found.events.map((event) => logEntry(event, { dated: true })),
-          )
-        : h("p.muted", "Nothing matches."),
+      h(
+        ".row",
+        h("p.muted.grow", { role: "status" }, tally()),
+        filters.any && button("Clear the filters", () => filters.clear(), ".quiet.small"),
+      ),
+      Boolean(found?.events.length) && h("ol.log.found", found?.events.map(entry)),
       found?.next &&
         h(
           ".row",

@@ -16,7 +16,7 @@ export async function enter(token) {
   const me = await request("GET", "/session", { headers: { Authorization: `Bearer ${token}` } });
   signIn(token, me);
   const here = homeOf(me.role) === location.pathname;
-  if (!here) location.replace(homeOf(me.role));
+  if (!here) location.replace(homeOf(me.role) + location.hash);
   return here;
 }
 

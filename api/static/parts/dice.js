@@ -17,10 +17,22 @@ export function die(face, { success_on, double_on }) {
   return h("span.die", { class: [hit && "hit", double && "double", !success_on && "sum"], title }, face);
 }
 
+/** The number that a roll was up against, as far as this viewer may know it. @param {Roll} roll @param {Entry} event */
+function against({ key }, { actors, command, outcome, effects, needed }) {
+  const { roller, purpose } = splitKey(key);
+  /** @type {Values[]} */
+  const own = actors.includes(roller) ? [...effects.filter(({ actor }) => actor === roller), outcome, command] : [];
+  const field = purpose === "attack" ? "defense" : "difficulty";
+  const number = own.find((each) => typeof each[field] === "number")?.[field];
+  if (number !== undefined) return `against ${words(field)} ${number}`;
+  return needed?.[key] && `needed ${needed[key]}`;
+}
+
 /** @param {Roll} roll @param {Entry} event */
 export function rollLine(roll, event) {
   const { roller, purpose } = splitKey(roll.key);
   const notes = dotted([
+    against(roll, event),
     ...modifiersOf(roll),
     roll.botch && "Botch",
     roll.source === "entered" && (roll.faces.length ? "real dice" : "entered total"),

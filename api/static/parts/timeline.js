@@ -1,6 +1,7 @@
 // A slider over the whole history. It marks what was undone, and can rewind or fork from any moment.
+import { addressQuery, keepInAddress } from "../core/address.js";
 import { h } from "../core/dom.js";
-import { redraw } from "../core/draw.js";
+import { attempt, redraw } from "../core/draw.js";
 import { Rewinds, TURNING_POINTS } from "../core/rewinds.js";
 import { asProblem, get } from "../core/server.js";
 import { write } from "../core/writes.js";
@@ -9,6 +10,8 @@ import { button, writeButton } from "./controls.js";
 const LINES = 30;
 /** In a replay, what the table never saw is mostly preparation, and is hurried through. */
 const PAUSE = { seen: 1200, unseen: 100 };
+/** Safari refuses a page that changes its address as fast as a slider moves. */
+const ADDRESS_LAG = 400;
 
 export class Timeline {
   /** The earlier moment on show, if any. @type {{ state: State, events: Entry[] } | null} */
@@ -19,11 +22,35 @@ export class Timeline {
   #rewinds = new Rewinds([]);
   #complete = false;
   /** Stands for the replay that is running. @type {object | null} */ #replay = null;
+  /** Whether the moment that the address names is still on its way. */
+  opening = false;
+  #addressDue = 0;
+  #leaving;
 
   /** @param {Live} live @param {AbortSignal} leaving */
   constructor(live, leaving) {
     this.live = live;
+    this.#leaving = leaving;
     leaving.addEventListener("abort", () => this.#stopAt(null));
+    const { event } = addressQuery();
+    if (event) attempt(() => this.#open(event));
+  }
+
+  /** @param {string} id An event's. */
+  async #open(id) {
+    this.opening = true;
+    try {
+      const { version } = await get(`${this.live.path}/events/${encodeURIComponent(id)}`, { view: this.live.view });
+      await this.show(version);
+    } finally {
+      this.opening = false;
+    }
+  }
+
+  #keepInAddress() {
+    clearTimeout(this.#addressDue);
+    const keep = () => this.#leaving.aborted || keepInAddress({ event: this.moment?.events.at(-1)?.id });
+    this.#addressDue = window.setTimeout(keep, ADDRESS_LAG);
   }
 
   /** Follows the stream, and reads the rest once if the log does not reach back to the start.
@@ -73,6 +100,7 @@ export class Timeline {
     } finally {
       this.#fetching = false;
       if (this.#wanted === null) this.moment = null;
+      this.#keepInAddress();
     }
   }
 
@@ -157,7 +185,7 @@ export class Timeline {
       then &&
         h(
           ".row",
-          !this.live.view && this.#tools(table, then),
+          !this.live.view && !table.now.removed && this.#tools(table, then),
           button("Back to now", () => this.#stopAt(null), ".primary.small"),
         ),
     );
