@@ -131,9 +131,16 @@ class NewSheet(Body):
     name: Name
     side: Name = FOES
     traits: GameTraits = Field(default_factory=dict)
+    notes: Text | None = Field(default=None, description="For the storyteller alone.")
 
 
 class SheetChange(Body):
     name: Name | None = None
     side: Name | None = None
     traits: GameTraits | None = Field(default=None, description="Replaces them all.")
+    notes: Text | None = Field(default=None, description="For the storyteller alone. Null removes them.")
+    was: NewSheet | None = Field(default=None, description="The sheet as it was read. If it has changed since, 409.")
+
+
+class Pasted(Body):
+    text: str = Field(description="One or more stat blocks.")

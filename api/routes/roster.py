@@ -1,9 +1,9 @@
-"""The roster, and its spreadsheet."""
+"""The roster, its spreadsheet, and pasted stat blocks."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, NotRequired
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from typing_extensions import TypedDict
 
 from api import bodies
@@ -13,8 +13,10 @@ from api.keys import keyed, once_of
 from api.openapi import documented
 from domain.games.registry import GAMES
 from domain.rulebook.scene import Sheet
-from services.commands.roster import roster_for
+from services.commands.roster import Format, Upload, roster_for
 from services.files import roster_csv
+from services.files.reading import Review, all_warnings
+from services.files.spreadsheets import Encoding
 
 router = APIRouter(tags=["roster"], prefix="/campaigns/{campaign}")
 
@@ -24,6 +26,7 @@ class SheetView(TypedDict):
     name: str
     side: str
     traits: dict[str, Any]
+    notes: NotRequired[str]
 
 
 class RosterView(TypedDict):
@@ -31,16 +34,38 @@ class RosterView(TypedDict):
 
 
 class RosterImport(RosterView):
+    added: list[str]
+    changed: list[str]
     warnings: list[str]
+    review: Review
+
+
+class PastedSheet(TypedDict):
+    name: str
+    traits: dict[str, Any]
+    notes: str | None
+    unread: Sequence[str]
+    remarks: Sequence[str]
+
+
+class PastedSheets(TypedDict):
+    characters: list[PastedSheet]
 
 
 def _views(sheets: Mapping[str, Sheet]) -> list[SheetView]:
-    return [{"id": id, "name": sheet.name, "side": sheet.side, "traits": sheet.traits} for id, sheet in sheets.items()]
+    return [_view(id, sheet) for id, sheet in sheets.items()]
+
+
+def _view(id: str, sheet: Sheet) -> SheetView:
+    view = SheetView(id=id, name=sheet.name, side=sheet.side, traits=sheet.traits)
+    if sheet.notes:
+        view["notes"] = sheet.notes
+    return view
 
 
 @router.get("/roster", **documented(RosterView))
 async def list_roster(at: InCampaign) -> Response:
-    """The table sees only the party."""
+    """The table sees only the party, and no notes."""
     return answer({"characters": _views(roster_for(at))})
 
 
@@ -48,14 +73,17 @@ async def list_roster(at: InCampaign) -> Response:
 async def add_to_roster(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewSheet)
     roster, once = services_of(request).roster, once_of(request, at.caller, body)
-    return answer(_views(await roster.add(at, body.name, body.side, body.traits, once))[0], 201)
+    return answer(_views(await roster.add(at, body.name, body.side, body.traits, body.notes, once))[0], 201)
 
 
 @router.patch("/roster/{character}", **keyed(SheetView, takes=bodies.SheetChange))
 async def change_roster(at: RunningCampaign, character: str, request: Request) -> Response:
     body = await bodies.read(request, bodies.SheetChange)
     roster, once = services_of(request).roster, once_of(request, at.caller, body)
-    return answer(_views(await roster.change(at, character, body.name, body.side, body.traits, once))[0])
+    changes = body.model_dump(include={"name", "side", "traits"}, exclude_none=True)
+    changes |= body.model_dump(include={"notes"}, exclude_unset=True)
+    was = Sheet(**dict(body.was)) if body.was else None
+    return answer(_views(await roster.change(at, character, changes, was, once))[0])
 
 
 @router.delete("/roster/{character}", **keyed(status=204))
@@ -64,12 +92,36 @@ async def remove_from_roster(at: RunningCampaign, character: str, request: Reque
     return Response(status_code=204)
 
 
-@router.post("/roster/imports", **keyed(RosterImport, status=201, uploads="text/csv"))
-async def import_roster(at: RunningCampaign, request: Request) -> Response:
+@router.post("/roster/imports", **keyed(RosterImport, status=201, also={200: RosterImport}, uploads="text/csv"))
+async def import_roster(
+    at: RunningCampaign,
+    request: Request,
+    format: Annotated[Format, Query(description="`statblock` for pasted text.")] = "csv",
+    dry_run: Annotated[bool, Query(description="Answer 200 with the review, and store nothing.")] = False,
+    encoding: Annotated[Encoding | None, Query(description="For a file that is not UTF-8 or UTF-16.")] = None,
+) -> Response:
     """Characters are updated by name. A cell that cannot be read refuses the whole file."""
-    file = await bodies.file_of(request)
-    sheets, warnings = await services_of(request).roster.import_csv(at, file, once_of(request, at.caller, file))
-    return answer({"characters": _views(sheets), "warnings": warnings}, 201)
+    roster, upload = services_of(request).roster, Upload(await bodies.file_of(request), format, encoding)
+    once = once_of(request, at.caller, f"{format} {encoding} ".encode() + upload.file)
+    sheets, review = await (roster.preview(at, upload) if dry_run else roster.take_in(at, upload, once))
+    imported = RosterImport(
+        characters=_views(sheets),
+        added=[each["name"] for each in review["characters"] if each["status"] == "added"],
+        changed=[each["name"] for each in review["characters"] if each["status"] == "changed"],
+        warnings=list(all_warnings(review)),
+        review=review,
+    )
+    return answer(imported, 200 if dry_run else 201)
+
+
+@router.post("/statblocks", **documented(PastedSheets, takes=bodies.Pasted))
+async def read_stat_blocks(at: RunningCampaign, request: Request) -> Response:
+    """For the `sheets` of `add_character`. It stores nothing, and takes nothing from the roster."""
+    blocks = await services_of(request).roster.stat_blocks(at, (await bodies.read(request, bodies.Pasted)).text)
+    sheets = [
+        PastedSheet(name=b.name, traits=b.traits, notes=b.notes, unread=b.unread, remarks=b.remarks) for b in blocks
+    ]
+    return answer({"characters": sheets})
 
 
 @router.get("/roster.csv", response_class=Response, **documented(downloads=("text/csv",)))

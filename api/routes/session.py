@@ -44,6 +44,7 @@ class CommandForm(TypedDict):
 class RulesetForms(TypedDict):
     title: str
     module: bool
+    stat_blocks: bool
     events: list[str]
     options: dict[str, Any]
     traits: dict[str, Any]
@@ -106,6 +107,7 @@ def _forms(game: Game[Any]) -> RulesetForms:
     return {
         "title": game.title,
         "module": (STATIC / "games" / f"{game.ruleset}.js").is_file(),
+        "stat_blocks": game.read_stat_blocks is not None,
         "events": sorted([*game.outcomes, OPENED, PUBLISHED, *REWINDS]),
         "options": game.options.model_json_schema(),
         "traits": game.traits.model_json_schema(),

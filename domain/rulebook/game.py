@@ -16,6 +16,7 @@ from domain.rulebook.effect import EFFECTS, Effect
 from domain.rulebook.offers import Guide
 from domain.rulebook.play import Play, S
 from domain.rulebook.scene import Character, Options, Traits
+from domain.rulebook.stat_block import StatBlock
 from domain.rulebook.views import OpenActions
 from domain.values import malformed
 
@@ -49,6 +50,7 @@ class Game(Generic[S]):
     in_full: Callable[[S, Any, OpenActions], Mapping[str, Any]] = views.in_full
     glimpse: Callable[[Any], Mapping[str, Any]] = views.glimpse
     guide: type[Guide] = Guide
+    read_stat_blocks: Callable[[str], Sequence[StatBlock]] | None = None
 
     @cached_property
     def character_type(self) -> TypeAdapter[Character]:

@@ -47,6 +47,7 @@ class Sheet:
     name: str
     side: str
     traits: Json
+    notes: str | None = None  # The storyteller's alone.
 
 
 class Options(Value):
@@ -66,6 +67,7 @@ class Character:
     arrival: Public[int]
     traits: PartyOnly[Traits]
     roster: str | None = None
+    notes: str | None = None
     secret: bool = False
     met: Public[bool] = False
     hiding: Public[bool] = False
@@ -76,7 +78,7 @@ class Character:
     last_seen: FrozenJson | None = None  # While he is out of the party's sight, what the table remembers of him.
 
     # The fields that go on into a new encounter.
-    kept_by_the_party: ClassVar[tuple[str, ...]] = ("id", "name", "side", "traits", "roster")
+    kept_by_the_party: ClassVar[tuple[str, ...]] = ("id", "name", "side", "traits", "roster", "notes")
     kept_by_a_location: ClassVar[tuple[str, ...]] = (
         *kept_by_the_party,
         "place",

@@ -39,6 +39,7 @@ class PatrolView(TypedDict):
 
 class CharacterView(Glimpse):
     patrol: NotRequired[PatrolView]
+    notes: NotRequired[str]  # The storyteller's alone.
     stealth: int
     targets: dict[str, list[str]]
     traits: dict[str, Any]
@@ -128,6 +129,8 @@ def in_full(scene: Scene[Any], character: Character, actions: OpenActions) -> Ch
         "secret": character.secret,
         "met": character.met,
     }
+    if character.notes:
+        shown["notes"] = character.notes
     if patrol := character.patrol:
         shown["patrol"] = {"route": patrol.route, "position": patrol.position, "next": patrol.next_stop}
     return shown

@@ -67,6 +67,14 @@ class Campaigns:
         version = once.answered_at(campaign) if once else None
         return (await self._aggregates.since(campaign.id, version - 1, 1))[0].event if version else None
 
+    async def before(self, id: str, once: Once | None) -> Campaign:
+        """As it is now or, if this key has been used, as it was just before."""
+        campaign, entries = await self.get(id), list[Entry]()
+        version = once.answered_at(campaign) if once else None
+        while version and len(entries) < version - 1:
+            entries += await self._aggregates.since(id, len(entries), version - 1 - len(entries))
+        return (version and campaigns.project(None, entries[: version - 1])) or campaign
+
     async def edit(self, id: str, name: str | None, current: str | None, once: Once | None = None) -> Campaign:
         def edits(campaign: Campaign) -> list[CampaignEvent]:
             events: list[CampaignEvent] = [CampaignChanged(name, campaign.token_hash)] if name else []

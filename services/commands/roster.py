@@ -1,7 +1,11 @@
 """A campaign's characters and stock foes."""
 
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
 
 from pydantic_core import to_json
 
@@ -11,39 +15,68 @@ from domain.campaign.aggregate import Campaign, RosterChanged
 from domain.errors import NotFound, Refusal
 from domain.games.registry import GAMES
 from domain.rulebook.scene import FOES, PARTY, Sheet
+from domain.rulebook.stat_block import StatBlock
 from domain.values import Json, id_from, parsed, same_as, squashed
 from services.commands.campaigns import Campaigns
 from services.commands.once import Once
-from services.files import roster_csv
+from services.files import pasted, roster_csv
+from services.files.reading import Review, differences, review
+from services.files.spreadsheets import Encoding
 from services.runtime.access import AtCampaign
 from services.runtime.workers import Workers
 
 Sheets = dict[str, Sheet]
+Format = Literal["csv", "statblock"]
+
+
+@dataclass(frozen=True)
+class Upload:
+    file: bytes
+    format: Format = "csv"
+    encoding: Encoding | None = None
+
+    def read(self, campaign: Campaign) -> tuple[Sheets, Review]:
+        """A name that is already there is updated, and keeps whatever the upload does not mention."""
+        reader, roster = pasted.read if self.format == "statblock" else roster_csv.read, campaign.roster
+        reading = reader(GAMES[campaign.ruleset], self.file, roster.values(), self.encoding)
+        ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()
+        for sheet in reading.sheets:
+            sheets[ids.get(squashed(sheet.name)) or id_from(sheet.name, ChainMap(roster, sheets))] = sheet
+        _check_room(roster | sheets)
+        return sheets, review(reading, roster.values())
 
 
 def roster_for(at: AtCampaign) -> Sheets:
-    return {
-        id: sheet
-        for id, sheet in at.campaign.roster.items()
-        if sheet.side == PARTY or at.caller.audience is not Audience.TABLE
-    }
+    """Every route that shows the roster comes here. The table gets the party, without the storyteller's notes."""
+    roster = at.campaign.roster
+    if at.caller.audience is not Audience.TABLE:
+        return roster
+    return {id: replace(sheet, notes=None) for id, sheet in roster.items() if sheet.side == PARTY}
 
 
 class Roster:
     def __init__(self, campaigns: Campaigns, workers: Workers) -> None:
         self._campaigns, self._workers = campaigns, workers
 
-    async def add(self, at: AtCampaign, name: str, side: str, traits: Json, once: Once | None = None) -> Sheets:
-        sheet = Sheet(name, same_as(side, (PARTY, FOES)), _checked(at.campaign, traits))
-        return await self._keep(at, lambda roster: {id_from(name, roster): sheet}, once)
+    async def add(
+        self, at: AtCampaign, name: str, side: str, traits: Json, notes: str | None = None, once: Once | None = None
+    ) -> Sheets:
+        sheet = Sheet(name, same_as(side, (PARTY, FOES)), _checked(at.campaign, traits), notes)
+        return await self._keep(at, lambda campaign: {id_from(name, campaign.roster): sheet}, once)
 
     async def change(
-        self, at: AtCampaign, id: str, name: str | None, side: str | None, traits: Json | None, once: Once | None = None
+        self, at: AtCampaign, id: str, changes: Json, was: Sheet | None = None, once: Once | None = None
     ) -> Sheets:
-        def changed(roster: Sheets) -> Sheets:
-            old = _sheet(roster, id)
-            new_traits = old.traits if traits is None else _checked(at.campaign, traits)
-            return {id: Sheet(name or old.name, same_as(side or old.side, (PARTY, FOES)), new_traits)}
+        """`changes` holds some of a sheet's fields, and `was` the sheet that the sender was looking at."""
+
+        def changed(campaign: Campaign) -> Sheets:
+            old = _sheet(campaign.roster, id)
+            if was and (newer := [d["field"] for d in differences(was, old)]):
+                fields = ", ".join(f"`{field[:50]}`" for field in newer[:10])
+                raise Refusal("edited_meanwhile", f"Nothing was saved. {old.name} has been changed since: {fields}.")
+            new = replace(old, **changes)
+            traits = _checked(campaign, new.traits) if "traits" in changes else old.traits
+            return {id: replace(new, side=same_as(new.side, (PARTY, FOES)), traits=traits)}
 
         return await self._keep(at, changed, once)
 
@@ -54,33 +87,45 @@ class Roster:
 
         await self._campaigns.change(at.campaign.id, removed, once=once)
 
-    async def import_csv(self, at: AtCampaign, file: bytes, once: Once | None = None) -> tuple[Sheets, list[str]]:
-        """A name that is already there is updated. Traits that the file has no column for are kept."""
-        game, known = GAMES[at.campaign.ruleset], at.campaign.roster
-        reading = await self._workers.slow.run(lambda: roster_csv.read(game, file, known.values()))
+    async def preview(self, at: AtCampaign, upload: Upload) -> tuple[Sheets, Review]:
+        return await self._workers.slow.run(lambda: upload.read(at.campaign))
 
-        def merged(roster: Sheets) -> Sheets:
-            # Read again only if someone changed the roster meanwhile.
-            read = reading if roster == known else roster_csv.read(game, file, roster.values())
-            ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()
-            for sheet in read.sheets:
-                sheets[ids.get(squashed(sheet.name)) or id_from(sheet.name, ChainMap(roster, sheets))] = sheet
-            return sheets
+    async def stat_blocks(self, at: AtCampaign, text: str) -> Sequence[StatBlock]:
+        return await self._workers.slow.run(lambda: pasted.stat_blocks(GAMES[at.campaign.ruleset], text))
 
-        return await self._keep(at, merged, once), reading.warnings
+    async def take_in(self, at: AtCampaign, upload: Upload, once: Once | None = None) -> tuple[Sheets, Review]:
+        """Reading is slow, so it is done outside the campaign's lock, and again if the roster changed meanwhile."""
+        while True:
+            known = await self._campaigns.before(at.campaign.id, once)
+            sheets, reviewed = await self._workers.slow.run(partial(upload.read, known))
+            with suppress(_Outdated):
+                return await self._keep(at, partial(_if_still, known, sheets), once), reviewed
 
-    async def _keep(self, at: AtCampaign, decide: Callable[[Sheets], Sheets], once: Once | None) -> Sheets:
+    async def _keep(self, at: AtCampaign, decide: Callable[[Campaign], Sheets], once: Once | None) -> Sheets:
         def changed(campaign: Campaign) -> RosterChanged:
-            kept = decide(campaign.roster)
-            names = [squashed(sheet.name) for sheet in (campaign.roster | kept).values()]
-            if len(names) > limits.ROSTER:
-                raise roster_csv.too_many()
-            if len(set(names)) < len(names):
-                raise Refusal("duplicate_character", "The roster already has a character of that name.")
+            kept = decide(campaign)
+            _check_room(campaign.roster | kept)
             return RosterChanged({**kept})
 
         sheets = (await self._campaigns.change(at.campaign.id, changed, once=once)).event.sheets
         return {id: sheet for id, sheet in sheets.items() if sheet}
+
+
+class _Outdated(Exception):
+    pass
+
+
+def _if_still(known: Campaign, sheets: Sheets, campaign: Campaign) -> Sheets:
+    if campaign.roster != known.roster:
+        raise _Outdated
+    return sheets
+
+
+def _check_room(roster: Sheets) -> None:
+    if len(roster) > limits.ROSTER:
+        raise roster_csv.too_many()
+    if len({squashed(sheet.name) for sheet in roster.values()}) < len(roster):
+        raise Refusal("duplicate_character", "The roster already has a character of that name.", field="name")
 
 
 def _sheet(roster: Mapping[str, Sheet], id: str) -> Sheet:
@@ -92,4 +137,4 @@ def _sheet(roster: Mapping[str, Sheet], id: str) -> Sheet:
 def _checked(campaign: Campaign, traits: Json) -> Json:
     written = parsed(GAMES[campaign.ruleset].traits, to_json(traits)).written
     # A spreadsheet cannot tell an empty list from a missing one, and an export must import back unchanged.
-    return {name: value for name, value in written.items() if value != []}
+    return {name: value for name, value in written.items() if value not in ([], {})}

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -15,12 +14,13 @@ from domain import limits
 from domain.errors import Malformed, Refusal
 from domain.rulebook.game import Game
 from domain.rulebook.scene import FOES, PARTY, Sheet
-from domain.values import Json, Name, squashed
+from domain.values import Json, Name, Text, squashed
 from services.files import listed_traits
 from services.files.cells import cell_of, kind_of, value_of
-from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines, text_of, unguarded
+from services.files.reading import Reading
+from services.files.spreadsheets import BYTE_ORDER_MARK, Encoding, csv_lines, decoded, unguarded
 
-_NAME = TypeAdapter(Name)
+_NAME, _TEXT = TypeAdapter(Name), TypeAdapter(Text)
 _MOST_IN_A_LIST = 20
 
 
@@ -30,13 +30,7 @@ class Column(NamedTuple):
     kind: str
 
 
-_TITLE, _SIDE = Column("name", (), "string"), Column("side", (), "string")
-
-
-@dataclass
-class Reading:
-    sheets: list[Sheet] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+_TITLE, _SIDE, _NOTES = (Column(title, (), "string") for title in ("name", "side", "notes"))
 
 
 def columns_of(game: Game[Any], listed: int) -> list[Column]:
@@ -52,7 +46,7 @@ def columns_of(game: Game[Any], listed: int) -> list[Column]:
             for n in range(listed):
                 title = f"{name.removesuffix('s')} {n + 1}"
                 columns += [Column(f"{title} {p}", (name, n, p), kind_of(_plain(of))) for p, of in parts.items()]
-    return columns
+    return [*columns, _NOTES]
 
 
 def _plain(schema: Json) -> Json:
@@ -63,12 +57,12 @@ def write(game: Game[Any], sheets: Sequence[Sheet]) -> bytes:
     repeated = {str(column.path[0]) for column in columns_of(game, 1) if len(column.path) > 1}
     lists = [len(sheet.traits.get(trait, ())) for sheet in sheets for trait in repeated]
     columns = columns_of(game, max([2, *lists]))
-    rows = [[sheet.name, sheet.side, *(_written(sheet.traits, column) for column in columns[2:])] for sheet in sheets]
+    rows = [[_written(sheet, column) for column in columns] for sheet in sheets]
     return BYTE_ORDER_MARK + csv_lines([[column.title for column in columns], *rows])
 
 
-def _written(traits: Json, column: Column) -> object:
-    value: Any = traits
+def _written(sheet: Sheet, column: Column) -> object:
+    value: Any = sheet.traits if column.path else getattr(sheet, column.title)
     for step in column.path:
         try:
             value = value[step]
@@ -77,13 +71,16 @@ def _written(traits: Json, column: Column) -> object:
     return cell_of(column.kind, value)
 
 
-def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = ()) -> Reading:
+def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: Encoding | None = None) -> Reading:
     """A row for a name in `roster` changes that sheet, which keeps whatever the file has no column for."""
     known = columns_of(game, _MOST_IN_A_LIST)
     by_key = {_key(c.title).removesuffix("pool"): c for c in known} | {_key(c.title): c for c in known}
-    header, rows = _table(text_of(file), by_key)
+    text, assumed = decoded(file, encoding)
+    if not text:
+        raise Malformed("no_header", "Nothing was imported: the file is empty. Start from the template.")
+    header, rows = _table(text, by_key)
     columns = [by_key.get(_key(title)) for title in header]
-    reading, existing = Reading(), {squashed(sheet.name): sheet for sheet in roster}
+    reading, existing = Reading(assumed_encoding=assumed), {squashed(sheet.name): sheet for sheet in roster}
     _check_header(game, header, columns, reading)
     names, untitled = dict[str, int](), set[int]()
     for number, cells in rows:
@@ -169,9 +166,11 @@ def _sheet(
 ) -> Sheet:
     if not cells[_TITLE]:
         raise _refusal(row, "name", "it is empty")
-    name = _name(row, "name", cells[_TITLE])
+    name = _text(_NAME, row, "name", cells[_TITLE])
     old = existing.get(squashed(name), Sheet(name, FOES, {}))
-    side = _name(row, "side", cells.get(_SIDE, old.side) or FOES)
+    side = _text(_NAME, row, "side", cells.get(_SIDE, old.side) or FOES)
+    notes = cells.get(_NOTES, old.notes)
+    notes = _text(_TEXT, row, "notes", re.sub(r"\r\n?", "\n", notes)) if notes else None
     traits, lists = dict(old.traits), dict[str, dict[int, Json]]()
     for column, cell in cells.items():
         match column.path:
@@ -193,7 +192,7 @@ def _sheet(
         if title in slots and len(rest) == 2:
             title = f"{str(title).removesuffix('s')} {slots[str(title)][int(rest[0])] + 1} {rest[1]}"
         raise _refusal(row, str(title), _why(error)) from error
-    return Sheet(name, _key(side) if _key(side) in (PARTY, FOES) else side, written)
+    return Sheet(name, _key(side) if _key(side) in (PARTY, FOES) else side, written, notes)
 
 
 def _why(error: ValidationError) -> str:
@@ -202,9 +201,9 @@ def _why(error: ValidationError) -> str:
     return why[0].lower() + why[1:]
 
 
-def _name(row: int, column: str, cell: str) -> str:
+def _text(kind: TypeAdapter[str], row: int, column: str, cell: str) -> str:
     try:
-        return _NAME.validate_python(cell)
+        return kind.validate_python(cell)
     except ValidationError as error:
         raise _refusal(row, column, error.errors()[0]["msg"].lower()) from error
 

@@ -1,15 +1,23 @@
 """CSV that a spreadsheet opens as it is, and CSV as a spreadsheet saves it."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable
+from typing import Literal
 
 from bs4 import UnicodeDammit
 
 from domain.errors import Malformed
 
 BYTE_ORDER_MARK = "\ufeff".encode()  # Without it Excel reads UTF-8 as Windows text.
+
+# What spreadsheets save in, in one country or another, when they are not asked for UTF-8.
+Encoding = Literal[
+    "windows-1252", "macintosh", "cp850", "windows-1250", "windows-1251", "windows-1253", "windows-1254",
+    "cp932", "gb18030", "big5", "cp949",
+]  # fmt: skip
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -31,13 +39,19 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def text_of(file: bytes) -> str:
+def decoded(file: bytes, encoding: Encoding | None = None) -> tuple[str, str | None]:
+    """The text, and the encoding if that had to be assumed."""
     if not file:
-        raise Malformed("no_header", "Nothing was imported: the file is empty. Start from the template.")
+        return "", None
     # A byte-order mark decides, and otherwise the first of these that fits. Likelihood misreads short files.
-    read = UnicodeDammit(file, user_encodings=["utf-8", "windows-1252"])
+    fallback = encoding or "windows-1252"
+    read = UnicodeDammit(file, user_encodings=["utf-8", fallback])
+    used = str(read.original_encoding)
     if read.unicode_markup is None or "\0" in read.unicode_markup:
         raise Malformed("not_csv", "This is not a text file. In the spreadsheet, save or download it as CSV.")
-    if read.contains_replacement_characters or not str(read.original_encoding).startswith(("utf-", "windows-1252")):
-        raise Malformed("not_csv", "This file's letters cannot be read. In the spreadsheet, save it as CSV UTF-8.")
-    return read.unicode_markup
+    certain = used.startswith("utf-") or file.isascii()
+    guessed = not certain and codecs.lookup(used).name != codecs.lookup(fallback).name
+    if read.contains_replacement_characters or guessed:
+        detail = "This file's letters cannot be read. Choose its `encoding`, or save it as CSV UTF-8."
+        raise Malformed("not_csv", detail, field="encoding")
+    return read.unicode_markup, None if certain or encoding else fallback

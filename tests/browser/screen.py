@@ -164,6 +164,8 @@ class Screen:
         self.tap("Roster", role="link")
         self.taps += 2  # The button, and the file.
         self.page.get_by_label("Import CSV").set_input_files(path)
+        expect(self.sheet).to_contain_text("new")
+        self.confirm("Import")
         expect(self.page.locator("li.listed").first).to_be_visible()
         self.tap("Encounters", role="link")
 

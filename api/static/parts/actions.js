@@ -2,6 +2,7 @@
 import { h } from "../core/dom.js";
 import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
+import { notesButton } from "../roster/notes.js";
 import { compose } from "../sheets/compose.js";
 import { confirm, openMenu } from "../sheets/sheet.js";
 import { button, writeButton } from "./controls.js";
@@ -84,6 +85,7 @@ export function storytellerTools(table, character) {
   return [
     has("adjust") && button("Adjust", () => start(table, { type: "adjust", actor }), ".quiet"),
     has("set_conditions") && button("Conditions", () => start(table, { type: "set_conditions", actor }), ".quiet"),
+    notesButton(table, character),
     button("Override", () => override(table, character), ".quiet"),
     button("Remove", () => confirm(`Remove ${name}?`, "Undo brings them back.", "Remove", remove), ".quiet"),
   ];

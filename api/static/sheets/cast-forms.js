@@ -4,6 +4,8 @@ import { campaignOf } from "../core/identity.js";
 import { get, Problem } from "../core/server.js";
 import { randomHex } from "../core/words.js";
 import { button } from "../parts/controls.js";
+import { notesField } from "../roster/notes.js";
+import { PastedNewcomers } from "../roster/pasting.js";
 import { setConditions } from "./conditions.js";
 import { fields, named, namesIn, resolve, sideField, traitFields } from "./fields.js";
 import { choiceOrText, namedOptions, plainOptions, several } from "./inputs.js";
@@ -43,7 +45,8 @@ async function addCharacter(table, command, schema) {
   const { characters: roster } = await get(`/campaigns/${campaignOf(table.state.id)}/roster`);
   const party = table.everyone.filter((c) => c.side === "party");
   const absent = roster.filter((entry) => entry.side === "party" && !table.character(entry.id)).map(({ id }) => id);
-  const { from_roster, traits: ownTraits, name, side, ...placing } = command;
+  const { from_roster, traits: ownTraits, name, side, sheets: given, ...placing } = command;
+  const pasted = new PastedNewcomers(table, given);
   const newcomer = { name, side: side ?? (party.length ? "foes" : "party") };
   const traits = from_roster ? {} : (ownTraits ?? {});
   /** @type {string[]} */
@@ -55,7 +58,8 @@ async function addCharacter(table, command, schema) {
   };
   placing.place ??= party[0]?.place ?? table.state.places[0] ?? "main";
 
-  const body = () => [
+  const usual = () => [
+    pasted.opener(),
     roster.length > 0 && named("from_roster", several("From the roster", namedOptions(roster), picked, pick)),
     absent.length > 1 &&
       h(
@@ -70,18 +74,24 @@ async function addCharacter(table, command, schema) {
     !picked.length && fields(schema, newcomer, { only: ["side"], custom: { side: sideField } }),
     fields(schema, placing, { only: ["count", "secret"] }),
     !picked.length && traitFields(table.forms.traits, traits, table.game),
+    !picked.length && notesField(placing),
   ];
+  const where = () =>
+    fields(schema, placing, { only: ["place", "count", "secret"], custom: { place: placeField(table) } });
+  const body = () => (pasted.inUse ? pasted.draw(where()) : usual());
 
   function finish() {
-    const { id: _, ids: __, ...rest } = placing;
+    const { id: _, ids: __, notes, ...rest } = placing;
+    if (pasted.inUse) return { ...rest, side, sheets: pasted.sheets, ...idsFor(table, pasted.sides, placing, random) };
     if (picked.length) {
-      const kept = from_roster && picked.length === 1 ? { name: name && newcomer.name, side, traits: ownTraits } : {};
+      const kept =
+        from_roster && picked.length === 1 ? { name: name && newcomer.name, side, traits: ownTraits, notes } : {};
       const sheets = picked.map((id) => roster.find((entry) => entry.id === id) ?? { side: "foes" });
       const ids = idsFor(table, sheets, { ...placing, side: kept.side }, random);
       return { ...rest, ...kept, ...ids, from_roster: picked.length === 1 ? picked[0] : picked };
     }
     if (!newcomer.name) throw new Problem({ detail: "Choose from the roster, or give a name.", field: "name" });
-    return { ...rest, ...newcomer, ...idsFor(table, [newcomer], placing, random), traits };
+    return { ...rest, ...newcomer, ...idsFor(table, [newcomer], placing, random), traits, notes };
   }
   return { body, finish };
 }

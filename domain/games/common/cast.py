@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 from typing_extensions import TypedDict
 
 from domain import limits
@@ -15,7 +15,7 @@ from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.scene import DEFAULT_PLACE, FOES, Character, Scene, Sheet, Traits
 from domain.rulebook.seen import Acquaintance, CharacterId, PartyOnly, Public, Seen, Several
-from domain.values import Id, Ids, Json, Name, id_from, unused
+from domain.values import Id, Ids, Json, Name, Text, Value, id_from, malformed, unused
 
 
 class Entered(Effect):
@@ -44,8 +44,14 @@ class Added(TypedDict):
     characters: Public[list[CharacterId]]
 
 
+class Newcomer(Value):
+    name: Name
+    traits: Json = Field(default_factory=dict)
+    notes: Text | None = None
+
+
 class AddCharacter(Command):
-    """Bring in a new character, or some from the campaign's roster."""
+    """Bring in a new character, several `sheets` at once, or some from the campaign's roster."""
 
     type: Literal["add_character"]
     id: Public[Id | None] = Field(default=None, description="Made from the name if left out.")
@@ -58,6 +64,8 @@ class AddCharacter(Command):
     secret: bool = Field(default=False, description="The table does not know that this character exists.")
     traits: PartyOnly[Traits] = Traits()
     from_roster: PartyOnly[Id | Ids | None] = Field(default=None, description="One roster id, or several.")
+    sheets: Annotated[tuple[Newcomer, ...], Field(min_length=1, max_length=limits.CHARACTERS)] | None = None
+    notes: Text | None = Field(default=None, description="For the storyteller alone.")
     count: Public[Annotated[int, Field(ge=1, le=limits.CHARACTERS)]] = 1
 
     title = "Add a character"
@@ -67,8 +75,10 @@ class AddCharacter(Command):
 
     @model_validator(mode="after")
     def _named(self) -> Self:
-        if self.name is None and self.from_roster is None:
-            raise ValueError("give a `name`, or `from_roster`")
+        if self.name is None and self.from_roster is None and self.sheets is None:
+            raise ValueError("give a `name`, `sheets` or `from_roster`")
+        if self.sheets and (self.id or self.name or self.from_roster):
+            raise ValueError("`sheets` have their own names, so give no `id`, `name` or `from_roster`")
         if isinstance(self.from_roster, tuple) and (self.id or self.name):
             raise ValueError("several characters from the roster keep their own `id` and `name`")
         if self.ids and (self.id or len(self.ids) != self._number):
@@ -77,7 +87,8 @@ class AddCharacter(Command):
 
     @property
     def _number(self) -> int:
-        return self.count * (len(set(self.from_roster)) if isinstance(self.from_roster, tuple) else 1)
+        listed = set(self.from_roster) if isinstance(self.from_roster, tuple) else self.sheets
+        return self.count * (len(listed) if listed else 1)
 
     def play(self, play: Play[Any]) -> Added:
         scene: Scene[Any] = play.scene
@@ -85,7 +96,10 @@ class AddCharacter(Command):
             raise Refusal("too_many_characters", f"An encounter holds at most {limits.CHARACTERS} characters.")
         place, chosen_ids = scene.place_called(self.place), iter(self._chosen_ids(play))
         for roster_id, sheet in self._sheets(play):
-            traits = type(self.traits).model_validate({**sheet.traits, **self.traits.written})
+            try:
+                traits = type(self.traits).model_validate({**sheet.traits, **self.traits.written})
+            except ValidationError as error:
+                raise Malformed("invalid_request", f"{sheet.name}: {malformed(error).detail}") from error
             for _ in range(self.count):
                 usual_id, name = self._identity(play.before, scene, roster_id, self.name or sheet.name)
                 if (id := next(chosen_ids, usual_id)) in scene.characters:
@@ -98,6 +112,7 @@ class AddCharacter(Command):
                     arrival=max((c.arrival for c in scene.characters.values()), default=0) + 1,
                     traits=traits,
                     roster=roster_id,
+                    notes=self.notes or sheet.notes,
                     secret=self.secret,
                 )
                 scene.welcome(newcomer)
@@ -109,6 +124,8 @@ class AddCharacter(Command):
         return {"characters": [character.id for character in play.subjects]}
 
     def _sheets(self, play: Play[Any]) -> Sequence[tuple[str | None, Sheet]]:
+        if self.sheets:
+            return [(None, Sheet(sheet.name, FOES, sheet.traits, sheet.notes)) for sheet in self.sheets]
         if self.from_roster is None:
             return [(None, Sheet(self.name or "", FOES, {}))]
         for id in (self.from_roster,) if isinstance(self.from_roster, str) else self.from_roster:
@@ -122,6 +139,8 @@ class AddCharacter(Command):
             return self.ids or ([self.id] if self.id and self.count == 1 else [])
         # An amended name keeps its id, which the later actions use.
         earlier = play.context.earlier_ids
+        if isinstance(self.from_roster, tuple) and set(earlier) == set(self.from_roster):
+            return []  # The same people in another order must not swap ids.
         return earlier if len(earlier) == self._number and play.scene.characters.keys().isdisjoint(earlier) else []
 
     def _identity(self, before: Scene[Any], scene: Scene[Any], roster_id: str | None, name: str) -> tuple[str, str]:

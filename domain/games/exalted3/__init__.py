@@ -3,6 +3,7 @@
 from domain.games.common.conditions import RemoveCondition
 from domain.games.common.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
+from domain.games.common.notes import SetNotes
 from domain.games.common.patrols import SetPatrol
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
 from domain.games.exalted3 import offers, views
@@ -26,6 +27,7 @@ from domain.games.exalted3.plain_roll import PlainRoll
 from domain.games.exalted3.search import Search
 from domain.games.exalted3.sneak import Move, Sneak
 from domain.games.exalted3.stances import Delay, FullDefense, TakeAim, TakeCover
+from domain.games.exalted3.stat_blocks import read_stat_blocks
 from domain.games.exalted3.state import Character, Options, Scene
 from domain.games.exalted3.traits import Traits
 from domain.rulebook.game import Game
@@ -43,13 +45,14 @@ EXALTED3 = Game(
         *(Hide, Sneak, Search, Ambush, Attack, HoldAtBay, GoToGround, Rush, Reveal, Move, OtherAction, EndTurn),
         *(PlainRoll, Gambit, TakeAim, FullDefense, TakeCover, Delay, Disengage, Withdraw, Activate, Deactivate, Rest),
         *(RaiseAlarm, PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
-        *(SetCue, PlayCue, DismissCue, RemoveCue),
+        *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(JoinBattle, NextRound, EndCombat, AddCharacter, Adjust, RemoveCharacter, SetConditions),
         *(AddCondition, RemoveCondition, Note, Disclose, SetApproval, EndEncounter),
     ),
     open=lambda options, earlier: Scene(options=options),
     aftermath=aftermath,
     end_turns=end_turns,
+    read_stat_blocks=read_stat_blocks,
     guide=offers.Guide,
     view=views.view,
     in_full=views.in_full,

@@ -4,6 +4,7 @@ from domain.games.common.cast import RemoveCharacter
 from domain.games.common.conditions import RemoveCondition
 from domain.games.common.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
+from domain.games.common.notes import SetNotes
 from domain.games.common.patrols import SetPatrol
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
 from domain.games.selnalora import offers, phases, views
@@ -49,7 +50,7 @@ SELNALORA = Game(
     commands=(
         *(SpendAmbush, Hide, Sneak, Search, Ambush, Reveal, Move, Challenge, OtherAction, EndTurn),
         *(RaiseAlarm, PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
-        *(SetCue, PlayCue, DismissCue, RemoveCue),
+        *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(StartCombat, NextPhase, EndCombat, ChangeAlertness, NewScene),
         *(AddCondition, RemoveCondition),
         *(AddCharacter, Adjust, RemoveCharacter, SetConditions, Note, Disclose, SetApproval, EndEncounter),

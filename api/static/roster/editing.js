@@ -1,0 +1,62 @@
+// The form for one of the roster's characters.
+import { h } from "../core/dom.js";
+import { asProblem, get, Problem } from "../core/server.js";
+import { write } from "../core/writes.js";
+import { named, nameField, readTraits, sideField, traitFields } from "../sheets/fields.js";
+import { openSheet } from "../sheets/sheet.js";
+import { notesField } from "./notes.js";
+import { fieldName, spelt, takeInNewer } from "./values.js";
+
+/** @typedef {import("./values.js").Entry} Entry */
+
+/** @param {App} app @param {string} ruleset @param {string} path The roster's. @param {Entry & { id?: string }} entry */
+export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stored, ...entry }) {
+  const schema = rulesets[ruleset].traits;
+  const values = structuredClone(entry);
+  let [id, was] = [stored, entry];
+
+  /** Someone saved first. What was typed here stays, and a second Save keeps both edits. */
+  async function catchUp() {
+    /** @type {Schemas["RosterView"]} */
+    const { characters } = await get(path);
+    const found = characters.find((each) => each.id === id);
+    reload();
+    if (!found) {
+      id = undefined;
+      return `Nothing was saved: someone has removed ${was.name}. Save again to bring them back.`;
+    }
+    const { id: _, ...theirs } = found;
+    const changes = takeInNewer(values, was, theirs).map(
+      ({ field, now, clash }) =>
+        `${fieldName(field)} is now ${spelt(now).slice(0, 200)}${clash ? ", which yours will replace" : ""}.`,
+    );
+    was = theirs;
+    return `Nothing was saved: someone has changed ${was.name} meanwhile. ${changes.join(" ")} Save again to add your edits.`;
+  }
+
+  async function submit() {
+    const traits = await readTraits(ruleset, schema, values.traits, "traits.");
+    const body = { ...values, traits, notes: values.notes ?? null, ...(id && { was }) };
+    const target = id ? { method: "PATCH", path: `${path}/${encodeURIComponent(id)}` } : { method: "POST", path };
+    try {
+      await write({ label: `Save ${values.name}`, ...target, body });
+    } catch (error) {
+      const overtaken = id && ["edited_meanwhile", "not_found"].includes(asProblem(error).details.code ?? "");
+      throw overtaken ? new Problem({ detail: await catchUp() }) : error;
+    }
+    await reload();
+  }
+
+  const setSide = (/** @type {string} */ chosen) => {
+    values.side = chosen;
+  };
+  const body = () =>
+    h(
+      ".fields",
+      nameField(values),
+      named("side", sideField(values.side, setSide)),
+      traitFields(schema, values.traits, games[ruleset]),
+      notesField(values),
+    );
+  openSheet({ title: id ? `Edit ${entry.name}` : "Add to the roster", body, verb: "Save", submit, tall: true });
+}

@@ -1,0 +1,69 @@
+// What was read from a file or pasted text, shown before any of it is stored.
+import { h } from "../core/dom.js";
+import { counted, dotted } from "../core/words.js";
+import { prose } from "../parts/controls.js";
+import { fieldName, spelt } from "./values.js";
+
+/** @typedef {Schemas["Reviewed"]} Reviewed */
+
+const OPEN_UP_TO = 3;
+
+/** @param {Schemas["Difference"]} difference @param {boolean} isNew */
+export const differenceRow = ({ field, was, now }, isNew) =>
+  h(
+    "div",
+    { key: field, class: [Math.max(spelt(was).length, spelt(now).length) > 22 && "wide"] },
+    h("dt", fieldName(field)),
+    h("dd", isNew ? spelt(now) : [h("del", spelt(was)), " → ", h("ins", spelt(now))]),
+  );
+
+/** @param {Reviewed} character @param {number} n @param {Reviewed[]} all */
+function characterRow({ name, status, differences, unread, remarks }, n, all) {
+  const isNew = status === "added";
+  const read = differences.filter(({ field }) => !isNew || field !== "side");
+  const side = isNew && differences.find(({ field }) => field === "side")?.now;
+  const summary = h(
+    "summary",
+    h("b", name),
+    h("span.tag", { class: [status !== "unchanged" && "strong"] }, isNew ? "New" : fieldName(status)),
+    side ? h("span.tag", String(side)) : null,
+    h("small", isNew ? `${counted(read.length, "field")} read` : ""),
+  );
+  const open = status === "changed" || all.length <= OPEN_UP_TO;
+  const rows = read.map((difference) => differenceRow(difference, isNew));
+  return h(
+    "li.inset",
+    { key: `${n} ${name} ${open}` },
+    h("details", { open }, summary, rows.length > 0 && h("dl.differences", rows)),
+    remarks.map((remark) => h("p.remark", remark)),
+    unread.length > 0 &&
+      h(
+        "details.unread",
+        { open: unread.length <= OPEN_UP_TO },
+        h("summary", `Not understood, and kept in the notes: ${counted(unread.length, "piece")}`),
+        h(
+          "ul",
+          unread.map((text) => h("li", text)),
+        ),
+      ),
+  );
+}
+
+/** @param {Reviewed[]} characters @param {string[]} warnings */
+export function reviewOf(characters, warnings = []) {
+  const number = (/** @type {string} */ status) => characters.filter((each) => each.status === status).length;
+  const toCheck = characters.filter(({ unread, remarks }) => unread.length + remarks.length).length;
+  const tally = [
+    number("added") && `${number("added")} new`,
+    number("changed") && `${number("changed")} changed`,
+    number("unchanged") && `${number("unchanged")} unchanged`,
+    toCheck && `${toCheck} to check`,
+  ];
+  return h(
+    "section.review.wide",
+    { "aria-label": "What was read" },
+    h("h3", { role: "status" }, dotted(tally) || "There are no characters in it."),
+    warnings.map((warning) => h("p.remark", prose(warning))),
+    h("ul.stack", characters.map(characterRow)),
+  );
+}

@@ -1,0 +1,16 @@
+"""Reading pasted stat blocks: `lines` tidies the text, `pieces` finds its `fields`, `blocks` says whose each is, and
+`sheets` adds them up."""
+
+from domain import limits
+from domain.errors import Malformed
+from domain.games.exalted3.stat_blocks.blocks import blocks_of
+from domain.games.exalted3.stat_blocks.lines import lines_of
+from domain.games.exalted3.stat_blocks.pieces import pieces_of
+from domain.games.exalted3.stat_blocks.sheets import sheet_of
+from domain.rulebook.stat_block import StatBlock
+
+
+def read_stat_blocks(text: str) -> list[StatBlock]:
+    if len(text) > limits.PASTED_LETTERS:
+        raise Malformed("too_long", f"Paste at most {limits.PASTED_LETTERS:,} letters at a time.")
+    return [sheet_of(block) for block in blocks_of(pieces_of(lines_of(text)))]

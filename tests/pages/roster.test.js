@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { spelt, takeInNewer } from "../../api/static/roster/values.js";
+
+test("a newer edit is taken in, and what was typed here wins a clash", () => {
+  const was = { name: "Kira", side: "party", notes: "Old", traits: { soak: 3, guile: 1, resolve: 2 } };
+  const mine = { ...was, traits: { soak: 5, guile: 1, resolve: 2, parry: 4 } };
+  const theirs = { name: "Kira the Grey", side: "party", traits: { soak: 4, guile: 2 } };
+  const changes = takeInNewer(mine, was, theirs);
+  assert.deepEqual(mine, { name: "Kira the Grey", side: "party", traits: { soak: 5, guile: 2, parry: 4 } });
+  assert.deepEqual(
+    changes.filter(({ clash }) => clash).map(({ field }) => field),
+    ["soak"],
+  );
+});
+
+test("every kind of trait can be put in words", () => {
+  const values = [
+    null,
+    false,
+    0,
+    [0, 1],
+    ["join_battle"],
+    { larceny: 7 },
+    [{ name: "Bow", damage: 9 }, { name: "Net" }],
+  ];
+  assert.deepEqual(values.map(spelt), ["none", "no", "0", "0/1", "join battle", "larceny 7", "Bow (damage 9)\nNet"]);
+});
