@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from domain.games.registry import GAMES
+from services.files.scenarios import scenarios
 from tests.support.client import Client, played_encounter
 from tests.support.examples import ROOT
 from tests.support.processes import OWNER, Node, environment
@@ -69,7 +70,6 @@ def test_the_python_client_reads_what_is_played_and_loses_nothing(generated, nod
         return {type: to.rpartition("/")[2] for type, to in schemas[union]["discriminator"]["mapping"].items()}
 
     samples = [(name, schemas[name]["examples"][0]) for name in members(f"{prefix}Command").values()]
-    samples += [("Reports", owner.get(f"{campaign}/analytics")) for campaign in campaigns]
     for view in ({}, {"view": "table"}):
         samples += [("FeedPage", owner.get(f"{campaign}/events", limit=1000, **view)) for campaign in campaigns]
         versions = range(1, encounter.get(**view)["version"], 5)
@@ -83,6 +83,22 @@ for name, sample in json.load(open("samples.json")):
 """
     for (name, sample), line in zip(samples, run(generated, "python", "-c", script), strict=True):
         assert json.loads(line) == sample, name
+
+
+@pytest.mark.parametrize("ruleset", GAMES)
+def test_the_python_client_reads_every_route_of_a_played_campaign(generated, node, document, ruleset):
+    owner = Client(node.url)
+    name = next(scenario.campaign for scenario in scenarios() if scenario.ruleset == ruleset)
+    campaign = next(each["id"] for each in owner.get("/campaigns")["campaigns"] if each["name"] == name)
+    known = {"campaign": campaign, "encounter": owner.get(f"/campaigns/{campaign}/encounters")["encounters"][0]["id"]}
+    calls = []
+    for path, routes in document["paths"].items():
+        if (route := routes.get("get")) and not path.endswith("/stream"):
+            needs = {parameter["name"] for parameter in route["parameters"] if parameter.get("required")}
+            if needs <= known.keys():
+                calls.append((f"{route['tags'][0]}.{route['operationId']}", {name: known[name] for name in needs}))
+    read = run(generated, "python", ROOT / "tests/clients/read_everything.py", node.url, json.dumps(calls))
+    assert {"encounters.get_state", "archives.export_encounter", "roster.export_roster"} <= set(read)
 
 
 def test_the_typescript_client_compiles_strictly_and_plays_a_scene(node, tmp_path):
