@@ -33,6 +33,8 @@ class PlaceSet(MapChanged):
     is_new: bool = False
 
     def wording(self) -> str:
+        if not self.place:
+            return super().wording()
         if self.was_called:
             return "The storyteller renames {was_called} as {place}."
         return "The storyteller draws {place}." if self.is_new else "The storyteller changes {place}."
