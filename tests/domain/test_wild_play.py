@@ -17,6 +17,7 @@ from tests.support.random_play import any_command, seeded_table, standing
 from tests.support.table import seat
 
 PURPOSES = ("stealth", "awareness", "attack", "damage", "join_battle", "air", "earth", "decay")
+PURPOSES += ("defense", "resolve", "roll", "gambit", "disengage", "athletics", "rout")
 
 
 def wild(name, schema, root, table, rng):
@@ -54,7 +55,12 @@ def wild(name, schema, root, table, rng):
         "to": ["gate", "hall"],
         "name": ["Gate " * ("Place" in root["title"]) or "{0} {actor}"],
         "weapon": ["knife"],
+        "pool": ["stealth", "awareness", "larceny"],
+        "against": ["resolve", "guile", "awareness", "defense"],
+        "purpose": ["defense", "soak", "stealth", "attack"],
+        "arts": ["Mole's Patience"],
     }
+    words |= dict.fromkeys(("charm", "charms"), ("Soft Step", "Second Look", "Night Cloak", "Iron Skin"))
     words |= dict.fromkeys(("air", "earth", "water", "fire"), ("0d6", "3d10+4", "200d100"))
     text = rng.choice(ids if "pattern" in schema else words.get(name, ["{0} {actor}"]))
     return {"string": text, "boolean": rng.random() < 0.5, "null": None}[schema["type"]]
