@@ -13,6 +13,7 @@ from domain.encounter.events import OPENED, PUBLISHED, REWINDS
 from domain.encounter.redaction import always_shown
 from domain.games.common.cues import PlayCue
 from domain.games.registry import GAMES
+from domain.rulebook.command import Command
 from domain.rulebook.game import Game, type_of
 from domain.rulebook.seen import Seen
 from domain.values import Json
@@ -83,7 +84,7 @@ def _add_game(schemas: Schemas, game: Game[Any]) -> dict[str, Json]:
     refs = schemas.define(types, lambda name: prefix + plain_name(name, home=game.ruleset))
     commands = {type: {"$ref": to} for type, to in refs["Command"]["discriminator"]["mapping"].items()}
     for command in game.commands:
-        schemas[name_in(commands[type_of(command)])]["examples"] = [{"type": type_of(command), **command.example}]
+        _describe(command, schemas[name_in(commands[type_of(command)])])
     _add_state(schemas, game, schemas.pop(name_in(refs["View"])))
 
     events = dict(_events(game, refs, commands))
@@ -96,6 +97,13 @@ def _add_game(schemas: Schemas, game: Game[Any]) -> dict[str, Json]:
     schemas.add(f"{prefix}Event", one_of(names))
     any_command = one_of({type: name_in(command) for type, command in commands.items()})
     return refs | {"Command": schemas.add(f"{prefix}Command", any_command)}
+
+
+def _describe(command: type[Command], schema: Json) -> None:
+    schema["examples"] = [{"type": type_of(command), **command.example}]
+    fields = [schema["properties"][name] for name in command.storyteller_fields]
+    for part in [schema] if command.sender == "storyteller" else fields:
+        part["description"] = f"{part.get('description', '')} Only for the storyteller.".lstrip()
 
 
 def _add_state(schemas: Schemas, game: Game[Any], view: Json) -> None:

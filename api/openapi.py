@@ -4,9 +4,10 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
+from fastapi.routing import APIRoute, iter_route_contexts
 from pydantic import TypeAdapter
 
-from api import problems, reference
+from api import callers, problems, reference
 from api.bodies import Body
 from api.game_schemas import add_games
 from api.schemas import Schemas, name_in, plain_name, ref, renamed
@@ -14,6 +15,11 @@ from domain.values import Json
 
 _BYTES = "application/octet-stream"
 _FILE = {"type": "string", "format": "binary"}
+_ONLY_FOR: dict[object, str] = {
+    callers.owner: "Only for the owner.",
+    callers.running_campaign: "Only for the storyteller.",
+    callers.running_encounter: "Only for the storyteller.",
+}
 _VIEW = {
     "name": "view",
     "in": "query",
@@ -89,9 +95,12 @@ def build(app: FastAPI) -> Json:
     schemas.define({kind.__name__: TypeAdapter(kind) for kind in kinds}, plain_name)
     add_games(schemas)
 
+    only_for = _who_may_call(app)
     for path, operations in document["paths"].items():
         for operation in operations.values():
             _complete(operation, path, schemas)
+            if whom := only_for.get(operation["operationId"]):
+                operation["description"] = f"{operation.get('description', '')} {whom}".lstrip()
     token = {
         "type": "http",
         "scheme": "bearer",
@@ -99,6 +108,18 @@ def build(app: FastAPI) -> Json:
     }
     document["components"] = {"schemas": schemas.for_generators(), "securitySchemes": {"token": token}}
     return document | reference.chapters(document)
+
+
+def _who_may_call(app: FastAPI) -> dict[str, str]:
+    """By operation, from the dependency that checks it. A route with a check of its own says so in its docstring."""
+    routes = [context.route for context in iter_route_contexts(app.routes)]
+    return {
+        route.name: _ONLY_FOR[dependency.call]
+        for route in routes
+        if isinstance(route, APIRoute)
+        for dependency in route.dependant.dependencies
+        if dependency.call in _ONLY_FOR
+    }
 
 
 def _complete(operation: Json, path: str, schemas: Schemas) -> None:

@@ -92,14 +92,17 @@ async def change_campaign(at: RunningCampaign, request: Request) -> Response:
 
 @router.delete("/campaigns/{campaign}", **keyed(status=204))
 async def put_campaign_away(caller: Anyone, campaign: str, request: Request) -> Response:
-    """Nothing is erased. Only the owner can read it, and no one can change it, until it is brought back."""
+    """Nothing is erased. Only the owner can read it, and no one can change it, until it is brought back.
+
+    Only for the owner.
+    """
     await _set_removed(caller, campaign, request, removed=True)
     return Response(status_code=204)
 
 
 @router.post("/campaigns/{campaign}/restore", **keyed(CampaignView))
 async def bring_campaign_back(caller: Anyone, campaign: str, request: Request) -> Response:
-    """Every link to it works again."""
+    """Every link to it works again. Only for the owner."""
     return answer(_campaign(await _set_removed(caller, campaign, request, removed=False)))
 
 
@@ -121,7 +124,10 @@ async def _running_unless_replaced(request: Request, campaign: str) -> AtCampaig
 async def renew_storyteller_token(
     at: Annotated[AtCampaign | None, Depends(_running_unless_replaced)], request: Request
 ) -> Response:
-    """The old token stops working. For ten minutes it can still repeat this very request, with the same key."""
+    """The old token stops working. For ten minutes it can still repeat this very request, with the same key.
+
+    Only for the storyteller.
+    """
     services = services_of(request)
     if at:
         campaign, token = await services.seating.renew_token(at.campaign.id, once_of(request, at.caller))

@@ -117,14 +117,17 @@ EvenIfPutAway = Annotated[AtEncounter, Depends(_even_if_put_away)]
 
 @router.delete("/encounters/{encounter}", **keyed(status=204))
 async def put_encounter_away(at: EvenIfPutAway, request: Request) -> Response:
-    """It leaves lists, phones, history and analytics, and is closed to play. The storyteller can still read it."""
+    """It leaves lists, phones, history and analytics, and is closed to play. The storyteller can still read it.
+
+    Only for the storyteller.
+    """
     await services_of(request).campaigns.set_encounter_removed(at, True, once_of(request, at.caller))
     return Response(status_code=204)
 
 
 @router.post("/encounters/{encounter}/restore", **keyed(State))
 async def bring_encounter_back(at: EvenIfPutAway, request: Request) -> Response:
-    """Phones stay where they are."""
+    """Phones stay where they are. Only for the storyteller."""
     services = services_of(request)
     encounter = await services.states.encounter(at)
     listing = await services.campaigns.set_encounter_removed(at, False, once_of(request, at.caller))

@@ -64,6 +64,17 @@ def test_the_document_has_the_shape_that_generators_need(owner):
         assert all(field in schema["required"] for field, of in schema.get("properties", {}).items() if "default" in of)
 
 
+def test_the_document_says_what_is_not_for_players(owner):
+    document = owner.but(path="", token=None).get("/openapi.json")
+    routes = {route["operationId"]: route for routes in document["paths"].values() for route in routes.values()}
+    parts = routes | document["components"]["schemas"]
+    assert parts["create_campaign"]["description"].endswith("Only for the owner.")
+    for name in ("undo", "add_seat", "Exalted3Adjust"):
+        assert parts[name]["description"].endswith("Only for the storyteller.")
+    for name in ("send_command", "Exalted3Sneak"):
+        assert "Only for" not in parts[name]["description"]
+
+
 @pytest.mark.parametrize("ruleset", GAMES)
 def test_schemathesis_finds_no_500_and_no_answer_outside_its_schema(start, tmp_path, ruleset):
     owner = Client(start().url)
