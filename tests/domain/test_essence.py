@@ -129,6 +129,17 @@ def test_a_defender_raises_her_defense_by_stunt_willpower_and_two_motes_a_point(
     assert (motes(table), table["kira"]["willpower"]) == ((9, 33, 0), 4)
 
 
+def test_an_instant_charm_for_soak_or_hardness_is_named_with_her_defense():
+    table, oak = solar({"name": "Oak", "purposes": ["soak", "hardness"], "motes": 3, "raises": 8}), {"charms": ["Oak"]}
+    join_battle(table, guard=8, kira=5)
+    assert table.preview("attack", "guard", target="kira")["options"]["kira.defense"]["charms"] == ["Oak"]
+    event = table.play("attack", "guard", target="kira", guard_attack=12, kira_defense=oak)
+    assert (event["outcome"]["defense"], roll(event, "guard.damage")["pool"]) == (4, 8 + 8 - 3 - 8)
+    table.undo()
+    event = table.play("attack", "guard", target="kira", kind="decisive", guard_attack=12, kira_defense=oak)
+    assert (effects(event, "unharmed"), motes(table)) == ([{"actor": "kira", "hardness": 8}], (10, 33, 0))
+
+
 def test_nothing_is_spent_against_an_ambush():
     table = solar()
     hide_from_all(table, "guard")

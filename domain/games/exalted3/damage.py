@@ -117,12 +117,15 @@ def _initiative_shift(play: Play[Scene], attacker: Character, target: Character)
     attacker.shifted_on = target.id
 
 
-def wound(play: Play[Scene], attacker: Character, target: Character, *, struggled: bool, clash: bool) -> int:
+def wound(
+    play: Play[Scene], attacker: Character, target: Character, toughness: int, *, struggled: bool, clash: bool
+) -> int:
     ruled = [("Struggled while held at bay", STRUGGLE_LEVELS * struggled), ("Clash", CLASH_LEVELS * clash)]
     damage = pool(
         play, attacker, "damage", max(0, attacker.initiative or 0), against=target, ruled=ruled, tens_double=False
     )
     dice, hardness = damage.size or 0, standing(play.scene, target, "hardness") or 0
+    hardness += 0 if target.crashed else toughness
     if target.is_group:
         damage.ruled = [*ruled, ("Against a battle group", ceil(dice / DICE_A_LEVEL))]
     gets_through = struggled or dice > hardness

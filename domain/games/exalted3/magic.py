@@ -23,6 +23,7 @@ class Magic:
     double: int | None = None
     reroll: tuple[int, ...] = ()
     ignores: Adjustments = ()
+    toughness: int = 0  # What its instant Charms add to the value behind.
     price: Price = FREE
 
     def cancelling(self, changes: Adjustments) -> Adjustments:
@@ -45,6 +46,7 @@ class Use:
     key: str
     purposes: tuple[str, ...]
     own: int | None
+    behind: str | None = None  # For Defense, the soak or Hardness that a hit would meet. Its Charms are named here too.
 
     @property
     def is_static(self) -> bool:
@@ -63,8 +65,11 @@ class Use:
     def fits(self, charm: Charm) -> bool:
         return any(purpose in charm.purposes for purpose in self.purposes)
 
+    def can_name(self, charm: Charm) -> bool:
+        return self.fits(charm) or self.behind in charm.purposes
+
     def adds(self, charm: Charm) -> int:
-        return charm.raises if self.is_static else charm.dice
+        return (charm.raises if self.is_static else charm.dice) if self.fits(charm) else 0
 
     def towards_cap(self, charms: Sequence[Charm]) -> int:
         """A success counts as two dice."""
@@ -76,7 +81,7 @@ def magic_on(use: Use, given: RollInput) -> Magic:
     if given is NO_INPUT and not use.user.active:
         return NO_MAGIC
     lasting = [charm for charm in use.user.active_charms if use.fits(charm)]
-    instant = _named_charms(use, given, lasting)
+    instant = _named_charms(use, given)
     if given.excellency and not use.has_excellency:
         detail = f"{use.user.name} has no Excellency for `{use.purposes[-1]}`."
         raise Refusal("no_excellency", detail, roll=use.key)
@@ -99,6 +104,7 @@ def magic_on(use: Use, given: RollInput) -> Magic:
         double=min((charm.double for charm in charms if charm.double), default=None),
         reroll=reroll,
         ignores=[(charm.name, charm.ignores) for charm in charms if charm.ignores],
+        toughness=sum(charm.raises for charm in instant if use.behind in charm.purposes),
         price=Price(
             motes=motes,
             mute=motes if any(charm.dampens for charm in charms) else sum(c.motes for c in instant if c.mute),
@@ -109,15 +115,15 @@ def magic_on(use: Use, given: RollInput) -> Magic:
     )
 
 
-def _named_charms(use: Use, given: RollInput, lasting: Sequence[Charm]) -> list[Charm]:
+def _named_charms(use: Use, given: RollInput) -> list[Charm]:
     named: list[Charm] = []
     for name in given.charms:
         charm = known_charm(use.user, name, use.key)
-        if not use.fits(charm):
+        if not use.can_name(charm):
             raise Refusal("wrong_purpose", f"{charm.name} cannot be used on `{use.purposes[-1]}`.", roll=use.key)
-        if charm.lasts != "instant" and charm not in lasting:
+        if charm.lasts != "instant" and charm not in use.user.active_charms:
             raise Refusal("not_active", f"{charm.name} lasts. Begin it with `activate`.", roll=use.key)
-        if charm not in (*named, *lasting):
+        if charm.lasts == "instant" and charm not in named:
             named.append(charm)
     return named
 
@@ -142,7 +148,7 @@ def use_magic(play: Play[Scene], use: Use, given: RollInput, against: Character 
 def _options(use: Use, given: RollInput) -> RollOptions:
     """With the Charms that she has chosen, the most motes that her Excellency can take."""
     user = use.user
-    fitting = [charm for charm in user.traits.charms or () if use.fits(charm) and charm.lasts == "instant"]
+    fitting = [charm for charm in user.traits.charms or () if use.can_name(charm) and charm.lasts == "instant"]
     chosen = [charm for name in given.charms if (charm := user.traits.charm(name)) in fitting]
     in_use = [*chosen, *(charm for charm in user.active_charms if use.fits(charm))]
     room = ((use.cap or 0) - use.towards_cap(in_use)) * (MOTES_A_POINT if use.is_static else 1)

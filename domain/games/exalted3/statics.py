@@ -17,6 +17,7 @@ MIGHT_DEFENSE = (0, 1, 1, 2)
 class Static(NamedTuple):
     value: int
     why: str | None  # How it differs from the one on his sheet.
+    toughness: int = 0  # What he has paid to add to the soak or Hardness behind it.
 
 
 def on_sheet(character: Character, name: str) -> int | None:
@@ -66,7 +67,12 @@ def standing(scene: Scene, character: Character, name: str) -> int | None:
 
 
 def defend_with(
-    play: Play[Scene], character: Character, name: str, against: Character, situation: Adjustments = ()
+    play: Play[Scene],
+    character: Character,
+    name: str,
+    against: Character,
+    situation: Adjustments = (),
+    behind: str | None = None,
 ) -> Static:
     """With her stunt, Willpower and magic too, which this pays for."""
     base = on_sheet(character, name)
@@ -75,11 +81,15 @@ def defend_with(
     key, given = play.next_roll(character, name, NO_INPUT)
     if given.entered:
         raise Malformed("unknown_roll", f"`{key}` is not rolled, so it takes no `faces` or `total`.", roll=key)
-    magic = use_magic(play, Use(character, key, (name,), base), given, against)
+    magic = use_magic(play, Use(character, key, (name,), base, behind), given, against)
     own = [("stunt", given.stunt), ("Willpower", int(given.willpower))]
     usual = _changes(play.scene, character, name)
     # Without the situation, which its owner may not know of yet.
     play.statics[key] = max(0, base + sum(n for _, n in _with_magic([*usual, *own], magic)))
     changes = _with_magic([*usual, *situation, *own], magic)
     reasons = [f"{label} {amount:+}" for label, amount in changes if amount]
-    return Static(max(0, base + sum(n for _, n in changes)), ", ".join([str(base), *reasons]) if reasons else None)
+    return Static(
+        max(0, base + sum(n for _, n in changes)),
+        ", ".join([str(base), *reasons]) if reasons else None,
+        magic.toughness,
+    )

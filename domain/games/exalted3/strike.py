@@ -112,7 +112,8 @@ class Strike:
             self.defense = Static(0, "ambushed")
         else:
             situation = [("surprise", -ambush.SURPRISE_PENALTY if self.unexpected else 0), ("bonus", bonus)]
-            self.defense = defend_with(play, self.target, "defense", self.attacker, situation)
+            behind = "soak" if self.kind == "withering" else "hardness"
+            self.defense = defend_with(play, self.target, "defense", self.attacker, situation, behind)
         play.foretell(self.effect(hit=None))
         return max(1, self.defense.value)
 
@@ -130,9 +131,10 @@ class Strike:
 
     def land(self, play: Play[Scene], extra: int, *, clash: bool = False) -> int:
         """The damage that it does."""
+        toughness = self.defense.toughness if self.defense else 0
         if self.kind == "withering":
-            return damage.wither(play, self.attacker, self.target, self.weapon, extra, clash=clash)
-        return damage.wound(play, self.attacker, self.target, struggled=self.struggled, clash=clash)
+            return damage.wither(play, self.attacker, self.target, self.weapon, extra - toughness, clash=clash)
+        return damage.wound(play, self.attacker, self.target, toughness, struggled=self.struggled, clash=clash)
 
     def miss(self, play: Play[Scene]) -> None:
         if self.kind == "decisive":
