@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from domain.rulebook.effect import characters_in
-from domain.rulebook.scene import Character
+from domain.rulebook.scene import Character, Scene
 from projections.recap.clauses import Clause, at, sentence
 from projections.recap.close_calls import CloseCall, close_calls
 from projections.recap.moments import Moment, some_of
@@ -84,6 +84,12 @@ def _newly_met(moment: Moment, place: str) -> Iterator[Clause]:
     known = moment.earlier.known.characters
     met = [c for id, c in moment.later.known.characters.items() if id not in known and id not in named]
     return whereabouts((c for c in met if moment.has_effects or c.name not in moment.told.summary), there=place)
+
+
+def party_place(scene: Scene[Any]) -> str:
+    """Empty unless they are all together."""
+    places = {member.place for member in scene.party()}
+    return places.pop() if len(places) == 1 else ""
 
 
 def whereabouts(characters: Iterable[Character], verb: str = "is|are", *, there: str = "") -> Iterator[Clause]:

@@ -59,6 +59,9 @@ def close_calls(moment: Moment) -> Iterator[CloseCall]:
     for attempt in moment.effects("attempted"):
         if attempt["success"] and attempt["action"] in _STEALTH and moment.in_party(attempt["actor"]):
             yield from (_narrow_escape if by_margin else _poor_roll)(moment, attempt["actor"])
+    for meeting in moment.effects("came_upon"):
+        if meeting["unseen_by"] and not meeting["spotted_by"] and moment.in_party(meeting["actor"]):
+            yield from _passed_by(moment, meeting["actor"], meeting["unseen_by"], by_margin=by_margin)
     if moment.told.type == "searched" or moment.effects("searched"):
         yield from _missed_searches(moment, by_margin=by_margin)
 
@@ -72,7 +75,8 @@ def _narrow_escape(moment: Moment, id: str) -> Iterator[CloseCall]:
     spare = _spare(tightest, rolls)
     if spare < 0:  # The storyteller graded it herself.
         return
-    past = f"gets past {moment.names[split_key(tightest.low)[0]]}" if isinstance(tightest.low, str) else "stays hidden"
+    verb = "gets past" if isinstance(tightest.high, str) else "stays hidden from"
+    past = f"{verb} {moment.names[split_key(tightest.low)[0]]}" if isinstance(tightest.low, str) else "stays hidden"
     what = joined(moment.names[id], past, _where(moment, id))
     roll = rolls[tightest.keys_of_rolls()[0]]
     how = f", with {_amount(spare, roll) if spare else 'nothing'} to spare"
@@ -87,6 +91,21 @@ def _poor_roll(moment: Moment, id: str) -> Iterator[CloseCall]:
         what = joined(moment.names[id], "gets past", moment.named(watchers), _where(moment, id))
         text = f"{what}, with only {_amount(roll['total'], roll)}."
         yield CloseCall(_in_successes(roll["total"], roll), (id, moment.place_of(id)), text)
+
+
+def _passed_by(moment: Moment, id: str, passers: list[str], *, by_margin: bool) -> Iterator[CloseCall]:
+    """They rolled against her standing Stealth. An event keeps the needs of its first contest only."""
+    if by_margin:
+        if all(isinstance(need.high, int) for need in moment.event.needs.get(id, ())):
+            yield from _narrow_escape(moment, id)
+    elif hider := moment.after.characters.get(id):
+        text = joined(moment.named(passers), "nearly", "comes" if len(passers) == 1 else "come", "upon", hider.name)
+        yield CloseCall(_near_miss(hider.stealth), (id, hider.place), joined(text, at(hider.place)) + ".")
+
+
+def _near_miss(stealth: int) -> float:
+    """For the table: after most poor rolls, and the least hidden first."""
+    return _COMFORTABLE - 1 / (1 + stealth)
 
 
 def _where(moment: Moment, id: str) -> str:
@@ -107,8 +126,7 @@ def _missed_searches(moment: Moment, *, by_margin: bool) -> Iterator[CloseCall]:
         if not by_margin:
             if here := [hider.name for hider in hiders if hider.place == place]:
                 hiding = f"{some_of(here)} {'is' if len(here) == 1 else 'are'} hiding"
-                # After every poor roll, and the least hidden first.
-                yield CloseCall(_COMFORTABLE - 1 / (1 + weakest.stealth), situation, f"{what}, right where {hiding}.")
+                yield CloseCall(_near_miss(weakest.stealth), situation, f"{what}, right where {hiding}.")
             continue
         for need in moment.event.needs.get(id, ()):
             if _were_rolled(need, rolls) and (short := -_spare(need, rolls)) > 0:

@@ -58,9 +58,9 @@ class Moment:
         return [effect for effect in self.told.effects if effect["type"] in types]
 
     def hidden_near(self, id: str) -> list[Character]:
-        """The party's hiders whom a searcher had in sight, and who were hidden from him."""
-        searcher = self.before.characters.get(id)
-        near = self.before.party(searcher.place) if searcher and searcher.place else []
+        """The party's hiders whom a searcher has in sight, and who are still hidden from him."""
+        searcher = self.after.characters.get(id)
+        near = self.after.party(searcher.place) if searcher and searcher.place else []
         return [member for member in near if searcher and member.is_hidden_from(searcher)]
 
     def sightings(self) -> Iterator[tuple[str, str]]:

@@ -114,6 +114,8 @@ def _time(moment: Moment, effect: Json) -> Clause:
 
 def _past_watchers(moment: Moment, effect: Json, verb: str, rest: str = "") -> Clause:
     who = (moment.names[effect["actor"]],)
+    if effect.get("flared"):
+        return Clause(who, verb, rest, ", but is given away by a blazing anima|, but are given away by blazing animas")
     if effect["spotted_by"]:
         return Clause(who, verb, rest, ", but is spotted by |, but are spotted by ", moment.named(effect["spotted_by"]))
     if not effect["success"]:

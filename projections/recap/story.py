@@ -11,7 +11,7 @@ from domain.encounter.events import REDONE, UNDONE
 from domain.encounter.records import Record
 from domain.encounter.telling import telling, told_to_table
 from projections.chronicle import markdown, plain
-from projections.recap.beats import Beat, beat_of, whereabouts
+from projections.recap.beats import Beat, beat_of, party_place, whereabouts
 from projections.recap.clauses import at
 from projections.recap.close_calls import closest
 from projections.recap.moments import Moment
@@ -58,13 +58,12 @@ class Story:
         scene, known = encounter.scene_for(self._audience), encounter.known.characters
         party, others = scene.party(), [c for c in scene.characters.values() if not c.in_party]
         place = party[0].place if party else ""
-        together = place if all(member.place == place for member in party) else ""
         return Opening(
             place=place,
             fighting=scene.round > 0,
             in_sight=(
                 *whereabouts(party, "begins|begin" if at(place) else "is|are"),
-                *whereabouts((c for c in others if c.id in known), there=together),
+                *whereabouts((c for c in others if c.id in known), there=party_place(scene)),
             ),
             unknown_to_table=tuple(whereabouts(c for c in others if c.id not in known)),
         )

@@ -7,7 +7,7 @@ from typing import Any
 from domain.audience import Audience
 from domain.encounter.narration import listed
 from domain.rulebook.scene import Character, Scene
-from projections.recap.beats import Beat, whereabouts
+from projections.recap.beats import Beat, party_place, whereabouts
 from projections.recap.clauses import Clause, at, how_often, joined, the
 from projections.recap.moments import some_of
 
@@ -56,7 +56,7 @@ def how_things_stand(scene: Scene[Any], fallen: Container[str], audience: Audien
         yield f"{some_of(down)} {'is' if len(down) == 1 else 'are'} down."
     if scene.status != "ended":
         standing = [c for c in others if c.id not in fallen and (audience is Audience.STORYTELLER or not c.last_seen)]
-        yield from (clause.spelt() for clause in whereabouts(standing))
+        yield from (clause.spelt() for clause in whereabouts(standing, there=party_place(scene)))
         if scene.round:
             yield f"The fight is in round {scene.round}."
     if scene.alertness is not None:

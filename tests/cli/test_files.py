@@ -64,7 +64,7 @@ def test_replay_writes_the_tables_recap_as_markdown(played):
         *("## The fight", "", "Battle is joined.", ""),
         *(r"\\x1b\[2J\# \<b\>\*loud\*\</b\> \[link\](http\://x)", "", "## Who saw whom", ""),
         *("Kira is never caught out, as far as the party knows.", "", "## Where we left off", ""),
-        *("Kira is hidden. Guard is on the scene. The fight is in round 2.", ""),
+        *("Kira is hidden. Guard is there too. The fight is in round 2.", ""),
     ]
 
 

@@ -96,6 +96,25 @@ def test_a_search_that_only_just_missed_is_a_close_call():
     assert "%" not in told(table, table=False), "A typed total hides the +2, so the odds cannot be known."
 
 
+def test_a_patrol_that_walks_past_is_a_close_call():
+    table = manor()
+    table.play("set_patrol", ["guard"], route=["garden", "lane"])
+    table.play("pass_time", guard_awareness=3)
+    assert "Time passes. Guard comes to the lane. Kira and Bram stay hidden from Guard." in told(table)
+    assert sections(table)["The closest calls"].startswith("Guard nearly comes upon Kira in the lane.")
+    assert sections(table, table=False)["The closest calls"].startswith(
+        "Kira stays hidden from Guard in the lane, with nothing to spare. The chance of going unseen was 86%."
+    )
+
+    heist = under_stealth(vault(), kira=10)
+    heist.set("warden", place="yard")
+    heist.play("set_patrol", ["warden"], route=["yard", "main"])
+    heist.play("pass_time", warden_air=8)
+    assert (
+        sections(heist, table=False)["The closest calls"] == "Warden searches, and is 2 points short of finding Kira."
+    )
+
+
 def test_what_the_table_did_not_see_is_the_storytellers_alone_and_is_marked():
     table = manor()
     table.play("note", text="The ledger is a fake", secret=True)
