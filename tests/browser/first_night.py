@@ -1,0 +1,100 @@
+"""Follows docs/first-night.md step by step. `python -m tests.browser.first_night` takes that page's pictures."""
+
+from base64 import b64decode
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.conftest import launch
+from tests.browser.screen import PHONE, Screen
+from tests.support.examples import ROOT
+from tests.support.processes import OWNER, Node
+
+LAPTOP = (1180, 720)
+PICTURES = ROOT / "docs" / "pictures"
+
+
+def add(st, name, place, trait, dice):
+    st.open("Add a character")
+    st.type("Another place", place)
+    st.type("Name", name)
+    st.type(trait, dice)
+    st.confirm("Add a character")
+
+
+def first_night(open_screen, url, picture):
+    st = open_screen(f"{url}/#token={OWNER}", LAPTOP)
+    st.new_campaign("The Jade Ledger", "Exalted")
+    st.open("New encounter")
+    st.type("Name", "The manor")
+    st.confirm("Open it")
+
+    add(st, "Kira", "lane", "Stealth", 8)
+    add(st, "Guard", "hall", "Awareness", 5)
+
+    st.tap("Draw a map")
+    st.map.drag("lane", (0.8, 0.5))
+    st.map.name("garden")
+    st.map.drag("garden", "hall")
+    st.map.tap_token("Guard")
+    st.tap("Patrol")
+    st.map.tap_place("garden")
+    st.tap("Set the patrol")
+    st.tap("Done")
+    st.says("Next: Guard to garden")
+    picture(st, "map")
+
+    phone = open_screen(st.invite("Sam", "Kira"), PHONE)
+    st.map.tap_token("Kira")
+    st.offer("Hide")
+    st.roll({"Kira · Stealth": 4})
+    st.reads("Kira hides.")
+
+    st.press(st.page.get_by_role("button", name="Sneak to garden"))
+    st.type("Describe it", "Over the wall, and down the plum tree")
+    picture(st, "sneak")
+    st.roll({"Kira · Stealth": 2})
+    st.reads("Kira sneaks to garden.")
+    expect(phone.page.get_by_text("Guard")).to_have_count(0)
+    picture(phone, "phone")
+
+    chance = st.page.get_by_title("Tap to enter real dice")
+    expect(chance).to_contain_text("27%")
+    st.press(chance)
+    st.roll({"Guard · Awareness": 3})
+    st.reads("Kira is spotted by Guard")
+    phone.says("Guard")
+    picture(st, "spotted")
+
+    st.tap("Undo")
+    st.map.shows("hall", "Guard")
+    st.tap("Redo")
+    st.map.shows("garden", "Guard")
+
+    st.open("Recap")
+    expect(st.sheet).to_contain_text("Guard spots Kira in the garden.")
+    picture(st, "recap")
+
+
+def save(screen, name):
+    """Playwright writes no WebP, which is a third of the size."""
+    screen.page.mouse.move(0, 0)
+    expect(screen.page.locator(".toast > *")).to_have_count(0)
+    screen.page.wait_for_timeout(800)
+    shot = screen.page.context.new_cdp_session(screen.page).send("Page.captureScreenshot", {"format": "webp"})
+    (PICTURES / f"{name}.webp").write_bytes(b64decode(shot["data"]))
+
+
+def main():
+    with TemporaryDirectory() as folder, Node(folder) as node, sync_playwright() as playwright:
+        browser = launch(playwright)
+
+        def open_screen(link, size):
+            return Screen(browser.new_page(viewport={"width": size[0], "height": size[1]}), link, touch=False)
+
+        PICTURES.mkdir(exist_ok=True)
+        first_night(open_screen, node.url, save)
+
+
+if __name__ == "__main__":
+    main()
