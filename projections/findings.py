@@ -135,9 +135,11 @@ def _spending(a: Analytics, labels: Labels) -> Iterator[_Found]:
         return
     text, advice = f"{text}, and won {row['won']} of {counted(row['contests'], 'contest')} with it.", None
     if (gained := row["wins_gained"]) is not None:
-        text += f" By the odds, that bought {gained:.1f} of the wins."
-        if row["contests"] > _A_PATTERN:
-            wasted = gained / row["contests"] < _WORTHWHILE
+        weighed = row["contests_with_odds"]
+        whose = "the odds" if weighed == row["contests"] else f"the odds of the {weighed} with known dice"
+        text += f" By {whose}, that gained {gained:.1f} wins."
+        if weighed > _A_PATTERN:
+            wasted = gained / weighed < _WORTHWHILE
             advice = (
                 "It changes little. Show the odds before the roll, or give it something worth paying for."
                 if wasted

@@ -40,6 +40,7 @@ class Spending(OfCharacter):
     successes_added: int
     contests: int
     won: int
+    contests_with_odds: int
     wins_gained: float | None
 
 
@@ -63,6 +64,7 @@ def game_reports(sums: Sums) -> GameReports:
                 "successes_added": extra,
                 "contests": tried,
                 "won": won,
+                "contests_with_odds": weighed,
                 "wins_gained": round(gained, 3) if weighed else None,
             }
             for who, on, (uses, motes, willpower, dice, extra, tried, won, weighed, gained) in sums.each("spending")

@@ -9,7 +9,7 @@ from domain.encounter.events import Event
 from domain.encounter.telling import Telling
 from domain.rulebook.effect import Count
 from domain.rulebook.scene import PARTY
-from domain.values import squashed
+from domain.values import Json, squashed
 from projections.fact import Fact, identify
 from projections.odds import Spread, chance
 
@@ -35,14 +35,25 @@ def spending(event: Event, told: Telling, payments: Sequence[Count], audience: A
             unpaid.remove(roll)
         added, won = _added(told, roll) if roll else _Added(), _won(told, id, on, roll)
         # The odds rest on what she was up against, which the table is not told.
-        gained = _gained(event, roll, added) if roll and won is not None and audience is Audience.STORYTELLER else None
+        gained = _gained(event, told, roll) if roll and won is not None and audience is Audience.STORYTELLER else None
         figures = (*paid, *added, int(won is not None), int(bool(won)), int(gained is not None), gained or 0)
         yield Fact("spending", *identify(event, id, audience), on, figures)
 
 
+def _given(told: Telling, roll: Roll) -> Json:
+    given: Json = told.command.get("rolls", {}).get(roll["key"], {})
+    return given
+
+
+def _bare(told: Telling, roll: Roll) -> Spread:
+    """The roll with nothing spent. If it names a Charm, any doubles and rerolls are put down to that."""
+    paid, added, given = Spread.behind(roll), _added(told, roll), _given(told, roll)
+    die = paid.die._replace(double_on=given.get("double") or 10, reroll=()) if given.get("charms") else paid.die
+    return paid._replace(dice=max(0, paid.dice - added.dice), die=die, steps=(sum(paid.steps) - added.successes,))
+
+
 def _added(told: Telling, roll: Roll) -> _Added:
-    charms = told.command.get("rolls", {}).get(roll["key"], {}).get("charms", ())
-    labels = {squashed(label) for label in (*_BOUGHT, *charms)}
+    labels = {squashed(label) for label in (*_BOUGHT, *_given(told, roll).get("charms", ()))}
     bought = [modifier for modifier in roll["modifiers"] if squashed(modifier["label"]) in labels]
     return _Added(*(sum(each["amount"] for each in bought if each["to"] == to) for to in ("pool", "total")))
 
@@ -61,17 +72,16 @@ def _won(told: Telling, id: str, on: str, roll: Roll | None) -> bool | None:
     return None
 
 
-def _gained(event: Event, roll: Roll, added: _Added) -> float | None:
+def _gained(event: Event, told: Telling, roll: Roll) -> float | None:
     """How much likelier her win was than with that roll bare. An entered total hides what it would have been."""
     key, spreads = roll["key"], {each["key"]: Spread.behind(each) for each in event.rolls}
     contests = [(id, needs) for id, needs in event.needs.items() if any(key in n.keys_of_rolls() for n in needs)]
     if not roll["faces"] or len(contests) != 1:
         return None
-    (actor, needs), paid = contests[0], spreads[key]
-    bare = paid._replace(dice=max(0, paid.dice - added.dice), steps=(sum(paid.steps) - added.successes,))
+    actor, needs = contests[0]
     if actor != roller_of(roll):
         needs = tuple(need for need in needs if key in need.keys_of_rolls())
-    with_it, without = chance(needs, spreads), chance(needs, spreads | {key: bare})
+    with_it, without = chance(needs, spreads), chance(needs, spreads | {key: _bare(told, roll)})
     if with_it is None or without is None:
         return None
     return with_it - without if actor == roller_of(roll) else without - with_it

@@ -181,3 +181,74 @@ def test_an_empty_campaign_has_no_charts_or_findings(campaign):
     campaign.gate()
     answer = campaign.get("/analytics/charts")
     assert (answer["findings"], answer["figures"], answer["charts"]) == ([], [], {})
+
+
+MAGIC = {"personal_motes": 40, "peripheral_motes": 0, "permanent_willpower": 5, "excellencies": ["all"]}
+SURE_FOOT = {"name": "Sure Foot", "purposes": ["stealth"], "motes": 3, "double": 9, "reroll": [1]}
+
+
+@pytest.fixture
+def exalted(campaign):
+    encounter = campaign.encounter()
+    encounter.play("add_character", name="Kira", side="party", traits=KIRA | MAGIC | {"charms": [SURE_FOOT]})
+    encounter.play("add_character", name="Guard", traits=GUARD | MAGIC)
+    return encounter
+
+
+@pytest.mark.parametrize(
+    ("bought", "motes", "willpower", "dice"),
+    [({"excellency": 4, "willpower": True}, 4, 1, 4), ({"charms": ["sure foot"]}, 3, 0, 0)],
+)
+def test_what_spending_gained_is_the_difference_between_two_previews(exalted, bought, motes, willpower, dice):
+    def hiding(**given):
+        return {"type": "hide", "actor": "kira", "rolls": {"kira.stealth": given, "guard.awareness": {"excellency": 2}}}
+
+    gained = exalted.post("/preview", hiding(**bought))["chance"] - exalted.post("/preview", hiding())["chance"]
+    event = exalted.play(**hiding(**bought))
+    (row,), (tables,) = (exalted.campaign.get("/analytics", **view)["spending"] for view in ({}, TABLE))
+    assert gained > 0.05
+    assert row == {
+        "character": "kira",
+        "name": "Kira",
+        "on": "stealth",
+        "uses": 1,
+        "motes": motes,
+        "willpower": willpower,
+        "dice_added": dice,
+        "successes_added": willpower,
+        "contests": 1,
+        "won": event["outcome"]["success"],
+        "contests_with_odds": 1,
+        "wins_gained": pytest.approx(gained, abs=0.001),
+    }
+    assert tables == row | {"contests_with_odds": 0, "wins_gained": None}
+
+
+def test_spending_on_a_watch_a_plain_roll_or_a_defence_is_won_or_lost_too(exalted):
+    keen = {"kira.awareness": {"excellency": 2, "faces": [7] * 7}, "guard.stealth": {"total": 3}}
+    exalted.play("hide", actor="guard", rolls=keen)
+    exalted.play(
+        "roll", actor="kira", pool="athletics", difficulty=3, rolls={"kira.roll": {"excellency": 1, "total": 2}}
+    )
+    exalted.play("join_battle", actors=["kira", "guard"], rolls=totals(kira_join_battle=0, guard_join_battle=5))
+    parried = {"guard.attack": {"total": 5}, "kira.defense": {"excellency": 4}}
+    exalted.play("attack", actor="guard", target="kira", rolls=parried)
+    rows = exalted.campaign.get("/analytics")["spending"]
+    assert [(row["on"], row["motes"], row["contests"], row["won"], row["contests_with_odds"]) for row in rows] == [
+        ("awareness", 2, 1, 1, 1),
+        ("athletics", 1, 1, 0, 0),
+        ("defense", 4, 1, 1, 0),
+    ]
+    assert rows[0]["wins_gained"] > 0.1
+
+
+def test_what_is_put_away_leaves_the_charts_and_gives_an_amended_action_back(gate):
+    first = gate.play(**hide(0))
+    copy = gate.campaign.imported(gate.export())
+    amend(copy, first, hide(5))
+    copy.ok("DELETE")
+    assert bars(gate.campaign, "stealth") == [("Kira: hide", 1, 0, 0)]
+    gate.ok("DELETE")
+    assert charts(gate.campaign) == {}
+    copy.post("/restore")
+    assert bars(gate.campaign, "stealth") == [("Kira: hide", 1, 1, 1)]
