@@ -16,8 +16,16 @@ _LETTER_WIDTH = 7.5
 _MOST_DOTS = 50
 _DASHES = ("none", "6,3", "2,3", "9,3,2,3")
 _INKS = {
-    "light": ("#2b2620", "#b9b0a0", ("#9a5a00", "#3d6f9c", "#4d7a45", "#8d4a7d", "#666055")),
-    "dark": ("#e9e3d6", "#4a4f5c", ("#e8b45a", "#7fb2e0", "#8fc885", "#d596c6", "#a9a498")),
+    "light": (
+        "#2b2620",
+        "#b9b0a0",
+        ("#9a5a00", "#3d6f9c", "#4d7a45", "#8d4a7d", "#666055", "#d1342b", "#00a0a0", "#b5a300", "#e0709f", "#14213d"),
+    ),
+    "dark": (
+        "#e9e3d6",
+        "#4a4f5c",
+        ("#e8b45a", "#7fb2e0", "#8fc885", "#d596c6", "#a9a498", "#f0655a", "#35d0c8", "#eef06a", "#8d7dff", "#ffffff"),
+    ),
 }
 
 
@@ -89,7 +97,6 @@ def _lines(chart: Chart, theme: Theme) -> str:
         max_scale=5,
     )
     for n, (label, row) in enumerate(zip(labels, chart["rows"], strict=True)):
-        # Five colours and four dashes give twenty lines that differ.
         stroke = {"width": 2, "dasharray": _DASHES[n % len(_DASHES)]}
         drawing.add(label, row["values"], stroke_style=stroke, show_dots=len(row["values"]) < _MOST_DOTS)
     return str(drawing.render(is_unicode=True))

@@ -7,22 +7,23 @@ from typing import Literal, NotRequired, TypeVar
 from typing_extensions import TypedDict
 
 from domain.values import counted
-from projections.analytics import Analytics
+from projections.analytics import AlertnessPoint, Analytics
 from projections.game_reports import Spending
 from projections.labels import Labels
-from projections.place_reports import MapReport
+from projections.place_reports import MapPlace, MapReport
 from projections.sums import OfCharacter
 
 R = TypeVar("R", bound=OfCharacter)
-Section = Literal["places", "stealth", "spending", "spotlight", "luck"]
+Section = Literal["places", "stealth", "alertness", "spending", "luck"]
 
 
 class ChartRow(TypedDict):
-    """A value for each series, null where there is none. In a chart of lines, the values are one line's points."""
+    """A value for each series, null where there is none. In a chart of lines, the values are a line's, with `causes`."""
 
     label: str
     detail: str
     values: list[float | None]
+    causes: NotRequired[list[str]]
 
 
 class Chart(TypedDict):
@@ -41,11 +42,12 @@ def charts_of(analytics: Analytics, maps: Sequence[MapReport], labels: Labels) -
     """Those that have anything in them."""
     charts = [
         *(_map(n, each, labels) for n, each in enumerate(maps, 1)),
-        *_stealth(analytics, labels),
+        *_slips(analytics, labels),
+        _spotlight(analytics, labels),
+        _stealth(analytics, labels),
         *_alertness(analytics, labels),
         *_spending(analytics, labels),
         *_payoffs(analytics, labels),
-        _spotlight(analytics, labels),
         *_luck(analytics, labels),
     ]
     return [chart for chart in charts if chart["rows"]]
@@ -56,11 +58,18 @@ def _row(label: str, *values: float | None, detail: str = "") -> ChartRow:
 
 
 def _bars(
-    name: str, section: Section, title: str, note: str, columns: Sequence[str], rows: Iterable[ChartRow]
+    name: str,
+    section: Section,
+    title: str,
+    note: str,
+    columns: Sequence[str],
+    rows: Iterable[ChartRow],
+    *,
+    ranked: bool = True,
 ) -> Chart:
-    """Largest first, and without a series that no row has."""
+    """Largest first if `ranked`, and without a series that no row has."""
     subject, *series = columns
-    ordered = sorted(rows, key=lambda row: [-(value or 0) for value in row["values"]])
+    ordered = sorted(rows, key=lambda row: [-(value or 0) for value in row["values"]]) if ranked else list(rows)
     kept = [n for n in range(len(series)) if any(row["values"][n] is not None for row in ordered)]
     return Chart(
         name=name,
@@ -78,10 +87,6 @@ def _each(counts: Mapping[str, int]) -> Iterator[ChartRow]:
     return (_row(label, count) for label, count in counts.items())
 
 
-def _tally(counts: Iterable[tuple[str, int]]) -> str:
-    return " · ".join(f"{label} ({count})" for label, count in sorted(counts, key=lambda each: -each[1]))
-
-
 def by_character(rows: Iterable[R], labels: Labels) -> dict[str, list[R]]:
     groups = defaultdict(list)
     for row in rows:
@@ -90,29 +95,31 @@ def by_character(rows: Iterable[R], labels: Labels) -> dict[str, list[R]]:
 
 
 def _map(number: int, map: MapReport, labels: Labels) -> Chart:
-    rows = [
-        _row(p["name"], p["caught"], p["attempts"], detail=by and f"By {by}")
-        for p in map["places"]
-        for by in [_tally((labels.character(each), each["times"]) for each in p["caught_by"])]
-        if p["caught"] or p["attempts"]
-    ]
+    def catchers(place: MapPlace) -> str:
+        return " · ".join(f"{by['times']} by {labels.character(by)}" for by in place["caught_by"])
+
+    visited = [place for place in map["places"] if place["caught"] or place["attempts"]]
+    rows = [_row(place["name"], place["caught"], place["attempts"], detail=catchers(place)) for place in visited]
     columns = ("Place", "Caught", "Hides and sneaks")
-    return {**_bars(f"map_{number}", "places", labels.map(map["encounters"]), "", columns, rows), "map": map}
+    first, *others = map["encounters"]
+    note = f"With {counted(len(others), 'other encounter')} on the same map." if others else ""
+    return {**_bars(f"map_{number}", "places", labels.encounter(first), note, columns, rows), "map": map}
 
 
-def _stealth(a: Analytics, labels: Labels) -> Iterator[Chart]:
-    with_odds = any(row["expected"] is not None for row in a["stealth"])
-    yield _bars(
-        "stealth",
-        "stealth",
-        "Hides and sneaks",
-        "Expected is the sum of the odds, where they are all known." * with_odds,
-        ("Who", "Tries", "Won", "Expected"),
-        (
-            _row(f"{labels.character(r)}: {r['action']}", r["attempts"], r["successes"], r["expected"])
-            for r in a["stealth"]
-        ),
-    )
+def _stealth(a: Analytics, labels: Labels) -> Chart:
+    """Each character's hides stay beside her sneaks."""
+    rows = [
+        _row(f"{who}: {r['action']}", r["attempts"], r["successes"], r["expected"])
+        for who, hers in sorted(by_character(a["stealth"], labels).items(), key=lambda each: each[0].casefold())
+        for r in sorted(hers, key=lambda r: r["action"])
+    ]
+    note = "Expected is the sum of the odds, where they are all known."
+    known = any(row["expected"] is not None for row in a["stealth"])
+    columns = ("Who", "Tries", "Won", "Expected")
+    return _bars("stealth", "stealth", "Hides and sneaks", note * known, columns, rows, ranked=False)
+
+
+def _slips(a: Analytics, labels: Labels) -> Iterator[Chart]:
     yield _bars(
         "cover_blown",
         "stealth",
@@ -124,7 +131,7 @@ def _stealth(a: Analytics, labels: Labels) -> Iterator[Chart]:
                 who,
                 sum(r["times"] for r in hers),
                 sum(r["first"] for r in hers),
-                detail=_tally((r["how"], r["times"]) for r in hers),
+                detail=" · ".join(f"{r['how']}: {r['times']}" for r in sorted(hers, key=lambda r: -r["times"])),
             )
             for who, hers in by_character(a["cover_blown"], labels).items()
         ),
@@ -140,24 +147,26 @@ def _stealth(a: Analytics, labels: Labels) -> Iterator[Chart]:
 
 
 def _alertness(a: Analytics, labels: Labels) -> Iterator[Chart]:
+    def row(encounter: str, points: Sequence[AlertnessPoint]) -> ChartRow:
+        line = [point["alertness"] for point in points]
+        detail = f"From {line[0]} to {line[-1]}, and {max(line)} at its highest"
+        return {**_row(labels.encounter(encounter), *line, detail=detail), "causes": [p["cause"] for p in points]}
+
     lines = defaultdict(list)
     for point in a["alertness"]["timeline"]:
-        lines[point["encounter"]].append(point["alertness"])
+        lines[point["encounter"]].append(point)
     yield Chart(
         name="alertness",
-        section="stealth",
+        section="alertness",
         kind="lines",
         title="Alertness over time",
         note="One step for each change, and all on one scale.",
         subject="Encounter",
         series=["Alertness"],
-        rows=[
-            _row(labels.encounter(id), *line, detail=f"From {line[0]} to {line[-1]}, and {max(line)} at its highest")
-            for id, line in lines.items()
-        ],
+        rows=[row(encounter, points) for encounter, points in lines.items()],
     )
     causes = _each(a["alertness"]["causes"])
-    yield _bars("alertness_causes", "stealth", "Alertness by cause", "", ("Cause", "Change"), causes)
+    yield _bars("alertness_causes", "alertness", "Alertness by cause", "", ("Cause", "Change"), causes)
 
 
 def spent_on(row: Spending) -> str:
@@ -223,7 +232,7 @@ def _payoffs(a: Analytics, labels: Labels) -> Iterator[Chart]:
 def _spotlight(a: Analytics, labels: Labels) -> Chart:
     return _bars(
         "spotlight",
-        "spotlight",
+        "stealth",
         "The spotlight",
         "The party's own actions, whoever tapped for them.",
         ("Who", "Actions", "Stunts"),

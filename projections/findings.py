@@ -7,13 +7,14 @@ from typing_extensions import TypedDict
 
 from domain.audience import Audience
 from domain.values import counted
-from projections.analytics import Analytics
+from projections.analytics import Analytics, StealthRecord
 from projections.charts import by_character, price, spent_on
 from projections.labels import Labels
 from projections.place_reports import MapReport
 
 MOST = 4
 _A_PATTERN = 2  # Once is an accident.
+_WEAK = 1.5  # Her share of the slips, over her share of the tries.
 _ENOUGH_TRIES = 6
 _EASY, _HARD = 0.85, 0.45
 _ENOUGH_ACTIONS = 4
@@ -56,14 +57,19 @@ def _times(number: int) -> str:
     return {1: "once", 2: "twice"}.get(number, f"{number} times")
 
 
+def _party_stealth(a: Analytics) -> list[StealthRecord]:
+    party = {row["character"] for row in a["spotlight_by_character"] if row["in_party"]}
+    return [row for row in a["stealth"] if row["character"] in party]
+
+
 def _worst_place(maps: Sequence[MapReport], labels: Labels) -> Iterator[_Found]:
     if not maps:
         return
     number, map = max(enumerate(maps, 1), key=lambda each: each[1]["places"][0]["caught"])
-    (worst, *others), where = map["places"], labels.map(map["encounters"])
+    (worst, *others), where = map["places"], labels.encounter(map["encounters"][0])
     if not (caught := worst["caught"]):
         return
-    text = f"The party was caught {_times(caught)} at {worst['name']} ({where})"
+    text = f"The party was caught {_times(caught)} at {worst['name']}, on the map of “{where}”"
     if worst["caught_by"] and 2 * (by := worst["caught_by"][0])["times"] > caught:
         how_often = "" if caught == 1 else " always" if by["times"] == caught else " mostly"
         text += f",{how_often} by {labels.character(by)}"
@@ -85,8 +91,11 @@ def _weakest_link(a: Analytics, labels: Labels) -> Iterator[_Found]:
     usual = max(rows[who], key=lambda row: row["times"])
     text = f"{who} accounts for {slips[who]} of the {total} times that the party's cover was blown"
     text += f", mostly “{usual['how']}”." if 2 * usual["times"] > slips[who] else "."
-    party = sum(row["in_party"] for row in a["spotlight_by_character"])
-    stands_out = party > 1 and slips[who] >= 1.5 * total / party
+    # Whoever sneaks most also slips most, which is no weakness.
+    tries = {
+        name: sum(row["attempts"] for row in hers) for name, hers in by_character(_party_stealth(a), labels).items()
+    }
+    stands_out = slips[who] * sum(tries.values()) > _WEAK * total * tries.get(who, 0)
     advice = "Offer a part that needs no Stealth, such as the distraction or the lookout."
     yield _Found("cover_blown", text, advice if stands_out else None)
 
@@ -108,8 +117,7 @@ def _left_out(a: Analytics, labels: Labels) -> Iterator[_Found]:
 
 
 def _difficulty(a: Analytics) -> Iterator[_Found]:
-    party = {row["character"] for row in a["spotlight_by_character"] if row["in_party"]}
-    rows = [row for row in a["stealth"] if row["character"] in party]
+    rows = _party_stealth(a)
     tried, won = sum(row["attempts"] for row in rows), sum(row["successes"] for row in rows)
     if not tried:
         return

@@ -1,9 +1,8 @@
 """What charts and findings call characters, encounters and maps, so that no two have the same label."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from domain.values import counted
 from projections.analytics import Analytics
 from projections.sums import OfCharacter
 
@@ -26,7 +25,3 @@ class Labels:
 
     def encounter(self, id: str) -> str:
         return self._encounters[id]
-
-    def map(self, encounters: Sequence[str]) -> str:
-        first, others = self.encounter(encounters[0]), len(encounters) - 1
-        return f"{first}, and {counted(others, 'other')} on its map" if others else first

@@ -122,8 +122,8 @@ def test_a_players_chart_of_hides_has_no_figure_that_rests_on_hidden_dice(gate):
     gate.play(**hide(5))
     gate.play("hide", actor="guard", rolls=totals(guard_stealth=0, kira_awareness=1))
     assert charts(gate.campaign, **TABLE)["stealth"]["series"] == ["Tries", "Won"]
-    assert bars(gate.campaign, "stealth", **TABLE) == [("Kira: hide", 1, 1), ("Guard: hide", 1, 0)]
-    assert bars(gate.campaign, "stealth") == [("Kira: hide", 1, 1, 1), ("Guard: hide", 1, 0, 0)]
+    assert bars(gate.campaign, "stealth", **TABLE) == [("Guard: hide", 1, 0), ("Kira: hide", 1, 1)]
+    assert bars(gate.campaign, "stealth") == [("Guard: hide", 1, 0, 0), ("Kira: hide", 1, 1, 1)]
 
 
 def test_the_spotlight_goes_by_character_and_finds_whoever_stood_by(gate):
@@ -171,7 +171,7 @@ def test_encounters_on_one_map_add_up_by_place_and_the_table_sees_its_own_map(ca
         assert bars(campaign, "map_1", **view) == [("hall", 2, 2), ("gate", 0, 2)]
         assert bars(campaign, "map_2", **view) == [("hold", 0, 1)]
     assert findings(campaign)[0]["text"] == (
-        "The party was caught twice at hall (The manor, and 1 other on its map), always by Guard."
+        "The party was caught twice at hall, on the map of “The manor”, always by Guard."
     )
     second.undo()
     assert bars(campaign, "map_1") == [("hall", 1, 1), ("gate", 0, 2)]

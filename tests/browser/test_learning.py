@@ -12,7 +12,7 @@ def test_on_a_phone_findings_lead_and_every_chart_is_whole_and_agrees_with_its_f
     page = open_screen(f"{campaign.url}/#token={campaign.token}", PHONE).page
     page.get_by_role("link", name="Analytics").tap()
     expect(page.locator("main h2")).to_have_text(
-        ["What stands out", "Where the party gets caught", "Who does what", "Luck"]
+        ["What stands out", "Where the party gets caught", "Who does what", "Alertness", "Luck"]
     )
     finding = page.locator(".findings li").first
     expect(finding).to_contain_text("The party was caught 7 times at The Gallery")

@@ -8,13 +8,14 @@ import { Filters, leftOut } from "../parts/filters.js";
 
 const DOWNLOADS = ["actions.csv", "rolls.csv", "actions.jsonl", "rolls.jsonl"];
 
-/** @type {[title: string, sections: Schemas["Chart"]["section"][]][]} */
-const HEADINGS = [
-  ["Where the party gets caught", ["places"]],
-  ["Who does what", ["stealth", "spotlight"]],
-  ["What paid off", ["spending"]],
-  ["Luck", ["luck"]],
-];
+/** @type {Record<Schemas["Chart"]["section"], string>} */
+const HEADINGS = {
+  places: "Where the party gets caught",
+  stealth: "Who does what",
+  alertness: "Alertness",
+  spending: "What paid off",
+  luck: "Luck",
+};
 
 /** @param {string} name */
 function goToChart(name) {
@@ -57,8 +58,8 @@ export async function analyticsTab(_app, { path, encounters }) {
 
   return () => {
     const { analytics, findings, figures } = shown;
-    const sections = HEADINGS.map(([title, within]) => {
-      const charts = figures.filter(({ section }) => within.includes(section));
+    const sections = Object.entries(HEADINGS).map(([name, title]) => {
+      const charts = figures.filter(({ section }) => section === name);
       return (
         charts.length > 0 && h("section.stack", { key: title }, h("h2", title), h(".reports", charts.map(chartCard)))
       );

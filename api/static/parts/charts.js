@@ -6,6 +6,7 @@ import { dataTable } from "./controls.js";
 /** @typedef {Schemas["Chart"]} Chart */
 
 const MAP = { width: 320, mostHeight: 220, margin: 18, longestStep: 0.45 };
+const MANY_ROWS = 8;
 const LINE = { width: 300, height: 40 };
 
 /** @param {number} value */
@@ -111,8 +112,10 @@ function heatMap({ rows }, map) {
 }
 
 /** @param {Chart} chart */
-function figures({ kind, title, subject, series, rows }) {
-  const cells = rows.map(({ label, values }) => [label, ...(kind === "lines" ? [values.join(", ")] : values)]);
+function figures({ title, subject, series, rows }) {
+  const cells = rows.map(({ label, values, causes }) =>
+    causes ? [label, values.map((value, n) => `${value} (${causes[n]})`).join(", ")] : [label, ...values],
+  );
   return dataTable(title, [subject, ...series], cells);
 }
 
@@ -120,7 +123,7 @@ function figures({ kind, title, subject, series, rows }) {
 export const chartCard = (chart) =>
   h(
     "section.card.report",
-    { key: chart.name, "data-chart": chart.name, tabindex: -1 },
+    { key: chart.name, class: [chart.rows.length > MANY_ROWS && "long"], "data-chart": chart.name, tabindex: -1 },
     h("h3", chart.title),
     h("small", chart.note),
     chart.map?.links.length ? heatMap(chart, chart.map) : null,
