@@ -18,7 +18,7 @@ Section = Literal["places", "stealth", "alertness", "spending", "luck"]
 
 
 class ChartRow(TypedDict):
-    """A value for each series, null where there is none. In a chart of lines, the values are a line's, with `causes`."""
+    """A value for each series, null where there is none. A line has its points as values, with their `causes`."""
 
     label: str
     detail: str

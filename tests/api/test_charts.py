@@ -74,7 +74,7 @@ def test_a_record_goes_by_the_name_in_the_roster(campaign):
     assert [row[:2] for row in bars(campaign, "stealth")] == [("Guard: hide", 3), ("Kira: hide", 1)]
 
     campaign.ok("PATCH", "/roster/guard", {"name": "Traitor"})
-    assert bars(campaign, "stealth")[0][:2] == ("Traitor: hide", 3)
+    assert bars(campaign, "stealth")[1][:2] == ("Traitor: hide", 3)
     assert "Traitor" not in campaign.ok("GET", "/analytics/charts", **TABLE).text
     campaign.ok("DELETE", "/roster/guard")
     assert bars(campaign, "stealth")[0][:2] == ("Guard: hide", 3)
@@ -252,3 +252,22 @@ def test_what_is_put_away_leaves_the_charts_and_gives_an_amended_action_back(gat
     assert charts(gate.campaign) == {}
     copy.post("/restore")
     assert bars(gate.campaign, "stealth") == [("Kira: hide", 1, 1, 1)]
+
+
+def test_advice_needs_a_pattern_and_whoever_merely_sneaks_most_is_not_blamed(gate):
+    def advised():
+        return {finding["chart"] for finding in findings(gate.campaign) if finding["advice"]} - {"spotlight"}
+
+    def tries(actor, *results):
+        for stealth in results:
+            gate.play(**hide(stealth, actor))
+            if gate.get()["characters"][actor]["hiding"]:
+                gate.play("reveal", actor=actor)
+
+    gate.play("add_character", name="Bram", side="party", traits=KIRA)
+    tries("bram", 0, 0)
+    assert advised() == set()
+    tries("kira", 5, 5, 5, 5)
+    assert advised() == {"cover_blown"}
+    tries("kira", 0, 0, 0)
+    assert advised() == {"stealth"}
