@@ -9,6 +9,7 @@ from domain.audience import Audience
 from domain.encounter.events import REWINDS, UNDONE, Event
 from domain.encounter.records import Record
 from domain.encounter.telling import Telling, telling
+from domain.limits import NAME_LETTERS
 from domain.rulebook.scene import PARTY
 from projections.events import TableEvent, Undoing, event_view
 from projections.history_terms import involved_in, words_of
@@ -97,7 +98,7 @@ def _terms(record: Record, view: TableEvent, audience: Audience) -> tuple[str, s
     """A character is found by her roster id too. The table knows only the party's."""
     ids, appearances = involved_in(view), []
     for id in ids:
-        if id in view["names"]:
+        if id in view["names"] and len(id) <= NAME_LETTERS:  # A forged one could be too long for a key.
             who, name = record.event.cast[id], view["names"][id].replace("\0", "")
             roster = who.roster if audience is Audience.STORYTELLER or who.side == PARTY else None
             appearances.append(AppearanceRow(record.originator_id, audience.name, id, name, roster))

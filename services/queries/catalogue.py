@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from domain.audience import Audience
 from domain.campaign.aggregate import Campaign
+from domain.errors import Unreadable
 from domain.rulebook.scene import PARTY
 from projections.history_overview import Outline, Overview
 from services.commands.encounters import Encounters
@@ -49,8 +50,11 @@ class Catalogue:
 
         def relation(id: str, events: int) -> Relation:
             shared = min(events, own.version)
-            hashes = {r.hash for each in (id, at.id) for r in self._encounters.past(each).between(shared, shared)}
-            if len(hashes) > 1:
+            try:
+                theirs, ours = (self._encounters.past(each).between(shared, shared) for each in (id, at.id))
+            except Unreadable:  # An export is often imported to take the place of a damaged encounter.
+                return "different"
+            if [record.hash for record in theirs] != [record.hash for record in ours]:
                 return "different"
             return "same" if events == own.version else "shorter" if events < own.version else "longer"
 

@@ -132,6 +132,7 @@ def test_a_damaged_event_stops_only_its_own_encounter_and_the_rest_name_it(start
     sound = campaign.gate()
     for encounter in (*damaged.values(), sound):
         encounter.play("hide", actor="kira")
+    export = damaged["Not JSON"].export()
     for name, (change, _) in DAMAGE.items():
         where = "WHERE originator_id = ? AND originator_version = 4"
         [(state,)] = sql(node, f"SELECT state FROM stored_events {where}", damaged[name].id)
@@ -140,6 +141,12 @@ def test_a_damaged_event_stops_only_its_own_encounter_and_the_rest_name_it(start
     assert "Not JSON" in [each["encounter_name"] for each in campaign.get("/events")["left_out"]]
     assert footfall("rebuild", "--data", node.data).returncode == 0
     redis.client.flushall()
+
+    listed = campaign.get("/encounters", details=True)["encounters"]
+    assert len(listed) == len(damaged) + 1
+    restored = campaign.imported(export)
+    assert [copy["id"] for copy in restored.get("/provenance")["copies"]] == [damaged["Not JSON"].id]
+    restored.ok("DELETE")
 
     last = other.gate().note()
     assert other.feed()[-1]["id"] == last["id"]

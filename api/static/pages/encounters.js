@@ -1,8 +1,9 @@
 // A campaign's encounters.
 import { addressQuery, keepInAddress } from "../core/address.js";
 import { h } from "../core/dom.js";
+import { redraw } from "../core/draw.js";
 import { holdsAll, phrasesOf } from "../core/phrases.js";
-import { download, get } from "../core/server.js";
+import { asProblem, download, get } from "../core/server.js";
 import { counted, dotted, when } from "../core/words.js";
 import { write } from "../core/writes.js";
 import { originFields } from "../map/origins.js";
@@ -15,14 +16,24 @@ import { rename } from "../sheets/rename.js";
 import { openMenu, openSheet } from "../sheets/sheet.js";
 
 const ON_PHONES = "On the phones";
+const WAIT_FOR_DETAILS = 1000;
 const FIND = "Find an encounter";
 
 /** @param {App} app @param {CampaignContext} context @returns {Promise<View>} */
-export async function encountersTab({ rulesets, reload }, { campaign, path }) {
-  /** @type {Schemas["EncounterList"][]} */
-  const [{ encounters }, { encounters: removed }] = await Promise.all(
-    [false, true].map((removed) => get(`${path}/encounters`, { removed, details: true })),
-  );
+export async function encountersTab({ rulesets, reload }, { campaign, path, encounters }) {
+  /** @param {Query} query @returns {Promise<Listing[]>} */
+  const list = async (query) => (await get(`${path}/encounters`, query)).encounters;
+  async function addDetails() {
+    const detailed = new Map((await list({ details: true })).map((each) => [each.id, each]));
+    for (const each of encounters) Object.assign(each, detailed.get(each.id));
+    redraw();
+  }
+  // The details come from the history, which can be away while it is rebuilt. Play must not wait for it.
+  const patience = new Promise((resolve) => setTimeout(resolve, WAIT_FOR_DETAILS));
+  const [removed] = await Promise.all([
+    list({ removed: true }),
+    Promise.race([addDetails().catch(asProblem), patience]),
+  ]);
   const names = new Map([...encounters, ...removed].map(({ id, name }) => [id, name]));
   let typed = addressQuery().q;
 
@@ -87,14 +98,21 @@ export async function encountersTab({ rulesets, reload }, { campaign, path }) {
 
   /** @param {Listing} encounter */
   function link(encounter) {
-    const { id, name, at, events = 0, fork_of, copy_of } = encounter;
+    const { id, name, at, events, fork_of, copy_of } = encounter;
     const source = names.get(copy_of ?? fork_of ?? "");
-    const facts = [when(at), counted(events, "event"), source && `${copy_of ? "a copy of" : "from"} “${source}”`];
+    const facts = [
+      when(at),
+      events && counted(events, "event"),
+      source && `${copy_of ? "a copy of" : "from"} “${source}”`,
+    ];
     return h(
       "a.listed",
       { href: `#/encounter/${id}` },
       h(".grow", h("b", name), h("small", dotted(facts))),
-      tagsOf(encounter).map((tag) => h("span.tag", { class: [tag === ON_PHONES && "turn"] }, tag)),
+      h(
+        ".tags",
+        tagsOf(encounter).map((tag) => h("span.tag", { class: [tag === ON_PHONES && "turn"] }, tag)),
+      ),
     );
   }
 

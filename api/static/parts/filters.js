@@ -2,12 +2,22 @@
 import { addressQuery, keepInAddress } from "../core/address.js";
 import { h } from "../core/dom.js";
 import { attempt } from "../core/draw.js";
-import { labelled, menuBox, namedOptions, textBox } from "../sheets/inputs.js";
+import { when } from "../core/words.js";
+import { labelled, menuBox, textBox } from "../sheets/inputs.js";
 
 const PAUSE_IN_TYPING = 250;
 
 /** In the viewer's own day, not UTC's. @param {string | undefined} day @param {string} time */
 const instant = (day, time) => (day && new Date(`${day}T${time}`).toJSON()) ?? undefined;
+
+/** Those that share a name are told apart by when they came. @param {Listing[]} encounters */
+function encounterOptions(encounters) {
+  const shared = (/** @type {string} */ name) => encounters.filter((other) => other.name === name).length > 1;
+  return encounters.map(({ id, name, at, imported }) => ({
+    value: id,
+    label: shared(name) ? `${name} (${imported ? "imported " : ""}${when(at)})` : name,
+  }));
+}
 
 export class Filters {
   #chosen = addressQuery();
@@ -78,7 +88,7 @@ export class Filters {
     return h(
       ".card.fields.filters",
       others,
-      this.menu("Encounter", "encounter", "All", namedOptions(this.encounters)),
+      this.menu("Encounter", "encounter", "All", encounterOptions(this.encounters)),
       this.#day("From", "from"),
       this.#day("To", "to"),
     );

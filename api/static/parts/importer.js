@@ -16,7 +16,7 @@ function compared({ name, removed, relation, events: own }, events) {
     shorter: `which lacks the last ${counted(events - own, "event")} of this file`,
     different: "which began the same and then went another way",
   };
-  return h("p.warning", `It is here already${removed ? ", put away," : ""} as “${name}”, ${how[relation]}.`);
+  return `It is here already${removed ? ", put away," : ""} as “${name}”, ${how[relation]}.`;
 }
 
 /** @param {State} state @param {Schemas["Provenance"]} provenance @param {() => unknown} reload */
@@ -30,7 +30,7 @@ function report({ id, name }, { events, last_hash, copies }, reload) {
   const sheet = openSheet({
     title: `Imported “${name}”`,
     body: () => [
-      copies.map((copy) => compared(copy, events)),
+      [...new Set(copies.map((copy) => compared(copy, events)))].map((text) => h("p.warning", text)),
       h("p", `${counted(events, "event")}, with an unbroken chain of hashes. The phones have not moved.`),
       h("div", h("small", "Last hash, to compare with one that you kept"), h("code", last_hash)),
       h(
