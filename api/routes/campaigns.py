@@ -108,9 +108,10 @@ async def bring_campaign_back(caller: Anyone, campaign: str, request: Request) -
 
 async def _set_removed(caller: Caller, id: str, request: Request, *, removed: bool) -> Campaign:
     services = services_of(request)
-    at = await services.access.campaign(caller, id)
+    if caller.campaign is None or caller.campaign.id != id:
+        await services.access.campaign(caller, id)  # To another campaign's token, there is no such campaign.
     caller.require_owner()
-    return await services.campaigns.set_removed(at.campaign.id, removed, once_of(request, caller))
+    return await services.campaigns.set_removed(id, removed, once_of(request, caller))
 
 
 async def _running_unless_replaced(request: Request, campaign: str) -> AtCampaign | None:
