@@ -1,4 +1,4 @@
-"""Where a command's time goes: each stage alone in a tight loop, then each of the server's threads under load."""
+"""Where a player's sneak spends its time: each stage alone in a tight loop, then the server's threads under load."""
 
 from collections.abc import Callable, Iterator
 from timeit import repeat
@@ -7,17 +7,19 @@ import psutil
 import uvloop
 from pydantic_core import to_json
 
-from benchmarks.load import rate
+from benchmarks.load import ANSWERS, rate
 from benchmarks.results import Figure, Run
 from benchmarks.scene import GAME, SET_UP, SNEAK, copies, stamp, write_export
 from benchmarks.throughput import CONNECTIONS
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
-from domain.encounter.aggregate import evolve
-from domain.encounter.decide import decide
-from domain.encounter.resolve import Declaration
-from domain.rulebook.admission import STORYTELLER
+from domain.encounter.aggregate import Encounter, evolve
+from domain.encounter.knowledge import known_scene
+from domain.encounter.preview import preview
+from domain.encounter.record import record
+from domain.encounter.resolve import Declaration, Resolution, resolve
+from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
 from projections.events import event_view
 from projections.history_rows import index
@@ -27,39 +29,50 @@ from services.store.mapper import FootfallMapper
 from tests.support.client import Client
 from tests.support.processes import Node
 
+_IN_A_ROW = 5  # So few that some tries go uninterrupted, even on a busy machine.
+
+
+def _stages(encounter: Encounter) -> dict[str, Callable[[], object]]:
+    player, mapper, listing = Authority(frozenset(["thief-1"]), Audience.TABLE), FootfallMapper(), Listing("Bench", "")
+
+    def parse() -> Declaration:
+        return Declaration.parse(GAME, SNEAK, player, Context())
+
+    def play() -> Resolution:
+        return resolve(GAME, encounter.scene, declaration, Roller(b"seed", encounter.drawn))
+
+    declaration = parse()
+    played = play()
+    sealed = record(encounter, played, stamp())
+    stored = mapper.to_stored_event(sealed)
+    return {
+        "reading the command": parse,
+        "cutting the scene down to what the table knows": lambda: known_scene(encounter.scene),
+        "trying the sneak on that, so that no refusal tells a secret": lambda: preview(encounter, declaration),
+        "playing it on the real scene": play,
+        "its event in both versions, sealed and read back": lambda: record(encounter, played, stamp()),
+        "the new state": lambda: evolve(encounter, sealed),
+        "the event in the answer": lambda: to_json(event_view(sealed, audience=Audience.TABLE)),
+        "the history's row": lambda: index(mapper.to_domain_event(stored)),
+        "the state in a full answer": lambda: to_json(state_view(encounter, listing, audience=Audience.TABLE)),
+    }
+
 
 def measure(run: Run) -> Iterator[Figure]:
     export = write_export(run.folder / "stages.jsonl", 2 + len(SET_UP))
     with export.open("rb") as file:
-        *_, (record, encounter, _) = archive.read(file)
-    mapper, listing = FootfallMapper(), Listing("Benchmark", "")
-    stored = mapper.to_stored_event(record)
-
-    def play() -> object:
-        declaration = Declaration.parse(GAME, SNEAK, STORYTELLER, Context())
-        return evolve(encounter, decide(encounter, declaration, Roller(b"seed", encounter.drawn), stamp()))
-
-    stages: dict[str, Callable[[], object]] = {
-        "the rules, from the body to the sealed event and new state": play,
-        "the answer, with eight characters' legal actions": lambda: to_json(
-            [
-                event_view(record, audience=Audience.STORYTELLER),
-                state_view(encounter, listing, audience=Audience.STORYTELLER),
-            ]
-        ),
-        "the history's row": lambda: index(mapper.to_domain_event(stored)),
-    }
-    for name, stage in stages.items():
-        yield Figure(f"Alone: {name}", 1e6 * min(repeat(stage, number=200, repeat=run.repeats)) / 200, "µs")
+        *_, (_, encounter, _) = archive.read(file)
+    for name, stage in _stages(encounter).items():
+        best = min(repeat(stage, number=_IN_A_ROW, repeat=40 * run.repeats))
+        yield Figure(f"Alone: {name}", 1e6 * best / _IN_A_ROW, "µs")
 
     with Node(run.subfolder("stages")) as node:
         campaign, server = Client(node.url).campaign(), psutil.Process(node.process.pid)
-        paths = [f"{path}/commands" for path in copies(campaign, export, CONNECTIONS)]
+        paths, player = copies(campaign, export, CONNECTIONS), campaign.seat("thief-1")["token"]
         before = {thread.id: thread.user_time + thread.system_time for thread in server.threads()}
-        uvloop.run(rate(node.url, campaign.token, paths, SNEAK, run.seconds))
+        routes = [f"{path}/commands" for path in paths]
+        uvloop.run(rate(node.url, player, routes, SNEAK, run.seconds, ANSWERS["`return=minimal`"]))
         spent = [thread.user_time + thread.system_time - before.get(thread.id, 0) for thread in server.threads()]
-        commands = sum(
-            campaign.but(path=path.removesuffix("/commands")).get()["version"] - encounter.version for path in paths
-        )
-    yield Figure("Under load on SQLite: the event loop's processor time a command", 1e6 * spent[0] / commands, "µs")
-    yield Figure("Under load on SQLite: the store's and projection's threads", 1e6 * sum(spent[1:]) / commands, "µs")
+        commands = sum(campaign.but(path=path).get()["version"] - encounter.version for path in paths)
+    yield Figure("Under load on SQLite, with `return=minimal`: the event loop", 1e6 * spent[0] / commands, "µs")
+    yield Figure("Under the same load: the store's and the history's threads", 1e6 * sum(spent[1:]) / commands, "µs")
