@@ -60,8 +60,9 @@ def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: b
         if demo:
             await add_demo(services, token)
         # What is loaded by now lives for ever, and play makes few cycles, so looking for garbage is mostly waste.
+        # The young generations stay small, as every table waits while one is searched.
         gc.freeze()
-        gc.set_threshold(20_000, 20, 20)
+        gc.set_threshold(10_000, 1, 300)
         print(_greeting(settings, token, own_url, lan_url, lan_hosts[1:]), flush=True)
 
     app = create_app(services, public_url=settings.public_url, lan_url=lan_url, on_start=on_start)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
@@ -29,6 +29,7 @@ Projector = Callable[[Any, Iterable[Any]], A | None]
 
 _CACHED = 2_000
 _NEWS_PAGE = 2_000
+_LATELY = 2_000
 _CATCH_UP = 64  # Further behind than this, a snapshot is quicker.
 
 log = logging.getLogger("footfall")
@@ -73,6 +74,7 @@ class Aggregates:
         self.position = store.marks.position
         self.swaps = 0  # How often the database has turned out to be another copy. A cursor is good for one value.
         self.snapshots_due: list[Any] = []
+        self.lately_written: deque[Any] = deque(maxlen=_LATELY)  # By this node, until the follower takes them.
         self.on_commit: list[Callable[[], None]] = []
 
     async def refresh(self) -> None:
@@ -197,6 +199,7 @@ class Aggregates:
         if marks.lost:
             raise Unavailable("store_swapped", "The store has just been replaced by another copy")
         if stored:
+            self.lately_written.extend(events)
             for event in events:
                 self._heard_of(event.originator_id, event.originator_version, own=True)
             for notify in self.on_commit:

@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ from services.store.portions import log_portion
 from services.store.restarts import RESTARTED, clock_at
 
 T = TypeVar("T")
+AtHand = Mapping[tuple[str, int], Record]  # Events that are still in memory, by encounter and version.
 
 _SCHEMA = re.compile(r"\.v([0-9]{1,4})$")
 _DELETED_AT_ONCE = 1_000
@@ -28,13 +29,16 @@ _DELETED_AT_ONCE = 1_000
 log = logging.getLogger("footfall")
 
 
-def _news_of(store: Store, stored: StoredEvent) -> News | None:
+def _news_of(store: Store, stored: StoredEvent, at_hand: AtHand) -> News | None:
     id, version = str(stored.originator_id), stored.originator_version
     if ":" in id and stored.topic != RESTARTED:  # Waiting actions and keys, which are no part of the history.
         return None
     try:
         if stored.topic == RESTARTED:
             return Restarted(clock_at(stored))
+        # The log has the last word, but bytes that this node has just written need not be parsed again.
+        if (ours := at_hand.get((id, version))) and store.mapper.to_stored_event(ours).state == stored.state:
+            return index(ours)
         read = store.mapper.to_domain_event(stored)
         if isinstance(read, Record):
             return index(read)
@@ -47,10 +51,10 @@ def _news_of(store: Store, stored: StoredEvent) -> News | None:
         return Damaged(id, version, int(found[1]) if (found := _SCHEMA.search(stored.topic)) else 1)
 
 
-def _next_step(store: Store, tables: HistoryTables, position: int) -> Callable[[], int] | None:
+def _next_step(store: Store, tables: HistoryTables, position: int, at_hand: AtHand) -> Callable[[], int] | None:
     """Blocks. Reads the stretch of the log after `position`, if there is one, and gives what will commit its rows."""
     rows = log_portion(store, position)
-    news = [item for row in rows if (item := _news_of(store, row))]
+    news = [item for row in rows if (item := _news_of(store, row, at_hand))]
     return partial(advance, tables, position, rows[-1].id, news) if rows else None
 
 
@@ -63,7 +67,7 @@ def rebuild(store: Store, progress: Callable[[int], object]) -> None:
     tables.create_tables()
     while (position := tables.position()) < head or not tables.go_live():
         progress(position)
-        if commit := _next_step(store, tables, position):
+        if commit := _next_step(store, tables, position, {}):
             commit()
     progress(head)
     _drop(store, REPLACED)
@@ -100,6 +104,9 @@ class Follower:
         return await self._workers.reader.run(query, LONG_PATIENCE)
 
     async def _run(self, waiting: list[None]) -> list[None]:
+        lately = self._aggregates.lately_written
+        at_hand = {(e.originator_id, e.originator_version): e for e in lately if isinstance(e, Record)}
+        lately.clear()
         await self._aggregates.refresh()
         goal, reader = self._aggregates.position, self._workers.reader
         while True:
@@ -107,7 +114,8 @@ class Follower:
             self.position = await reader.run(self._tables.position)
             if self.position >= goal:
                 return waiting
-            commit = await reader.run(partial(_next_step, self._store, self._tables, self.position), LONG_PATIENCE)
+            step = partial(_next_step, self._store, self._tables, self.position, at_hand)
+            commit = await reader.run(step, LONG_PATIENCE)
             if commit is None:
                 return waiting
             self.position = await self._workers.projector.run(commit, LONG_PATIENCE)
