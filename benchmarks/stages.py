@@ -15,7 +15,7 @@ from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter, evolve
-from domain.encounter.knowledge import known_scene
+from domain.encounter.knowledge import cut_down
 from domain.encounter.preview import preview
 from domain.encounter.record import record
 from domain.encounter.resolve import Declaration, Resolution, resolve
@@ -25,7 +25,6 @@ from projections.events import event_view
 from projections.history_rows import index
 from projections.state import state_view
 from services.files import archive
-from services.store.mapper import FootfallMapper
 from tests.support.client import Client
 from tests.support.processes import Node
 
@@ -33,7 +32,7 @@ _IN_A_ROW = 5  # So few that some tries go uninterrupted, even on a busy machine
 
 
 def _stages(encounter: Encounter) -> dict[str, Callable[[], object]]:
-    player, mapper, listing = Authority(frozenset(["thief-1"]), Audience.TABLE), FootfallMapper(), Listing("Bench", "")
+    player, listing = Authority(frozenset(["thief-1"]), Audience.TABLE), Listing("Benchmark", "")
 
     def parse() -> Declaration:
         return Declaration.parse(GAME, SNEAK, player, Context())
@@ -44,16 +43,16 @@ def _stages(encounter: Encounter) -> dict[str, Callable[[], object]]:
     declaration = parse()
     played = play()
     sealed = record(encounter, played, stamp())
-    stored = mapper.to_stored_event(sealed)
+    after = evolve(encounter, sealed)
     return {
         "reading the command": parse,
-        "cutting the scene down to what the table knows": lambda: known_scene(encounter.scene),
+        "cutting the scene down to what the table knows": lambda: cut_down(after.scene, encounter.cut),
         "trying the sneak on that, so that no refusal tells a secret": lambda: preview(encounter, declaration),
         "playing it on the real scene": play,
         "its event in both versions, sealed and read back": lambda: record(encounter, played, stamp()),
         "the new state": lambda: evolve(encounter, sealed),
         "the event in the answer": lambda: to_json(event_view(sealed, audience=Audience.TABLE)),
-        "the history's row": lambda: index(mapper.to_domain_event(stored)),
+        "the history's row": lambda: index(sealed),
         "the state in a full answer": lambda: to_json(state_view(encounter, listing, audience=Audience.TABLE)),
     }
 

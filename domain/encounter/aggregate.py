@@ -1,14 +1,14 @@
 """The Encounter aggregate: one stream, with one event for each accepted command."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from domain.audience import Audience
 from domain.encounter import changes
 from domain.encounter.events import PUBLISHED, REWINDS, Changes, Event
-from domain.encounter.knowledge import known_scene
+from domain.encounter.knowledge import CutDown, cut_down
 from domain.encounter.records import Record, seal
 from domain.errors import Unreadable
 from domain.games.registry import GAMES
@@ -30,10 +30,15 @@ class Encounter:
     latest_action: int | None  # Standing or not. What can be redone lies between `undo` and this.
     begins: int  # Where the table's history begins: the opening, or the latest publishing.
     size: int  # Of its events, in bytes.
+    earlier_cut: CutDown | None = field(default=None, compare=False, repr=False)  # Which only saves work.
 
     @cached_property
+    def cut(self) -> CutDown:
+        return cut_down(self.scene, self.earlier_cut)
+
+    @property
     def known(self) -> Scene[Any]:
-        return known_scene(self.scene)
+        return self.cut.known
 
     def scene_for(self, audience: Audience) -> Scene[Any]:
         return self.known if audience is Audience.TABLE else self.scene
@@ -94,6 +99,7 @@ def evolve(encounter: Encounter | None, record: Record) -> Encounter:
         latest_action=encounter.latest_action if rewind else version,
         begins=encounter.begins,
         size=size,
+        earlier_cut=vars(encounter).get("cut"),  # Only if someone has asked for it.
     )
 
 

@@ -5,7 +5,7 @@ so none of them can depend on a secret.
 """
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
@@ -14,7 +14,6 @@ from domain.encounter.events import Changes
 from domain.encounter.redaction import About, Knowledge, redact, shown_out_of_sight
 from domain.rulebook.map import Place
 from domain.rulebook.places import keep_places
-from domain.rulebook.play import S
 from domain.rulebook.scene import NOWHERE, PARTY, Character, Scene
 from domain.values import Json, squashed
 
@@ -92,17 +91,32 @@ def knowledge_of(scene: Scene[Any], before: Scene[Any] | None = None) -> Knowled
     )
 
 
-def known_scene(scene: S) -> S:
-    """Whatever is cut is back at its default."""
+class CutDown(NamedTuple):
+    whole: Scene[Any]
+    knowledge: Knowledge
+    known: Scene[Any]
+
+    def still_stands(self, character: Character, arrival: int) -> bool:
+        """An aggregate's characters are never edited, so the same object has the same values."""
+        was = self.known.characters.get(character.id)
+        return was is not None and was.arrival == arrival and self.whole.characters[character.id] is character
+
+
+def cut_down(scene: Scene[Any], earlier: CutDown | None = None) -> CutDown:
+    """Whatever is cut is back at its default. While the table learns nothing, only those who changed are cut afresh."""
     knowledge = knowledge_of(scene)
+    alike = earlier if earlier and earlier.knowledge == knowledge else None
     known = type(scene)(**redact(type(scene), vars(scene), knowledge, About()) or {})
     # In an order that says nothing of when the storyteller drew them.
     known.places = {name: known.places.get(name, Place()) for name in sorted(knowledge.named_places.values())}
     known.links = dict(sorted(known.links.items()))
     # The real numbers of arrival count the unknown too.
     for arrival, character in enumerate([c for c in scene.characters.values() if c.known], 1):
-        known.characters[character.id] = _known_character(character, knowledge, arrival)
-    return known
+        if alike and alike.still_stands(character, arrival):
+            known.characters[character.id] = alike.known.characters[character.id]
+        else:
+            known.characters[character.id] = _known_character(character, knowledge, arrival)
+    return CutDown(scene, knowledge, known)
 
 
 def _known_character(character: Character, knowledge: Knowledge, arrival: int) -> Any:
@@ -118,4 +132,4 @@ def _known_character(character: Character, knowledge: Knowledge, arrival: int) -
 
 
 def table_can_tell(before: Scene[Any], after: Scene[Any]) -> bool:
-    return changes.between(known_scene(before), known_scene(after)) != Changes()
+    return changes.between(cut_down(before).known, cut_down(after).known) != Changes()

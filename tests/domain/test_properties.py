@@ -9,8 +9,9 @@ import pytest
 
 from domain.audience import Audience
 from domain.encounter import changes, records
-from domain.encounter.aggregate import project, snapshot_of
+from domain.encounter.aggregate import evolve, project, snapshot_of
 from domain.encounter.integrity import Integrity
+from domain.encounter.knowledge import cut_down
 from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.game import type_of
@@ -58,6 +59,13 @@ def test_the_projections_equal_the_aggregate(ruleset, seed):
             shared = order.keys() & state.keys() - {"version"}
             assert {name: order[name] for name in shared} == {name: state[name] for name in shared}
             assert order["initiative"] == {id: state["characters"][id]["initiative"] for id in state.get("order", ())}
+
+
+def test_the_tables_scene_is_the_same_whether_it_is_kept_up_or_cut_afresh(ruleset, seed):
+    encounter = None
+    for record in played(ruleset, seed, 80)[0].records:
+        encounter = evolve(encounter, record)
+        assert changes.between(None, encounter.known) == changes.between(None, cut_down(encounter.scene).known)
 
 
 def test_a_rebuild_from_stored_bytes_equals_the_live_state_with_and_without_snapshots(ruleset, seed):
