@@ -26,16 +26,21 @@ PARTS = {
 
 def main(
     parts: Annotated[list[str] | None, typer.Argument(help=f"Any of: {', '.join(PARTS)}.")] = None,
+    seconds: Annotated[float, typer.Option(help="How long each run under load lasts.")] = 5,
+    repeats: Annotated[int, typer.Option(min=1, help="How many runs a median is taken of.")] = 5,
+    events: Annotated[int, typer.Option(min=1_000, max=100_000, help="The long encounter's length.")] = 100_000,
     tiny: Annotated[bool, typer.Option(help="Only check that it runs. The figures mean nothing.")] = False,
 ) -> None:
     print(f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, Python {platform.python_version()}\n")
     print(HEADER)
     processes.forking = tiny
     with TemporaryDirectory() as folder:
-        run = Run(Path(folder), 0.25, 1, 500, 3, 40) if tiny else Run(Path(folder), 5, 5, 100_000, 200, 10_000)
+        size = (0.25, 1, 500, 3, 40) if tiny else (seconds, repeats, events, 200, 10_000)
+        run = Run(Path(folder), *size, tiny)
         for part in parts or PARTS:
             for figure in PARTS[part].measure(run):
                 print(figure.row(), flush=True)
+    print(f"\nLoad average over the last five minutes: {psutil.getloadavg()[1]:.1f}")
 
 
 typer.run(main)

@@ -30,7 +30,6 @@ from tests.support.processes import Node, Postgres, footfall
 MEMORY_CAP = 1 << 30
 _PAUSE = 0.01
 _LONGEST = 600
-_FULL_SIZE = 100_000
 
 Job = tuple[str, Callable[[], object]]
 
@@ -108,10 +107,10 @@ def _jobs(run: Run, node: Node, campaign: Campaign, export: Path) -> Iterator[Jo
     """Each is set up when it is reached, which is not measured."""
 
     def scaled(count: int) -> int:
-        return max(2, count * run.events // _FULL_SIZE)
+        return max(2, count // 200) if run.tiny else count
 
     with export.open("rb") as file:
-        yield "importing a full encounter", lambda: _long(campaign, "POST", "/imports", content=file)
+        yield f"importing {run.events - 1:,} events", lambda: _long(campaign, "POST", "/imports", content=file)
     full = campaign.enter(campaign.get("/encounters")["encounters"][0])
     yield "its first analytics", lambda: _long(campaign, "GET", "/analytics/charts")
     yield "downloading its rolls", lambda: _long(campaign, "GET", "/downloads/rolls.csv")
@@ -177,7 +176,7 @@ def measure(run: Run) -> Iterator[Figure]:
     export = write_export(run.folder / "full.jsonl", run.events - 1)
     with Node(run.subfolder("fair-sqlite")) as node:
         yield from _on("SQLite", run, node, export)
-    if run.events < _FULL_SIZE:
+    if run.tiny:
         return  # One store shows that it runs.
     with Postgres() as postgres, Node(run.subfolder("fair-postgres"), database_url=postgres.new_database()) as node:
         yield from _on("PostgreSQL", run, node, export)

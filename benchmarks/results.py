@@ -11,6 +11,7 @@ class Run(NamedTuple):
     events: int
     tables: int
     encounters: int
+    tiny: bool
 
     def subfolder(self, name: str) -> Path:
         (self.folder / name).mkdir()
