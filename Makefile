@@ -2,14 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint lint-pages clients wheel bench
+.PHONY: run test quick lint lint-pages clients wheel bench
 
 run: .venv/run
 	$(BIN)/footfall serve $(ARGS)
 
+# Tests often wait on a server, so three workers keep two cores busy.
 test: .venv/dev node_modules/.installed
 	node --test tests/pages/*.test.js
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+
+# Every rule's own tests and the heart of the API, without random play, a browser or PostgreSQL.
+RANDOM_PLAY := effects offers properties twins wild_play
+quick: .venv/dev
+	$(BIN)/pytest --quiet -k 'not postgresql' $(RANDOM_PLAY:%=--ignore=tests/domain/test_%.py) \
+		tests/domain tests/api/test_commands.py tests/api/test_access.py $(ARGS)
 
 lint: .venv/dev lint-pages
 	$(BIN)/ruff check .
