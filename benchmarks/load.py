@@ -55,6 +55,7 @@ async def rate(url: str, token: str, paths: Sequence[str], body: bytes, seconds:
     async def run(path: str) -> int:
         connection, answered = await Connection.open(url, token), 0
         connection.more_headers = headers
+        await connection.request(path, body)  # However late it connected.
         while (now := time.perf_counter()) < end:
             await connection.request(path, body)
             answered += now >= start

@@ -28,6 +28,8 @@ class Figure(NamedTuple):
 
     def row(self) -> str:
         """With a baseline the aim is a ratio, and otherwise the value itself."""
+        if self.baseline == 0:
+            return f"| {self.measure} | {self._spelt(self.value)} | too small to measure | | | |"
         score = self.value / self.baseline if self.baseline else self.value
         suffix = "x" if self.baseline else f" {self.unit}"
         aim = f"≥ {self.at_least:g}{suffix}" if self.at_least else f"≤ {self.at_most:g}{suffix}" if self.at_most else ""
