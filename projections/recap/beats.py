@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from domain.rulebook.effect import characters_in
 from domain.rulebook.scene import Character, Scene
-from projections.recap.clauses import Clause, at, sentence
+from projections.recap.clauses import Clause, agreeing, at, sentence
 from projections.recap.close_calls import CloseCall, close_calls
 from projections.recap.moments import Moment, some_of
 from projections.recap.phrases import clauses_of
@@ -38,6 +38,7 @@ class Beat:
     deed: bool  # Play begins with the first.
     unknown_to_table: bool
     place: str  # Where the party is in it, if it is.
+    by_party: bool
     party_places: frozenset[str]  # Before it.
     still_at: frozenset[str]  # After it.
     steps: tuple[Step, ...]
@@ -63,6 +64,7 @@ def beat_of(moment: Moment) -> Beat:
         deed=bool(moment.told.actors or after.round or moment.effects("time_passed")),
         unknown_to_table=moment.event.table is None,
         place=place,
+        by_party=any(id in party for id in moment.told.actors),
         party_places=frozenset(member.place for member in before.party()),
         still_at=frozenset(member.place for member in after.party()),
         steps=tuple(step for step in steps if step.was != step.now),
@@ -98,6 +100,6 @@ def whereabouts(characters: Iterable[Character], verb: str = "is|are", *, there:
     for character in characters:
         if character.place:
             by_place[character.place].append(character.name)
-    for place, names in by_place.items():
+    for place, names in sorted(by_place.items(), key=lambda each: each[0] != there):
         where = "there too" if place == there else at(place) or "on the scene"
-        yield sentence(f"{some_of(names)} {verb.split('|')[len(names) > 1]} {where}.")
+        yield sentence(f"{some_of(names)} {agreeing(verb, names)} {where}.")

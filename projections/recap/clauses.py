@@ -1,10 +1,13 @@
 """The pieces of a recap's sentences."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from domain.encounter.narration import listed
 from domain.rulebook.scene import DEFAULT_PLACE
 
+_MANY = re.compile(r" [a-z]+[^siu\W]s$")  # "Tithe guards", but not "Marcus" or "The abbess".
 _SAYS_WHERE = {"inside", "outside", "upstairs", "downstairs", "below", "aloft"}
 _NEEDS_NO_ARTICLE = {"the", "a", "an", "his", "her", "their", *_SAYS_WHERE}
 # By the last word of a place's name. One is "in" any other.
@@ -28,11 +31,14 @@ class Clause:
     def spelt(self, times: int = 1) -> str:
         if not self.who:
             return self.rest
-        words = [listed(self.who), self._form(self.verb), self.rest, how_often(times)]
-        return f"{' '.join(filter(None, words))}{self._form(self.result)}{self.whom}."
+        words = [listed(self.who), agreeing(self.verb, self.who), self.rest, how_often(times)]
+        return f"{' '.join(filter(None, words))}{agreeing(self.result, self.who)}{self.whom}."
 
-    def _form(self, forms: str) -> str:
-        return forms.split("|")[-1 if len(self.who) > 1 else 0]
+
+def agreeing(forms: str, names: Sequence[str]) -> str:
+    """One of "hides|hide"."""
+    many = len(names) > 1 or any(_MANY.search(name) for name in names)
+    return forms.split("|")[-1 if many else 0]
 
 
 def sentence(text: str, *, routine: bool = False, apart: bool = False) -> Clause:

@@ -13,7 +13,7 @@ from domain.dice.pools import Roll, die_of, roller_of, split_key
 from domain.encounter.narration import listed
 from domain.values import counted
 from projections.odds import Spread, chance, scores
-from projections.recap.clauses import at, joined, the
+from projections.recap.clauses import agreeing, at, joined, the
 from projections.recap.moments import Moment, some_of
 
 _MOST_TOLD = 3
@@ -99,7 +99,8 @@ def _passed_by(moment: Moment, id: str, passers: list[str], *, by_margin: bool) 
         if all(isinstance(need.high, int) for need in moment.event.needs.get(id, ())):
             yield from _narrow_escape(moment, id)
     elif hider := moment.after.characters.get(id):
-        text = joined(moment.named(passers), "nearly", "comes" if len(passers) == 1 else "come", "upon", hider.name)
+        verb = agreeing("nearly comes upon|nearly come upon", [moment.names[passer] for passer in passers])
+        text = joined(moment.named(passers), verb, hider.name)
         yield CloseCall(_near_miss(hider.stealth), (id, hider.place), joined(text, at(hider.place)) + ".")
 
 
@@ -125,7 +126,7 @@ def _missed_searches(moment: Moment, *, by_margin: bool) -> Iterator[CloseCall]:
         weakest = min(hiders, key=lambda hider: hider.stealth)
         if not by_margin:
             if here := [hider.name for hider in hiders if hider.place == place]:
-                hiding = f"{some_of(here)} {'is' if len(here) == 1 else 'are'} hiding"
+                hiding = f"{some_of(here)} {agreeing('is|are', here)} hiding"
                 yield CloseCall(_near_miss(weakest.stealth), situation, f"{what}, right where {hiding}.")
             continue
         for need in moment.event.needs.get(id, ()):

@@ -17,7 +17,8 @@ BOOKKEEPING = {
     *("turn_ended", "round_began", "phase_began", "phase_ended", "scene_began", "delayed", "aimed"),
     *("initiative_changed", "initiative_shifted", "hold_kept", "magnitude_lost", "ground_declared"),
     *("condition_ended", "ruled_condition_ended", "place_condition_ended", "full_defense_taken"),
-    *("paid", "willpower_regained", "charm_ended", "alertness_unchanged", "stealth_worn_down", "budget_spent"),
+    *("paid", "willpower_regained", "charm_ended", "rested", "alertness_unchanged", "stealth_worn_down"),
+    *("budget_spent", "sneak_priced"),
 }
 
 # The same for events that were stored without effects, by the event's type.
@@ -183,12 +184,13 @@ def _search(moment: Moment, effect: Json) -> Clause:
 
 @_tells("spotted")
 def _sighting(moment: Moment, effect: Json) -> Clause | None:
+    """Unless the roll or the search has said it."""
     hider, observer = effect["actor"], effect["by"]
-    for other in moment.told.effects:
-        if (other.get("actor") == hider and observer in other.get("spotted_by", ())) or (
-            other.get("actor") == observer and hider in other.get("found", ())
-        ):
-            return None
+    rolls, searches = moment.effects("hid", "sneaked", "ground_rolled", "came_upon"), moment.effects("searched")
+    if any(roll["actor"] == hider and observer in roll["spotted_by"] for roll in rolls):
+        return None
+    if any(search["actor"] == observer and hider in search["found"] for search in searches):
+        return None
     return Clause((moment.names[observer],), "spots|spot", moment.names[hider])
 
 

@@ -13,6 +13,7 @@ from projections.recap.clauses import Clause, at, capital, joined, the
 
 UNKNOWN_TO_TABLE = "Unknown to the table:"
 _SENTENCES_A_PARAGRAPH = 5
+_REMEMBERED = 20  # Scenes, for saying that the party is somewhere again.
 
 
 class Section(TypedDict):
@@ -59,7 +60,7 @@ class _Scene:
         if not self._paragraphs or first.apart:
             return True
         last = self._paragraphs[-1]
-        full = len(list(self._sentences(last))) >= _SENTENCES_A_PARAGRAPH and _deed(first) != _deed(last.clauses[-1])
+        full = _deed(first) != _deed(last.clauses[-1]) and len(list(self._sentences(last))) >= _SENTENCES_A_PARAGRAPH
         return last.lead != lead or full
 
     def _sentences(self, paragraph: _Paragraph) -> Iterator[str]:
@@ -102,10 +103,13 @@ def scenes(before_play: Iterable[Beat], opening: Opening, play: Iterable[Beat]) 
     told[0].tell(opening.unknown_to_table, unknown_to_table=True)
     for beat in play:
         if scene := _next_scene(told[-1], beat):
+            if scene.heading in (earlier.heading for earlier in told[-_REMEMBERED:]):
+                scene.heading += " again"
             told.append(scene)
         if beat.steps:
             told[-1].follow(beat.place)  # Its own sentence says where.
-        told[-1].tell(beat.clauses, place=beat.place, unknown_to_table=beat.unknown_to_table)
+        place = beat.place if beat.by_party and not told[-1].fighting else ""
+        told[-1].tell(beat.clauses, place=place, unknown_to_table=beat.unknown_to_table)
         if told[-1].fighting and not beat.fighting:
             told.append(_Scene("After the fight", told[-1].place, fighting=False))
     return [section for scene in told if (section := scene.section())["paragraphs"]]

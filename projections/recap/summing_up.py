@@ -8,7 +8,7 @@ from domain.audience import Audience
 from domain.encounter.narration import listed
 from domain.rulebook.scene import Character, Scene
 from projections.recap.beats import Beat, party_place, whereabouts
-from projections.recap.clauses import Clause, at, how_often, joined, the
+from projections.recap.clauses import Clause, agreeing, at, how_often, joined, the
 from projections.recap.moments import some_of
 
 
@@ -23,7 +23,8 @@ def ways_taken(play: Sequence[Beat], scene: Scene[Any]) -> Iterator[str]:
         if route := routes.get(member.id):
             together[tuple(route)].append(member.name)
     for (first, *between, last), names in together.items():
-        stops = listed([the(place) for place in dict.fromkeys(between)]) if between else ""
+        passed = [the(place) for place in dict.fromkeys(between) if place not in (first, last)]
+        stops = listed(passed) if passed else ""
         if first == last:
             way = f"from {the(first)} to {stops}, and back"
         else:
@@ -36,9 +37,11 @@ def who_saw_whom(play: Sequence[Beat], scene: Scene[Any], audience: Audience) ->
     for beat in play:
         for observer, hider, place in beat.sightings:
             observers[hider, place][observer] += 1
+    hiders = defaultdict(list)
     for (hider, place), by in observers.items():
-        again = how_often(min(by.values()))
-        yield joined(some_of(list(by)), "spots" if len(by) == 1 else "spot", hider, again, at(place)) + "."
+        hiders[tuple(by), min(by.values()), place].append(hider)
+    for (who, times, place), whom in hiders.items():
+        yield joined(some_of(list(who)), agreeing("spots|spot", who), some_of(whom), how_often(times), at(place)) + "."
     never_caught = {id for beat in play for id in beat.hid} - {id for beat in play for id in beat.caught}
     if names := tuple(member.name for member in scene.party() if member.id in never_caught):
         doubt = ", as far as the party knows" if audience is Audience.TABLE else ""
@@ -53,7 +56,7 @@ def how_things_stand(scene: Scene[Any], fallen: Container[str], audience: Audien
     yield from (Clause(tuple(names), "is|are", how).spelt() for how, names in alike.items())
     others = [character for character in scene.characters.values() if not character.in_party]
     if down := [character.name for character in others if character.id in fallen]:
-        yield f"{some_of(down)} {'is' if len(down) == 1 else 'are'} down."
+        yield f"{some_of(down)} {agreeing('is|are', down)} down."
     if scene.status != "ended":
         standing = [c for c in others if c.id not in fallen and (audience is Audience.STORYTELLER or not c.last_seen)]
         yield from (clause.spelt() for clause in whereabouts(standing, there=party_place(scene)))

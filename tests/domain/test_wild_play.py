@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 
 from domain.audience import Audience
+from domain.campaign.aggregate import Listing
 from domain.encounter.decide import Wait
 from domain.encounter.integrity import Integrity
 from domain.encounter.records import pack
@@ -13,8 +14,9 @@ from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.admission import STORYTELLER
 from projections.events import event_view
 from projections.history_facts import work_out
+from projections.recap.story import Story, as_markdown
 from tests.support.random_play import any_command, seeded_table, standing
-from tests.support.table import seat
+from tests.support.table import NOON, seat
 
 PURPOSES = ("stealth", "awareness", "attack", "damage", "join_battle", "air", "earth", "decay")
 PURPOSES += ("defense", "resolve", "roll", "gambit", "disengage", "athletics", "rout")
@@ -43,7 +45,7 @@ def wild(name, schema, root, table, rng):
     if schema["type"] == "object":
         key = f"{rng.choice(ids)}.{rng.choice(PURPOSES)}" if name == "rolls" else rng.choice(ids)
         (values,) = schema.get("patternProperties", {"": schema.get("additionalProperties")}).values()
-        return {key: wild("actor", values, root, table, rng)}
+        return {} if values is True else {key: wild("actor", values, root, table, rng)}
     if schema["type"] == "array":
         return [wild(name, schema["items"], root, table, rng) for _ in range(rng.randint(0, 3))]
     if schema["type"] == "integer":
@@ -90,6 +92,11 @@ def test_wild_play(ruleset, seed):
                 assert table.seen == seen
         if table.state["status"] == "ended" or len(table.state["characters"]) < 4:
             table.undo()
+    for audience in Audience:
+        story = Story(audience)
+        for record, after in zip(table.records, table.versions, strict=True):
+            story.add(record, after)
+        assert "None" not in as_markdown(story.recap(Listing("Wild", NOON)))
     integrity = Integrity()
     for record in table.records:
         version = integrity.admit(record).version

@@ -69,6 +69,21 @@ def test_a_night_is_told_scene_by_scene():
     }
 
 
+def test_a_split_party_that_doubles_back_can_be_followed():
+    table = manor()
+    table.play("remove_character", "guard")
+    for place in ("garden", "roof", "garden"):
+        table.play("sneak", "kira", to=place, kira_stealth=4)
+    table.play("reveal", "bram")
+    table.play("add_character", name="Night guards", place="garden", rolls={"night-guards.awareness": {"total": 0}})
+    story = sections(table)
+    assert story["The way taken"] == "Kira goes from the lane, by way of the roof, to the garden."
+    assert story["The garden again"] == (
+        "Kira sneaks to the garden. In the lane: Bram steps into view."
+        " Night guards appear in the garden. Kira stays hidden from Night guards."
+    )
+
+
 def test_the_storytellers_closest_calls_have_the_odds_that_the_preview_gave():
     table = manor()
     chance = table.preview("sneak", "kira", to="garden")["chance"]
