@@ -73,3 +73,4 @@ def test_notes_reach_no_player_by_any_route(owner, ruleset):
                     received.append(asked.text)
     assert sum("Kira" in text for text in received) > 30
     assert [text for text in received if SECRET in text] == []
+    assert campaign.but(token=player.token).feed(q=SECRET) == []

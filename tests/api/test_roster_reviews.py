@@ -114,6 +114,16 @@ def test_pasted_blocks_enter_an_encounter_as_one_event(campaign):
     assert encounter.refused("POST", "/commands", wrong) == (422, "invalid_request")
 
 
+def test_a_pasted_foe_plays_with_the_excellency_that_his_block_gives(campaign):
+    (foe,) = imported(campaign, BODYGUARD, format="statblock")["characters"]
+    gate = campaign.gate()
+    gate.play("add_character", from_roster=foe["id"], id="foe")
+    hide = {"type": "hide", "actor": "foe"}
+    assert gate.refused("POST", "/commands", hide | {"rolls": {"foe.stealth": {"excellency": 5}}}) == (409, "over_cap")
+    rolls = gate.play(**hide, rolls={"foe.stealth": {"excellency": 4}})["rolls"]
+    assert (rolls[0]["pool"], gate.get()["characters"]["foe"]["motes"]["personal"]) == (11, 9)
+
+
 def test_a_save_over_a_newer_edit_is_refused_and_names_what_changed(campaign):
     was = campaign.post("/roster", {"name": "Kira", "traits": {"soak": 3}, "notes": "Old"})
     del was["id"]

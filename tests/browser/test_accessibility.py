@@ -57,6 +57,16 @@ def test_the_screens_of_an_encounter_are_accessible(campaign, open_screen, story
     check(st)
 
 
+def test_the_review_of_pasted_stat_blocks_is_accessible(campaign, open_screen, check):
+    campaign.post("/roster", {"name": "Thug", "traits": {"parry": 1}})
+    st = open_screen(f"{campaign.url}/#token={campaign.token}")
+    st.tap("Roster", role="link")
+    st.open("Paste stat blocks")
+    st.type("Stat blocks", "Thug\nParry 2\nSly\n\nArcher\nAttack (Bow): 7 dice at short range")
+    expect(st.sheet).to_contain_text("archery")
+    check(st)
+
+
 def test_the_campaigns_pages_are_accessible(heist, open_screen, check):
     gate = heist.gate(alertness=5, alertness_limit=5)
     heist.seat("kira")

@@ -76,7 +76,7 @@ def test_a_form_tells_of_a_folded_unnamed_attack_and_of_a_newer_edit_and_loses_n
     st.type("Notes", "Heir to the house")
     campaign.ok("PATCH", "/roster/kira", {"traits": {"stealth_pool": 9}})
     st.tap("Save")
-    expect(st.sheet.get_by_role("alert")).to_contain_text("Stealth is now 9")
+    expect(st.sheet.get_by_role("alert")).to_contain_text("Stealth: now 9")
     st.confirm("Save")
     kira = roster(campaign)["Kira"]
     assert (kira["traits"], kira["notes"]) == ({"stealth_pool": 9, "attacks": [{"name": "Knife"}]}, "Heir to the house")

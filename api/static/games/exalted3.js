@@ -88,6 +88,7 @@ export const game = {
     const pools = { Stealth: traits.stealth_pool, Awareness: traits.awareness_pool };
     const values = {
       Defense: c.defense,
+      ...(c.defense == null && { Parry: traits.parry, Evasion: traits.evasion }),
       Soak: c.soak,
       Resolve: c.resolve,
       Guile: c.guile,

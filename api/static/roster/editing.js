@@ -28,7 +28,7 @@ export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stor
     const { id: _, ...theirs } = found;
     const changes = takeInNewer(values, was, theirs).map(
       ({ field, now, clash }) =>
-        `${fieldName(field)} is now ${spelt(now).slice(0, 200)}${clash ? ", which yours will replace" : ""}.`,
+        `${fieldName(field)}: now ${spelt(now).slice(0, 200)}${clash ? ", which yours will replace" : ""}.`,
     );
     was = theirs;
     return `Nothing was saved: someone has changed ${was.name} meanwhile. ${changes.join(" ")} Save again to add your edits.`;

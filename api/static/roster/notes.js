@@ -1,7 +1,7 @@
 // The storyteller's notes on a character.
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
-import { button } from "../parts/controls.js";
+import { button, icon } from "../parts/controls.js";
 import { named } from "../sheets/fields.js";
 import { labelled, textBox } from "../sheets/inputs.js";
 import { openSheet } from "../sheets/sheet.js";
@@ -35,7 +35,8 @@ function editNotes(table, { id, name, notes }) {
  * @param {Table} table @param {Character} character */
 export const notesButton = (table, character) =>
   "set_notes" in table.forms.commands &&
-  button("Notes", () => editNotes(table, character), ".quiet", {
+  button([icon("notes"), h("span.roomy", "Notes")], () => editNotes(table, character), ".quiet", {
+    "aria-label": "Notes",
     class: [character.notes && "has-notes"],
     title: character.notes ? "Read or change the notes" : "Write notes",
   });

@@ -9,7 +9,7 @@ import { fieldName, spelt } from "./values.js";
 const OPEN_UP_TO = 3;
 
 /** @param {Schemas["Difference"]} difference @param {boolean} isNew */
-export const differenceRow = ({ field, was, now }, isNew) =>
+const differenceRow = ({ field, was, now }, isNew) =>
   h(
     "div",
     { key: field, class: [Math.max(spelt(was).length, spelt(now).length) > 22 && "wide"] },
@@ -17,13 +17,23 @@ export const differenceRow = ({ field, was, now }, isNew) =>
     h("dd", isNew ? spelt(now) : [h("del", spelt(was)), " → ", h("ins", spelt(now))]),
   );
 
+/** The side, and the notes that only repeat what was not understood, are shown elsewhere.
+ * @param {Schemas["Difference"]} difference @param {string[]} unread */
+function understood(difference, unread) {
+  if (difference.field !== "notes") return difference.field === "side" ? [] : [difference];
+  const repeats = new Set(unread);
+  const lines = String(difference.now).split("\n");
+  const now = lines.filter((line) => !repeats.has(line)).join("\n");
+  return now ? [{ ...difference, now }] : [];
+}
+
 /** @param {Reviewed} character @param {number} n @param {Reviewed[]} all */
 function characterRow({ name, status, differences, unread, remarks }, n, all) {
   const isNew = status === "added";
-  const read = differences.filter(({ field }) => !isNew || field !== "side");
+  const read = isNew ? differences.flatMap((each) => understood(each, unread)) : differences;
   const side = isNew && differences.find(({ field }) => field === "side")?.now;
-  const summary = h(
-    "summary",
+  const title = h(
+    read.length ? "summary.title" : "p.title",
     h("b", name),
     h("span.tag", { class: [status !== "unchanged" && "strong"] }, isNew ? "New" : fieldName(status)),
     side ? h("span.tag", String(side)) : null,
@@ -34,7 +44,7 @@ function characterRow({ name, status, differences, unread, remarks }, n, all) {
   return h(
     "li.inset",
     { key: `${n} ${name} ${open}` },
-    h("details", { open }, summary, rows.length > 0 && h("dl.differences", rows)),
+    rows.length ? h("details", { open }, title, h("dl.differences", rows)) : title,
     remarks.map((remark) => h("p.remark", remark)),
     unread.length > 0 &&
       h(
@@ -62,7 +72,11 @@ export function reviewOf(characters, warnings = []) {
   return h(
     "section.review.wide",
     { "aria-label": "What was read" },
-    h("h3", { role: "status" }, dotted(tally) || "There are no characters in it."),
+    h(
+      "h3",
+      { "aria-live": "polite" },
+      dotted(tally.map((part) => (part || "").replaceAll(" ", "\u00a0"))) || "There are no characters in it.",
+    ),
     warnings.map((warning) => h("p.remark", prose(warning))),
     h("ul.stack", characters.map(characterRow)),
   );
