@@ -25,9 +25,11 @@ OPEN_TO_PLAYERS = {
     *(f"POST /v1/encounters/{{encounter}}{p}" for p in ("/commands", "/preview")),
     "DELETE /v1/encounters/{encounter}/proposals/{proposal}",
     "POST /v1/encounters/{encounter}/proposals/{proposal}/answer",
+    "POST /v1/encounters/{encounter}/proposals/{proposal}/preview",
     "GET /v1/encounters/{encounter}/ways",
     "GET /v1/encounters/{encounter}/events/{id}",
     "GET /v1/campaigns/{campaign}/cast",
+    *(f"GET /v1/encounters/{{encounter}}{p}" for p in ("/recap", "/journal.md")),
 }
 OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
 

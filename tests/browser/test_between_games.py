@@ -1,6 +1,7 @@
 """Finding a moment, and keeping the lists tidy."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -44,6 +45,7 @@ def test_an_entry_opens_its_moment_for_whoever_may_see_it_and_back_keeps_the_sea
 def test_an_import_leaves_the_phones_and_what_is_put_away_comes_back(gate, owner, open_screen):
     gate.play("end_encounter")
     tonight = gate.campaign.encounter("Tonight")
+    phone = open_screen(gate.campaign.seat("kira")["link"], PHONE)
     st = open_screen(f"{gate.url}/#token={owner.token}")
     st.page.locator(f'a[href$="{gate.campaign.id}"]').click()
     file = {"name": "old.jsonl", "mimeType": "text/plain", "buffer": gate.export()}
@@ -53,6 +55,7 @@ def test_an_import_leaves_the_phones_and_what_is_put_away_comes_back(gate, owner
     st.confirm("Close")
     rows = st.page.locator("a.listed:visible")
     expect(rows).to_have_text([re.compile(text) for text in ("copy of.*EndedImported", "On the phones", "Ended$")])
+    expect(phone.page).to_have_title("Tonight · Footfall")
 
     st.type("Find an encounter", "tonight")
     expect(rows).to_have_count(1)
@@ -61,7 +64,7 @@ def test_an_import_leaves_the_phones_and_what_is_put_away_comes_back(gate, owner
     expect(st.sheet).to_contain_text("The phones will go back")
     st.confirm("Put away")
     expect(rows).to_have_count(0)
-    assert gate.campaign.get()["current"] == gate.id
+    expect(phone.page).to_have_title("Encounter · Footfall")
     st.unfold("Put away (1)", st.page)
     st.press(rows)
     st.says("This is put away")
@@ -72,7 +75,21 @@ def test_an_import_leaves_the_phones_and_what_is_put_away_comes_back(gate, owner
     st.page.go_back()
     st.open("Put away")
     st.confirm("Put away")
+    phone.says("This campaign is put away")
     st.unfold("Put away (1)", st.page)
     st.tap("Bring back Campaign")
     st.says("“Campaign” is back.")
-    assert not gate.campaign.get()["removed"]
+    phone.tap("Try again")
+    expect(phone.log).to_be_visible()
+
+
+def test_an_entry_of_the_first_release_shows_the_defense_to_the_storyteller_alone(campaign, open_screen):
+    campaign.imported((Path(__file__).parents[1] / "golden/v1/exalted3.jsonl").read_bytes())
+    search = f"#/campaign/{campaign.id}/history?q=%22Bram+attacks+Assassin%22"
+    for link, shown in ((f"{campaign.url}/#token={campaign.token}", True), (campaign.seat()["link"], False)):
+        screen = open_screen(link)
+        expect(screen.page.get_by_role("button", name="Signed in as")).to_be_visible()
+        screen.page.goto(link.partition("#")[0] + search)
+        entry = screen.page.locator("li.entry").last
+        expect(entry).to_contain_text("Bram · Attack")
+        assert ("against Defense 5" in entry.inner_text()) == shown

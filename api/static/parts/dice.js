@@ -21,7 +21,9 @@ export function die(face, { success_on, double_on }) {
 function against({ key }, { actors, command, outcome, effects, needed }) {
   const { roller, purpose } = splitKey(key);
   /** @type {Values[]} */
-  const own = actors.includes(roller) ? [...effects.filter(({ actor }) => actor === roller), outcome, command] : [];
+  const own = actors.includes(roller)
+    ? [...effects.filter((/** @type {Values} */ { actor }) => actor === roller), outcome, command]
+    : [];
   const field = purpose === "attack" ? "defense" : "difficulty";
   const number = own.find((each) => typeof each[field] === "number")?.[field];
   if (number !== undefined) return `against ${words(field)} ${number}`;
