@@ -106,3 +106,24 @@ def test_an_art_is_written_in_the_roster_and_used_on_a_challenge(heist, open_scr
     expect(phone.sheet.locator(".chance")).to_contain_text("100%")
     phone.confirm("Roll")
     phone.reads("Moth makes a Challenge of Air at Difficulty 10")
+
+
+def test_a_damage_charm_is_chosen_with_the_attack_and_an_amendment_keeps_it(gate, open_screen, storytelling):
+    cut = {"name": "Deep Cut", "purposes": ["damage"], "motes": 3, "dice": 2}
+    fight(gate).play("adjust", actor="kira", set=SOLAR | {"charms": [cut]})
+    st, phone = storytelling(gate), open_screen(gate.campaign.seat("kira")["link"], PHONE)
+    phone.offer("Attack")
+    phone.slide(2)
+    phone.use("Deep Cut")
+    phone.enter({"Kira · Attack": 9})
+    expect(phone.sheet.locator(".price")).to_have_text("Kira spends 2 motes")
+    phone.confirm("Roll")
+    phone.reserve("Personal", 8)
+
+    st.open(f"Amend #{gate.get()['version']}")
+    st.slide(4)
+    expect(st.sheet.locator(".price")).to_have_text("Kira spends 7 motes")
+    st.tap("See what changes")
+    st.says("What would change")
+    st.confirm("Amend")
+    phone.reserve("Personal", 6)

@@ -1,6 +1,6 @@
 // Power against being seen: the Excellency's slider, Charms, their price, and the anima.
 import { h } from "../core/dom.js";
-import { counted, listed, percent, splitKey, words } from "../core/words.js";
+import { counted, dotted, listed, percent, splitKey, words } from "../core/words.js";
 import { choice, several, tickBox } from "../sheets/inputs.js";
 import { charmCost, charmEffects } from "./exalted3-traits.js";
 
@@ -21,7 +21,7 @@ function price(cost) {
   const motes = peripheral
     ? [personal && `${personal} personal`, `${peripheral} ${personal ? "" : "from "}peripheral`]
     : [personal && counted(personal, "mote")];
-  return listed([...motes, willpower && `${willpower} Willpower`].filter(Boolean).map(String)) || "No motes";
+  return listed([...motes, willpower && `${willpower} Willpower`].filter(Boolean).map(String));
 }
 
 /**
@@ -32,7 +32,7 @@ function price(cost) {
 export function bargain(cost, gain, anima, name) {
   const verb = cost && cost.anima !== anima && FLARES[cost.anima];
   const light = verb ? `and ${name ? `${name} ${verb}s` : `you ${verb}`}` : `still ${anima === "dim" ? "dark" : anima}`;
-  return `${price(cost)}: ${gain ? `${gain}, ` : ""}${light}.`;
+  return `${price(cost) || "No motes"}: ${gain ? `${gain}, ` : ""}${light}.`;
 }
 
 /** The chance if it can be known and is hers, or else what the roll or value comes to.
@@ -59,6 +59,32 @@ export function payFrom({ motes }, value, set) {
   return choice("Pay from", pools, value ?? "personal", set);
 }
 
+/** @param {Values} given @param {string} name @returns {import("../sheets/inputs.js").Setter} */
+const setter = (given, name) => (value) => {
+  if (Array.isArray(value) ? value.length : value) given[name] = value;
+  else delete given[name];
+};
+
+/** @param {{ traits?: Values } | undefined} character @param {(charm: Values) => boolean} fits */
+const charmChips = (character, fits) =>
+  /** @type {Values[]} */ (character?.traits?.charms ?? [])
+    .filter(fits)
+    .map((charm) => ({ value: charm.name, label: charm.name, cost: charmCost(charm), hint: charmEffects(charm) }));
+
+/** @type {Game["magicToCome"]} */
+export function magicToCome(table, key, given) {
+  const { roller, purpose } = splitKey(key);
+  const fits = (/** @type {Values} */ { purposes = [], lasts = "instant" }) =>
+    lasts === "instant" && purposes.includes(purpose);
+  const charms = charmChips(table.character(roller), fits);
+  return (
+    charms.length > 0 && [
+      several(`Charms for the ${purpose} roll`, charms, given.charms ?? [], setter(given, "charms")),
+      h("small.wide", "Paid only on a hit, so not in the price shown. What personal motes cannot cover may flare."),
+    ]
+  );
+}
+
 /** @type {Game["magic"]} */
 export function magic(table, row, given, planner) {
   const character = /** @type {Exalted | undefined} */ (table.character(splitKey(row.key).roller));
@@ -66,10 +92,6 @@ export function magic(table, row, given, planner) {
   const { excellency: most = 0, step = 1, charms: fitting = [] } = row.options;
   if (!most && !fitting.length) return null;
   const { forecast } = planner.planned;
-  const setter = (/** @type {string} */ name) => (/** @type {any} */ value) => {
-    if (Array.isArray(value) ? value.length : value) given[name] = value;
-    else delete given[name];
-  };
   const motes = Math.min(most, given.excellency ?? 0);
   const cost = costOf(forecast, character.id);
   const anima = character.anima ?? "dim";
@@ -81,18 +103,16 @@ export function magic(table, row, given, planner) {
     step,
     value: motes,
     "aria-valuetext": counted(motes, "mote"),
-    oninput: (/** @type {Typed} */ { target }) => setter("excellency")(Number(target.value)),
+    oninput: (/** @type {Typed} */ { target }) => setter(given, "excellency")(Number(target.value)),
   });
-  const charms = /** @type {Values[]} */ (character.traits?.charms ?? [])
-    .filter(({ name }) => fitting.includes(name))
-    .map((charm) => ({ value: charm.name, label: charm.name, cost: charmCost(charm), hint: charmEffects(charm) }));
+  const charms = charmChips(character, ({ name }) => fitting.includes(name));
   return h(
     ".magic",
     { class: [cost && cost.anima !== anima && "flares", planner.stale && "stale"] },
     h("p.bargain", { role: "status" }, said),
     most > 0 && h("label.slider", h("span", "Excellency"), slider, h("b", { "aria-hidden": true }, `${motes}m`)),
-    charms.length > 0 && several("Charms", charms, given.charms ?? [], setter("charms")),
-    payFrom(character, given.pay_from, setter("pay_from")),
+    charms.length > 0 && several("Charms", charms, given.charms ?? [], setter(given, "charms")),
+    payFrom(character, given.pay_from, setter(given, "pay_from")),
   );
 }
 
@@ -106,6 +126,15 @@ export const willpowerField = ({ willpower }) => ({
       "Spend a point to add one.",
     ),
 });
+
+/** @type {Game["spending"]} */
+export const spending = (table, forecast) =>
+  dotted(
+    table.everyone.map(({ id, name }) => {
+      const spent = price(costOf(forecast, id));
+      return spent && `${name} spends ${spent}`;
+    }),
+  );
 
 /** @type {Game["warnings"]} */
 export const warnings = (table, forecast) =>

@@ -57,7 +57,16 @@ const strike = (table, command, choices) => ({
   },
 });
 
-/** @type {Record<string, (table: Table, command: Command, choices: Choices) => CustomFields>} */
+/** An offer names its Charm. @param {Table} table @param {Command} command @param {boolean} [free] @returns {CustomFields[string]} */
+const charmField =
+  (table, { actor }, free) =>
+  (value, set) => {
+    const charms = /** @type {Values[]} */ (table.character(actor)?.traits?.charms ?? []);
+    const lasting = charms.filter(({ lasts = "instant" }) => lasts !== "instant").map(({ name }) => name);
+    return free && choice("Charm", plainOptions(lasting), value, set);
+  };
+
+/** @type {Record<string, (table: Table, command: Command, choices: Choices, free?: boolean) => CustomFields>} */
 const FIELDS = {
   attack: strike,
   ambush: strike,
@@ -72,12 +81,21 @@ const FIELDS = {
   },
   roll: (table, command, choices) => ({
     ...opposition(table, command, choices, (id) => answersOf(table.character(id) ?? {})),
-    pool: (value, set) => choiceOrNumber("Pool", choices.pool ?? [], value, set, "Dice"),
+    pool: (value, set) =>
+      choiceOrNumber(
+        "Pool",
+        choices.pool ?? plainOptions(poolNames(table.character(command.actor) ?? {})),
+        value,
+        set,
+        "Dice",
+      ),
     difficulty: (value, set) => !command.target && choiceOrNumber("Difficulty", DIFFICULTIES, value ?? 1, set, "More"),
   }),
-  activate: (table, { actor }) => ({
-    pay_from: (value, set) => payFrom(/** @type {Exalted} */ (table.character(actor) ?? {}), value, set),
+  activate: (table, command, _, free) => ({
+    charm: charmField(table, command, free),
+    pay_from: (value, set) => payFrom(/** @type {Exalted} */ (table.character(command.actor) ?? {}), value, set),
   }),
+  deactivate: (table, command, _, free) => ({ charm: charmField(table, command, free) }),
   adjust(table, { actor }) {
     const { motes, willpower, size } = /** @type {Exalted} */ (table.character(actor) ?? {});
     const untracked = [
@@ -95,4 +113,5 @@ const FIELDS = {
 };
 
 /** @type {Game["fields"]} */
-export const commandFields = (table, command, choices) => FIELDS[command.type]?.(table, command, choices) ?? {};
+export const commandFields = (table, command, choices, free) =>
+  FIELDS[command.type]?.(table, command, choices, free) ?? {};

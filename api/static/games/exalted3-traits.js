@@ -59,7 +59,7 @@ const tick = (label, hint) => (value, set) => tickBox(label, value, set, hint);
 
 const LASTS = [
   { value: "instant", label: "One roll" },
-  { value: "turn", label: "Until her next turn" },
+  { value: "turn", label: "Until next turn" },
   { value: "scene", label: "The scene" },
 ];
 const DOUBLES = [{ value: undefined, label: "As usual" }, ...[10, 9, 8, 7].map((n) => ({ value: n, label: `${n}s` }))];

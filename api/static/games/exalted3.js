@@ -2,9 +2,12 @@
 import { h } from "../core/dom.js";
 import { counted, signed, words } from "../core/words.js";
 import { fields } from "../sheets/fields.js";
-import { magic, reserves, warnings, willpowerField } from "./exalted3-essence.js";
+import { magic, magicToCome, reserves, spending, warnings, willpowerField } from "./exalted3-essence.js";
 import { clashField, commandFields } from "./exalted3-fields.js";
 import { poolNames, traitSections } from "./exalted3-traits.js";
+
+/** @type {Record<string, string>} */
+const ON_A_HIT = { attack: "damage", ambush: "damage", gambit: "gambit" };
 
 /** @param {Table} table @param {ExaltedState["holds"][number]} hold */
 function holdCounter({ nameOf }, { captor, hostage, stage, rounds_left }) {
@@ -109,6 +112,7 @@ export const game = {
   aura: (/** @type {Exalted} */ { anima }) => anima !== "dim" && anima,
 
   fields: commandFields,
+  seldom: { title: "Range and Defense bonus", names: ["range", "defense_bonus"] },
   traitSections,
   poolNames,
 
@@ -118,6 +122,9 @@ export const game = {
   staticInputs: ["stunt", "willpower"],
   magicInputs: ["excellency", "charms", "pay_from"],
   magic,
+  magicToCome,
+  rollsToCome: ({ type, actor }) => (Object.hasOwn(ON_A_HIT, type) ? [`${actor}.${ON_A_HIT[type]}`] : []),
+  spending,
   warnings,
 
   answerFields: (character, { may = [] }, values) =>

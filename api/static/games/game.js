@@ -40,8 +40,11 @@ export const PLAIN = {
   form: () => null,
 
   /** Single fields of a sheet.
-   * @type {(table: Table, command: Command, choices: Record<string, Choice[]>) => import("../sheets/fields.js").CustomFields} */
+   * @type {(table: Table, command: Command, choices: Record<string, Choice[]>, free?: boolean) => import("../sheets/fields.js").CustomFields} */
   fields: () => ({}),
+
+  /** Fields that are folded away, and what the fold is called. @type {{ title: string, names: string[] }} */
+  seldom: { title: "", names: [] },
 
   /** Stands in for what has yet to be typed, so that the odds show at once. @type {(command: Command) => Command} */
   forPreview: (command) => command,
@@ -61,6 +64,15 @@ export const PLAIN = {
   /** The Charms or Arts that a roll can take.
    * @type {(table: Table, row: import("../sheets/plan.js").Row, given: Values, planner: import("../sheets/planner.js").Planner) => Child} */
   magic: () => null,
+
+  /** The keys of rolls that are made only if an earlier one goes well. @type {(command: Command) => string[]} */
+  rollsToCome: () => [],
+
+  /** Magic for one of those, before it has a pool. @type {(table: Table, key: string, given: Values) => Child} */
+  magicToCome: () => null,
+
+  /** What a command costs, in a line. @type {(table: Table, forecast: Forecast | null) => string} */
+  spending: () => "",
 
   /** What paying for a command would give away. @type {(table: Table, forecast: Forecast | null) => string[]} */
   warnings: () => [],

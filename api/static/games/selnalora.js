@@ -5,6 +5,7 @@ import { opposition } from "../sheets/opposition.js";
 import { magic, traitSections } from "./selnalora-arts.js";
 import { shopForm } from "./selnalora-shop.js";
 
+const ELEMENTS = ["air", "earth", "water", "fire"].map((value) => ({ value, label: words(value) }));
 const GRADES = ["flourish", "success", "failure", "disaster"];
 
 /** @param {Table} table @param {Record<string, Choice[]>} choices @returns {import("../sheets/fields.js").CustomFields[string]} */
@@ -59,7 +60,7 @@ export const game = {
   form: (table, command) => (command.type === "spend_ambush" ? shopForm(table, command) : null),
 
   fields: (table, command, choices) => ({
-    ...(command.type === "challenge" && opposition(table, command, choices, () => choices.against ?? [])),
+    ...(command.type === "challenge" && opposition(table, command, choices, () => ELEMENTS)),
     ...(["challenge", "sneak"].includes(command.type) && { alertness: noiseField(table) }),
     tactic: (value, set) => choiceOrText("Tactic", choices.tactic ?? [], value, set, "A new tactic", true),
     covered: coverFields(table, choices),

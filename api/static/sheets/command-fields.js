@@ -3,7 +3,7 @@ import { actorsOf } from "../core/table.js";
 import { words } from "../core/words.js";
 import { conditionFields } from "./conditions.js";
 import { fields, labelOf, named, namesIn, resolve } from "./fields.js";
-import { choice, choiceOrText, namedOptions, plainOptions, several } from "./inputs.js";
+import { choice, choiceOrText, folded, namedOptions, plainOptions, several } from "./inputs.js";
 
 /** @typedef {import("./fields.js").CustomFields} CustomFields */
 
@@ -96,10 +96,14 @@ export function commandFields(table, command, offer, { free, revising }) {
     ...offeredFields(schema, Object.fromEntries(Object.entries(choices).filter(([name]) => !lifted(name)))),
     ...placesAndTargets(table, command, schema, free ? {} : choices),
     ...(command.type === "add_condition" && conditionFields(table, schema, schema, Boolean(command.place))),
-    ...table.game.fields(table, command, choices),
+    ...table.game.fields(table, command, choices, free),
   };
+  const { seldom } = table.game;
+  const rare = only.filter((name) => seldom.names.includes(name) && !except.includes(name));
+  const inUse = rare.some((name) => command[name]);
   return [
     names.includes("actors") && companions(table, command, choices.actors),
-    fields(schema, command, { only, except, custom }),
+    fields(schema, command, { only, except: [...except, ...rare], custom }),
+    rare.length > 0 && folded(seldom.title, fields(schema, command, { only: rare, custom }), inUse),
   ];
 }

@@ -85,6 +85,11 @@ class Composer {
     return this.options.verb || this.own ? [] : (this.planned.forecast?.asks ?? []);
   }
 
+  /** Rolls that the preview does not reach. */
+  get #toCome() {
+    return this.table.game.rollsToCome(this.command).filter((key) => !this.planned.rows.some((row) => row.key === key));
+  }
+
   get asks() {
     return this.asking && this.askable.length > 0;
   }
@@ -149,12 +154,16 @@ class Composer {
     if (draft instanceof Problem) throw draft;
     if (this.missing?.filledIn) await this.missing.keep();
     const given = Object.values(inputs).some((values) => Object.keys(values).length);
-    if (given || this.asking || draft.type === "activate") await this.planner.settle(() => this.warnings);
+    if (given || this.asking || this.offer?.cost) await this.planner.settle(() => this.warnings);
     const { rolls } = this.planner;
     // An amendment keeps a typed total unless it is told to drop it.
     for (const { key, source, faces } of options.kept ?? []) {
       const emptied = source === "entered" && !faces.length && rolls[key]?.total === undefined && !rolls[key]?.faces;
       if (emptied && this.planned.rows.some((row) => row.key === key)) rolls[key] = { ...rolls[key], total: null };
+    }
+    for (const key of this.#toCome) {
+      const magic = Object.entries(inputs[key] ?? {}).filter(([name]) => this.table.game.magicInputs.includes(name));
+      if (magic.length) rolls[key] = Object.fromEntries(magic);
     }
     for (const key of this.table.game.rolledLater(this.table, this.command)) {
       if (inputs[key]?.faces?.length === 0) rolls[key] = { ...rolls[key], faces: [] };
@@ -222,6 +231,11 @@ class Composer {
     return poolRow(this.table, row, this.inputs[roll.key], { own, kept, open, planner: this.planner });
   };
 
+  #magicToCome = (/** @type {string} */ key) => {
+    this.inputs[key] ??= {};
+    return this.table.game.magicToCome(this.table, key, this.inputs[key]);
+  };
+
   /** No faces yet says that she will roll them herself, once she is told how many. */
   #later = (/** @type {string} */ key) => {
     const choose = (/** @type {boolean} */ on) => {
@@ -259,6 +273,7 @@ class Composer {
       this.askable.length > 0 && this.#askBox(),
       h("section.odds.wide", { "aria-live": "polite" }, planned.forecast && odds(table, planned.forecast)),
       planned.rows.length > 0 && h(".pools.wide", planned.rows.map(this.#row)),
+      this.#toCome.map(this.#magicToCome),
       table.game.rolledLater(table, command).map(this.#later),
       describing && !own && fields(form.schema, command, { only: ["text"], custom: { text: description } }),
       overridable && folded("Override a refusal", fields(form.schema, command, { only: ["override"] }), free),
@@ -284,6 +299,7 @@ export async function compose(table, start, options) {
     tall: command.type !== "note",
     body: () => composer.draw(),
     foreseen: () => composer.foreseen,
+    price: () => table.game.spending(table, composer.planned.forecast),
     warnings: () => composer.warnings,
     verb: options.verb ?? (() => composer.verb),
     submit: () => submit({}),

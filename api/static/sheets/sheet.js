@@ -16,6 +16,7 @@ import { pathToField } from "./blame.js";
  * @property {() => { label: string, submit: () => unknown }[]} [others] Other ways to finish.
  * @property {() => Problem | null} [foreseen] What is known to be wrong before it is sent.
  * @property {() => string[]} [warnings] What to weigh first. They stay in view, by the buttons.
+ * @property {() => string} [price] What it costs. That stays in view too.
  * @property {boolean} [danger]
  * @property {boolean} [tall] Takes its full height at once, so that nothing moves as it fills.
  */
@@ -84,7 +85,7 @@ class Sheet {
   }
 
   draw() {
-    const { title, verb, submit = () => {}, others, danger, tall, foreseen, warnings } = this.options;
+    const { title, verb, submit = () => {}, others, danger, tall, foreseen, warnings, price } = this.options;
     const body = partsOf(this.options.body());
     const problem = this.problem ?? foreseen?.();
     const said = problem && h("p.problem", { role: "alert" }, prose(problem.message));
@@ -127,6 +128,7 @@ class Sheet {
           h(".said", { "aria-live": "polite" }, sendingLine() ?? problemNotice()),
           !path.length && said,
           warnings?.().map((warning) => h("p.warning", { role: "alert" }, warning)),
+          h("small.price", price?.()),
           buttons,
         ),
       ),

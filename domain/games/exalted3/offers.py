@@ -139,11 +139,11 @@ class Guide(offers.Guide):
     def _charms(self, actor: Shown, type: str) -> Iterator[Offer]:
         if type == "deactivate":
             for name in actor["active_charms"]:
-                yield {**self.offer(type, instant=True, actor=actor["id"], charm=name), "label": f"End {name}"}
+                yield {**self.offer(type, actor=actor["id"], charm=name), "label": f"End {name}"}
             return
         for charm in choices_for.charms_to_begin(actor):
             offer = self.offer(type, actor=actor["id"], charm=charm["name"])
-            offer |= {"label": f"Begin {charm['name']}", "cost": choices_for.price_of(charm), "choices": {"charm": []}}
+            offer |= {"label": f"Begin {charm['name']}", "cost": choices_for.price_of(charm)}
             if note := charm.get("note"):
                 offer["note"] = note
             yield offer

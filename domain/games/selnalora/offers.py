@@ -83,7 +83,6 @@ class Guide(offers.Guide):
         offer["choices"] = {
             "element": plainly(elements),
             "target": named(self.in_view_of(actor)),
-            "against": plainly(get_args(Element)),
         }
 
     def _cover(self, actor: Shown, offer: Offer) -> None:
