@@ -16,7 +16,9 @@ from tests.support.twins import Twins
 def everything_for(player):
     campaign, state = player.campaign.but(token=player.token), player.get()
     received = [state, player.events(), campaign.feed(), player.get("/proposals")]
-    received += [campaign.get(path) for path in ("/analytics", "/roster", "/encounters")]
+    received += [campaign.get(path) for path in ("/analytics", "/roster", "/encounters", "/cast")]
+    received += [campaign.feed(involving=id) for id in state["characters"]]
+    received += [campaign.feed(q=word) for word in ("unseen", "spot", "secret", "guard")]
     received += [campaign.ok("GET", f"/downloads/{name}").text for name in ("actions.csv", "rolls.jsonl")]
     received += [
         player.get(path, at=at)
@@ -74,7 +76,7 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_a_player_receives(owne
 @pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
 def test_twins_that_differ_only_in_secrets_look_the_same_on_every_route(owner, ruleset):
     twins = Twins(ruleset, seed=9)
-    for _ in range(50):
+    for _ in range(60):
         twins.step()
     plain, haunted = (
         owner.campaign(ruleset).imported(exported(t.records)).player("kira", "bram") for t in twins.tables
