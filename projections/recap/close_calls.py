@@ -17,7 +17,7 @@ from projections.recap.clauses import agreeing, at, joined, the
 from projections.recap.moments import Moment, some_of
 
 _MOST_TOLD = 3
-_COMFORTABLE = 3
+_COMFORTABLE, _EASY = 3, 6  # Successes to spare.
 _STEALTH = ("hide", "sneak", "ground_roll")
 _POINTS_A_SUCCESS = 3  # To rank dice that are summed beside dice that count successes.
 
@@ -49,7 +49,7 @@ def closest(calls: Iterable[CloseCall]) -> list[str]:
     """The closest first, and each situation once. A comfortable one is told only if there is no other."""
     told: dict[tuple[str, ...], CloseCall] = {}
     for call in sorted(calls, key=lambda call: call.room):
-        if not told or call.room <= _COMFORTABLE:
+        if call.room <= (_COMFORTABLE if told else _EASY):
             told.setdefault(call.situation, call)
     return [joined(call.text, call.odds.spelt() if call.odds else "") for call in list(told.values())[:_MOST_TOLD]]
 

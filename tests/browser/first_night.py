@@ -1,4 +1,4 @@
-"""Follows docs/first-night.md step by step. `python -m tests.browser.first_night` takes that page's pictures."""
+"""Follows docs/first-night.md. `python -m tests.browser.first_night` takes its pictures, and the README's."""
 
 from base64 import b64decode
 from tempfile import TemporaryDirectory
@@ -10,7 +10,7 @@ from tests.browser.screen import PHONE, Screen
 from tests.support.examples import ROOT
 from tests.support.processes import OWNER, Node
 
-LAPTOP = (1180, 720)
+LAPTOP, WIDE = (1180, 720), (1400, 860)
 PICTURES = ROOT / "docs" / "pictures"
 
 
@@ -76,8 +76,17 @@ def first_night(open_screen, url, picture):
     picture(st, "recap")
 
 
+def show_the_demo(open_screen, url):
+    st = open_screen(f"{url}/#token={OWNER}", WIDE)
+    st.page.get_by_role("link", name="The Jade Ledger").click()
+    st.page.get_by_role("link", name="The magistrate's manor").click()
+    st.map.tap_token("Kira")
+    expect(st.page.get_by_role("button", name="Sneak to kitchen")).to_contain_text("%")
+    save(st, "manor")
+
+
 def save(screen, name):
-    """Playwright writes no WebP, which is a third of the size."""
+    """Playwright writes no WebP, which is smaller."""
     screen.page.mouse.move(0, 0)
     expect(screen.page.locator(".toast > *")).to_have_count(0)
     screen.page.wait_for_timeout(800)
@@ -86,13 +95,14 @@ def save(screen, name):
 
 
 def main():
-    with TemporaryDirectory() as folder, Node(folder) as node, sync_playwright() as playwright:
+    with TemporaryDirectory() as folder, Node(folder, "--demo") as node, sync_playwright() as playwright:
         browser = launch(playwright)
 
         def open_screen(link, size):
             return Screen(browser.new_page(viewport={"width": size[0], "height": size[1]}), link, touch=False)
 
         PICTURES.mkdir(exist_ok=True)
+        show_the_demo(open_screen, node.url)
         first_night(open_screen, node.url, save)
 
 
