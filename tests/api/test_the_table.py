@@ -76,12 +76,13 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_a_player_receives(owne
 @pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
 def test_twins_that_differ_only_in_secrets_look_the_same_on_every_route(owner, ruleset):
     twins = Twins(ruleset, seed=9)
-    for _ in range(60):
-        twins.step()
+    for _ in range(300):  # How soon the table has seen enough changes with every new command.
+        if twins.tables[0].encounter.table_version < 30:
+            twins.step()
     plain, haunted = (
         owner.campaign(ruleset).imported(exported(t.records)).player("kira", "bram") for t in twins.tables
     )
-    assert plain.get()["version"] > 15
+    assert plain.get()["version"] >= 30
     assert everything_for(haunted) == everything_for(plain)
 
 
