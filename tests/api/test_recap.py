@@ -38,6 +38,13 @@ def test_the_recap_is_plain_text_under_the_encounters_present_name(gate):
     assert recap["sections"][0]["paragraphs"][1].startswith("Kira: “*Very* <b>quietly</b>”")
 
 
+def test_an_encounter_that_is_put_away_keeps_its_journal_for_the_storyteller_alone(gate):
+    player, journal = gate.player("kira"), gate.ok("GET", "/journal.md").text
+    gate.ok("DELETE")
+    assert gate.ok("GET", "/journal.md").text == journal
+    assert player.refused("GET", "/journal.md") == (404, "not_found")
+
+
 def test_a_draft_has_only_the_storytellers_and_its_rehearsal_is_dropped_on_publishing(shared_node):
     draft = Client(shared_node.url).campaign().gate(draft=True)
     draft.note("A rehearsal")

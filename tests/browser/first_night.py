@@ -6,11 +6,11 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.conftest import launch
-from tests.browser.screen import PHONE, Screen
+from tests.browser.screen import DESK, PHONE, Screen
 from tests.support.examples import ROOT
 from tests.support.processes import OWNER, Node
 
-LAPTOP, WIDE = (1180, 720), (1400, 860)
+WIDE = (1400, 860)
 PICTURES = ROOT / "docs" / "pictures"
 
 
@@ -23,19 +23,20 @@ def add(st, name, place, trait, dice):
 
 
 def first_night(open_screen, url, picture):
-    st = open_screen(f"{url}/#token={OWNER}", LAPTOP)
+    st = open_screen(f"{url}/#token={OWNER}", DESK)
     st.new_campaign("The Jade Ledger", "Exalted")
     st.open("New encounter")
     st.type("Name", "The manor")
     st.confirm("Open it")
 
-    add(st, "Kira", "lane", "Stealth", 8)
-    add(st, "Guard", "hall", "Awareness", 5)
+    add(st, "Kira", "lane", "Stealth pool", 8)
+    add(st, "Guard", "hall", "Awareness pool", 5)
 
     st.tap("Draw a map")
     st.map.drag("lane", (0.8, 0.5))
     st.map.name("garden")
     st.map.drag("garden", "hall")
+    st.reads("joins garden and hall")
     st.map.tap_token("Guard")
     st.tap("Patrol")
     st.map.tap_place("garden")

@@ -102,7 +102,8 @@ export function recapButton({ state, encounters }, secrets) {
   return (
     state &&
     button("Recap", () => {
-      const sheet = new RecapSheet(state.id, encounters, secrets);
+      const listed = encounters.some(({ id }) => id === state.id); // One that is put away is not.
+      const sheet = new RecapSheet(state.id, listed ? encounters : [state, ...encounters], secrets);
       openSheet({ title: "Recap", body: () => sheet.draw(), tall: true });
       return sheet.load();
     })
