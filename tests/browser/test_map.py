@@ -89,7 +89,7 @@ def test_a_drag_by_finger_is_one_event_and_a_pinch_is_none(campaign, storytellin
     st.map.pinch(0.7)
     assert st.map.room("gate").bounding_box()["width"] < 0.85 * width
     st.map.drag(st.map.room("gate").locator(".grip"), (0.4, 0.1))
-    st.reads("draws gate")
+    st.reads("changes gate")
     st.map.drag("lane", "hall")
     st.reads("joins lane and hall")
     assert types(night, before["version"]) == ["place_set", "linked"]
@@ -120,7 +120,7 @@ def test_the_map_can_be_drawn_from_the_keyboard(campaign, storytelling):
     version = night.get()["version"]
     for _ in range(3):
         keys.press("Shift+ArrowDown")
-    st.reads("draws gate.")
+    st.reads("changes gate.")
     assert (types(night, version), night.get()["map"]["places"]["gate"]["y"]) == (["place_set"], 60)
 
 
