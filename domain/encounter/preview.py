@@ -1,7 +1,6 @@
 """A command played up to its first server die, to show its pools and what it needs."""
 
 from collections.abc import Container, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -85,8 +84,10 @@ def preview(encounter: Encounter, declaration: Declaration) -> Preview:
         party = frozenset(member.id for member in scene.party())
         dice = _TablesPreview(b"", {}, party=party, against_a_foe=not party.issuperset(command.target_ids()))
     command, play = begin(encounter.game, scene, declaration, dice)
-    with suppress(_GoesNoFurther):
+    try:
         carry_out(encounter.game, command, play)
+    except _GoesNoFurther:
+        play.costs |= play.costs_on_a_hit
     dice.costs, dice.options, dice.statics = play.costs, play.options, play.statics
     if isinstance(dice, _TablesPreview):
         dice = dice.kept_to(dice.party)

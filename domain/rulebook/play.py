@@ -73,6 +73,7 @@ class Play(Generic[S]):
     sheets: dict[str, Sheet] = field(default_factory=dict)
     disclosed: list[Roll] = field(default_factory=list)
     costs: dict[str, Cost] = field(default_factory=dict)  # By character.
+    costs_on_a_hit: dict[str, Cost] = field(default_factory=dict)  # The same, with what a hit would add.
     options: dict[str, RollOptions] = field(default_factory=dict)  # By roll.
     statics: dict[str, int] = field(default_factory=dict)  # Static values, with what their owners put into them.
     _keys: Counter[tuple[str, str]] = field(default_factory=Counter)

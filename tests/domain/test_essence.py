@@ -90,6 +90,19 @@ def test_small_spends_never_add_up_but_those_of_one_command_do():
     assert table["kira"]["anima"] == "glowing"
 
 
+@pytest.mark.parametrize(
+    ("type", "fields", "purpose"), [("attack", {}, "damage"), ("gambit", {"name": "disarm"}, "gambit")]
+)
+def test_a_phones_price_includes_what_only_a_hit_would_cost(type, fields, purpose):
+    table, three = solar(excellencies=["all", purpose]), {"excellency": 3, "pay_from": "peripheral"}
+    join_battle(table, kira=8, guard=5)
+    fields = fields | {"target": "guard", f"kira_{purpose}": three}
+    ahead = table.preview(type, "kira", by=seat("kira"), kira_attack=three, **fields)
+    assert ahead["costs"] == {"kira": {"personal": 0, "peripheral": 6, "willpower": 0, "anima": "glowing"}}
+    table.play(type, "kira", kira_attack=three | {"total": 0}, **fields)
+    assert (motes(table), table["kira"]["anima"]) == ((13, 30, 0), "dim")
+
+
 def test_a_roll_suffers_from_its_own_glow():
     table = solar()
     assert roll(hide(table, excellency=5, pay_from="peripheral"), "kira.stealth")["pool"] == 8 + 5 - 3

@@ -80,7 +80,7 @@ export function magicToCome(table, key, given) {
   return (
     charms.length > 0 && [
       several(`Charms for the ${purpose} roll`, charms, given.charms ?? [], setter(given, "charms")),
-      h("small.wide", "Paid only on a hit, so not in the price shown. What personal motes cannot cover may flare."),
+      h("small.wide", "Paid only on a hit. The price shown includes it."),
     ]
   );
 }

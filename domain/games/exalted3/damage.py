@@ -7,7 +7,6 @@ from domain.errors import MissingTrait
 from domain.games.exalted3 import turns
 from domain.games.exalted3.battle_groups import lose_magnitude, strength_of
 from domain.games.exalted3.dice import pool
-from domain.games.exalted3.essence import motes_for
 from domain.games.exalted3.initiative import (
     BASE_INITIATIVE,
     award_break,
@@ -16,8 +15,7 @@ from domain.games.exalted3.initiative import (
     pay_initiative,
     set_initiative,
 )
-from domain.games.exalted3.inputs import NO_INPUT
-from domain.games.exalted3.magic import Use, magic_on
+from domain.games.exalted3.magic import plan_magic
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.statics import standing
 from domain.games.exalted3.traits import Weapon
@@ -44,9 +42,7 @@ class InitiativeShifted(Effect):
 
 def check_damage(play: Play[Scene], attacker: Character, target: Character, weapon: Weapon, *, withering: bool) -> None:
     """Before the attack is rolled, so that what is wrong with its damage is refused whether or not it would hit."""
-    key, given = play.coming_roll(attacker, "damage", NO_INPUT)
-    own = weapon.damage if withering else attacker.initiative
-    motes_for(attacker, magic_on(Use(attacker, key, ("damage",), own), given).price, key)
+    key, given = plan_magic(play, attacker, "damage", weapon.damage if withering else attacker.initiative)
     if withering and play.roller.total_for(key, given) is None:
         if target.traits.soak is None:
             raise MissingTrait(target.id, target.name, "soak")

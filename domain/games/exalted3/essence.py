@@ -122,23 +122,36 @@ def pay(
         if willpower:
             payer.willpower = (payer.willpower_left or 0) - willpower
         showing = max(0, paid.peripheral - price.mute)
-        earlier = sum(e.showing for e in play.effects if isinstance(e, Paid) and e.actor == payer.id)
+        anima = _anima_after(play, payer, showing)
         play.tell(Paid(actor=payer.id, on=on, showing=showing, willpower=willpower, **paid._asdict()))
-        levels = (earlier + showing) // MOTES_A_LEVEL - earlier // MOTES_A_LEVEL
-        set_anima(play, payer, ANIMA[min(ANIMA.index(payer.anima) + levels, len(ANIMA) - 1)])
+        set_anima(play, payer, anima)
     if price.initiative and play.scene.fighting(payer):
         pay_initiative(play, payer, price.initiative, "cost", provoked_by=against)
-    _note_cost(play, payer, personal=paid.personal, peripheral=paid.peripheral, willpower=willpower)
+    play.costs[payer.id] = _cost_with(play, payer, paid, willpower, payer.anima)
     return paid
 
 
-def _note_cost(play: Play[Scene], payer: Character, personal: int = 0, peripheral: int = 0, willpower: int = 0) -> None:
+def owe_on_a_hit(play: Play[Scene], payer: Character, price: Price, roll: str) -> None:
+    """Refuses now what she could not pay then, and lets a preview warn her of the flare."""
+    owed, willpower = motes_for(payer, price, roll), 0 if payer.willpower_left is None else price.willpower
+    if any(owed) or willpower:
+        anima = _anima_after(play, payer, max(0, owed.peripheral - price.mute))
+        play.costs_on_a_hit[payer.id] = _cost_with(play, payer, owed, willpower, anima)
+
+
+def _anima_after(play: Play[Scene], payer: Character, showing: int) -> Anima:
+    earlier = sum(e.showing for e in play.effects if isinstance(e, Paid) and e.actor == payer.id)
+    levels = (earlier + showing) // MOTES_A_LEVEL - earlier // MOTES_A_LEVEL
+    return ANIMA[min(ANIMA.index(payer.anima) + levels, len(ANIMA) - 1)]
+
+
+def _cost_with(play: Play[Scene], payer: Character, motes: Motes, willpower: int, anima: Anima) -> Cost:
     earlier = play.costs.get(payer.id, {})
-    play.costs[payer.id] = Cost(
-        personal=earlier.get("personal", 0) + personal,
-        peripheral=earlier.get("peripheral", 0) + peripheral,
+    return Cost(
+        personal=earlier.get("personal", 0) + motes.personal,
+        peripheral=earlier.get("peripheral", 0) + motes.peripheral,
         willpower=earlier.get("willpower", 0) + willpower,
-        anima=payer.anima,
+        anima=anima,
     )
 
 
@@ -156,7 +169,7 @@ def reward_stunt(play: Play[Scene], character: Character, stunt: int) -> None:
         if points > 0:
             character.willpower = now + points
             play.tell(WillpowerRegained(actor=character.id, points=points))
-            _note_cost(play, character)
+            play.costs[character.id] = _cost_with(play, character, Motes(0, 0), 0, character.anima)
 
 
 def regain_motes(play: Play[Scene], character: Character, most: int) -> None:

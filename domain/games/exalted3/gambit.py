@@ -10,6 +10,7 @@ from domain.dice.contest import Contest, Need
 from domain.games.exalted3 import ambush, turns
 from domain.games.exalted3.dice import pool
 from domain.games.exalted3.initiative import pay_initiative
+from domain.games.exalted3.magic import plan_magic
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.strike import Strike, StrikingAction, cannot_be_decisive, free_blow
 from domain.rulebook.conditions import impose
@@ -84,6 +85,7 @@ class Gambit(StrikingAction):
         attacker, target = scene.characters[self.actor], scene.characters[self.target]
         strike = Strike.of(scene, attacker, target, "decisive", self.weapon, self.range)
         swing = strike.swing(play, self.spend_action(scene, attacker))
+        plan_magic(play, attacker, "gambit", attacker.initiative)
         need = Need(swing.key, strike.meet_defense(play, self.defense_bonus))
         hit = need.met(play.roll_together([swing], Contest({attacker.id: [need]})))
         play.tell(strike.effect(hit=hit))

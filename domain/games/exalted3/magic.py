@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from domain.dice.pools import Adjustments
 from domain.errors import Malformed, Refusal
-from domain.games.exalted3.essence import FREE, Price, pay, reward_stunt
+from domain.games.exalted3.essence import FREE, Price, owe_on_a_hit, pay, reward_stunt
 from domain.games.exalted3.inputs import NO_INPUT, RollInput
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.traits import Charm
@@ -143,6 +143,13 @@ def use_magic(play: Play[Scene], use: Use, given: RollInput, against: Character 
         pay(play, use.user, magic.price, use.purposes[-1], use.key, against)
     reward_stunt(play, use.user, given.stunt)
     return magic
+
+
+def plan_magic(play: Play[Scene], user: Character, purpose: str, own: int | None) -> tuple[str, RollInput]:
+    """For a roll that only a hit brings. Gives its key and its input."""
+    key, given = play.coming_roll(user, purpose, NO_INPUT)
+    owe_on_a_hit(play, user, magic_on(Use(user, key, (purpose,), own), given).price, key)
+    return key, given
 
 
 def _options(use: Use, given: RollInput) -> RollOptions:
