@@ -205,7 +205,9 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_the_table_sees(ruleset
         joins = {"type": "join_battle", "actors": ["zzyx"]} if ruleset == "exalted3" and rng.random() < 0.2 else None
         with suppress(Refusal):
             haunted.send(joins or character_action(haunted.state, rng, ["zzyx"]))
-            if haunted.records[-1].event.table or not haunted["zzyx"]["secret"]:
+            event = haunted.records[-1].event
+            # His alarm is meant to tell: it puts the others on guard.
+            if event.table or event.type == "alarm_raised" or not haunted["zzyx"]["secret"]:
                 del haunted.records[-1], haunted.versions[-1]
         assert haunted.seen == plain.seen
     assert [e | {"id": 0} for e in haunted.history(table=True)] == [e | {"id": 0} for e in plain.history(table=True)]
