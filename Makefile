@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test quick lint lint-pages clients wheel bench
+.PHONY: run test drills quick lint lint-pages clients wheel bench
 
 run: .venv/run
 	$(BIN)/footfall serve $(ARGS)
@@ -10,7 +10,10 @@ run: .venv/run
 # Tests often wait on a server, so three workers keep two cores busy.
 test: .venv/dev node_modules/.installed
 	node --test tests/pages/*.test.js
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal -m 'not drill' $(ARGS)
+
+drills: .venv/dev
+	$(BIN)/pytest --numprocesses 3 --dist worksteal -m drill $(ARGS)
 
 # Every rule's own tests and the heart of the API, without random play, a browser or PostgreSQL.
 RANDOM_PLAY := effects offers properties twins wild_play

@@ -75,6 +75,7 @@ def test_the_document_says_what_is_not_for_players(owner):
         assert "Only for" not in parts[name]["description"]
 
 
+@pytest.mark.drill
 @pytest.mark.parametrize("ruleset", GAMES)
 def test_schemathesis_finds_no_500_and_no_answer_outside_its_schema(start, tmp_path, ruleset):
     owner = Client(start().url)

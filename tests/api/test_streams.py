@@ -152,6 +152,7 @@ def stall(encounter):
 
 
 @pytest.mark.usefixtures("real_command")
+@pytest.mark.drill
 def test_stalled_viewers_hold_up_no_one_grow_no_memory_and_do_not_delay_sigterm(start):
     node = start()
     gate, memory = Client(node.url).campaign().gate(), psutil.Process(node.process.pid).memory_info

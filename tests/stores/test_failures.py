@@ -14,6 +14,8 @@ import pytest
 from tests.support.client import Client
 from tests.support.processes import OWNER, Postgres, eventually, footfall
 
+pytestmark = pytest.mark.drill
+
 
 class Night:
     """Writers who send each command until it is acknowledged, and viewers who resume their streams."""

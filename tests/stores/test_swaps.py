@@ -14,6 +14,8 @@ from tests.support.databases import PostgreSQL, SQLite
 from tests.support.examples import run_example
 from tests.support.processes import eventually, footfall
 
+pytestmark = pytest.mark.drill
+
 
 def row(version, state=b"{}", stream="s"):
     return StoredEvent(stream, version, "t", state)
