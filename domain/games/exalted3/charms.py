@@ -43,9 +43,8 @@ class Activate(Action):
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.standing(actor)
         # Asked without a Charm, as for `actions`, it is open if any could be begun.
-        if not hasattr(self, "charm") and all(
-            c.lasts == "instant" or c in actor.active_charms for c in actor.traits.charms or ()
-        ):
+        lasting = [charm for charm in actor.traits.charms or () if charm.lasts != "instant"]
+        if "charm" not in self.model_fields_set and all(charm in actor.active_charms for charm in lasting):
             yield NONE_TO_BEGIN
 
     def play(self, play: Play[Scene]) -> Nothing:

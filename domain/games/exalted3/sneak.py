@@ -111,8 +111,8 @@ class Move(moving.Move):
     chance_of = "that whoever is hiding stays hidden"
 
     def objections_to_walking(self, scene: Scene, actor: Character) -> list[Objection]:
-        leaves = scene.place_called(getattr(self, "to", "")) != actor.place
-        return turns.move_free(scene, actor) + [ENGAGED] * bool(leaves and sight.at_close_quarters(scene, actor))
+        engaged = sight.at_close_quarters(scene, actor) and scene.place_called(getattr(self, "to", "")) != actor.place
+        return turns.move_free(scene, actor) + [ENGAGED] * bool(engaged)
 
     def walk(self, scene: Scene, actor: Character) -> None:
         turns.use_move(scene, actor)

@@ -49,6 +49,12 @@ def _changes(scene: Scene, character: Character, name: str) -> list[tuple[str, i
     return changes
 
 
+def _is_untouched(scene: Scene, c: Character) -> bool:
+    """Most are, and every view asks for five values of each."""
+    in_play = c.damage or c.onslaught or c.flurry or c.conditions or c.ruled or c.active or c.is_group
+    return not (in_play or scene.holds or c.place in scene.conditions)
+
+
 def _with_magic(changes: Adjustments, magic: Magic) -> Adjustments:
     return [*changes, *magic.cancelling(changes), *magic.added]
 
@@ -58,6 +64,8 @@ def standing(scene: Scene, character: Character, name: str) -> int | None:
     base = on_sheet(character, name)
     if base is None or (name == "hardness" and character.crashed):
         return None if base is None else 0
+    if _is_untouched(scene, character):
+        return base
     changes: Adjustments = _changes(scene, character, name)
     if character.active:
         # An Excellency cannot add to soak or Hardness, so no cap follows from them.
