@@ -13,6 +13,8 @@ from tests.support.client import Client
 from tests.support.examples import run_example
 from tests.support.processes import Node, eventually
 
+pytestmark = pytest.mark.drill
+
 
 @pytest.fixture
 def nodes(postgres, redis, tmp_path):

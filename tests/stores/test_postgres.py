@@ -19,6 +19,8 @@ from tests.support.client import Client
 from tests.support.databases import PostgreSQL, Relay, SQLite
 from tests.support.processes import eventually
 
+pytestmark = pytest.mark.drill
+
 
 @pytest.fixture
 def database(postgres):
@@ -29,7 +31,6 @@ def rows(first, last, stream="s"):
     return [StoredEvent(stream, version, "t", b"{}") for version in range(first, last + 1)]
 
 
-@pytest.mark.drill
 def test_writing_does_not_wait_for_a_vacuum_and_starting_does_not_wait_for_a_writer(database):
     with database.open() as store, psycopg.connect(database.url) as other:
         other.execute("LOCK TABLE footfall_events IN SHARE UPDATE EXCLUSIVE MODE")  # What a vacuum holds.
@@ -76,7 +77,6 @@ def test_a_slow_writer_who_loses_a_race_has_the_next_turn_at_that_stream_alone(d
 
 
 @pytest.mark.usefixtures("real_command")
-@pytest.mark.drill
 def test_a_database_that_goes_silent_in_a_write_holds_up_neither_the_next_nor_sigterm(start, database):
     with closing(Relay(database.server.port)) as relay:
         node = start(database_url=database.url.replace(f":{database.server.port}", f":{relay.port}"))
@@ -97,7 +97,6 @@ def test_a_long_statement_is_not_taken_for_silence(database, monkeypatch):
         assert sql.execute("SELECT pg_sleep(1), 7 AS answer")[0]["answer"] == 7
 
 
-@pytest.mark.drill
 def test_readyz_is_503_while_writes_or_history_cannot_be_served(start, database):
     database.run("CREATE ROLE readyz LOGIN; GRANT ALL ON SCHEMA public TO readyz")
     node = start(database_url=database.url.replace("footfall:", "readyz:"))
