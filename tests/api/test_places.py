@@ -34,7 +34,7 @@ def test_each_way_out_has_a_command_that_plays_and_that_commands_odds(manor):
 def test_a_groups_chance_is_that_of_them_all(manor):
     manor.play("add_character", name="Bram", side="party", place="lane", traits={"stealth_pool": 3})
     assert "not hiding" in ways(manor, "kira", "bram")["yard"]["refusal"]
-    manor.play("hide", actor="bram")
+    manor.play("hide", actor="bram", rolls=totals(bram_stealth=2))
     way = ways(manor, "kira", "bram")["yard"]
     assert way["command"]["actors"] == ["kira", "bram"]
     assert 0 < way["chance"] < ways(manor, "bram")["yard"]["chance"]
