@@ -10,6 +10,7 @@ from fastapi import Depends, Request
 from domain.audience import Audience
 from domain.errors import Forbidden, Malformed
 from services.commands.attempts import Write
+from services.commands.once import key_digest
 from services.runtime.access import AtCampaign, AtEncounter, Caller, check_open
 from services.wiring import Services
 
@@ -63,7 +64,7 @@ async def owner(request: Request) -> Caller:
 
 async def at_campaign(request: Request, campaign: str) -> AtCampaign:
     at = await services_of(request).access.campaign(await caller(request), campaign)
-    if request.method not in _READING:
+    if request.method not in _READING and not _is_repeat(request, at):
         check_open(at.campaign)
     return at
 
@@ -75,16 +76,36 @@ async def running_campaign(request: Request, campaign: str) -> AtCampaign:
 
 
 async def at_encounter(request: Request, encounter: str) -> AtEncounter:
-    at = await services_of(request).access.encounter(await caller(request), encounter)
-    if request.method not in _READING:
-        check_open(at.campaign, at.listing)
-    return at
+    """It may be put away. A write to its events finds that out in its `Attempt`, which can answer a repeat."""
+    return await services_of(request).access.encounter(await caller(request), encounter)
 
 
 async def running_encounter(request: Request, encounter: str) -> AtEncounter:
     at = await at_encounter(request, encounter)
     at.caller.require_storyteller()
     return at
+
+
+async def listing_encounter(request: Request, encounter: str) -> AtEncounter:
+    """For a write to the campaign's list of encounters."""
+    at = await running_encounter(request, encounter)
+    if not _is_repeat(request, at):
+        check_open(at.campaign, at.listing)
+    return at
+
+
+async def shelving_encounter(request: Request, encounter: str) -> AtEncounter:
+    """For putting it away or bringing it back."""
+    at = await running_encounter(request, encounter)
+    if not _is_repeat(request, at):
+        check_open(at.campaign)
+    return at
+
+
+def _is_repeat(request: Request, at: AtCampaign | AtEncounter) -> bool:
+    """Of a write to the campaign. It gets its first answer, whatever has been put away since."""
+    key = key_of(request)
+    return key is not None and key_digest(at.caller, key) in at.campaign.keys
 
 
 def key_of(request: Request) -> str | None:
@@ -110,3 +131,5 @@ InCampaign = Annotated[AtCampaign, Depends(at_campaign)]
 RunningCampaign = Annotated[AtCampaign, Depends(running_campaign)]
 InEncounter = Annotated[AtEncounter, Depends(at_encounter)]
 RunningEncounter = Annotated[AtEncounter, Depends(running_encounter)]
+ListingEncounter = Annotated[AtEncounter, Depends(listing_encounter)]
+ShelvingEncounter = Annotated[AtEncounter, Depends(shelving_encounter)]

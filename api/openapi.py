@@ -19,6 +19,8 @@ _ONLY_FOR: dict[object, str] = {
     callers.owner: "Only for the owner.",
     callers.running_campaign: "Only for the storyteller.",
     callers.running_encounter: "Only for the storyteller.",
+    callers.listing_encounter: "Only for the storyteller.",
+    callers.shelving_encounter: "Only for the storyteller.",
 }
 _VIEW = {
     "name": "view",

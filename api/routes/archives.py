@@ -7,7 +7,7 @@ from fastapi.responses import StreamingResponse
 
 from api import bodies
 from api.answers import State, answer, attachment, state_answer
-from api.callers import RunningCampaign, RunningEncounter, services_of
+from api.callers import ListingEncounter, RunningCampaign, RunningEncounter, services_of
 from api.keys import keyed, once_of
 from api.openapi import documented
 from domain import limits
@@ -53,7 +53,7 @@ async def get_provenance(at: RunningEncounter, request: Request) -> Response:
 
 
 @router.post("/encounters/{encounter}/forks", **keyed(State, status=201, takes=bodies.Fork))
-async def fork_encounter(at: RunningEncounter, request: Request) -> Response:
+async def fork_encounter(at: ListingEncounter, request: Request) -> Response:
     """A what-if copy. It is a draft and rolls afresh. Only what is played after it is published joins the history."""
     services, body = services_of(request), await bodies.read(request, bodies.Fork)
     name = body.name or f"What if: {at.listing.name}"[: limits.NAME_LETTERS]

@@ -2,19 +2,26 @@
 
 from typing import Annotated, NotRequired
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from typing_extensions import TypedDict
 
 from api import bodies
 from api.answers import State, answer, state_answer
-from api.callers import InCampaign, InEncounter, RunningCampaign, RunningEncounter, caller, services_of
+from api.callers import (
+    InCampaign,
+    InEncounter,
+    ListingEncounter,
+    RunningCampaign,
+    ShelvingEncounter,
+    services_of,
+)
 from api.filters import At, Offers, Removed
 from api.keys import keyed, once_of
 from api.openapi import documented
 from domain.audience import Audience
 from projections import trackers
 from services.queries.catalogue import originals
-from services.runtime.access import AtCampaign, AtEncounter, check_open
+from services.runtime.access import AtCampaign
 
 router = APIRouter(tags=["encounters"])
 
@@ -96,7 +103,7 @@ async def get_state(at: InEncounter, request: Request, version: At = None, offer
 
 
 @router.patch("/encounters/{encounter}", **keyed(State, takes=bodies.EncounterChange))
-async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
+async def rename_or_publish(at: ListingEncounter, request: Request) -> Response:
     services, body = services_of(request), await bodies.read(request, bodies.EncounterChange)
     change = services.publishing.publish if body.draft is False else services.campaigns.rename_encounter
     listing = await change(at, body.name, once_of(request, at.caller, body))
@@ -105,29 +112,16 @@ async def rename_or_publish(at: RunningEncounter, request: Request) -> Response:
     )
 
 
-async def _even_if_put_away(request: Request, encounter: str) -> AtEncounter:
-    at = await services_of(request).access.encounter(await caller(request), encounter)
-    at.caller.require_storyteller()
-    check_open(at.campaign)
-    return at
-
-
-EvenIfPutAway = Annotated[AtEncounter, Depends(_even_if_put_away)]
-
-
 @router.delete("/encounters/{encounter}", **keyed(status=204))
-async def put_encounter_away(at: EvenIfPutAway, request: Request) -> Response:
-    """It leaves lists, phones, history and analytics, and is closed to play. The storyteller can still read it.
-
-    Only for the storyteller.
-    """
+async def put_encounter_away(at: ShelvingEncounter, request: Request) -> Response:
+    """It leaves lists, phones, history and analytics, and is closed to play. The storyteller can still read it."""
     await services_of(request).campaigns.set_encounter_removed(at, True, once_of(request, at.caller))
     return Response(status_code=204)
 
 
 @router.post("/encounters/{encounter}/restore", **keyed(State))
-async def bring_encounter_back(at: EvenIfPutAway, request: Request) -> Response:
-    """Phones stay where they are. Only for the storyteller."""
+async def bring_encounter_back(at: ShelvingEncounter, request: Request) -> Response:
+    """Phones stay where they are."""
     services = services_of(request)
     encounter = await services.states.encounter(at)
     listing = await services.campaigns.set_encounter_removed(at, False, once_of(request, at.caller))

@@ -14,7 +14,7 @@ from domain.errors import Problem
 from projections.state import version_for
 from services.commands.once import digest, key_reused
 from services.errors import Stale, Unavailable
-from services.runtime.access import AtEncounter
+from services.runtime.access import AtEncounter, check_open
 from services.runtime.aggregates import Aggregates, Writing
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
@@ -88,11 +88,14 @@ class Attempt:
         return self._writing.state
 
     def unsettled(self) -> bool:
-        if not self._settled and (wanted := self._write.if_match) is not None:
+        if self._settled:
+            return False
+        check_open(self._write.at.campaign, self._write.at.listing)
+        if (wanted := self._write.if_match) is not None:
             now = version_for(self.encounter, audience=self._write.at.caller.audience)
             if now not in wanted:
                 raise Stale("stale_version", f"The encounter is at version {now}. Read it again, then decide.")
-        return not self._settled
+        return True
 
     def settle_for(self, written: Written) -> None:
         self.answer, self._settled = written, True

@@ -18,7 +18,7 @@ class Once:
 
     @classmethod
     def of(cls, caller: Caller, key: str, request: object) -> "Once":
-        return cls(digest([caller.seat, key]), digest(request))
+        return cls(key_digest(caller, key), digest(request))
 
     def answered_at(self, campaign: Campaign) -> int | None:
         """The version of the campaign's event that answered it, if one has."""
@@ -31,6 +31,10 @@ class Once:
 
     def used(self) -> KeyUsed:
         return KeyUsed(self.key, self.request, timestamp())
+
+
+def key_digest(caller: Caller, key: str) -> str:
+    return digest([caller.seat, key])
 
 
 def digest(value: object) -> str:

@@ -111,3 +111,43 @@ def test_an_import_says_whether_it_is_here_already(owner, campaign, gate):
     copy.note()
     assert relations(copy) == [(gate.id, "different")]
     assert copy.refused("GET", "/provenance", view="table") == (403, "storyteller_only")
+
+
+def test_a_write_that_is_repeated_after_putting_away_gets_its_first_answer(owner, campaign, gate):
+    gate, campaign = gate.but(token=owner.token), campaign.but(token=owner.token)
+    writes = [
+        (gate, "POST", "/commands", {"type": "note", "text": "x"}),
+        (gate, "POST", "/undo", {"event": 4}),
+        (gate, "PATCH", "", {"name": "Other"}),
+        (gate, "POST", "/forks", {}),
+        (gate, "DELETE", "", None),
+        (campaign, "POST", "/roster", {"name": "Cook"}),
+    ]
+
+    def send_all():
+        return [
+            client.ok(method, path, body, {"Idempotency-Key": f"key {n}", "Prefer": "return=minimal"}).content
+            for n, (client, method, path, body) in enumerate(writes)
+        ]
+
+    first, after_undo = send_all(), gate.events()
+    assert send_all() == first
+    campaign.ok("DELETE")
+    assert (send_all(), gate.events()) == (first, after_undo)
+
+
+def test_no_key_opens_what_is_put_away_to_a_new_write(gate):
+    keys = [{"Idempotency-Key": name} for name in ("of a command", "of a renaming", "new")]
+    gate.note(headers=keys[0])
+    gate.ok("PATCH", "", {"name": "Renamed"}, keys[1])
+    gate.ok("DELETE")
+    for method, path, body in (
+        ("POST", "/commands", {"type": "note", "text": "x"}),
+        ("POST", "/undo", {"event": 4}),
+        ("POST", "/amend", {"event": 4, "command": None}),
+        ("POST", "/proposals/any/approve", {}),
+        ("POST", "/forks", {}),
+        ("PATCH", "", {"name": "Other"}),
+    ):
+        refusals = sorted(gate.refused(method, path, body, headers=key) for key in keys)
+        assert refusals == [(409, "removed"), (409, "removed"), (422, "key_reused")]
