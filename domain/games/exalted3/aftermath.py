@@ -1,6 +1,6 @@
 """What follows from any command, in the order in which it follows."""
 
-from domain.games.exalted3 import go_to_ground, holds, newcomers, order, sight, stances, turns
+from domain.games.exalted3 import go_to_ground, hiding_again, holds, newcomers, order, sight, stances, turns
 from domain.games.exalted3.initiative import leave_fight
 from domain.games.exalted3.lasting import end_those_of_a_turn
 from domain.games.exalted3.state import Scene
@@ -22,6 +22,7 @@ def aftermath(play: Play[Scene]) -> None:
     stances.break_for_those_who_moved(play)
     go_to_ground.end_those_found(play)
     sight.forget_the_absent(scene)
+    hiding_again.forget_former_stealth(play)
     if fight_over:
         _stand_down(play)
     elif scene.status == "combat":

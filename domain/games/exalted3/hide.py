@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 from domain.games.common import moving
 from domain.games.exalted3 import sight, turns
 from domain.games.exalted3.combat import Flurried
+from domain.games.exalted3.hiding_again import StealthCapped, remember_stealth
 from domain.games.exalted3.inputs import Rolls
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.stealth_roll import (
@@ -54,7 +55,12 @@ class Hide(StealthRoll, Flurried, GroupAction):
         scene, attempts = play.scene, []
         for actor in play.subjects:
             turns.use_action(scene, actor, "hide")
-            attempts.append(Attempt(actor, _to_hide_from(scene, actor), [IN_COMBAT] if scene.fighting(actor) else []))
+            observers = _to_hide_from(scene, actor)
+            if self.override:
+                actor.former_stealth = None
+            elif actor.former_stealth and not observers:
+                play.foretell(StealthCapped(actor=actor.id, most=actor.former_stealth[0]))
+            attempts.append(Attempt(actor, observers, [IN_COMBAT] if scene.fighting(actor) else []))
             hold = scene.hold_by(actor)
             actor.seen_by = (hold.hostage,) if hold else ()
         return roll_stealth(play, attempts, "hide", "failed to hide", Hid)
@@ -81,4 +87,5 @@ class Reveal(moving.Reveal):
             yield from turns.able(scene, actor)
 
     def stop_hiding(self, play: Play[Scene], actor: Character) -> None:
+        remember_stealth(actor)
         sight.step_into_view(play, actor)

@@ -102,6 +102,7 @@ class Character(scene.Character):
     surrendered: Public[bool] = False
 
     stealth_stunt: PartyOnly[int] = 0
+    former_stealth: PartyOnly[tuple[int, int] | None] = None  # With its stunt, if she has left cover unseen.
     # While she hides, every enemy in sight is in one of these two.
     seen_by: Public[CharacterIds] = ()
     hidden_from: Public[CharacterIds] = ()

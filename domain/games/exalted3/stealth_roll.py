@@ -9,6 +9,7 @@ from domain.dice.contest import IMPOSSIBLE, Contest, Need
 from domain.dice.pools import Adjustments, Pool, Roll
 from domain.games.exalted3 import sight
 from domain.games.exalted3.dice import awareness_pool, pool, to_beat
+from domain.games.exalted3.hiding_again import remember_stealth
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.command import GroupSuccess
@@ -131,7 +132,12 @@ def roll_stealth(
 def _stand_on(hider: Character, roll: Roll, *, opposed: bool) -> None:
     """The roll becomes her standing Stealth. One that no one opposes can only lower it."""
     rolled = (roll["total"], roll.get("stunt", 0))
-    if hider.burning or (roll.get("botch") and not opposed):
+    if hider.burning:
         sight.stop_hiding(hider)
-    elif opposed or not hider.hiding or rolled < (hider.stealth, hider.stealth_stunt):
-        hider.hiding, (hider.stealth, hider.stealth_stunt) = True, rolled
+    elif roll.get("botch") and not opposed:
+        remember_stealth(hider)
+        sight.stop_hiding(hider)
+    else:
+        standing = (hider.stealth, hider.stealth_stunt) if hider.hiding else hider.former_stealth
+        hider.stealth, hider.stealth_stunt = rolled if opposed or standing is None else min(rolled, standing)
+        hider.hiding = True

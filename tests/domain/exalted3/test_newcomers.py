@@ -176,7 +176,45 @@ def test_a_sneak_that_no_one_opposes_can_only_lower_her_stealth(to):
     assert table["kira"]["stealth"] == 1
 
 
-def test_nor_does_it_gain_her_a_stunt_for_ties():
+@pytest.mark.parametrize("to", [None, "yard"])
+@pytest.mark.parametrize("by_a_botch", [False, True])
+def test_nor_can_leaving_cover_unseen_and_hiding_again(by_a_botch, to):
+    table = alone(3)
+    table.add("Lurker", secret=True, **GUARD)
+    for rolled, standing in ((9, 3), (1, 1), (9, 1)):
+        table.play("sneak", "kira", kira_stealth=BOTCH) if by_a_botch else table.play("reveal", "kira")
+        if to:
+            table.play("move", "kira", to=to)
+        table.play("hide", "kira", kira_stealth=rolled, by=seat("kira"))
+        assert table["kira"]["stealth"] == standing
+
+
+def test_she_is_told_so_before_she_rolls():
+    table = alone(3)
+    table.play("reveal", "kira")
+    (note,) = table.preview("hide", "kira", by=seat("kira"))["notes"]
+    assert note == "No one has seen Kira since the last hide, so this one cannot raise Stealth above 3."
+
+
+@pytest.mark.parametrize("meanwhile", ["seen", "time", "override", "opposed"])
+def test_she_hides_afresh_once_seen_or_after_a_time_or_by_the_storytellers_say(meanwhile):
+    table, extra = alone(3), {}
+    table.play("reveal", "kira")
+    if meanwhile == "seen":
+        table.add("Cook")
+        table.play("move", "cook", to="yard")
+    elif meanwhile == "time":
+        table.play("pass_time")
+    elif meanwhile == "override":
+        extra = {"override": "A better nook"}
+    else:
+        table.add("Cook")
+        extra = {"cook_awareness": 0}
+    table.play("hide", "kira", kira_stealth=9, **extra)
+    assert table["kira"]["stealth"] == 9
+
+
+def test_a_sneak_that_no_one_opposes_does_not_gain_her_a_stunt_for_ties():
     table = alone(3)
     table.play("sneak", "kira", kira_stealth={"total": 3, "stunt": 3})
     table.play("add_character", name="Sentry", sentry_awareness=3)
