@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Annotated, Literal, NamedTuple, NotRequired, Protocol, Self
 
 from pydantic import Field, model_validator
@@ -12,6 +13,12 @@ from domain.values import Amount, Name, Value
 
 Face = Annotated[int, Field(ge=1, le=100)]
 Adjustments = Sequence[tuple[str, int]]
+
+_amount = itemgetter(1)
+
+
+def _sum(adjustments: Adjustments) -> int:
+    return sum(map(_amount, adjustments)) if adjustments else 0
 
 
 class RollInput(Value):
@@ -136,18 +143,23 @@ class Pool:
 
     @property
     def size(self) -> int | None:
-        return None if self.base is None else max(0, self.base + sum([amount for _, amount in self.dice]))
+        return None if self.base is None else max(0, self.base + _sum(self.dice))
 
     def steps(self, *, entered_total: bool) -> tuple[int, ...]:
-        own = 0 if entered_total else sum([amount for _, amount in self.own])
-        return (own, *[amount for _, amount in self.ruled])
+        return (0 if entered_total else _sum(self.own), *map(_amount, self.ruled))
 
     def planned(self, *, entered_total: bool) -> PlannedRoll:
         on_total = self.ruled if entered_total else [*self.own, *self.ruled]
         modifiers: list[Modifier] = [{"label": label, "amount": n, "to": "pool"} for label, n in self.dice if n]
         modifiers += [{"label": label, "amount": n, "to": "total"} for label, n in on_total if n]
         sides, success_on, double_on, reroll = self.die
-        plan = PlannedRoll(key=self.key, pool=self.size, base=self.base, modifiers=modifiers, sides=sides)
+        plan: PlannedRoll = {
+            "key": self.key,
+            "pool": self.size,
+            "base": self.base,
+            "modifiers": modifiers,
+            "sides": sides,
+        }
         if success_on:
             plan["success_on"] = success_on
         if double_on:

@@ -41,6 +41,25 @@ class WrongFaces(Malformed):
         self.planned: PlannedRoll = pool.planned(entered_total=False)
 
 
+def _checked_size(pool: Pool) -> int:
+    size = pool.size
+    if size is None:
+        raise MissingTrait(pool.roller.id, pool.roller.name, pool.trait, pool.key)
+    if size > limits.DICE:
+        detail = f"`{pool.key}` would be {size} dice, and the limit is {limits.DICE} a roll."
+        raise Malformed("too_many_dice", detail, roll=pool.key)
+    if faces := pool.given.faces:
+        _check_sides(pool, faces)
+        if again := [face for face in faces if face in pool.die.reroll]:
+            raise WrongFaces(pool, f"In `{pool.key}` a {again[0]} is rolled again. Enter the dice as they ended.")
+    return size
+
+
+def _check_sides(pool: Pool, faces: Sequence[int]) -> None:
+    if (highest := max(faces, default=1)) > pool.die.sides:
+        raise WrongFaces(pool, f"`{pool.key}` is rolled on d{pool.die.sides}s, which cannot show {highest}.")
+
+
 @dataclass
 class Roller:
     """Rolls one command's dice.
@@ -68,26 +87,15 @@ class Roller:
         return self.total_for(pool.key, pool.given)
 
     def total_for(self, key: str, given: RollInput) -> int | None:
-        return self.kept[key].total if not given.entered and key in self.kept else given.total
+        return self.kept[key].total if key in self.kept and not given.entered else given.total
 
     def check(self, pool: Pool) -> int:
         """The number of dice to roll, or a refusal."""
-        if self.entered_total(pool) is not None:
-            return 0
-        size, highest = pool.size, max(pool.given.faces or (1,))
-        if size is None:
-            raise MissingTrait(pool.roller.id, pool.roller.name, pool.trait, pool.key)
-        if size > limits.DICE:
-            detail = f"`{pool.key}` would be {size} dice, and the limit is {limits.DICE} a roll."
-            raise Malformed("too_many_dice", detail, roll=pool.key)
-        if highest > pool.die.sides:
-            raise WrongFaces(pool, f"`{pool.key}` is rolled on d{pool.die.sides}s, which cannot show {highest}.")
-        if again := [face for face in pool.given.faces or () if face in pool.die.reroll]:
-            raise WrongFaces(pool, f"In `{pool.key}` a {again[0]} is rolled again. Enter the dice as they ended.")
-        return size
+        return 0 if self.entered_total(pool) is not None else _checked_size(pool)
 
     def _roll(self, pool: Pool) -> Roll:
-        size, total, kept = self.check(pool), self.entered_total(pool), self.kept.get(pool.key)
+        total, kept = self.entered_total(pool), self.kept.get(pool.key)
+        size = _checked_size(pool) if total is None else 0
         draw = f"{pool.actor.id}/{pool.key}"
         earlier = self.spent.get(draw, 0) if kept is None or kept.number is None else kept.number
         number = max(self.drawn.get(draw, 0), earlier)
@@ -107,7 +115,7 @@ class Roller:
         roll = cast(Roll, pool.planned(entered_total=entered_total))
         roll["faces"] = faces
         roll["total"] = finish(score, pool.steps(entered_total=entered_total), pool.floored)
-        roll["source"] = "entered" if entered_total or typed or (pool.given.entered and not size) else "server"
+        roll["source"] = "entered" if entered_total or typed or (not size and pool.given.entered) else "server"
         if pool.can_botch and roll["total"] == 0 and 1 in faces:
             roll["botch"] = True
         if pool.stunt:
@@ -125,8 +133,7 @@ class Roller:
             return Kept(faces, real=len(faces))
         if kept is None:
             return _NO_DICE
-        if (highest := max(kept.faces[: kept.real], default=1)) > sides:
-            raise WrongFaces(pool, f"`{pool.key}` is rolled on d{sides}s, which cannot show {highest}.")
+        _check_sides(pool, kept.faces[: kept.real])
         # The server's faces of another kind of die are of no use.
         usable = kept.faces if kept.sides in (None, sides) else kept.faces[: kept.real]
         standing = [(n, face) for n, face in enumerate(usable) if face not in pool.die.reroll]

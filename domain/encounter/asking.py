@@ -45,7 +45,7 @@ def _question(encounter: Encounter, ahead: Preview, characters: tuple[str, ...])
     scene, command, own = encounter.scene, ahead.command, ahead.kept_to(characters)
     assert command
     # Nothing has happened yet, so where anyone is going stays untold.
-    knowledge = replace(knowledge_of(scene), in_view=set())
+    knowledge = knowledge_of(scene)._replace(in_view=set())
     in_view = [id for id in command.actor_ids() if id in knowledge.characters]
     unseen = any(scene.characters[id].hiding and id not in knowledge.party for id in in_view)
     told = None

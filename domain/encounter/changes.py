@@ -27,9 +27,9 @@ def between(before: S | None, after: S) -> Changes:
     old = before.characters if before else {}
     characters: dict[str, Json | None] = {id: None for id in old if id not in after.characters}
     for id, character in after.characters.items():
-        was = vars(old[id]) if id in old else {}
-        if was != vars(character):
-            characters[id] = _differing(was, vars(character))
+        was, now = vars(old[id]) if id in old else {}, vars(character)
+        if was != now:
+            characters[id] = _differing(was, now)
     return Changes(_differing(vars(before) if before else {}, vars(after)), characters)
 
 

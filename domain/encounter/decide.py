@@ -10,7 +10,7 @@ from domain.dice.pools import PlannedRoll, split_key
 from domain.dice.roller import Roller, WrongFaces
 from domain.encounter.aggregate import Encounter
 from domain.encounter.events import Stamp
-from domain.encounter.preview import preview
+from domain.encounter.preview import try_out
 from domain.encounter.record import cite, record
 from domain.encounter.records import Record
 from domain.encounter.resolve import Declaration, begin, resolve
@@ -70,11 +70,10 @@ def decide_for_player(
     encounter: Encounter, declaration: Declaration, seed: bytes, stamp: Stamp, *, any_dice_will_do: bool = False
 ) -> Record | Wait:
     """She is refused only for what the table knows. If anything else stands in the way, the action waits."""
-    checked = preview(encounter, declaration).entered
+    _, _, tried = try_out(encounter, declaration)
     # Dice that fit the pool which she was shown are cut or topped up, if a secret has changed it.
-    party = encounter.known.party()
-    foes_rolls = [key for key in declaration.command.rolls if all(split_key(key)[0] != c.id for c in party)]
-    fitted: Container[str] = declaration.command.rolls if any_dice_will_do else [*checked, *foes_rolls]
+    foes_rolls = [key for key in declaration.command.rolls if split_key(key)[0] not in encounter.cut.knowledge.party]
+    fitted: Container[str] = declaration.command.rolls if any_dice_will_do else [*tried.entered, *foes_rolls]
     try:
         resolution = resolve(encounter.game, encounter.scene, declaration, Roller(seed, encounter.drawn, fitted=fitted))
     except WrongFaces as wrong:

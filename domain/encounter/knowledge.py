@@ -4,7 +4,6 @@ The table's state, a player's legal actions, her previews and her refusals are a
 so none of them can depend on a secret.
 """
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
@@ -14,7 +13,7 @@ from domain.encounter.events import Changes
 from domain.encounter.redaction import About, Knowledge, redact, shown_out_of_sight
 from domain.rulebook.map import Place
 from domain.rulebook.places import keep_places
-from domain.rulebook.scene import NOWHERE, PARTY, Character, Scene
+from domain.rulebook.scene import NOWHERE, PARTY, Character, Scene, clone
 from domain.values import Json, squashed
 
 
@@ -57,37 +56,45 @@ def memory_of(foe: Character, known: Scene[Any]) -> Json:
 
 
 def _as_seen(foe: Character, knowledge: Knowledge) -> Json:
-    outsider = replace(knowledge, party=set())  # He may have been in the party until now.
+    outsider = knowledge._replace(party=set())  # He may have been in the party until now.
     shown: Json = to_jsonable_python(redact(type(foe), vars(foe), outsider, About((foe.id,))))
     return shown | foe.outward()
 
 
 def knowledge_of(scene: Scene[Any], before: Scene[Any] | None = None) -> Knowledge:
     """With the scene `before` an event, whoever passes out of view or leaves in it is seen to do so."""
-    met = [c for c in scene.characters.values() if c.known]
-    in_view = {c.id for c in met if c.last_seen is None}
-    earlier = [c for c in before.characters.values() if c.known] if before else []
-    gone = [c for c in earlier if c.id not in scene.characters]
-    watched = {c.id for c in earlier if c.last_seen is None}
-    acquainted = {c.id for c in (*met, *gone)}
-    known_places = {*scene.visited, *(name for name, place in scene.places.items() if place.known)}
-    links = {
-        key: link for key, link in scene.links.items() if not (link.hidden or known_places.isdisjoint(link.between))
-    }
-    named = {
-        *known_places,
-        *(end for link in links.values() for end in link.between),
-        *(c.last_seen["place"] if c.last_seen else c.place for c in (*met, *gone)),
-    } - {NOWHERE}
+    watched, gone = set(), []
+    for character in before.characters.values() if before else ():
+        if character.known and character.last_seen is None:
+            watched.add(character.id)
+        if character.id not in scene.characters:
+            gone.append(character)
+
+    acquainted, party, in_view, named = set(), set(), set(), set()
+    for character in (*scene.characters.values(), *gone):
+        if character.known:
+            acquainted.add(character.id)
+            named.add(character.last_seen["place"] if character.last_seen else character.place)
+            if character.in_party:
+                party.add(character.id)
+            if character.last_seen is None and character.id in scene.characters:
+                in_view.add(character.id)
+
+    known_places, links = set(scene.visited), set()
+    known_places.update([name for name, place in scene.places.items() if place.known])
+    for key, link in scene.links.items():
+        if not (link.hidden or known_places.isdisjoint(link.between)):
+            links.add(key)
+            named.update(link.between)
     return Knowledge(
         characters=in_view | (watched & acquainted),
         acquainted=acquainted,
-        party={c.id for c in (*met, *gone) if c.in_party},
+        party=party,
         watched=watched,
         in_view=in_view,
-        named_places={squashed(place): place for place in named},
-        known_places={squashed(place) for place in known_places},
-        links=links.keys(),
+        named_places={squashed(place): place for place in named | known_places if place != NOWHERE},
+        known_places=set(map(squashed, known_places)),
+        links=links,
     )
 
 
@@ -96,27 +103,36 @@ class CutDown(NamedTuple):
     knowledge: Knowledge
     known: Scene[Any]
 
-    def still_stands(self, character: Character, arrival: int) -> bool:
-        """An aggregate's characters are never edited, so the same object has the same values."""
-        was = self.known.characters.get(character.id)
-        return was is not None and was.arrival == arrival and self.whole.characters[character.id] is character
+    def has_the_setting_of(self, scene: Scene[Any]) -> bool:
+        was = vars(self.whole)
+        return all(value is was[name] or name == "characters" for name, value in vars(scene).items())
 
 
 def cut_down(scene: Scene[Any], earlier: CutDown | None = None) -> CutDown:
-    """Whatever is cut is back at its default. While the table learns nothing, only those who changed are cut afresh."""
+    """Whatever is cut is back at its default.
+
+    While the table learns nothing, only what has changed is cut afresh. An aggregate's scene is never edited, so the
+    same object has the same values.
+    """
     knowledge = knowledge_of(scene)
     alike = earlier if earlier and earlier.knowledge == knowledge else None
+    known = clone(alike.known) if alike and alike.has_the_setting_of(scene) else _known_setting(scene, knowledge)
+    were, were_known = (alike.whole.characters, alike.known.characters) if alike else ({}, {})
+    known.characters = {}
+    for id, character in scene.characters.items():
+        if id in knowledge.acquainted:
+            arrival = len(known.characters) + 1  # The real numbers of arrival count the unknown too.
+            unchanged = were.get(id) is character and were_known[id].arrival == arrival
+            known.characters[id] = were_known[id] if unchanged else _known_character(character, knowledge, arrival)
+    return CutDown(scene, knowledge, known)
+
+
+def _known_setting(scene: Scene[Any], knowledge: Knowledge) -> Scene[Any]:
     known = type(scene)(**redact(type(scene), vars(scene), knowledge, About()) or {})
     # In an order that says nothing of when the storyteller drew them.
     known.places = {name: known.places.get(name, Place()) for name in sorted(knowledge.named_places.values())}
     known.links = dict(sorted(known.links.items()))
-    # The real numbers of arrival count the unknown too.
-    for arrival, character in enumerate([c for c in scene.characters.values() if c.known], 1):
-        if alike and alike.still_stands(character, arrival):
-            known.characters[character.id] = alike.known.characters[character.id]
-        else:
-            known.characters[character.id] = _known_character(character, knowledge, arrival)
-    return CutDown(scene, knowledge, known)
+    return known
 
 
 def _known_character(character: Character, knowledge: Knowledge, arrival: int) -> Any:

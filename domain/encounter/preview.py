@@ -15,7 +15,7 @@ from domain.encounter.redaction import redact_effect
 from domain.encounter.resolve import Declaration, begin, carry_out
 from domain.rulebook.command import Command
 from domain.rulebook.effect import Effect, read_effect
-from domain.rulebook.play import Cost, RollOptions
+from domain.rulebook.play import Cost, Play, RollOptions
 from domain.rulebook.scene import Scene
 
 
@@ -76,18 +76,27 @@ class _TablesPreview(Preview):
         return []
 
 
-def preview(encounter: Encounter, declaration: Declaration) -> Preview:
+def try_out(encounter: Encounter, declaration: Declaration) -> tuple[Command, Play[Any], Preview]:
     """For the table it is played on the scene as the table knows it, and so is any refusal."""
-    command, audience = declaration.command, declaration.authority.audience
-    scene, dice = encounter.scene_for(audience), Preview(b"", {})
+    audience = declaration.authority.audience
+    scene = encounter.scene_for(audience)
     if audience is Audience.TABLE:
-        party = frozenset(member.id for member in scene.party())
-        dice = _TablesPreview(b"", {}, party=party, against_a_foe=not party.issuperset(command.target_ids()))
+        party = frozenset([member.id for member in scene.party()])
+        against_a_foe = not party.issuperset(declaration.command.target_ids())
+        dice: Preview = _TablesPreview(b"", {}, party=party, against_a_foe=against_a_foe)
+    else:
+        dice = Preview(b"", {})
     command, play = begin(encounter.game, scene, declaration, dice)
     try:
         carry_out(encounter.game, command, play)
     except _GoesNoFurther:
         play.costs |= play.costs_on_a_hit
+    return command, play, dice
+
+
+def preview(encounter: Encounter, declaration: Declaration) -> Preview:
+    command, play, dice = try_out(encounter, declaration)
+    scene, audience = play.before, declaration.authority.audience
     dice.costs, dice.options, dice.statics = play.costs, play.options, play.statics
     if isinstance(dice, _TablesPreview):
         dice = dice.kept_to(dice.party)

@@ -1,7 +1,7 @@
 """From a resolved command to its one event: the changes, the log's line, the table's version and the hash."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pydantic_core import to_jsonable_python
 
@@ -73,8 +73,7 @@ def record(
     return sealed
 
 
-@dataclass(frozen=True)
-class _Telling:
+class _Telling(NamedTuple):
     actors: tuple[str, ...]
     command: Json
     outcome: Json

@@ -18,6 +18,7 @@ NO_HASH = "0" * 64
 # What turns each older schema's body into today's.
 _UPCASTS: dict[int, Callable[[Json], Json]] = {1: schema_v1.upcast}
 SCHEMAS = (*_UPCASTS, SCHEMA)
+_SCHEMA_BY_ENDING = {f".v{schema}": schema for schema in SCHEMAS}
 
 EVENT = TypeAdapter(Event)
 
@@ -63,7 +64,7 @@ def seal(encounter_id: str, version: int, previous: str, event: Event) -> Record
 
 def read_event(topic: str, version: int, body: bytes) -> Event:
     """The one place where stored bytes become an event. An older one is upcast here, and never rewritten."""
-    schema = next((known for known in SCHEMAS if topic.endswith(f".v{known}")), None)
+    schema = _SCHEMA_BY_ENDING.get(topic[topic.rfind(".") :])
     if schema is None:
         detail = f"Event {version} is stored as `{topic[:100]}`, which a newer Footfall wrote. Upgrade to open it."
         raise Unreadable("unknown_format", detail, private=True)

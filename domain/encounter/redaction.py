@@ -1,7 +1,7 @@
 """The one redactor: it cuts a value down to what the table may see, by the marks of domain/rulebook/seen.py."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass, is_dataclass
+from dataclasses import is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Annotated, Any, NamedTuple, NotRequired, Union, get_args, get_origin
@@ -14,11 +14,10 @@ from domain.rulebook.seen import Refers, Seen, SumsUp, fields_of, marks_in
 from domain.values import Json, squashed
 
 
-@dataclass(frozen=True)
-class Knowledge:
+class Knowledge(NamedTuple):
     """What the table knows. Places are squashed, as a command may spell one in its own way."""
 
-    characters: Container[str]  # In view, before the event or after it.
+    characters: set[str]  # In view, before the event or after it.
     acquainted: Container[str]
     party: set[str]
     watched: set[str]
@@ -37,10 +36,26 @@ class About(NamedTuple):
 
 _HIDDEN: Any = object()
 _Cut = Callable[[Any, Knowledge, About], Any]
+_Test = Callable[[Knowledge, About, Mapping[str, Any]], bool]
+
+# When the table sees a field of a value, or an effect. None is always.
+_ONLY_IF: dict[Seen, _Test | None] = {
+    Seen.STORYTELLER: lambda knowledge, about, value: False,
+    Seen.TABLE: None,
+    Seen.EVEN_OUT_OF_SIGHT: None,
+    Seen.PARTY: lambda knowledge, about, value: knowledge.party.issuperset(about.actors),
+    Seen.PARTY_TARGET: lambda knowledge, about, value: about.target in knowledge.party,
+    Seen.UNLESS_HIDDEN: lambda knowledge, about, value: (
+        knowledge.party.issuperset(about.actors) and not value.get("hidden")
+    ),
+    Seen.WATCHED: lambda knowledge, about, value: knowledge.watched.issuperset(about.actors),
+    Seen.IN_VIEW: lambda knowledge, about, value: knowledge.in_view >= knowledge.characters.intersection(about.actors),
+}
 
 
 class _Field(NamedTuple):
     seen: Seen
+    only_if: _Test | None
     cut: _Cut | None
     if_known: bool
     sums_up: SumsUp | None
@@ -48,19 +63,18 @@ class _Field(NamedTuple):
 
 def redact(kind: type, value: Mapping[str, Any], knowledge: Knowledge, about: About) -> Json | None:
     """The fields that the table may see, or None if it may not know of the thing at all."""
-    if actor := value.get("actor"):
-        about = About((actor,), about.target)
-    if target := value.get("target"):
-        about = About(about.actors, target)
-    fields, shown, allowed = _fields_shown(kind), {}, _allowed(knowledge, about)
-    if Seen.PARTY in allowed and not value.get("hidden"):
-        allowed.append(Seen.UNLESS_HIDDEN)
+    actor, target = value.get("actor"), value.get("target")
+    if actor or target:
+        about = About((actor,) if actor else about.actors, target or about.target)
+    fields, shown = _fields_shown(kind), {}
     for name, held in value.items():
-        field = fields.get(name)
-        if field is None or field.seen not in allowed:
+        if name not in fields:
             continue
-        if field.cut and held and (held := field.cut(held, knowledge, about)) is _HIDDEN:
-            if not field.if_known:
+        _, only_if, cut, if_known, _ = fields[name]
+        if only_if and not only_if(knowledge, about, value):
+            continue
+        if cut and held and (held := cut(held, knowledge, about)) is _HIDDEN:
+            if not if_known:
                 return None
             held = None
         shown[name] = held
@@ -70,13 +84,12 @@ def redact(kind: type, value: Mapping[str, Any], knowledge: Knowledge, about: Ab
 
 
 def redact_effect(effect: Json, knowledge: Knowledge) -> Json | None:
-    kind, about = (
-        EFFECTS[effect["type"]],
-        About((effect["actor"],) if effect.get("actor") else (), effect.get("target")),
-    )
-    if kind.seen not in _allowed(knowledge, about) or (shown := redact(kind, effect, knowledge, about)) is None:
+    kind, actor = EFFECTS[effect["type"]], effect.get("actor")
+    about = About((actor,) if actor else (), effect.get("target"))
+    if (only_if := _ONLY_IF[kind.seen]) and not only_if(knowledge, about, effect):
         return None
-    return {"type": effect["type"], **shown}
+    shown = redact(kind, effect, knowledge, about)
+    return None if shown is None else {"type": effect["type"], **shown}
 
 
 def always_shown(kind: type) -> list[str]:
@@ -89,19 +102,6 @@ def shown_out_of_sight(kind: type) -> list[str]:
     return [name for name, field in _fields_shown(kind).items() if field.seen is Seen.EVEN_OUT_OF_SIGHT]
 
 
-def _allowed(knowledge: Knowledge, about: About) -> list[Seen]:
-    allowed = [Seen.TABLE, Seen.EVEN_OUT_OF_SIGHT]
-    if knowledge.party.issuperset(about.actors):
-        allowed.append(Seen.PARTY)
-    if knowledge.watched.issuperset(about.actors):
-        allowed.append(Seen.WATCHED)
-    if all(id in knowledge.in_view for id in about.actors if id in knowledge.characters):
-        allowed.append(Seen.IN_VIEW)
-    if about.target is not None and about.target in knowledge.party:
-        allowed.append(Seen.PARTY_TARGET)
-    return allowed
-
-
 @cache
 def _fields_shown(kind: type) -> dict[str, _Field]:
     shown = {}
@@ -109,7 +109,7 @@ def _fields_shown(kind: type) -> dict[str, _Field]:
         marks = list(marks_in(hint))
         if seen := next((mark for mark in marks if isinstance(mark, Seen)), None):
             sums_up = next((mark for mark in marks if isinstance(mark, SumsUp)), None)
-            shown[name] = _Field(seen, _cut_for(hint), Refers.IF_KNOWN in marks, sums_up)
+            shown[name] = _Field(seen, _ONLY_IF[seen], _cut_for(hint), Refers.IF_KNOWN in marks, sums_up)
     return shown
 
 
@@ -122,9 +122,8 @@ def _cut_for(hint: Any) -> _Cut | None:
     """None for a type with no marks inside it, which is shown whole if its field is."""
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
-        return next((_REFERENCES[m] for m in hint.__metadata__ if m in list(_REFERENCES)), None) or _cut_for(
-            arguments[0]
-        )
+        references = [mark for mark in hint.__metadata__ if isinstance(mark, Refers) and mark in _REFERENCES]
+        return _REFERENCES[references[0]] if references else _cut_for(arguments[0])
     if origin in (Union, UnionType, NotRequired):
         return next(filter(None, map(_cut_for, arguments)), None)
     if origin in (list, tuple, Sequence):
@@ -150,12 +149,8 @@ def _lists_of_characters(kind: type) -> _Cut | None:
     return cut_lists if lists else None
 
 
-def _character(id: str, knowledge: Knowledge, about: About) -> Any:
-    return id if id in knowledge.characters else _HIDDEN
-
-
 _REFERENCES: dict[object, _Cut] = {
-    Refers.CHARACTER: _character,
+    Refers.CHARACTER: lambda id, knowledge, _: id if id in knowledge.characters else _HIDDEN,
     Refers.ACQUAINTANCE: lambda id, knowledge, _: id if id in knowledge.acquainted else _HIDDEN,
     Refers.LINK: lambda key, knowledge, _: key if key in knowledge.links else _HIDDEN,
     Refers.PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.named_places else _HIDDEN,
@@ -171,12 +166,14 @@ def _each_item(cut: _Cut) -> _Cut:
 
 
 def _each_entry(cut_key: _Cut | None, cut_value: _Cut | None) -> _Cut:
+    by_character = cut_key in (_REFERENCES[Refers.CHARACTER], _REFERENCES[Refers.ACQUAINTANCE])
+
     def cut_entries(entries: Mapping[str, Any], knowledge: Knowledge, about: About) -> Json:
         shown = {}
         for key, value in entries.items():
             if cut_key and cut_key(key, knowledge, about) is _HIDDEN:
                 continue
-            whose = About((key,), about.target) if cut_key in (_character, _REFERENCES[Refers.ACQUAINTANCE]) else about
+            whose = About((key,), about.target) if by_character else about
             if (kept := cut_value(value, knowledge, whose) if cut_value else value) is not _HIDDEN:
                 shown[key] = kept
         return shown

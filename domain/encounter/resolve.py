@@ -1,7 +1,7 @@
 """Playing a command: the new scene, the rolls, the outcome and the effects. No sentence or hash is made here."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic_core import to_json
 
@@ -40,8 +40,7 @@ def as_json(command: Command) -> Json:
     return command.model_dump(mode="json", exclude_unset=True)
 
 
-@dataclass(frozen=True)
-class Resolution:
+class Resolution(NamedTuple):
     declaration: Declaration
     command: Command  # The one that was played: the declaration's own, or its cue's.
     play: Play[Any]

@@ -1,6 +1,5 @@
 """The workbench on which one command is played: a private copy of the scene, the dice, and the effects so far."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
@@ -76,19 +75,21 @@ class Play(Generic[S]):
     costs_on_a_hit: dict[str, Cost] = field(default_factory=dict)  # The same, with what a hit would add.
     options: dict[str, RollOptions] = field(default_factory=dict)  # By roll.
     statics: dict[str, int] = field(default_factory=dict)  # Static values, with what their owners put into them.
-    _keys: Counter[tuple[str, str]] = field(default_factory=Counter)
+    _keys_taken: set[str] = field(default_factory=set)
 
     def next_roll(self, roller: Character, purpose: str, default: R) -> tuple[str, R]:
         """A key that no other roll of this command has, and what the command says about that roll."""
         coming = self.coming_roll(roller, purpose, default)
-        self._keys[roller.id, purpose] += 1
+        self._keys_taken.add(coming[0])
         return coming
 
     def coming_roll(self, roller: Character, purpose: str, default: R) -> tuple[str, R]:
         """What `next_roll` will give."""
-        key = roll_key(roller.id, purpose, self._keys[roller.id, purpose] + 1)
+        number = 1
+        while (key := roll_key(roller.id, purpose, number)) in self._keys_taken:
+            number += 1
         given = self.inputs.get(key)
-        return key, given if isinstance(given, type(default)) else default
+        return key, given if given and isinstance(given, type(default)) else default
 
     def roll(self, pool: Pool, contest: Contest | None = None) -> Roll:
         return self.roll_together([pool], contest)[pool.key]

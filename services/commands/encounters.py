@@ -13,7 +13,7 @@ from domain.encounter.aggregate import Encounter
 from domain.encounter.asking import questions
 from domain.encounter.decide import Wait, decide, decide_for_player, dice_seed, needs_approval
 from domain.encounter.events import Stamp
-from domain.encounter.preview import preview
+from domain.encounter.preview import try_out
 from domain.encounter.proposals import Proposals, Proposed
 from domain.encounter.records import Record
 from domain.encounter.resolve import Declaration
@@ -88,7 +88,7 @@ class Encounters:
     def _from_player(self, encounter: Encounter, waiting: Proposals, declaration: Declaration, stamp: Stamp) -> Written:
         _check_no_dice_owed(waiting, declaration)
         if needs_approval(encounter, declaration):
-            preview(encounter, declaration)  # What the rules refuse already need not wait to be refused.
+            try_out(encounter, declaration)  # What the rules refuse already need not wait to be refused.
             result: Record | Wait = Wait("approval")
         else:
             result = decide_for_player(encounter, declaration, self.seed(encounter), stamp)

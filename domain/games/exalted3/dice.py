@@ -1,5 +1,7 @@
 """Exalted's dice: pools of ten-siders that count successes."""
 
+from functools import lru_cache
+
 from domain.dice.contest import Need
 from domain.dice.pools import Adjustments, Die, Pool
 from domain.games.exalted3.inputs import NO_INPUT
@@ -49,13 +51,12 @@ def pool(
             (given.label or "Extra successes", given.successes),
             *own,
         ]
-    doubles = [face for face in (given.double, magic.double, 10 if tens_double else None) if face]
     return Pool(
         key=key,
         roller=roller,
         actor=actor or roller,
         given=given,
-        die=Die(10, given.target_number, min(doubles, default=None), magic.reroll),
+        die=_die(given.target_number, magic.reroll, given.double, magic.double, 10 if tens_double else None),
         base=base,
         trait=trait or f"{purpose}_pool",
         dice=changes if magic is NO_MAGIC else [*changes, *magic.cancelling(changes), *magic.added],
@@ -65,6 +66,11 @@ def pool(
         can_botch=purpose not in _NOT_ACTIONS,
         stunt=given.stunt,
     )
+
+
+@lru_cache(maxsize=256)
+def _die(target_number: int, reroll: tuple[int, ...], *doubles: int | None) -> Die:
+    return Die(10, target_number, min(filter(None, doubles), default=None), reroll)
 
 
 def awareness_pool(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from domain.dice.pools import Adjustments
 from domain.errors import Malformed, Refusal
@@ -38,8 +39,7 @@ class Magic:
 NO_MAGIC = Magic()
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """What magic is being used on. `own` is the roll's own pool, or the static value."""
 
     user: Character
@@ -78,7 +78,7 @@ class Use:
 
 def magic_on(use: Use, given: RollInput) -> Magic:
     """It changes nothing, and refuses what she cannot use."""
-    if given is NO_INPUT and not use.user.active:
+    if not (given.excellency or given.charms or given.willpower or use.user.active):
         return NO_MAGIC
     lasting = [charm for charm in use.user.active_charms if use.fits(charm)]
     instant = _named_charms(use, given)
