@@ -254,7 +254,7 @@ def test_the_table_sees_a_foes_anima_and_none_of_the_rest():
     assert [word for word in ("mote", "Second Look", "peripheral") if word in str(told)] == []
     join_battle(table, kira=8, guard=5)
     ahead = table.preview("attack", "kira", by=seat("kira"), target="guard")
-    assert (list(ahead["options"]), ahead["statics"], ahead["chance"]) == (["kira.attack"], {}, None)
+    assert (list(ahead["options"]), ahead["statics"], ahead["chance"]) == (["kira.attack", "kira.damage"], {}, None)
 
 
 def test_what_she_spends_against_a_secret_foe_does_not_unveil_him():

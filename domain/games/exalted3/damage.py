@@ -15,6 +15,7 @@ from domain.games.exalted3.initiative import (
     pay_initiative,
     set_initiative,
 )
+from domain.games.exalted3.inputs import NO_INPUT
 from domain.games.exalted3.magic import plan_magic
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.statics import standing
@@ -42,7 +43,12 @@ class InitiativeShifted(Effect):
 
 def check_damage(play: Play[Scene], attacker: Character, target: Character, weapon: Weapon, *, withering: bool) -> None:
     """Before the attack is rolled, so that what is wrong with its damage is refused whether or not it would hit."""
-    key, given = plan_magic(play, attacker, "damage", weapon.damage if withering else attacker.initiative)
+    pools = {"damage": weapon.damage if withering else attacker.initiative}
+    # The table's scene does not say who crashed her, so there it may be anyone.
+    if withering and attacker.crashed and not target.crashed and attacker.crashed_by in (None, target.id):
+        pools["join_battle"] = attacker.traits.join_battle_pool  # For an Initiative Shift.
+    plan_magic(play, attacker, pools)
+    key, given = play.coming_roll(attacker, "damage", NO_INPUT)
     if withering and play.roller.total_for(key, given) is None:
         if target.traits.soak is None:
             raise MissingTrait(target.id, target.name, "soak")

@@ -1,6 +1,7 @@
 """Paying for magic, and the anima that shows it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -114,13 +115,8 @@ def pay(
     roll: str | None = None,
     against: Character | None = None,
 ) -> Motes:
-    paid = motes_for(payer, price, roll)
-    willpower = 0 if payer.willpower_left is None else price.willpower
+    paid, willpower = _take(payer, price, roll)
     if any(paid) or willpower:
-        if payer.motes and any(paid):
-            payer.personal, payer.peripheral = (held - given for held, given in zip(payer.motes, paid, strict=True))
-        if willpower:
-            payer.willpower = (payer.willpower_left or 0) - willpower
         showing = max(0, paid.peripheral - price.mute)
         anima = _anima_after(play, payer, showing)
         play.tell(Paid(actor=payer.id, on=on, showing=showing, willpower=willpower, **paid._asdict()))
@@ -131,12 +127,30 @@ def pay(
     return paid
 
 
-def owe_on_a_hit(play: Play[Scene], payer: Character, price: Price, roll: str) -> None:
-    """Refuses now what she could not pay then, and lets a preview warn her of the flare."""
-    owed, willpower = motes_for(payer, price, roll), 0 if payer.willpower_left is None else price.willpower
+def owe_on_a_hit(play: Play[Scene], payer: Character, prices: Mapping[str, Price]) -> None:
+    """Refuses now what she could not pay then, and lets a preview warn her of the flare. `prices` is by roll."""
+    purse, owed, willpower, showing = payer, Motes(0, 0), 0, 0
+    for roll, price in prices.items():
+        if price == FREE:
+            continue
+        purse = copy(purse)
+        paid, points = _take(purse, price, roll)
+        owed = Motes(owed.personal + paid.personal, owed.peripheral + paid.peripheral)
+        willpower += points
+        showing += max(0, paid.peripheral - price.mute)
     if any(owed) or willpower:
-        anima = _anima_after(play, payer, max(0, owed.peripheral - price.mute))
-        play.costs_on_a_hit[payer.id] = _cost_with(play, payer, owed, willpower, anima)
+        play.costs_on_a_hit[payer.id] = _cost_with(play, payer, owed, willpower, _anima_after(play, payer, showing))
+
+
+def _take(payer: Character, price: Price, roll: str | None) -> tuple[Motes, int]:
+    """The motes and the Willpower that she has lost by it."""
+    paid = motes_for(payer, price, roll)
+    willpower = 0 if payer.willpower_left is None else price.willpower
+    if payer.motes and any(paid):
+        payer.personal, payer.peripheral = (held - given for held, given in zip(payer.motes, paid, strict=True))
+    if willpower:
+        payer.willpower = (payer.willpower_left or 0) - willpower
+    return paid, willpower
 
 
 def _anima_after(play: Play[Scene], payer: Character, showing: int) -> Anima:

@@ -85,7 +85,7 @@ class Gambit(StrikingAction):
         attacker, target = scene.characters[self.actor], scene.characters[self.target]
         strike = Strike.of(scene, attacker, target, "decisive", self.weapon, self.range)
         swing = strike.swing(play, self.spend_action(scene, attacker))
-        plan_magic(play, attacker, "gambit", attacker.initiative)
+        plan_magic(play, attacker, {"gambit": attacker.initiative})
         need = Need(swing.key, strike.meet_defense(play, self.defense_bonus))
         hit = need.met(play.roll_together([swing], Contest({attacker.id: [need]})))
         play.tell(strike.effect(hit=hit))

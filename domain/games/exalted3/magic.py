@@ -1,6 +1,6 @@
 """What an Excellency and Charms add to one roll or static value, within the cap, and at what price."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -136,8 +136,7 @@ def known_charm(character: Character, name: str, roll: str | None = None) -> Cha
 
 def use_magic(play: Play[Scene], use: Use, given: RollInput, against: Character | None) -> Magic:
     """Costs are paid before the dice fall, so a roll suffers from its own flare."""
-    if use.user.traits.excellencies or use.user.traits.charms:
-        play.options[use.key] = _options(use, given)
+    _offer(play, use, given)
     magic = magic_on(use, given)
     if magic.price.motes or magic.price.willpower or magic.price.initiative:
         pay(play, use.user, magic.price, use.purposes[-1], use.key, against)
@@ -145,11 +144,20 @@ def use_magic(play: Play[Scene], use: Use, given: RollInput, against: Character 
     return magic
 
 
-def plan_magic(play: Play[Scene], user: Character, purpose: str, own: int | None) -> tuple[str, RollInput]:
-    """For a roll that only a hit brings. Gives its key and its input."""
-    key, given = play.coming_roll(user, purpose, NO_INPUT)
-    owe_on_a_hit(play, user, magic_on(Use(user, key, (purpose,), own), given).price, key)
-    return key, given
+def plan_magic(play: Play[Scene], user: Character, pools: Mapping[str, int | None]) -> None:
+    """For the rolls that only a hit brings, in order. `pools` has each one's own pool, by purpose."""
+    prices = {}
+    for purpose, own in pools.items():
+        key, given = play.coming_roll(user, purpose, NO_INPUT)
+        use = Use(user, key, (purpose,), own)
+        _offer(play, use, given)
+        prices[key] = magic_on(use, given).price
+    owe_on_a_hit(play, user, prices)
+
+
+def _offer(play: Play[Scene], use: Use, given: RollInput) -> None:
+    if use.user.traits.excellencies or use.user.traits.charms:
+        play.options[use.key] = _options(use, given)
 
 
 def _options(use: Use, given: RollInput) -> RollOptions:
