@@ -42,13 +42,17 @@ def _hash(token: str) -> str:
 
 
 def is_among(token: str, hashes: Iterable[str]) -> bool:
-    digest = _hash(token)
+    return _matches(_hash(token), hashes)
+
+
+def _matches(digest: str, hashes: Iterable[str]) -> bool:
     return any(hmac.compare_digest(digest, known) for known in hashes)
 
 
 def timestamp(moment: datetime | None = None) -> str:
     """In UTC and of one width, so that text order is time order."""
-    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    in_utc = moment.astimezone(UTC) if moment else datetime.now(UTC)
+    return in_utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,11 +143,12 @@ class Access:
 
     async def identify(self, token: str, audience: Audience = Audience.STORYTELLER) -> Caller:
         """As of the last refresh."""
-        if is_among(token, [self._owner_hash]):
+        digest = _hash(token)
+        if _matches(digest, [self._owner_hash]):
             return await self.holder("", OWNER, token, audience)
         campaign_id, _, rest = token.partition(".")
         caller = await self.holder(campaign_id, rest.partition(".")[0], token, audience)
-        if not is_among(token, self.hashes_of(caller)):
+        if not _matches(digest, self.hashes_of(caller)):
             raise Unauthorized
         return caller
 
