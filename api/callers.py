@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -53,7 +52,7 @@ async def caller(request: Request) -> Caller:
         return found
     if found.screen:
         raise Forbidden("screen_only", "This link is for a shared screen, which only watches.")
-    return replace(found, minimal=True) if _MINIMAL.search(",".join(request.headers.getlist("prefer"))) else found
+    return found._replace(minimal=True) if _MINIMAL.search(",".join(request.headers.getlist("prefer"))) else found
 
 
 async def owner(request: Request) -> Caller:

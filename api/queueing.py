@@ -21,18 +21,21 @@ class Queueing:
         sender = next((value for name, value in scope["headers"] if name == b"authorization"), b"")
         campaign = _campaign(sender, scope["path"])
         WORKING_FOR.set(campaign)
-        async with self._queues.take(campaign, sender) as end_turn:
+        end_turn = await self._queues.take(campaign, sender)
 
-            async def answer(message: Message) -> None:
-                end_turn()  # A stream or a slow reader keeps no one out.
-                if (size := len(message.get("body", b""))) < _LARGE:
-                    return await send(message)
-                with self._queues.unread(campaign, sender, size):
-                    # The server takes the second part only once the first has gone out.
-                    await send({**message, "more_body": True})
-                    await send({**message, "body": b""})
+        async def answer(message: Message) -> None:
+            end_turn()  # A stream or a slow reader keeps no one out.
+            if (size := len(message.get("body", b""))) < _LARGE:
+                return await send(message)
+            with self._queues.unread(campaign, sender, size):
+                # The server takes the second part only once the first has gone out.
+                await send({**message, "more_body": True})
+                await send({**message, "body": b""})
 
+        try:
             await self._app(scope, receive, answer)
+        finally:
+            end_turn()
 
 
 def _campaign(authorization: bytes, path: str) -> str:

@@ -44,7 +44,7 @@ class Services:
         self.campaigns = Campaigns(self.aggregates)
         self.seating = Seating(store, self.campaigns)
         self.roster = Roster(self.campaigns, self.workers)
-        attempts = Attempts(store, self.workers, self.aggregates)
+        attempts = Attempts(store, self.workers, self.aggregates, self.follower)
         self.encounters = Encounters(attempts)
         self.earlier = EarlierEncounters(store, self.workers, self.aggregates)
         self.approvals = Approvals(attempts, self.encounters)

@@ -2,7 +2,8 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from domain.campaign.aggregate import Entry
 from domain.encounter import aggregate as encounters
@@ -16,15 +17,17 @@ from services.commands.once import digest, key_reused
 from services.errors import Stale, Unavailable
 from services.runtime.access import AtEncounter, check_open
 from services.runtime.aggregates import Aggregates, Writing
+from services.runtime.follower import Follower, prepare
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
 from services.store.mapper import Receipt
 from services.store.past import StoredPast
 from services.store.snapshots import SNAPSHOT_EVERY, snapshot_due
 
+_QUICK_BYTES = 32 << 10  # A larger event takes too long to index on the event loop.
 
-@dataclass(frozen=True, slots=True)
-class Write:
+
+class Write(NamedTuple):
     """A request to write, with its `Idempotency-Key` and `If-Match`."""
 
     at: AtEncounter
@@ -32,8 +35,7 @@ class Write:
     if_match: Sequence[int] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Written:
+class Written(NamedTuple):
     """With no `records`, it is an action that waits, or no longer does, under the id `proposal`."""
 
     records: Sequence[Record]
@@ -51,12 +53,18 @@ def stream_of(encounter_id: str) -> str:
 
 
 class Attempts:
-    def __init__(self, store: Store, workers: Workers, aggregates: Aggregates) -> None:
-        self.store, self.workers, self.aggregates = store, workers, aggregates
+    def __init__(self, store: Store, workers: Workers, aggregates: Aggregates, follower: Follower) -> None:
+        self.store, self.workers, self.aggregates, self.follower = store, workers, aggregates, follower
 
     async def proposals(self, encounter_id: str) -> Proposals:
         id = stream_of(encounter_id)
         return await self.aggregates.get(id, proposals.project, Proposals(id))
+
+    async def prepare_history(self, records: Sequence[Record]) -> None:
+        if len(records) > 1 or (records and len(records[0].body) > _QUICK_BYTES):
+            self.follower.expect(await self.workers.reader.run(partial(prepare, records), LONG_PATIENCE))
+        else:
+            self.follower.expect(prepare(records))
 
     @asynccontextmanager
     async def at(self, write: Write, request: object) -> AsyncIterator["Attempt"]:
@@ -107,6 +115,7 @@ class Attempt:
         if self._receipts:
             receipt = Receipt(self._request, before.version + 1, written.after.version, written.proposal)
             events.append(Entry(self._receipts, 1, receipt))
+        await self._attempts.prepare_history(written.records)
         if not await self._writing.save(events, written.after):
             await aggregates.refresh()
             await self.find_first_answer()

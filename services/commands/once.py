@@ -8,6 +8,8 @@ from domain.campaign.aggregate import Campaign, KeyUsed
 from domain.errors import Malformed
 from services.runtime.access import Caller, timestamp
 
+_SORTED = json.JSONEncoder(sort_keys=True)
+
 
 @dataclass(frozen=True, slots=True)
 class Once:
@@ -38,7 +40,7 @@ def key_digest(caller: Caller, key: str) -> str:
 
 
 def digest(value: object) -> str:
-    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return sha256(_SORTED.encode(value).encode()).hexdigest()
 
 
 def key_reused() -> Malformed:

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
-from contextlib import aclosing, contextmanager, suppress
+from contextlib import aclosing, closing, contextmanager
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -19,7 +19,7 @@ from services.commands.encounters import Encounters
 from services.errors import TooMany
 from services.limits import PORTION_BYTES
 from services.queries.history import History
-from services.runtime.access import Access, AtCampaign, AtEncounter, Caller
+from services.runtime.access import Access, AtCampaign, AtEncounter
 from services.runtime.aggregates import Aggregates
 from services.runtime.workers import Workers
 
@@ -30,6 +30,7 @@ SWAPPED = "store_swapped"
 
 _PAGE = 100
 _NEAR = 3  # Further behind than this, a viewer reads the history, whose pages are bounded in bytes.
+_FEW_VIEWERS = 12  # So few can all be told at once without holding up another campaign.
 _END_OF_FEED = 2**63 - 1
 
 
@@ -51,25 +52,32 @@ class FeedMoment(NamedTuple):
     ping: bool
 
 
-class _Pings:
-    """They keep their own time: a gap in them must not hint at something that the viewer does not see."""
+class _Alarm:
+    """Rings when something changes or a ping is due.
+
+    Pings keep their own time: a gap in them must not hint at something that the viewer does not see.
+    """
 
     def __init__(self) -> None:
-        self._clock = asyncio.get_running_loop().time
-        self._next = self._clock()
+        self.rung, self._loop = asyncio.Event(), asyncio.get_running_loop()
+        self._ping(self._loop.time())
+        self.rung.clear()  # The first ping goes with the first news.
 
-    def due(self) -> bool:
-        late = self._clock() - self._next
-        if late >= 0:
-            self._next += PING_SECONDS * (1 + late // PING_SECONDS)
-        return late >= 0
+    def _ping(self, due: float) -> None:
+        self._ping_due = True
+        self.rung.set()
+        self._timer = self._loop.call_at(due + PING_SECONDS, self._ping, due + PING_SECONDS)
 
-    async def wait(self, changed: asyncio.Event) -> None:
-        """Until there is a change or a ping is due."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout_at(self._next):
-                await changed.wait()
-        changed.clear()
+    def take_ping(self) -> bool:
+        due, self._ping_due = self._ping_due, False
+        return due
+
+    async def wait(self) -> None:
+        await self.rung.wait()
+        self.rung.clear()
+
+    def close(self) -> None:
+        self._timer.cancel()
 
 
 class Streams:
@@ -116,10 +124,10 @@ class Streams:
                 yield item
 
     async def _follow(self, at: AtEncounter, after: int) -> AsyncGenerator[Found | Moment, None]:
-        pings, reached = _Pings(), None
-        with self._aggregates.watching(at.id, at.campaign.id, stream_of(at.id)) as changed:
+        reached, watched = None, (at.id, at.campaign.id, stream_of(at.id))
+        with closing(_Alarm()) as alarm, self._aggregates.watching(alarm.rung, *watched):
             while not self._closing:
-                at = await self._access.encounter(await self._again(at.caller), at.id)
+                at = await self._access.encounter(await self._access.again(at.caller), at.id)
                 now, records = await self._encounters.get(at.id), list[Record]()
                 seen = version_for(now, audience=at.caller.audience)
                 if reached is None or now.version - reached > _NEAR:
@@ -131,23 +139,27 @@ class Streams:
                             break  # Only after a swap.
                         records += more[:missing]
                 reached, after = now.version, seen
-                yield Moment(at, now, records, pings.due())
-                await pings.wait(changed)
-                await self._workers.give_way()
+                yield Moment(at, now, records, alarm.take_ping())
+                await alarm.wait()
+                if self._aggregates.watchers_of(at.campaign.id) > _FEW_VIEWERS:
+                    await self._workers.give_way()
 
     async def _follow_feed(self, at: AtCampaign, search: Search) -> AsyncGenerator[FeedMoment, None]:
-        pings = _Pings()
-        while not self._closing:
-            watched = at.campaign.encounters
-            with self._aggregates.watching(at.campaign.id, *watched) as changed:
-                while not self._closing and at.campaign.encounters.keys() == watched.keys():
-                    at = await self._access.campaign(await self._again(at.caller), at.campaign.id)
-                    page, more, _ = await self._page(replace(search, limit=_PAGE, without=at.campaign.put_away))
-                    at = await self._access.campaign(await self._again(at.caller), at.campaign.id)
-                    search = replace(search, after=page[-1].cursor) if page else search
-                    yield FeedMoment(at, page, not more, pings.due())
-                    if not more and at.campaign.encounters.keys() == watched.keys():
-                        await pings.wait(changed)
+        with closing(_Alarm()) as alarm:
+            while not self._closing:
+                watched = at.campaign.encounters
+                with self._aggregates.watching(alarm.rung, at.campaign.id, *watched):
+                    while not self._closing and at.campaign.encounters.keys() == watched.keys():
+                        at = await self._as_it_is_now(at)
+                        page, more, _ = await self._page(replace(search, limit=_PAGE, without=at.campaign.put_away))
+                        at = await self._as_it_is_now(at)
+                        search = replace(search, after=page[-1].cursor) if page else search
+                        yield FeedMoment(at, page, not more, alarm.take_ping())
+                        if not more and at.campaign.encounters.keys() == watched.keys():
+                            await alarm.wait()
+
+    async def _as_it_is_now(self, at: AtCampaign) -> AtCampaign:
+        return await self._access.campaign(await self._access.again(at.caller), at.campaign.id)
 
     async def before_last(self, search: Search, count: int) -> int:
         """The cursor that the feed's last `count` events come after."""
@@ -164,7 +176,7 @@ class Streams:
         while after < until and not self._closing:
             search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=min(_PAGE, until - after))
             page, _, _ = await self._page(search)
-            await self._again(at.caller)
+            await self._access.again(at.caller)
             for found in page:
                 yield found
             after = page[-1].cursor if page else until
@@ -172,6 +184,3 @@ class Streams:
     async def _page(self, search: Search) -> Page:
         await self._workers.give_way()
         return await self._history.find(search, PORTION_BYTES)
-
-    async def _again(self, caller: Caller) -> Caller:
-        return await self._access.identify(caller.token, caller.audience)

@@ -4,9 +4,9 @@ import hmac
 import re
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha256
+from typing import NamedTuple
 
 from domain.audience import Audience
 from domain.campaign import aggregate as campaigns
@@ -55,8 +55,7 @@ def timestamp(moment: datetime | None = None) -> str:
     return in_utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
+class Caller(NamedTuple):
     token: str
     seat: str
     name: str
@@ -86,8 +85,7 @@ class Caller:
             raise Forbidden("owner_only", "Only the server's owner may do this.")
 
 
-@dataclass(frozen=True, slots=True)
-class AtCampaign:
+class AtCampaign(NamedTuple):
     caller: Caller
     campaign: Campaign
 
@@ -104,8 +102,7 @@ class AtCampaign:
         return AtEncounter(self.caller, self.campaign, id, self.listing(id))
 
 
-@dataclass(frozen=True, slots=True)
-class AtEncounter:
+class AtEncounter(NamedTuple):
     caller: Caller
     campaign: Campaign
     id: str
@@ -151,6 +148,13 @@ class Access:
         if not _matches(digest, self.hashes_of(caller)):
             raise Unauthorized
         return caller
+
+    async def again(self, caller: Caller) -> Caller:
+        """For a stream, which outlasts its request. Nothing about a caller changes until her campaign does."""
+        campaign = caller.campaign
+        if caller.token and campaign and self._aggregates.is_latest(campaign.id, campaign):
+            return caller
+        return await self.identify(caller.token, caller.audience)
 
     async def holder(self, campaign_id: str, seat: str, token: str, audience: Audience) -> Caller:
         """Who sits there now. Nothing here checks that the token is theirs."""

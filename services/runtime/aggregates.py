@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
@@ -29,7 +29,6 @@ Projector = Callable[[Any, Iterable[Any]], A | None]
 
 _CACHED = 2_000
 _NEWS_PAGE = 2_000
-_LATELY = 2_000
 _CATCH_UP = 64  # Further behind than this, a snapshot is quicker.
 
 log = logging.getLogger("footfall")
@@ -74,7 +73,6 @@ class Aggregates:
         self.position = store.marks.position
         self.swaps = 0  # How often the database has turned out to be another copy. A cursor is good for one value.
         self.snapshots_due: list[Any] = []
-        self.lately_written: deque[Any] = deque(maxlen=_LATELY)  # By this node, until the follower takes them.
         self.on_commit: list[Callable[[], None]] = []
 
     async def refresh(self) -> None:
@@ -84,6 +82,10 @@ class Aggregates:
     async def get(self, id: str, project: Projector[A], empty: A | None = None) -> A:
         """As of the last refresh, or later."""
         return await self._current(self._slot(id), project, empty)
+
+    def is_latest(self, id: str, state: Aggregate) -> bool:
+        slot = self._slot(id)
+        return slot.state is state and slot.newest <= state.version
 
     async def since(self, id: str, version: int, limit: int) -> Events:
         """Events after `version`, perhaps fewer than there are. A viewer who keeps up is served from memory."""
@@ -128,13 +130,12 @@ class Aggregates:
             await self._workers.writer.run(partial(self._store.keep_snapshots, due, self._store.marks), patience)
 
     @contextmanager
-    def watching(self, *ids: str) -> Iterator[asyncio.Event]:
-        """An event that is set whenever one of these streams grows, or `swaps` does."""
-        changed = asyncio.Event()
+    def watching(self, changed: asyncio.Event, *ids: str) -> Iterator[None]:
+        """Sets the event whenever one of these streams grows, or `swaps` does."""
         for id in ids:
             self._watchers.setdefault(id, set()).add(changed)
         try:
-            yield changed
+            yield
         finally:
             for id in ids:
                 self._watchers[id].remove(changed)
@@ -142,6 +143,9 @@ class Aggregates:
                     del self._watchers[id]
                     if slot := self._slots.get(id):
                         slot.just_written = ()
+
+    def watchers_of(self, id: str) -> int:
+        return len(self._watchers.get(id, ()))
 
     def wake_everyone(self) -> None:
         for watchers in self._watchers.values():
@@ -199,7 +203,6 @@ class Aggregates:
         if marks.lost:
             raise Unavailable("store_swapped", "The store has just been replaced by another copy")
         if stored:
-            self.lately_written.extend(events)
             for event in events:
                 self._heard_of(event.originator_id, event.originator_version, own=True)
             for notify in self.on_commit:

@@ -3,16 +3,18 @@
 import logging
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from itertools import filterfalse
+from typing import NamedTuple, TypeVar
 
 from eventsourcing.persistence import StoredEvent
 
 from domain.campaign.aggregate import CampaignCreated, EncounterListed
-from domain.encounter.records import Record
+from domain.encounter.records import Record, split
 from projections.history import Founded, Listed, News, Restarted, advance
-from projections.history_rows import Damaged, index
+from projections.history_rows import Damaged, Indexed, index
 from projections.history_tables import REBUILT, REPLACED, HistoryTables, Names
 from services.runtime.aggregates import Aggregates
 from services.runtime.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
@@ -21,24 +23,50 @@ from services.store.portions import log_portion
 from services.store.restarts import RESTARTED, clock_at
 
 T = TypeVar("T")
-AtHand = Mapping[tuple[str, int], Record]  # Events that are still in memory, by encounter and version.
 
 _SCHEMA = re.compile(r"\.v([0-9]{1,4})$")
 _DELETED_AT_ONCE = 1_000
+_AT_HAND_SECONDS = 1.0
 
 log = logging.getLogger("footfall")
 
 
-def _news_of(store: Store, stored: StoredEvent, at_hand: AtHand) -> News | None:
+class Prepared(NamedTuple):
+    """An event's rows, worked out by its writer."""
+
+    hash: str
+    rows: Indexed
+    at: float
+
+
+AtHand = Mapping[tuple[str, int], Prepared]  # By encounter and version.
+
+
+def prepare(records: Iterable[Record]) -> AtHand:
+    prepared = {}
+    for record in records:
+        with suppress(Exception):  # The follower will meet the same fault, and report it.
+            key = record.originator_id, record.originator_version
+            prepared[key] = Prepared(record.hash, index(record), time.monotonic())
+    return prepared
+
+
+def _is_no_history(stored: StoredEvent) -> bool:
+    """Waiting actions and keys are not."""
+    return ":" in str(stored.originator_id) and stored.topic != RESTARTED
+
+
+def _prepared_for(stored: StoredEvent, at_hand: AtHand) -> Indexed | None:
+    """The log has the last word: another event may have taken the place of the one that was expected."""
+    ours = at_hand.get((str(stored.originator_id), stored.originator_version))
+    return ours.rows if ours and ours.hash == split(stored.state)[0] else None
+
+
+def _news_of(store: Store, stored: StoredEvent) -> News | None:
     id, version = str(stored.originator_id), stored.originator_version
-    if ":" in id and stored.topic != RESTARTED:  # Waiting actions and keys, which are no part of the history.
-        return None
     try:
         if stored.topic == RESTARTED:
             return Restarted(clock_at(stored))
-        # The log has the last word, but bytes that this node has just written need not be parsed again.
-        if (ours := at_hand.get((id, version))) and store.mapper.to_stored_event(ours).state == stored.state:
-            return index(ours)
         read = store.mapper.to_domain_event(stored)
         if isinstance(read, Record):
             return index(read)
@@ -53,8 +81,9 @@ def _news_of(store: Store, stored: StoredEvent, at_hand: AtHand) -> News | None:
 
 def _next_step(store: Store, tables: HistoryTables, position: int, at_hand: AtHand) -> Callable[[], int] | None:
     """Blocks. Reads the stretch of the log after `position`, if there is one, and gives what will commit its rows."""
-    rows = log_portion(store, position)
-    news = [item for row in rows if (item := _news_of(store, row, at_hand))]
+    rows = log_portion(store, position, lambda row: _is_no_history(row) or bool(_prepared_for(row, at_hand)))
+    history = filterfalse(_is_no_history, rows)
+    news = [item for row in history if (item := _prepared_for(row, at_hand) or _news_of(store, row))]
     return partial(advance, tables, position, rows[-1].id, news) if rows else None
 
 
@@ -92,7 +121,12 @@ class Follower:
     def __init__(self, store: Store, workers: Workers, aggregates: Aggregates) -> None:
         self._store, self._workers, self._aggregates = store, workers, aggregates
         self._tables, self._runs = HistoryTables(store), Batches(self._run)
+        self._at_hand: dict[tuple[str, int], Prepared] = {}
         self.position = 0
+
+    def expect(self, prepared: AtHand) -> None:
+        """Every table's history waits for the follower, so a writer does what it can of that work beforehand."""
+        self._at_hand |= prepared
 
     async def catch_up(self, patience: float = PATIENCE) -> None:
         """With everything that any node has committed so far."""
@@ -104,20 +138,15 @@ class Follower:
         return await self._workers.reader.run(query, LONG_PATIENCE)
 
     async def _run(self, waiting: list[None]) -> list[None]:
-        lately = self._aggregates.lately_written
-        at_hand = {(e.originator_id, e.originator_version): e for e in lately if isinstance(e, Record)}
-        lately.clear()
         await self._aggregates.refresh()
-        goal, reader = self._aggregates.position, self._workers.reader
-        while True:
-            # Read each time, as another node may have advanced it.
-            self.position = await reader.run(self._tables.position)
-            if self.position >= goal:
-                return waiting
-            step = partial(_next_step, self._store, self._tables, self.position, at_hand)
-            commit = await reader.run(step, LONG_PATIENCE)
-            if commit is None:
-                return waiting
+        goal, began = self._aggregates.position, time.monotonic()
+        while commit := await self._workers.reader.run(partial(self._read, goal, self._at_hand.copy()), LONG_PATIENCE):
             self.position = await self._workers.projector.run(commit, LONG_PATIENCE)
             if self.position >= goal:
-                return waiting
+                break
+        self._at_hand = {key: each for key, each in self._at_hand.items() if each.at > began - _AT_HAND_SECONDS}
+        return waiting
+
+    def _read(self, goal: int, at_hand: AtHand) -> Callable[[], int] | None:
+        self.position = self._tables.position()  # Each time, as another node may have advanced it.
+        return _next_step(self._store, self._tables, self.position, at_hand) if self.position < goal else None

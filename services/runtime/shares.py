@@ -1,11 +1,12 @@
 """Each campaign's share of the server. Work beyond it waits its turn, so a flood delays only its own table."""
 
 import asyncio
+import math
 import sys
 import time
-from collections import Counter, deque
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
@@ -57,76 +58,89 @@ class Shares:
 
 @dataclass
 class _Queue:
-    under_way: int = 0
+    under_way: dict[object, float] = field(default_factory=dict)  # When each turn runs out, the first one first.
     waiting: dict[object, deque[asyncio.Future[None]]] = field(default_factory=dict)  # By sender, the next one first.
-    unread: Counter[object] = field(default_factory=Counter)  # Bytes of large answers, by sender.
+    unread: dict[object, int] = field(default_factory=dict)  # Bytes of large answers, by sender.
+    timer: asyncio.TimerHandle | None = None
 
-    def next_sender(self) -> object | None:
-        if self.unread.total() >= limits.UNREAD_BYTES_A_CAMPAIGN:
-            return None
-        return next((sender for sender in self.waiting if self.unread[sender] < limits.UNREAD_BYTES_A_TOKEN), None)
+    def has_read_enough(self, sender: object) -> bool:
+        return not self.unread or (
+            self.unread.get(sender, 0) < limits.UNREAD_BYTES_A_TOKEN
+            and sum(self.unread.values()) < limits.UNREAD_BYTES_A_CAMPAIGN
+        )
+
+    def begin(self, turn: object) -> None:
+        self.under_way[turn] = time.monotonic() + _LONGEST_TURN
 
 
 class RequestQueues:
     def __init__(self) -> None:
         self._queues: WeakValueDictionary[str, _Queue] = WeakValueDictionary()
-        self._last_seen: dict[str, float] = {}  # The two campaigns that asked last.
+        self._last_asker, self._last_asked, self._another_asked = "", -math.inf, -math.inf
 
-    @asynccontextmanager
-    async def take(self, campaign: str, sender: object) -> AsyncIterator[Callable[[], None]]:
-        """Gives a way to end the turn early. A campaign's senders go in rotation, so no seat shuts out its table."""
+    async def take(self, campaign: str, sender: object) -> Callable[[], None]:
+        """Gives the way to end the turn. A campaign's senders go in rotation, so no seat shuts out its table."""
         self._notice(campaign)
-        queue, loop = self._queue(campaign), asyncio.get_running_loop()
-        turn, ended = loop.create_future(), False
+        queue, turn = self._queue(campaign), asyncio.get_running_loop().create_future()
 
         def end() -> None:
-            nonlocal ended
-            if not ended and not turn.cancelled():
-                ended = True
-                queue.under_way -= 1
+            if queue.under_way.pop(turn, None) and queue.waiting:
                 self._admit(campaign, queue)
 
+        if not queue.waiting and self._has_room(campaign, queue) and queue.has_read_enough(sender):
+            queue.begin(turn)
+            return end
         queue.waiting.setdefault(sender, deque()).append(turn)
         self._admit(campaign, queue)
         try:
             await turn
-            timer = loop.call_later(_LONGEST_TURN, end)
-            try:
-                yield end
-            finally:
-                timer.cancel()
-        finally:
+        except asyncio.CancelledError:
             end()
+            raise
+        return end
 
     @contextmanager
     def unread(self, campaign: str, sender: object, size: int) -> Iterator[None]:
         """While an answer waits in memory to be read. Whoever asks for much and reads nothing gets no more turns."""
         queue = self._queue(campaign)
-        queue.unread += Counter({sender: size})
+        queue.unread[sender] = queue.unread.get(sender, 0) + size
         try:
             yield
         finally:
-            queue.unread -= Counter({sender: size})
+            if left := queue.unread.pop(sender) - size:
+                queue.unread[sender] = left
             self._admit(campaign, queue)
 
     def _queue(self, campaign: str) -> _Queue:
         return self._queues.get(campaign) or self._queues.setdefault(campaign, _Queue())
 
     def _notice(self, campaign: str) -> None:
-        others = [seen for seen in self._last_seen.items() if seen[0] != campaign]
-        self._last_seen = dict([*others[-1:], (campaign, time.monotonic())])
+        if campaign != self._last_asker:
+            self._last_asker, self._another_asked = campaign, self._last_asked
+        self._last_asked = time.monotonic()
 
-    def _in_company(self, campaign: str) -> bool:
-        lately = time.monotonic() - _COMPANY_SECONDS
-        return any(other != campaign and seen > lately for other, seen in self._last_seen.items())
+    def _has_room(self, campaign: str, queue: _Queue) -> bool:
+        # Many at once share commits, which is quickest, but whoever else comes has to wait for them all.
+        another_asked = self._another_asked if campaign == self._last_asker else self._last_asked
+        in_company = another_asked > time.monotonic() - _COMPANY_SECONDS
+        return len(queue.under_way) < (limits.REQUESTS_IN_COMPANY if in_company else limits.REQUESTS_ALONE)
 
     def _admit(self, campaign: str, queue: _Queue) -> None:
-        # Many at once share commits, which is quickest, but whoever else comes has to wait for them all.
-        most = limits.REQUESTS_IN_COMPANY if self._in_company(campaign) else limits.REQUESTS_ALONE
-        while queue.waiting and queue.under_way < most and (sender := queue.next_sender()) is not None:
+        while self._has_room(campaign, queue):
+            sender = next(filter(queue.has_read_enough, queue.waiting), None)
+            if sender is None:
+                return
             turns = queue.waiting.pop(sender)
             if not (turn := turns.popleft()).cancelled():
                 turn.set_result(None)
-                queue.under_way += 1
+                queue.begin(turn)
             if turns:
                 queue.waiting[sender] = turns
+        if queue.waiting and not queue.timer:
+            left = next(iter(queue.under_way.values())) - time.monotonic()
+            queue.timer = asyncio.get_running_loop().call_later(left, self._end_long_turns, campaign, queue)
+
+    def _end_long_turns(self, campaign: str, queue: _Queue) -> None:
+        now, queue.timer = time.monotonic(), None
+        queue.under_way = {turn: runs_out for turn, runs_out in queue.under_way.items() if runs_out > now}
+        self._admit(campaign, queue)

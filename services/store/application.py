@@ -23,7 +23,7 @@ SNAPSHOTS = "snapshots_v1"  # The library cannot delete snapshots, so a change t
 NO_GAPS = "footfall_no_gaps"  # The trigger that refuses an event unless the one before it is stored.
 SETTINGS = "CREATE TABLE IF NOT EXISTS footfall_settings (name TEXT PRIMARY KEY, value TEXT)"
 SET = "INSERT INTO footfall_settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
-_OPENING = f"substr(state, 1, {OPENING_BYTES})"
+OPENING = f"substr(state, 1, {OPENING_BYTES})"
 
 
 class Store(Application[str], ABC):
@@ -113,13 +113,14 @@ class Store(Application[str], ABC):
         return [not theirs.lost and self.append(events, theirs) for events, theirs in batch]
 
     def _insert(self, events: Events, marks: Marks) -> bool:
+        rows = [self.mapper.to_stored_event(event) for event in events]
         try:
-            saved = self.save(*events, only_if=self._unswapped(marks))
+            positions = self.recorder.insert_events(rows, only_if=self._unswapped(marks)) or ()
         except IntegrityError:
             self._rows(marks, "1 = 0", [])  # Raises if a swap was the cause.
             return False
-        rows = (recording.notification for recording in saved)
-        marks.add(Mark(r.id, str(r.originator_id), r.originator_version, r.state[:OPENING_BYTES]) for r in rows)
+        last = zip(positions[-KEPT:], rows[-KEPT:], strict=True)
+        marks.add(Mark(n, str(row.originator_id), row.originator_version, row.state[:OPENING_BYTES]) for n, row in last)
         return True
 
     def _is_stored(self, event: Any) -> bool:
@@ -175,7 +176,7 @@ class Store(Application[str], ABC):
         condition, parameters = self._unswapped(marks)
         rows = self.query(
             f"SELECT found.* FROM (SELECT 1 AS one WHERE {condition}) AS unswapped LEFT JOIN ("
-            f"SELECT {self.position_column} AS position, originator_id, originator_version, {_OPENING} AS opening"
+            f"SELECT {self.position_column} AS position, originator_id, originator_version, {OPENING} AS opening"
             f" FROM {self.events_table} WHERE {where} ORDER BY 1 LIMIT {limit}) AS found ON 1 = 1 ORDER BY 1",
             *parameters,
             *values,
@@ -196,6 +197,6 @@ class Store(Application[str], ABC):
         latest = marks.latest
         is_there = (
             f"EXISTS (SELECT 1 FROM {self.events_table} WHERE {self.position_column} = ?"
-            f" AND originator_id = ? AND originator_version = ? AND {_OPENING} = ?)"
+            f" AND originator_id = ? AND originator_version = ? AND {OPENING} = ?)"
         )
         return " AND ".join([self.has_trigger, *[is_there] * len(latest)]), [part for mark in latest for part in mark]

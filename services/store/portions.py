@@ -1,13 +1,13 @@
 """Reading stored rows a portion at a time, bounded in bytes as well as in number. It all blocks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from eventsourcing.persistence import Notification, StoredEvent
 
 from projections.database import fitting
 from services.limits import PORTION_BYTES, PORTION_EVENTS
-from services.store.application import Store
+from services.store.application import OPENING, Store
 
 NO_END = 2**63 - 1
 
@@ -30,16 +30,22 @@ def portions(
         first = end + 1
 
 
-def log_portion(store: Store, after: int) -> Sequence[Notification]:
-    """The rows of every stream that follow a position in the log."""
+def log_portion(
+    store: Store, after: int, opening_will_do: Callable[[StoredEvent], bool] = lambda row: False
+) -> Sequence[Notification]:
+    """The rows of every stream that follow a position in the log. If every one's opening will do, they hold no more."""
     column = store.position_column
     rows = store.query(
-        f"SELECT {column} AS number, length(state) AS size FROM {store.events_table}"
-        f" WHERE {column} > ? ORDER BY {column} LIMIT ?",
+        f"SELECT {column} AS number, length(state) AS size, originator_id, originator_version, topic,"
+        f" {OPENING} AS opening FROM {store.events_table} WHERE {column} > ? ORDER BY {column} LIMIT ?",
         *(after, 2 * PORTION_EVENTS),
     )
-    if not rows:
-        return ()
+    openings = [
+        Notification(row["originator_id"], row["originator_version"], row["topic"], row["opening"], row["number"])
+        for row in rows
+    ]
+    if all(map(opening_will_do, openings)):
+        return openings
     return store.recorder.select_notifications(after, len(rows), _end_of_portion(rows), inclusive_of_start=False)
 
 

@@ -17,13 +17,14 @@ from eventsourcing.sqlite import (
 )
 from eventsourcing.utils import Environment
 
-from projections.database import Row, Transaction
+from projections.database import Row, Transaction, marks
 from projections.history_tables import HistoryTables
 from services.errors import CannotRun
 from services.store import sqlite_file
 from services.store.application import NO_GAPS, SETTINGS, SNAPSHOTS, Store
 from services.store.marks import Swapped
 
+_ROWS_AT_ONCE = 32
 _TRIGGER = f"""
     CREATE TRIGGER IF NOT EXISTS {NO_GAPS} BEFORE INSERT ON stored_events
     WHEN NEW.originator_version <> 1 AND NOT EXISTS (
@@ -91,9 +92,14 @@ class _Recorder(SQLiteApplicationRecorder):
         self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **kwargs: Any
     ) -> Sequence[int] | None:
         condition, parameters = kwargs.get("only_if", ("1", []))
-        if not _Transaction(c).execute(f"SELECT 1 WHERE {condition}", *parameters):
+        sql = _Transaction(c)
+        if not sql.execute(f"SELECT 1 WHERE {condition}", *parameters):
             raise IntegrityError
-        return super()._insert_events(c, stored_events)
+        sql.insert(
+            self.events_table_name, [(e.originator_id, e.originator_version, e.topic, e.state) for e in stored_events]
+        )
+        # Each row gets the number after the highest, and no one else is writing.
+        return range(c.lastrowid - len(stored_events) + 1, c.lastrowid + 1)
 
 
 class _Factory(SQLiteFactory):
@@ -112,7 +118,11 @@ class _Transaction:
         self._cursor.executemany(statement, parameters)
 
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
-        self.execute_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+        """Many to a statement, as each lets go of the interpreter and has to wait to get it back."""
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[first : first + _ROWS_AT_ONCE]
+            values = ", ".join([f"({marks(some[0])})"] * len(some))
+            self._cursor.execute(f"INSERT INTO {table} VALUES {values}", [value for row in some for value in row])
 
 
 class SQLiteStore(Store):

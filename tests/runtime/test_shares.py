@@ -3,11 +3,13 @@
 import asyncio
 import sys
 import threading
+import time
 
 import pytest
 
 from services import limits
 from services.errors import Unavailable
+from services.runtime import shares
 from services.runtime.shares import WORKING_FOR, RequestQueues
 from services.runtime.workers import Lane, Workers
 
@@ -30,9 +32,10 @@ def test_a_flood_is_queued_behind_itself_and_its_tables_other_seats_go_next():
         queues, started, finish = RequestQueues(), [], asyncio.Semaphore(0)
 
         async def request(campaign, seat):
-            async with queues.take(campaign, seat):
-                started.append(seat)
-                await finish.acquire()
+            end_turn = await queues.take(campaign, seat)
+            started.append(seat)
+            await finish.acquire()
+            end_turn()
 
         tasks = [asyncio.create_task(request("busy", "bot")) for _ in range(100)]
         await settle()
@@ -49,6 +52,23 @@ def test_a_flood_is_queued_behind_itself_and_its_tables_other_seats_go_next():
             finish.release()
         await asyncio.gather(*tasks)
         assert len(started) == 101
+
+    asyncio.run(scene())
+
+
+def test_turns_that_never_end_keep_no_one_out_for_long(monkeypatch):
+    monkeypatch.setattr(shares, "_LONGEST_TURN", 0.2)
+
+    async def scene():
+        queues = RequestQueues()
+
+        async def ask():
+            return await queues.take("campaign", "slow sender"), time.monotonic()
+
+        began = time.monotonic()
+        turns = await asyncio.wait_for(asyncio.gather(*[ask() for _ in range(2 * limits.REQUESTS_ALONE + 1)]), 30)
+        assert turns[limits.REQUESTS_ALONE][1] >= began + 0.2
+        assert turns[-1][1] >= began + 0.4
 
     asyncio.run(scene())
 
@@ -99,8 +119,8 @@ def test_a_sender_who_reads_no_answers_gets_no_more_turns_until_it_does():
         queues, started = RequestQueues(), []
 
         async def request(seat):
-            async with queues.take("campaign", seat):
-                started.append(seat)
+            await queues.take("campaign", seat)
+            started.append(seat)
 
         with queues.unread("campaign", "stalled", limits.UNREAD_BYTES_A_TOKEN):
             tasks = [asyncio.create_task(request(seat)) for seat in ("stalled", "other")]
