@@ -1,20 +1,22 @@
 """What routes answer with. Views are built as typed dicts and written straight to JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import NotRequired
 from urllib.parse import quote
 
-from fastapi import Response
+from fastapi import Request, Response
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
+from api.callers import services_of
 from api.shared_views import event_json, state_json
-from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
 from projections.state import version_for
 from services.commands.attempts import Written
-from services.runtime.access import AtEncounter
+from services.runtime.access import AtEncounter, Caller
+from services.runtime.workers import LONG_PATIENCE
 
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
@@ -43,40 +45,44 @@ def _versioned(json: bytes, version: int, status: int = 200, *, minimal: bool = 
     return Response(json, status, {**PRIVATE, "ETag": f'"{version}"', **applied}, "application/json")
 
 
-def state_answer(
-    encounter: Encounter,
-    listing: Listing,
-    *,
-    audience: Audience,
-    status: int = 200,
-    minimal: bool = False,
-    offers: bool = False,
+async def state_answer(
+    request: Request, encounter: Encounter, listing: Listing, *, status: int = 200, offers: bool = False
 ) -> Response:
-    version = version_for(encounter, audience=audience)
-    json = (
-        to_json({"id": encounter.id, "version": version})
-        if minimal
-        else state_json(encounter, listing, audience, offers)
-    )
-    return _versioned(json, version, status, minimal=minimal)
+    caller: Caller = request.state.caller
+    version = version_for(encounter, audience=caller.audience)
+    if caller.minimal:
+        return _versioned(to_json({"id": encounter.id, "version": version}), version, status, minimal=True)
+    json = await state_json(services_of(request).encounters, encounter, listing, caller.audience, offers)
+    return _versioned(json, version, status)
 
 
-def with_state(at: AtEncounter, encounter: Encounter, content: Mapping[str, object]) -> Response:
-    """A write's answer: `content`, and the `state` that it left."""
-    return _with_state(at, encounter, [b"%b:%b" % (to_json(name), to_json(value)) for name, value in content.items()])
-
-
-def played(at: AtEncounter, written: Written) -> Response:
-    event = event_json(written.records[0], at.caller.audience)
-    return _with_state(at, written.after, [b'"event":%b' % (event[1] if event else b"null")])
-
-
-def _with_state(at: AtEncounter, encounter: Encounter, members: list[bytes]) -> Response:
-    """Put together from JSON that is already written, as the streams send the same bytes."""
+async def with_state(request: Request, at: AtEncounter, encounter: Encounter, members: dict[str, bytes]) -> Response:
+    """A write's answer, with the `state` that it left."""
     audience, minimal = at.caller.audience, at.caller.minimal
     if not minimal:
-        members.append(b'"state":%b' % state_json(encounter, at.listing, audience))
-    return _versioned(b"{%b}" % b",".join(members), version_for(encounter, audience=audience), minimal=minimal)
+        members["state"] = await state_json(services_of(request).encounters, encounter, at.listing, audience)
+    return _versioned(_object(members), version_for(encounter, audience=audience), minimal=minimal)
+
+
+async def played(request: Request, at: AtEncounter, written: Written) -> Response:
+    event = event_json(written.records[0], at.caller.audience)
+    return await with_state(request, at, written.after, {"event": event[1] if event else b"null"})
+
+
+async def page_answer(request: Request, events: Iterable[object], rest: Mapping[str, object]) -> Response:
+    members = await services_of(request).workers.reader.run(partial(with_events, events, rest), LONG_PATIENCE)
+    return Response(_object(members), 200, PRIVATE, "application/json")
+
+
+def with_events(events: Iterable[object], rest: Mapping[str, object]) -> dict[str, bytes]:
+    """For a thread. It writes one event at a time, as no other thread can run during a call of `to_json`."""
+    listed = b"[%b]" % b",".join([to_json(event) for event in events])
+    return {"events": listed} | {name: to_json(value) for name, value in rest.items()}
+
+
+def _object(members: Mapping[str, bytes]) -> bytes:
+    """Put together from JSON that is already written, as the streams send the same bytes."""
+    return b"{%b}" % b",".join([b'"%b":%b' % (name.encode(), json) for name, json in members.items()])
 
 
 def attachment(name: str) -> dict[str, str]:

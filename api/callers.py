@@ -43,16 +43,16 @@ async def caller(request: Request) -> Caller:
         found = await services.tickets.redeem(ticket, address_of(request.scope["path"], query.multi_items()), audience)
     else:
         found = await services.access.authenticate(token_of(request), audience)
+    if not reading and _MINIMAL.search(",".join(request.headers.getlist("prefer"))):
+        found = found._replace(minimal=True)
     request.state.caller = found
     if view == "storyteller":
         found.require_storyteller()
     elif view not in (None, "table"):
         raise Malformed("invalid_request", "`view` is `table` or `storyteller`, or is left out.")
-    if reading:
-        return found
-    if found.screen:
+    if found.screen and not reading:
         raise Forbidden("screen_only", "This link is for a shared screen, which only watches.")
-    return found._replace(minimal=True) if _MINIMAL.search(",".join(request.headers.getlist("prefer"))) else found
+    return found
 
 
 async def owner(request: Request) -> Caller:

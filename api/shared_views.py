@@ -1,7 +1,7 @@
 """An encounter's latest state and event as JSON, worked out once for each audience however many ask."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
 from pydantic_core import to_json
 
@@ -12,6 +12,7 @@ from domain.encounter.records import Record
 from domain.encounter.telling import telling
 from projections.events import event_view
 from projections.state import state_view
+from services.commands.encounters import Encounters
 
 _KEPT_BYTES = 8 << 20
 
@@ -23,11 +24,12 @@ class _Latest:
         self._kept: OrderedDict[Hashable, tuple[object, bytes]] = OrderedDict()
         self._size = 0
 
-    def json(self, key: Hashable, stamp: object, make: Callable[[], object]) -> bytes:
-        kept_stamp, kept = self._kept.get(key, (None, b""))
-        if kept_stamp == stamp:
-            return kept
-        made = to_json(make())
+    def get(self, key: Hashable, stamp: object) -> bytes | None:
+        kept_stamp, kept = self._kept.get(key, (None, None))
+        return kept if kept_stamp == stamp else None
+
+    def keep(self, key: Hashable, stamp: object, made: bytes) -> bytes:
+        _, kept = self._kept.get(key, (None, b""))
         self._kept[key] = stamp, made
         self._kept.move_to_end(key)
         self._size += len(made) - len(kept)
@@ -40,9 +42,16 @@ class _Latest:
 _LATEST = _Latest()
 
 
-def state_json(encounter: Encounter, listing: Listing, audience: Audience, offers: bool = False) -> bytes:
+async def state_json(
+    encounters: Encounters, encounter: Encounter, listing: Listing, audience: Audience, offers: bool = False
+) -> bytes:
     key, stamp = ("state", encounter.id, audience, offers), (encounter.hash, listing)
-    return _LATEST.json(key, stamp, lambda: state_view(encounter, listing, audience=audience, offers=offers))
+
+    def work_out() -> bytes:
+        """A large scene's waits for a thread, and another viewer's may have been kept meanwhile."""
+        return _LATEST.get(key, stamp) or to_json(state_view(encounter, listing, audience=audience, offers=offers))
+
+    return _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, await encounters.run(encounter, work_out))
 
 
 def event_json(record: Record, audience: Audience) -> tuple[int, bytes] | None:
@@ -50,5 +59,6 @@ def event_json(record: Record, audience: Audience) -> tuple[int, bytes] | None:
     told = telling(record, audience=audience)
     if told is None:
         return None
-    key = ("event", record.originator_id, audience)
-    return told.version, _LATEST.json(key, record.hash, lambda: event_view(record, audience=audience))
+    key, stamp = ("event", record.originator_id, audience), record.hash
+    json = _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, to_json(event_view(record, audience=audience)))
+    return told.version, json

@@ -1,8 +1,9 @@
 """The kinds of text and number that users type."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import count
+from json import JSONDecoder
 from typing import Annotated, Any, TypeVar
 from unicodedata import normalize
 
@@ -111,9 +112,17 @@ def _dotted(steps: Iterable[object]) -> str:
     return ".".join(map(str, steps))[:300]
 
 
+def first_findings(error: ValidationError, most: int = 1) -> Iterator[Json]:
+    """A body can have thousands of faults, and `error.errors()` would take a tenth of a second to list them."""
+    listed, end = error.json(include_url=False, include_input=False), 0
+    for _ in range(min(most, error.error_count())):
+        finding, end = JSONDecoder().raw_decode(listed, end + 1)
+        yield finding
+
+
 def malformed(error: ValidationError, *, skip: int = 0) -> Malformed:
     """`skip` drops leading steps of each path, such as a union's tag."""
-    findings = error.errors(include_url=False, include_input=False)[:5]
+    findings = list(first_findings(error, 5))
     sentences = dict.fromkeys(explain(f["type"], f["loc"][skip:], f["msg"], f.get("ctx")) for f in findings)
     return Malformed("invalid_request", " ".join(sentences), field=_dotted(findings[0]["loc"][skip:]) or None)
 

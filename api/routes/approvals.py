@@ -75,8 +75,8 @@ class Answer(bodies.Body):
         return self.model_dump(exclude_none=True)
 
 
-def played_or_waiting(at: AtEncounter, written: Written) -> Response:
-    return played(at, written) if written.records else answer({"id": written.proposal}, 202)
+async def played_or_waiting(request: Request, at: AtEncounter, written: Written) -> Response:
+    return await played(request, at, written) if written.records else answer({"id": written.proposal}, 202)
 
 
 def _view(proposed: Proposed, ruling: Settled | None, audience: Audience) -> Proposal:
@@ -140,16 +140,16 @@ async def approve(at: RunningEncounter, proposal: str, request: Request) -> Resp
     """Check the action again, roll it, and write one event with both seats. 202 if the player now owes dice."""
     body = await bodies.read(request, bodies.Approval)
     changed = None if body.command is None else to_json(body.command)
-    return played_or_waiting(at, await services_of(request).approvals.approve(write_to(at, request), proposal, changed))
+    written = await services_of(request).approvals.approve(write_to(at, request), proposal, changed)
+    return await played_or_waiting(request, at, written)
 
 
 @router.post("/{proposal}/answer", **documented(Played, takes=Answer, writes=True, also={202: Waiting}))
 async def answer_with_dice(at: InEncounter, proposal: str, request: Request) -> Response:
     """Give the rolls that this seat owes. 202 if the action still waits."""
     body = await bodies.read(request, Answer)
-    return played_or_waiting(
-        at, await services_of(request).approvals.answer(write_to(at, request), proposal, body.given)
-    )
+    written = await services_of(request).approvals.answer(write_to(at, request), proposal, body.given)
+    return await played_or_waiting(request, at, written)
 
 
 @router.post("/{proposal}/preview", **documented(Forecast, takes=Answer))

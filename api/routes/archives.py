@@ -39,9 +39,7 @@ async def import_encounter(at: RunningCampaign, request: Request) -> Response:
         raise too_large_to_import()
     services = services_of(request)
     id, listing = await services.transfers.import_(at, request.stream(), partial(once_of, request, at.caller))
-    return state_answer(
-        await services.encounters.get(id), listing, audience=at.caller.audience, status=201, minimal=at.caller.minimal
-    )
+    return await state_answer(request, await services.encounters.get(id), listing, status=201)
 
 
 @router.get("/encounters/{encounter}/provenance", **documented(Provenance))
@@ -59,6 +57,4 @@ async def fork_encounter(at: ListingEncounter, request: Request) -> Response:
     name = body.name or f"What if: {at.listing.name}"[: limits.NAME_LETTERS]
     version, once = await services.states.version(at, body.at), once_of(request, at.caller, body)
     id, listing = await services.transfers.fork(at, version, name, once)
-    return state_answer(
-        await services.encounters.get(id), listing, audience=at.caller.audience, status=201, minimal=at.caller.minimal
-    )
+    return await state_answer(request, await services.encounters.get(id), listing, status=201)

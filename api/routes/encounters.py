@@ -53,7 +53,7 @@ async def open_encounter(at: RunningCampaign, request: Request) -> Response:
     encounter, listing = await services.campaigns.open_encounter(
         at, body.name, body.options, draft=body.draft, once=once_of(request, at.caller, body), origins=origins
     )
-    return state_answer(encounter, listing, audience=at.caller.audience, status=201, minimal=at.caller.minimal)
+    return await state_answer(request, encounter, listing, status=201)
 
 
 @router.get("/campaigns/{campaign}/encounters", **documented(EncounterList))
@@ -94,11 +94,8 @@ def encounter_list(at: AtCampaign, *, removed: bool = False) -> EncounterList:
 
 @router.get("/encounters/{encounter}", **documented(State))
 async def get_state(at: InEncounter, request: Request, version: At = None, offers: Offers = False) -> Response:
-    return state_answer(
-        await services_of(request).states.encounter(at, version),
-        at.listing,
-        audience=at.caller.audience,
-        offers=offers,
+    return await state_answer(
+        request, await services_of(request).states.encounter(at, version), at.listing, offers=offers
     )
 
 
@@ -107,9 +104,7 @@ async def rename_or_publish(at: ListingEncounter, request: Request) -> Response:
     services, body = services_of(request), await bodies.read(request, bodies.EncounterChange)
     change = services.publishing.publish if body.draft is False else services.campaigns.rename_encounter
     listing = await change(at, body.name, once_of(request, at.caller, body))
-    return state_answer(
-        await services.states.encounter(at), listing, audience=at.caller.audience, minimal=at.caller.minimal
-    )
+    return await state_answer(request, await services.states.encounter(at), listing)
 
 
 @router.delete("/encounters/{encounter}", **keyed(status=204))
@@ -125,7 +120,7 @@ async def bring_encounter_back(at: ShelvingEncounter, request: Request) -> Respo
     services = services_of(request)
     encounter = await services.states.encounter(at)
     listing = await services.campaigns.set_encounter_removed(at, False, once_of(request, at.caller))
-    return state_answer(encounter, listing, audience=at.caller.audience, minimal=at.caller.minimal)
+    return await state_answer(request, encounter, listing)
 
 
 @router.get("/encounters/{encounter}/stealth", **documented(trackers.StealthView))

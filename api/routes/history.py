@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 from typing_extensions import TypedDict
 
-from api.answers import Event, answer
+from api.answers import Event, answer, page_answer
 from api.callers import InCampaign, InEncounter, services_of
 from api.filters import Actor, Cursor, EventType, Involving, Limit, Phrases, Span
 from api.left_out import Incomplete, left_out
@@ -59,7 +59,7 @@ async def list_events(
     await services.encounters.get(at.id)  # An encounter that cannot be read says so here too.
     search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=limit, type=type, actor=actor)
     page, more, _ = await services.history.find(replace(search, involving=involving, phrases=tuple(q)))
-    return answer({"events": [found.event for found in page], "next": page[-1].cursor if more else None})
+    return await page_answer(request, [found.event for found in page], {"next": page[-1].cursor if more else None})
 
 
 @router.get("/encounters/{encounter}/events/{id}", **documented(Event))
@@ -101,11 +101,10 @@ async def campaign_feed(
         )
     )
     listed = (await services.campaigns.get(at.campaign.id)).encounters
-    events = [
+    events = (
         {**f.event, "cursor": f.cursor, "encounter": f.encounter, "encounter_name": listed[f.encounter].name}
         for f in page
-    ]
-    cursor = page[-1].cursor if page else after
-    return answer(
-        {"events": events, "next": cursor if more else None, "cursor": cursor, **await left_out(at, damage, request)}
     )
+    cursor = page[-1].cursor if page else after
+    rest = {"next": cursor if more else None, "cursor": cursor, **await left_out(at, damage, request)}
+    return await page_answer(request, events, rest)

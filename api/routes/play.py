@@ -7,7 +7,7 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from api import bodies
-from api.answers import Event, Played, State, answer, played, with_state
+from api.answers import Event, Played, State, answer, played, with_events, with_state
 from api.callers import InEncounter, RunningEncounter, services_of, write_to
 from api.filters import At
 from api.openapi import documented
@@ -16,6 +16,7 @@ from domain.audience import Audience
 from projections.amendment import Comparison, compare
 from projections.events import event_view
 from projections.forecast import Forecast
+from services.runtime.workers import LONG_PATIENCE
 
 router = APIRouter(tags=["play"], prefix="/encounters/{encounter}")
 
@@ -32,7 +33,8 @@ async def send_command(at: InEncounter, request: Request) -> Response:
     """One accepted command is one event. A player's action gets 202 if it has to wait."""
     services, body = services_of(request), await bodies.body_of(request)
     with request.app.state.metrics.commands.time():
-        return played_or_waiting(at, await services.encounters.command(write_to(at, request), body))
+        written = await services.encounters.command(write_to(at, request), body)
+        return await played_or_waiting(request, at, written)
 
 
 @router.post("/preview", **documented(Forecast, takes="Command"))
@@ -46,14 +48,16 @@ async def preview_command(at: InEncounter, request: Request, version: At = None)
 async def undo(at: RunningEncounter, request: Request) -> Response:
     """Take back an action, with all that stands after it."""
     body = await bodies.read(request, bodies.Rewind)
-    return played(at, await services_of(request).encounters.rewind(write_to(at, request), "undo", body.event))
+    written = await services_of(request).encounters.rewind(write_to(at, request), "undo", body.event)
+    return await played(request, at, written)
 
 
 @router.post("/redo", **documented(Played, takes=bodies.Rewind, writes=True))
 async def redo(at: RunningEncounter, request: Request) -> Response:
     """Restore an action, with the undone ones before it."""
     body = await bodies.read(request, bodies.Rewind)
-    return played(at, await services_of(request).encounters.rewind(write_to(at, request), "redo", body.event))
+    written = await services_of(request).encounters.rewind(write_to(at, request), "redo", body.event)
+    return await played(request, at, written)
 
 
 @router.post("/amend", **documented(Amended, takes=bodies.Amendment, writes=True))
@@ -64,11 +68,9 @@ async def amend(at: RunningEncounter, request: Request) -> Response:
     written = await services.encounters.amend(write_to(at, request), body.event, instead, dry_run=body.dry_run)
     originals = [] if audience is Audience.TABLE else await services.states.undone_by(written.records[0])
 
-    def review() -> dict[str, object]:
-        return {
-            "events": [event for record in written.records if (event := event_view(record, audience=audience))],
-            "dry_run": body.dry_run,
-            "comparison": compare(originals, written.records) if originals else None,
-        }
+    def review() -> dict[str, bytes]:
+        events = filter(None, (event_view(record, audience=audience) for record in written.records))
+        comparison = compare(originals, written.records) if originals else None
+        return with_events(events, {"dry_run": body.dry_run, "comparison": comparison})
 
-    return with_state(at, written.after, await services.workers.reader.run(review))
+    return await with_state(request, at, written.after, await services.workers.reader.run(review, LONG_PATIENCE))

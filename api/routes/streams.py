@@ -136,7 +136,8 @@ async def stream_events(
                 listed = viewer.news("proposals", (await list_proposals(news.at, request)).body)
                 parts.append(listed if state or not listed else _named("proposals", b"{}"))
             if state:
-                parts.append(viewer.news("state", state_json(news.encounter, news.at.listing, audience, offers)))
+                shown = await state_json(services.encounters, news.encounter, news.at.listing, audience, offers)
+                parts.append(viewer.news("state", shown))
             yield b"".join([*parts, viewer.ping(news.ping)])
 
     return viewer.respond(messages())

@@ -12,7 +12,7 @@ from domain.rulebook.game import Game
 from domain.rulebook.play import S
 from domain.rulebook.scene import clone
 from domain.rulebook.seen import fields_of
-from domain.values import Json
+from domain.values import Json, first_findings
 
 _ABSENT = object()
 _ENTRIES_OF = "+"
@@ -100,7 +100,7 @@ def validated(kind: type, values: Mapping[str, Any], old: Mapping[str, Any] | No
                 kept = {key: entry for key, entry in value.items() if entry is not None}
                 checked[field] = _patched(whole, value | types[field].validate_python(kept, extra="forbid"))
         except ValidationError as error:
-            raise Unfit(".".join(map(str, (name, *error.errors()[0]["loc"])))) from error
+            raise Unfit(".".join(map(str, (name, *next(first_findings(error))["loc"])))) from error
     return checked
 
 

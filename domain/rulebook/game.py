@@ -89,7 +89,7 @@ class Game(Generic[S]):
         try:
             return self.command_type.validate_json(body, strict=True)
         except ValidationError as error:
-            if error.errors()[0]["type"].startswith("union_tag"):
+            if error.error_count() == 1 and error.errors()[0]["type"].startswith("union_tag"):
                 types = ", ".join(map(type_of, self.commands))
                 raise Malformed("unknown_command", f"A command's `type` in {self.title} is one of: {types}.") from error
             raise malformed(error, skip=1) from error
