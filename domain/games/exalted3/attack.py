@@ -121,7 +121,8 @@ class _Attack(StrikingAction):
 
     def _strike_at_defenses(self, play: Play[Scene], strikes: Sequence[Strike], swing: Pool) -> list[Blow]:
         needed = [strike.meet_defense(play, self.defense_bonus) for strike in strikes]
-        successes = play.roll(swing, Contest({self.actor: [Need(swing.key, needed[0])]}))["total"]
+        of = f"to hit {strikes[0].target.name}" if self.also else None
+        successes = play.roll(swing, Contest({self.actor: [Need(swing.key, needed[0])]}, of=of))["total"]
         blows = []
         for strike, least in zip(strikes, needed, strict=True):
             assert strike.defense

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from domain.games.exalted3 import offer_choices as choices_for
 from domain.games.exalted3.dice import UNLISTED_DICE
+from domain.games.exalted3.disengage import DISENGAGE_COST, WITHDRAW_COST, WITHDRAW_GOAL
+from domain.games.exalted3.stances import DELAY_COST, FULL_DEFENSE, FULL_DEFENSE_COST
 from domain.games.exalted3.traits import HEALTH
 from domain.rulebook import offers
 from domain.rulebook.offers import NextStep, Offer, Shown, named, plainly
@@ -11,6 +13,12 @@ from domain.values import Json
 
 _OWED = ("hold_round", "hold_showdown", "ground_roll")
 _GROUP_OF = {type: group for group, types in choices_for.GROUPS.items() for type in types}
+_NOTES = {
+    "delay": f"It costs {DELAY_COST} Initiative, and takes no action.",
+    "disengage": f"It costs {DISENGAGE_COST} Initiative, and takes the move too.",
+    "full_defense": f"It costs {FULL_DEFENSE_COST} Initiative, for +{FULL_DEFENSE} Defense until the next turn.",
+    "withdraw": f"Each roll costs {WITHDRAW_COST} Initiative. Getting clear takes {WITHDRAW_GOAL} successes in all.",
+}
 _HOLD_STAGES = {
     "strike": "{hostage} has struggled: {captor} strikes or lets go.",
     "choice": "{captor} has won the showdown: attack, let go or keep holding.",
@@ -90,7 +98,10 @@ class Guide(offers.Guide):
             self._arm(actor, offer)
         if type == "roll":
             self._plain_roll(actor, offer)
+        if type in _NOTES:
+            offer["note"] = _NOTES[type]
         if type == "delay":
+            choices["end_turn"] = []
             offer["command"]["initiative"] = choices_for.next_after(actor, self.characters.values())
         if type == "disengage" and (ways := self.ways.get(actor["place"])):
             offer["command"]["to"] = ways[0]

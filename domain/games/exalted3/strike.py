@@ -49,7 +49,7 @@ class Attacked(Effect):
         far = " at {range} range" * (self.range != "close")
         if self.hit is None:
             what = {"ambush": "An ambush", "surprise": "A surprise attack", None: "An attack in plain view"}
-            return f"{what[self.unexpected]}{far}[, against Defense {{defense}}{reasons}]."
+            return f"{what[self.unexpected]} on {{target}}{far}[, against Defense {{defense}}{reasons}]."
         verb = {"ambush": "ambushes", "surprise": "surprises", None: "attacks"}[self.unexpected]
         told = f"{{actor}} {verb} {{target}} with a {{kind}} attack{far}, and {'hits' if self.hit else 'misses'}."
         return f"{told}[ Defense was {{defense}}{reasons}.]"
