@@ -65,7 +65,7 @@ async def with_state(request: Request, at: AtEncounter, encounter: Encounter, me
 
 
 async def played(request: Request, at: AtEncounter, written: Written) -> Response:
-    event = event_json(written.records[0], at.caller.audience)
+    event = event_json(written.records[0], at.campaign.ruleset, at.caller.audience)
     return await with_state(request, at, written.after, {"event": event[1] if event else b"null"})
 
 

@@ -17,7 +17,7 @@ from domain.rulebook.command import Command
 from domain.rulebook.game import Game, type_of
 from domain.rulebook.seen import Seen
 from domain.values import Json
-from projections.events import StorytellerEvent, TableEvent, event_view
+from projections.events import StorytellerEvent, TableEvent, event_to_send
 from projections.state import Header
 from services.files.scenarios import rehearse, scenarios
 
@@ -31,7 +31,7 @@ def add_games(schemas: Schemas) -> None:
     _add_effects(schemas)
     _add_event(schemas)
     by_game = [_add_game(schemas, game) for game in GAMES.values()]
-    for name in ("Command", "Options", "Traits"):
+    for name in ("Command", "Options", "Traits", "Rolls"):
         schemas.add(name, {"anyOf": [parts[name] for parts in by_game]})
     schemas["State"] = one_of({ruleset: f"{prefix_of(game)}State" for ruleset, game in GAMES.items()}, "ruleset")
     schemas.add("Ruleset", {"type": "string", "enum": list(GAMES)})
@@ -56,20 +56,37 @@ def _add_effects(schemas: Schemas) -> None:
 
 
 def _add_event(schemas: Schemas) -> None:
-    """One shape for every game and audience. An event does not name its game, so a client could not pick from more."""
-    whole = TypeAdapter(StorytellerEvent).json_schema(ref_template=ref("{model}")["$ref"])
+    """One shape for every game and audience, which `typed`, `ruleset` and `type` narrow to a game's own event."""
+    whole = TypeAdapter(StorytellerEvent).json_schema(ref_template=ref("{model}")["$ref"])["properties"]
     for_all = list(TableEvent.__annotations__)
     schemas["Event"] = {
         "type": "object",
-        "description": "Each game's own event schemas say what `command` and `outcome` hold for the storyteller. "
-        "The table gets their public parts, and no `hash` or `table_version`.",
-        "properties": whole["properties"],
+        "description": "If it is `typed`, its game's own event schemas say what `command` and `outcome` hold. "
+        "The table's events are not: it gets their public parts, and no `hash` or `table_version`. "
+        "Nor are those that Footfall 0.1 stored.",
+        "properties": whole,
         "required": for_all,
     }
-    effects = {"effects": {"type": "array", "items": ref("Effect")}}
+    filled_in = {
+        "ruleset": ref("Ruleset"),
+        "typed": {"type": "boolean"},
+        "effects": {"type": "array", "items": ref("Effect")},
+    }
+    kinds = [*(ref(f"{prefix_of(game)}Event") for game in GAMES.values()), _holding(typed=_always(False))]
     for schema in schemas.values():
         if schema.get("properties", {}).keys() >= set(for_all):
-            schema["properties"] = whole["properties"] | schema["properties"] | effects
+            schema["properties"] = whole | schema["properties"] | filled_in
+            schema["required"] = [*schema["required"], "ruleset", "typed"]
+            # Inside `allOf`, openapi-python-client passes over the union, and keeps to one class for all events.
+            schema["allOf"] = [{"anyOf": kinds}]
+
+
+def _holding(**fields: Json) -> Json:
+    return {"type": "object", "properties": fields, "required": list(fields)}
+
+
+def _always(value: bool) -> Json:
+    return {"type": "boolean", "const": value}
 
 
 def _add_game(schemas: Schemas, game: Game[Any]) -> dict[str, Json]:
@@ -78,6 +95,7 @@ def _add_game(schemas: Schemas, game: Game[Any]) -> dict[str, Json]:
         "Command": game.command_type,
         "Options": TypeAdapter(game.options),
         "Traits": TypeAdapter(game.traits),
+        "RollInput": TypeAdapter(game.roll_input),
         "View": TypeAdapter(get_type_hints(game.view)["return"]),
         **game.outcomes,
     }
@@ -90,13 +108,14 @@ def _add_game(schemas: Schemas, game: Game[Any]) -> dict[str, Json]:
     events = dict(_events(game, refs, commands))
     for record in (r for scenario in scenarios() if scenario.ruleset == game.ruleset for r in rehearse(scenario)):
         if "examples" not in (event := events[record.event.type]):
-            event["examples"] = [to_jsonable_python(event_view(record, audience=Audience.STORYTELLER))]
+            event["examples"] = [to_jsonable_python(event_to_send(record, game.ruleset, Audience.STORYTELLER))]
             if record.event.rolls:
                 schemas["Event"].setdefault("examples", event["examples"])
     names = {type: name_in(schemas.add(f"{prefix}{to_pascal(type)}Event", event)) for type, event in events.items()}
     schemas.add(f"{prefix}Event", one_of(names))
     any_command = one_of({type: name_in(command) for type, command in commands.items()})
-    return refs | {"Command": schemas.add(f"{prefix}Command", any_command)}
+    rolls = {"type": "object", "additionalProperties": refs["RollInput"]}
+    return refs | {"Command": schemas.add(f"{prefix}Command", any_command), "Rolls": rolls}
 
 
 def _describe(command: type[Command], schema: Json) -> None:
@@ -124,17 +143,13 @@ def _add_state(schemas: Schemas, game: Game[Any], view: Json) -> None:
 def _events(game: Game[Any], refs: dict[str, Json], commands: dict[str, Json]) -> Iterator[tuple[str, Json]]:
     """What each type of event holds for the storyteller, beside the fields of `Event`."""
 
-    def holding(**fields: Json) -> Json:
-        return {"type": "object", "properties": fields, "required": list(fields)}
+    def event(type: str, **fields: Json) -> tuple[str, Json]:
+        return type, _holding(type=tagged(type), ruleset=tagged(game.ruleset), typed=_always(True), **fields)
 
-    yield OPENED, holding(type=tagged(OPENED), outcome=holding(name={"type": "string"}, ruleset=tagged(game.ruleset)))
-    yield PUBLISHED, holding(type=tagged(PUBLISHED))
+    yield event(OPENED, outcome=_holding(name={"type": "string"}, ruleset=tagged(game.ruleset)))
+    yield event(PUBLISHED)
     for type in REWINDS:
-        yield (
-            type,
-            holding(type=tagged(type), outcome=holding(versions={"type": "array", "items": {"type": "integer"}})),
-        )
+        yield event(type, outcome=_holding(versions={"type": "array", "items": {"type": "integer"}}))
     for type in game.outcomes:
         writers = [c for c in game.commands if type in (c.records, *c.also_records) or issubclass(c, PlayCue)]
-        command = {"anyOf": [commands[type_of(writer)] for writer in writers]}
-        yield type, holding(type=tagged(type), command=command, outcome=refs[type])
+        yield event(type, command={"anyOf": [commands[type_of(writer)] for writer in writers]}, outcome=refs[type])

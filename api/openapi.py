@@ -60,7 +60,10 @@ def documented(
     writes: bool = False,
     also: dict[int, Any] | None = None,
 ) -> Json:
-    """A route's arguments. Routes read their own bodies, as what is valid depends on the campaign's game."""
+    """A route's arguments. Routes read their own bodies, as what is valid depends on the campaign's game.
+
+    `uploads` says in words what the file is.
+    """
     responses: dict[int, Json] = {
         code: {"model": model} for code, model in ({status: answers} | (also or {})).items() if model
     }
@@ -74,7 +77,8 @@ def documented(
         # No route reads `Content-Type`, and this is the one type of file that every generator can send.
         extra["requestBody"] = {
             "required": True,
-            "content": {_BYTES: {"schema": _FILE | {"contentMediaType": uploads}}},
+            "description": f"{uploads} Any `Content-Type` will do.",
+            "content": {_BYTES: {"schema": _FILE}},
         }
     return {"status_code": status, "responses": responses, "openapi_extra": extra}
 

@@ -10,7 +10,7 @@ from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
 from domain.encounter.records import Record
 from domain.encounter.telling import telling
-from projections.events import event_view
+from projections.events import event_to_send
 from projections.state import state_view
 from services.commands.encounters import Encounters
 
@@ -54,11 +54,11 @@ async def state_json(
     return _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, await encounters.run(encounter, work_out))
 
 
-def event_json(record: Record, audience: Audience) -> tuple[int, bytes] | None:
+def event_json(record: Record, ruleset: str, audience: Audience) -> tuple[int, bytes] | None:
     """With its version in this audience's numbering. None if it does not see the event."""
     told = telling(record, audience=audience)
     if told is None:
         return None
     key, stamp = ("event", record.originator_id, audience), record.hash
-    json = _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, to_json(event_view(record, audience=audience)))
+    json = _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, to_json(event_to_send(record, ruleset, audience)))
     return told.version, json

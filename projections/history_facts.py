@@ -1,7 +1,6 @@
 """Each event's facts. Odds can be slow, so they are worked out when analytics are first asked for, and then kept."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,7 +19,7 @@ from projections.facts import facts_of
 from projections.flat_rows import action_rows, roll_rows
 from projections.history import Progress
 from projections.history_queries import Damage
-from projections.history_search import Hit, Search, Searcher
+from projections.history_search import Hit, Search, Searcher, versions_in
 from projections.history_tables import LIVE
 
 log = logging.getLogger("footfall")
@@ -130,13 +129,10 @@ class KeptFacts:
         return FactsRow(**rows[0]) if rows else FactsRow(encounter.encounter, encounter.begins - 1, "[]", "[]")
 
     def _kept(self, hits: Sequence[Hit], column: str) -> dict[str, dict[int, str | None]]:
-        versions = defaultdict(list)
-        for hit in hits:
-            versions[hit.encounter.encounter].append(hit.row["version"])
         statement = f"SELECT version, {column} FROM {LIVE.facts} WHERE encounter = ? AND version BETWEEN ? AND ?"
         return {
             id: {row["version"]: row[column] for row in self._database.query(statement, id, min(some), max(some))}
-            for id, some in versions.items()
+            for id, some in versions_in(hits).items()
         }
 
     def _afresh(self, hit: Hit) -> FactsRow:

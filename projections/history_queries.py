@@ -1,19 +1,18 @@
 """How the history projection is read: pages of events, and the feeds' cursors."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from domain.audience import Audience
 from domain.encounter.records import unpack
 from domain.errors import Refusal, Unreadable
 from projections.database import Database, Row, fitting, marks
-from projections.events import TableEvent, event_view
+from projections.events import TableEvent, event_to_send
 from projections.history import SERVER_FEED, Progress
-from projections.history_search import Hit, Search, Searcher, where
+from projections.history_search import Hit, Search, Searcher, versions_in, where
 from projections.history_tables import LIVE
 
 log = logging.getLogger("footfall")
@@ -45,6 +44,7 @@ def unreadable(version: int) -> Unreadable:
 class HistoryQueries:
     def __init__(self, database: Database) -> None:
         self._database, self._searcher = database, Searcher(database)
+        self._rulesets: dict[str | None, str] = {}  # By campaign.
 
     def find(self, search: Search, room: int) -> Page:
         """At most `room` bytes of stored events. A feed goes on past a damaged encounter, and its own log does not."""
@@ -64,7 +64,7 @@ class HistoryQueries:
         for hit in hits:
             id, version = hit.encounter.encounter, hit.row["version"]
             try:
-                found.append(_found(hit, stored[id, version], audience))
+                found.append(_found(hit, stored[id, version], self._ruleset(hit.encounter), audience))
             except Exception as error:  # It was sound when it was projected, and could be anything now.
                 log.warning("Event %s of encounter %s cannot be read: %r", version, id, error)
                 damage.setdefault(id, version)
@@ -108,6 +108,14 @@ class HistoryQueries:
             raise unreadable(own[0].damaged)
         return own
 
+    def _ruleset(self, encounter: Progress) -> str:
+        """A campaign never changes its game, so any one of its openings says which it is."""
+        if encounter.campaign not in self._rulesets:
+            (row,) = self._rows(encounter.encounter, [1])
+            opening = unpack(encounter.encounter, 1, row["topic"], row["state"])
+            self._rulesets[encounter.campaign] = opening.event.outcome["ruleset"]
+        return self._rulesets[encounter.campaign]
+
     def _left_out(self, search: Search) -> Damage:
         tests = {"campaign = ?": search.campaign, "encounter = ?": search.encounter, "damaged > ?": 0}
         return {
@@ -118,24 +126,24 @@ class HistoryQueries:
         }
 
     def _stored(self, hits: Sequence[Hit]) -> dict[tuple[str, int], Row]:
-        versions = defaultdict(list)
-        for hit in hits:
-            versions[hit.encounter.encounter].append(hit.row["version"])
         return {
             (id, row["originator_version"]): row
-            for id, wanted in versions.items()
-            for row in self._database.query(
-                f"SELECT originator_version, topic, state FROM {self._database.events_table}"
-                f" WHERE originator_id = ? AND originator_version IN ({marks(wanted)})",
-                *(id, *wanted),
-            )
+            for id, versions in versions_in(hits).items()
+            for row in self._rows(id, versions)
         }
 
+    def _rows(self, encounter: str, versions: Sequence[int]) -> list[Row]:
+        return self._database.query(
+            f"SELECT originator_version, topic, state FROM {self._database.events_table}"
+            f" WHERE originator_id = ? AND originator_version IN ({marks(versions)})",
+            *(encounter, *versions),
+        )
 
-def _found(hit: Hit, stored: Row, audience: Audience) -> Found:
+
+def _found(hit: Hit, stored: Row, ruleset: str, audience: Audience) -> Found:
     encounter, version = hit.encounter, hit.row["version"]
     record = unpack(encounter.encounter, version, stored["topic"], stored["state"])
-    event: Any = event_view(record, audience=audience, undone_by=hit.undone_by)
+    event = event_to_send(record, ruleset, audience, hit.undone_by)
     assert event
     assert encounter.campaign
     if version < encounter.begins:

@@ -63,6 +63,14 @@ class _Run(NamedTuple):
     offset: int
 
 
+def versions_in(hits: Sequence[Hit]) -> dict[str, list[int]]:
+    """By encounter."""
+    versions = defaultdict(list)
+    for hit in hits:
+        versions[hit.encounter.encounter].append(hit.row["version"])
+    return versions
+
+
 def where(tests: Mapping[str, object]) -> tuple[str, list[object]]:
     """The tests that have a value."""
     given = {test: value for test, value in tests.items() if value is not None}

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import yaml
 
@@ -35,21 +36,48 @@ def test_the_example_bot_plays_a_scene_and_calls_out_only_what_the_table_saw(sta
     ]
 
 
+@contextmanager
+def following(node, token):
+    """Runs the bot, and gives a way to wait for its next line."""
+    command = [sys.executable, ROOT / "examples/bot.py", node.url]
+    with subprocess.Popen(command, env=environment(token=token), stdout=subprocess.PIPE, text=True) as bot:
+        try:
+            assert bot.stdout.readline() == "Following.\n"
+            yield lambda: bot.stdout.readline().removeprefix("[Encounter] ").rstrip("\n")
+        finally:
+            bot.kill()
+
+
 def test_the_example_bot_follows_a_campaign_from_now_on_and_across_a_restart(start):
     node = start()
     gate = Client(node.url).campaign().gate()
     gate.play(type="move", actor="kira", to="lane")
-    command = [sys.executable, ROOT / "examples/bot.py", node.url]
-    with subprocess.Popen(command, env=environment(token=gate.token), stdout=subprocess.PIPE, text=True) as bot:
-        try:
-            assert bot.stdout.readline() == "Following.\n"
-            for place in ("yard", "hall"):
-                gate.play(type="move", actor="kira", to=place)
-                assert bot.stdout.readline().endswith(f"] Kira is now at: {place}\n")
-                if place == "yard":
-                    node.restart()
-        finally:
-            bot.kill()
+    with following(node, gate.token) as next_line:
+        gate.play(type="move", actor="kira", to="yard")
+        assert next_line() == "Kira is now at: yard"
+        node.restart()
+        gate.play(type="move", actor="kira", to="hall")
+        assert next_line() == "Kira is now at: hall"
+
+
+def test_the_example_bot_calls_out_alertness_turns_undos_and_who_leaves_its_sight(start):
+    node = start()
+    vault = Client(node.url).campaign("selnalora").gate(alertness=0)
+    vault.play("link", between=["main", "cellar"])
+    vault.play("add_character", name="Rat")
+    with following(node, vault.token) as next_line:
+        vault.play("change_alertness", amount=4, reason="A secret tripwire")
+        vault.undo()
+        vault.redo()
+        vault.play("move", actor="rat", to="cellar")
+        vault.play("start_combat")
+        assert [next_line() for _ in range(5)] == [
+            "Alertness is 4.",
+            "Undone: Alertness rises to 4.",
+            "Redone: Alertness rises to 4.",
+            "Rat is out of sight.",
+            "Your turn, Kira.",
+        ]
 
 
 def test_the_example_consumer_resumes_and_follows_undos(start, tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
@@ -19,6 +19,7 @@ from domain.encounter.asking import Question, still_awaited
 from domain.encounter.decide import WaitsFor
 from domain.encounter.proposals import Missing, Proposed, Settled
 from domain.rulebook.play import RollOptions
+from domain.values import Json
 from projections.forecast import Forecast, forecast
 from services.commands.attempts import Written
 from services.runtime.access import AtEncounter
@@ -65,10 +66,12 @@ class ProposalList(TypedDict):
 
 
 class Answer(bodies.Body):
-    rolls: dict[str, dict[str, Any]] = Field(
+    rolls: Annotated[dict[str, Json], Field(json_schema_extra={"x-schema": "Rolls"})] = Field(
         default_factory=dict, description="As in a command. None, and the server rolls."
     )
-    clash: dict[str, Any] | None = Field(default=None, description="As in an attack, if the seat `may`.")
+    clash: Annotated[Json, Field(json_schema_extra={"x-schema": "Exalted3Clash"})] | None = Field(
+        default=None, description="As in an attack, if the seat `may`."
+    )
 
     @property
     def given(self) -> dict[str, Any]:

@@ -32,7 +32,7 @@ async def export_encounter(at: RunningEncounter, request: Request) -> Response:
     return StreamingResponse(lines, headers=attachment(f"{at.listing.name}.jsonl"), media_type=JSON_LINES)
 
 
-@router.post("/campaigns/{campaign}/imports", **keyed(State, status=201, uploads="application/octet-stream"))
+@router.post("/campaigns/{campaign}/imports", **keyed(State, status=201, uploads=f"An export (`{JSON_LINES}`)."))
 async def import_encounter(at: RunningCampaign, request: Request) -> Response:
     """The body is an export's bytes. A file that is refused leaves nothing behind."""
     if int(request.headers.get("content-length", 0)) > limits.IMPORT_BYTES:

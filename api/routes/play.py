@@ -14,7 +14,7 @@ from api.openapi import documented
 from api.routes.approvals import Waiting, played_or_waiting
 from domain.audience import Audience
 from projections.amendment import Comparison, compare
-from projections.events import event_view
+from projections.events import event_to_send
 from projections.forecast import Forecast
 from services.runtime.workers import LONG_PATIENCE
 
@@ -69,7 +69,7 @@ async def amend(at: RunningEncounter, request: Request) -> Response:
     originals = [] if audience is Audience.TABLE else await services.states.undone_by(written.records[0])
 
     def review() -> dict[str, bytes]:
-        events = filter(None, (event_view(record, audience=audience) for record in written.records))
+        events = filter(None, (event_to_send(record, at.campaign.ruleset, audience) for record in written.records))
         comparison = compare(originals, written.records) if originals else None
         return with_events(events, {"dry_run": body.dry_run, "comparison": comparison})
 

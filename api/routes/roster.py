@@ -20,6 +20,8 @@ from services.files.spreadsheets import Encoding
 
 router = APIRouter(tags=["roster"], prefix="/campaigns/{campaign}")
 
+_ROSTER_FILE = "A spreadsheet (`text/csv`) or, with `format=statblock`, stat blocks (`text/plain` or `text/markdown`)."
+
 
 class SheetView(TypedDict):
     id: str
@@ -92,7 +94,7 @@ async def remove_from_roster(at: RunningCampaign, character: str, request: Reque
     return Response(status_code=204)
 
 
-@router.post("/roster/imports", **keyed(RosterImport, status=201, also={200: RosterImport}, uploads="text/csv"))
+@router.post("/roster/imports", **keyed(RosterImport, status=201, also={200: RosterImport}, uploads=_ROSTER_FILE))
 async def import_roster(
     at: RunningCampaign,
     request: Request,

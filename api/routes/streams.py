@@ -130,7 +130,8 @@ async def stream_events(
             if isinstance(news, Found):
                 yield _numbered(news.cursor, to_json(news.event))
                 continue
-            parts = [_numbered(*event) for record in news.records if (event := event_json(record, audience))]
+            events = [event_json(record, at.campaign.ruleset, audience) for record in news.records]
+            parts = [_numbered(*event) for event in events if event]
             parts.append(await viewer.campaign_news(AtCampaign(news.at.caller, news.at.campaign)))
             if (state or proposals) and viewer.may_differ("proposals", await _proposals_stamp(news, request)):
                 listed = viewer.news("proposals", (await list_proposals(news.at, request)).body)

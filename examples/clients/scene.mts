@@ -20,6 +20,11 @@ async function openEncounter(ruleset: Schemas["Ruleset"], options: Schemas["Opti
   const { id } = await accepted(client.POST("/v1/campaigns/{campaign}/encounters", opening));
   const params = { path: { encounter: id } };
   return {
+    // A file goes as it is, and not as JSON.
+    importRoster: (body: string) =>
+      accepted(
+        client.POST("/v1/campaigns/{campaign}/roster/imports", { params: opening.params, body, bodySerializer: String }),
+      ),
     preview: (body: Schemas["Command"]) => accepted(client.POST("/v1/encounters/{encounter}/preview", { params, body })),
     async play(body: Schemas["Command"]) {
       const answer = await accepted(client.POST("/v1/encounters/{encounter}/commands", { params, body }));
@@ -30,7 +35,8 @@ async function openEncounter(ruleset: Schemas["Ruleset"], options: Schemas["Opti
 }
 
 const gate = await openEncounter("exalted3");
-await gate.play({ type: "add_character", name: "Kira", side: "party", traits: { stealth_pool: 8 } });
+await gate.importRoster("name,side,stealth_pool\nKira,party,8\n");
+await gate.play({ type: "add_character", from_roster: "kira" });
 await gate.play({ type: "add_character", name: "Guard", traits: { awareness_pool: 4 } });
 
 const { chance } = await gate.preview({ type: "hide", actor: "kira", rolls: { "kira.stealth": { stunt: 1 } } });
@@ -48,9 +54,10 @@ const { event } = await gate.play({ type: "sneak", actor: "kira", to: "hall", ro
 for (const effect of event?.effects ?? []) {
   if (effect.type === "spotted") console.log(`${effect.by} spotted ${effect.actor}`);
 }
-// An event does not name its game, so say which it is to have its `command` and `outcome` typed.
-const exalted = event as Schemas["Exalted3Event"];
-if (exalted.type === "sneak_attempted") console.log(`Success: ${exalted.outcome.success}`);
+// The table's events are not `typed`, as they have only parts of their `command` and `outcome`.
+if (event?.typed && event.ruleset === "exalted3" && event.type === "sneak_attempted") {
+  console.log(`Spotted by: ${event.outcome.actors.kira.spotted_by.join(", ")}`);
+}
 
 const market = await openEncounter("selnalora", { alertness: 0 });
 const { state } = await market.play({ type: "change_alertness", amount: 3, reason: "A toppled stall" });

@@ -36,3 +36,17 @@ def test_every_effect_fits_its_schema_and_makes_a_sentence_for_both_audiences(sh
                 # Not every mix of empty fields is one that a rule gives.
                 if not any(value in (None, [{}]) for value in whole.values()):
                     assert "None" not in narrate([read_effect(effect)], {"x": "X"}), effect
+
+
+@pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
+@pytest.mark.parametrize("view", [{}, {"view": "table"}])
+def test_an_event_names_its_game_wherever_it_is_sent(owner, ruleset, view):
+    gate = owner.campaign(ruleset).gate()
+    note = {"type": "note", "text": "Rain."}
+    with gate.stream(**view) as stream, gate.but(path=gate.campaign.path).stream(**view) as feed:
+        streamed = [next(stream)[1] for _ in range(3)]
+        played = gate.post("/commands", note, **view)["event"]
+        streamed += [next(stream)[1], next(feed)[1]]
+    amended = gate.post("/amend", {"event": 4, "command": note | {"text": "Snow."}}, **view)["events"]
+    read = [*gate.events(**view), *gate.campaign.feed(**view), gate.get(f"/events/{played['id']}", **view)]
+    assert {(e["ruleset"], e["typed"]) for e in (played, *streamed, *amended, *read)} == {(ruleset, not view)}

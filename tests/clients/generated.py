@@ -101,6 +101,28 @@ def test_the_python_client_reads_every_route_of_a_played_campaign(generated, nod
     assert {"encounters.get_state", "archives.export_encounter", "roster.export_roster"} <= set(read)
 
 
+def test_the_python_client_answers_an_ask_with_typed_rolls_and_imports_stat_blocks(generated, node):
+    gate = Client(node.url).campaign().gate()
+    player = gate.player("kira")
+    asked = gate.post("/commands", {"type": "hide", "actor": "kira", "ask": True})["id"]
+    script = f"""
+from io import BytesIO
+from footfall_client import AuthenticatedClient, models as m
+from footfall_client.api.approval import answer_with_dice
+from footfall_client.api.roster import import_roster
+from footfall_client.types import File
+rolls = m.Exalted3RollInputMap()
+rolls["kira.stealth"] = m.Exalted3RollInput(total=50)
+client = AuthenticatedClient({node.url!r}, token={player.token!r})
+event = answer_with_dice.sync({gate.id!r}, {asked!r}, client=client, body=m.Answer(rolls=rolls)).event
+print(event.ruleset, event.rolls[0].total)
+client, block = AuthenticatedClient({node.url!r}, token={gate.token!r}), File(BytesIO(b"Thug\\nJoin Battle: 5 dice"))
+imported = import_roster.sync({gate.campaign.id!r}, client=client, body=block, format_=m.ImportRosterFormat.STATBLOCK)
+print(*imported.added)
+"""
+    assert run(generated, "python", "-c", script) == ["exalted3 50", "Thug"]
+
+
 def test_the_typescript_client_compiles_strictly_and_plays_a_scene(node, tmp_path):
     shutil.copy(ROOT / "examples/clients/scene.mts", tmp_path)
     (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
@@ -111,6 +133,6 @@ def test_the_typescript_client_compiles_strictly_and_plays_a_scene(node, tmp_pat
         *OPENING,
         "Her Stealth: 4. Holds: 0",
         "guard spotted kira",
-        "Success: false",
+        "Spotted by: guard",
         "Scene 1, Alertness 3",
     ]
