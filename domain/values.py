@@ -68,6 +68,11 @@ def same_as(label: str, in_use: Iterable[str]) -> str:
     return next((other for other in in_use if squashed(other) == wanted), label)
 
 
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {plural or noun + 's'}"
 
@@ -105,7 +110,7 @@ def explain(kind: str, where: Iterable[object], message: str, context: Mapping[s
         each = "Each of " if isinstance(steps[-1], int) else ""
         return f"{each}`{name}` {_PLAINLY[kind].format_map(context or {})}."
     message = message.removeprefix("Value error, ")[:800]
-    return f"`{name}`: {message}." if name else f"{message[0].upper()}{message[1:]}."
+    return f"`{name}`: {message}." if name else f"{capital(message)}."
 
 
 def _dotted(steps: Iterable[object]) -> str:

@@ -37,5 +37,6 @@ def state_view(encounter: Encounter, listing: Listing, *, audience: Audience, of
         "removed": listing.removed,
         "fork_of": None if audience is Audience.TABLE else listing.fork_of,
     }
-    shown = encounter.game.show(encounter.scene_for(audience), audience)
-    return {**header, **(encounter.game.with_offers(shown, audience) if offers else shown)}
+    scene = encounter.scene_for(audience)
+    shown = encounter.game.show(scene, audience)
+    return {**header, **(encounter.game.with_offers(scene, shown, audience) if offers else shown)}

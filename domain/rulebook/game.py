@@ -133,5 +133,5 @@ class Game(Generic[S]):
     def _by_type(self) -> dict[str, type[Command]]:
         return {type_of(command): command for command in self.commands}
 
-    def with_offers(self, shown: Mapping[str, Any], audience: Audience) -> Mapping[str, Any]:
-        return self.guide(shown, self._by_type, storyteller=audience is Audience.STORYTELLER).guided()
+    def with_offers(self, scene: S, shown: Mapping[str, Any], audience: Audience) -> Mapping[str, Any]:
+        return self.guide(scene, shown, self._by_type, storyteller=audience is Audience.STORYTELLER).guided()

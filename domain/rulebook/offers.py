@@ -1,6 +1,7 @@
 """What a screen offers: the legal choices, likeliest first, what they cost, and the next step.
 
-A guide reads only an audience's finished view, so it cannot tell that audience anything more.
+A guide reads only the scene as an audience knows it, and its finished view of that, so it cannot tell that
+audience anything more.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,7 +9,8 @@ from typing import Any, ClassVar, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.values import Json
+from domain.rulebook.scene import Scene
+from domain.values import Json, capital
 
 Shown = Mapping[str, Any]
 
@@ -49,7 +51,7 @@ def named(characters: Iterable[Shown]) -> list[Choice]:
 
 
 def plainly(values: Iterable[str]) -> list[Choice]:
-    return [{"value": value, "label": value[:1].upper() + value[1:]} for value in values]
+    return [{"value": value, "label": capital(value)} for value in values]
 
 
 class Guide:
@@ -64,22 +66,14 @@ class Guide:
         | {"set_cue", "play_cue", "dismiss_cue", "remove_cue"}
     )
 
-    def __init__(self, state: Shown, commands: Mapping[str, Any], *, storyteller: bool) -> None:
-        self.state, self.commands, self.storyteller = state, commands, storyteller
+    def __init__(self, scene: Scene[Any], state: Shown, commands: Mapping[str, Any], *, storyteller: bool) -> None:
+        self.scene, self.state, self.commands, self.storyteller = scene, state, commands, storyteller
         self.characters: Mapping[str, Shown] = state["characters"]
         self.places: dict[str, list[Shown]] = {}
         for character in self.characters.values():
             # The table has a foe who is out of sight only as it last saw him.
             if storyteller or character["in_sight"]:
                 self.places.setdefault(character["place"], []).append(character)
-        self.overlooks: dict[str, list[str]] = {}
-        self.ways: dict[str, list[str]] = {}
-        for link in state["map"]["links"]:
-            for here, there in (link["between"], link["between"][::-1]):
-                if link["sight"] and not link["secret"]:
-                    self.overlooks.setdefault(here, []).append(there)
-                if link["walk"]:
-                    self.ways.setdefault(here, []).append(there)
 
     def guided(self) -> Json:
         """The state, with the guidance added."""
@@ -104,7 +98,7 @@ class Guide:
         offers = [offer for type in (*actor["actions"], *self.asks(actor)) for offer in self.offers_of(actor, type)]
         for offer in offers:
             if self.state["map"]["links"] and "to" in self.commands[offer["command"]["type"]].model_fields:
-                offer["choices"] = {**offer.get("choices", {}), "to": plainly(self.ways.get(actor["place"], ()))}
+                offer["choices"] = {**offer.get("choices", {}), "to": plainly(self.ways_from(actor))}
         likeliest = {type: rank for rank, type in enumerate(dict.fromkeys(self.likeliest(actor)))}
         offers.sort(key=lambda offer: likeliest.get(offer["command"]["type"], len(likeliest)))
         if offers and offers[0]["command"]["type"] in likeliest:
@@ -128,8 +122,7 @@ class Guide:
 
     def enemies_of(self, character: Shown) -> list[Shown]:
         """Those in her sight."""
-        here, side = character["place"], character["side"]
-        places = (here, *self.overlooks.get(here, ()))
+        places, side = self.scene.in_sight_of(character["place"]), character["side"]
         return [other for place in places for other in self.places.get(place, ()) if other["side"] != side]
 
     def in_view_of(self, character: Shown) -> list[Shown]:
@@ -137,6 +130,10 @@ class Guide:
         here = self.places.get(character["place"], ())
         allies = [c for c in here if c["side"] == character["side"] and c["id"] != character["id"]]
         return [*(enemy for enemy in self.enemies_of(character) if self.sees(character, enemy)), *allies]
+
+    def ways_from(self, character: Shown) -> list[str]:
+        """The places that she can walk to."""
+        return [place for place, link in self.scene.ways_from(character["place"]).items() if link.walk]
 
     def turn_of(self, id: str) -> NextStep:
         return {"text": f"{self.characters[id]['name']}'s turn.", "actor": id}

@@ -73,7 +73,3 @@ def at(place: str) -> str:
 
 def joined(*words: str) -> str:
     return " ".join(filter(None, words))
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -8,8 +8,9 @@ from itertools import groupby
 from typing_extensions import TypedDict
 
 from domain.rulebook.scene import DEFAULT_PLACE
+from domain.values import capital
 from projections.recap.beats import Beat
-from projections.recap.clauses import Clause, at, capital, joined, the
+from projections.recap.clauses import Clause, at, joined, the
 
 UNKNOWN_TO_TABLE = "Unknown to the table:"
 _SENTENCES_A_PARAGRAPH = 5

@@ -4,15 +4,13 @@ import pytest
 
 from domain.errors import Problem
 from domain.rulebook.admission import STORYTELLER
-from tests.support.casts import GUARD, gate, hide_from_all, join_battle
+from tests.support.casts import GUARD, THIEF, gate, hide_from_all, join_battle
 from tests.support.random_play import random_steps, seeded_table
-from tests.support.table import Table, audience, seat
+from tests.support.table import Table, seat
 
 
 def guided(table, player=False):
-    return table.game.with_offers(
-        table.game.show(table.encounter.scene_for(audience(player)), audience(player)), audience(player)
-    )
+    return table.view(table=player, offers=True)
 
 
 def labels(table, id, player=False):
@@ -112,3 +110,28 @@ def test_a_player_is_offered_to_cover_an_ally_only_with_an_art():
     assert (covering in labels(table, "kira"), covering in labels(table, "kira", player=True)) == (True, False)
     table.play("adjust", "kira", set={"arts": [{"name": "Veil", "covers": True}]})
     assert offered(table, "kira", covering, player=True)["command"]["covered"] == {"bram": "kira"}
+
+
+@pytest.fixture
+def across_a_gap():
+    """Seln Alora: Kira hides by a guard, and Bram stands on a roof that overlooks them."""
+    table = Table("selnalora")
+    table.add("Kira", "party", **THIEF)
+    table.add("Guard", air="2d6")
+    table.add("Bram", "party", "roof", **THIEF)
+    table.play("link", between=["main", "roof"], sight=True)
+    table.play("hide", "kira", tactic="crates", kira_earth=20)
+    return table
+
+
+def test_an_ambush_is_offered_with_cover_and_bonus_ki_for_an_ally_in_sight(across_a_gap):
+    table = across_a_gap
+    table.play(**offered(table, "kira", "Ambush, covering allies")["command"], guard_air=1)
+    assert list(guided(table)["offers"][0]["choices"]) == ["bonus_ki.kira", "bonus_ki.bram"]
+
+
+def test_one_who_fights_from_a_place_in_sight_is_offered_what_a_fighter_is(across_a_gap):
+    table = across_a_gap
+    table.play("start_combat", place="main")
+    assert [each["value"] for each in offered(table, "bram", "Hide")["choices"]["element"]] == ["earth", "air"]
+    assert labels(table, "bram")[:2] == labels(table, "kira")[:2] == ["Other action!", "End turn"]

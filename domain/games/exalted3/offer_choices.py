@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from domain.games.exalted3.gambit import USUAL_GAMBITS
 from domain.games.exalted3.traits import purpose_named
 from domain.rulebook.offers import Choice, Shown
+from domain.values import capital
 
 _POOL_TRAITS = ("awareness", "athletics", "stealth", "disengage", "join_battle")
 
@@ -21,7 +22,7 @@ def pools_of(character: Shown) -> list[Choice]:
     traits = character["traits"]
     listed = {name.replace("_", " "): traits.get(f"{name}_pool") for name in _POOL_TRAITS}
     return [
-        {"value": purpose_named(name), "label": name[:1].upper() + name[1:], "cost": str(dice)}
+        {"value": purpose_named(name), "label": capital(name), "cost": str(dice)}
         for name, dice in {**traits.get("pools", {}), **listed}.items()
         if dice is not None
     ]

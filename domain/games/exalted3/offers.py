@@ -103,7 +103,7 @@ class Guide(offers.Guide):
         if type == "delay":
             choices["end_turn"] = []
             offer["command"]["initiative"] = choices_for.next_after(actor, self.characters.values())
-        if type == "disengage" and (ways := self.ways.get(actor["place"])):
+        if type == "disengage" and (ways := self.ways_from(actor)):
             offer["command"]["to"] = ways[0]
         if type == "reveal" and actor["secret"]:
             offer["instant"] = False  # It cannot be taken back, and he may roll to find someone.
@@ -213,15 +213,20 @@ class Guide(offers.Guide):
             return {"text": f"{self.characters[due[0]]['name']}'s turn, in secret.", "actor": due[0]}
         if self.storyteller and not self._opposed():
             return {"text": "Only one side is left in the fight.", "actor": next(iter(self.state["acting"]), None)}
-        for id in self.state["acting"][:1]:
-            actor = self.characters[id]
-            if hold := self._hold("captor", actor) or self._hold("hostage", actor):
-                names = {role: self.characters[hold[role]]["name"] for role in ("captor", "hostage")}
-                if hold["hostage"] == id:
-                    return {"text": "{hostage} must answer {captor}.".format_map(names), "actor": id}
-                if text := _HOLD_STAGES.get(hold["stage"]) or (
-                    not hold["rounds_left"] and "{captor}'s showdown is due."
-                ):
-                    return {"text": text.format_map(names), "actor": id}
-            return self.turn_of(id)
+        if acting := self.state["acting"]:
+            return self._step_of_a_hold(self.characters[acting[0]]) or self.turn_of(acting[0])
         return {"text": "Waiting for the storyteller." if not self.storyteller else "No one is up.", "actor": None}
+
+    def _step_of_a_hold(self, actor: Shown) -> NextStep | None:
+        if not (hold := self._hold("captor", actor) or self._hold("hostage", actor)):
+            return None
+        if hold["hostage"] == actor["id"]:
+            text = "{hostage} must answer {captor}."
+        elif hold["stage"] in _HOLD_STAGES:
+            text = _HOLD_STAGES[hold["stage"]]
+        elif not hold["rounds_left"]:
+            text = "{captor}'s showdown is due."
+        else:
+            return None
+        names = {role: self.characters[hold[role]]["name"] for role in ("captor", "hostage")}
+        return {"text": text.format_map(names), "actor": actor["id"]}

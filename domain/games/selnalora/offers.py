@@ -23,7 +23,11 @@ def _right_of(coverer: Shown) -> str:
 
 class Guide(offers.Guide):
     def _party_at(self, place: str) -> list[Shown]:
-        return [c for c in self.places.get(place, ()) if c["side"] == "party" and not c.get("secret")]
+        """With those in sight of it."""
+        return [self.characters[member.id] for member in self.scene.party(place)]
+
+    def _fighting(self, character: Shown) -> bool:
+        return self.scene.fighting(self.scene.characters[character["id"]])
 
     def asks(self, actor: Shown) -> Sequence[str]:
         """An ally in plain view bars a plain ambush, but not one in which an Art covers him."""
@@ -34,7 +38,7 @@ class Guide(offers.Guide):
 
     def likeliest(self, actor: Shown) -> Sequence[str]:
         hunting = actor["side"] != "party" and any(enemy["hiding"] for enemy in self.enemies_of(actor))
-        if actor["place"] == self.state["combat_place"]:
+        if self._fighting(actor):
             return ("spend_ambush", *["search"] * hunting, "other_action", "end_turn", "hide", "sneak", "challenge")
         ambush = ["ambush"] * ("ambush" in actor["actions"])
         return (
@@ -72,7 +76,7 @@ class Guide(offers.Guide):
         return [{"value": tactic, "label": tactic, "cost": f"{_MINUS}{REPEAT_PENALTY * n}"} for tactic, n in used]
 
     def _elements(self, actor: Shown, *, hiding: bool) -> list[Choice]:
-        only_two = hiding and actor["place"] == self.state["combat_place"]
+        only_two = hiding and self._fighting(actor)
         others = [] if only_two else [element for element in ("water", "fire") if element in actor["traits"]]
         return plainly(["earth", "air", *others])
 
@@ -99,8 +103,8 @@ class Guide(offers.Guide):
             offer["label"], offer["command"]["covered"] = "Ambush, covering allies", exposed
 
     def _stock(self, shop: Offer) -> Offer:
-        allies = self._party_at(self.state["combat_place"])
-        shop["choices"] = {f"bonus_ki.{ally['id']}": plainly(get_args(Element)) for ally in allies}
+        allies = [member for member in self.scene.party() if self.scene.fighting(member)]
+        shop["choices"] = {f"bonus_ki.{ally.id}": plainly(get_args(Element)) for ally in allies}
         shop["prices"] = {"bonus_ki": BONUS_KI_COST, "reorder": REORDER_COST}
         return shop
 
