@@ -33,6 +33,8 @@ Name = Annotated[
     StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NAME_LETTERS),
     AfterValidator(_composed),
 ]
+# Looser than one that is typed in, as v1 measured a name before normalising it, which can lengthen it.
+StoredName = Annotated[str, StringConstraints(min_length=1, max_length=4 * limits.NAME_LETTERS)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.NOTE_LETTERS)]
 Ids = Annotated[tuple[Id, ...], Field(min_length=1, max_length=limits.CHARACTERS)]
 Amount = Annotated[int, Field(ge=-10_000, le=10_000)]

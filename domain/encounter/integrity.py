@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import Field
 
@@ -17,7 +17,7 @@ from domain.errors import Malformed
 from domain.rulebook.effect import characters_in, read_effect
 from domain.rulebook.game import Game
 from domain.rulebook.scene import Character
-from domain.values import ID_PATTERN, Id, Json, Value
+from domain.values import ID_PATTERN, Id, Json, StoredName, Value
 
 _ID = re.compile(ID_PATTERN)
 _ROLL_KEY = re.compile(r"[^.]+\.[a-z_]{1,40}(#\d{1,4})?", re.ASCII)
@@ -29,9 +29,7 @@ _PAST_THE_LIMIT = (UNDONE, "combat_ended", "encounter_ended")
 
 
 class _Opening(Value):
-    name: Annotated[
-        str, Field(min_length=1, max_length=4 * limits.NAME_LETTERS)
-    ]  # v1 let a name grow as it was tidied.
+    name: StoredName
     ruleset: str
 
 
@@ -123,9 +121,8 @@ class Integrity:
         moved = [source.pop() for _ in range(min(len(versions), len(source)))]
         target += moved
         tops = [stack[-1] if stack else None for stack in (self._standing, self._undone)]
-        return (
-            bool(moved) and moved == versions[:: 1 if event.type == REDONE else -1] and tops == [after.undo, after.redo]
-        )
+        in_the_order_moved = versions if event.type == REDONE else versions[::-1]
+        return bool(moved) and moved == in_the_order_moved and tops == [after.undo, after.redo]
 
 
 def _check_shapes(game: Game[Any], event: Event) -> None:
@@ -170,9 +167,8 @@ def _both_versions_of_effects(event: Event) -> tuple[Json, ...]:
 def _countable(effect: Json) -> bool:
     counts = list(read_effect(effect).counts())
     figures = [figure for count in counts for figure in count.figures]
-    return all(isinstance(c.label, str) for c in counts) and all(
-        isinstance(n, int) and abs(n) < _LARGEST for n in figures
-    )
+    labelled = all(isinstance(count.label, str) for count in counts)
+    return labelled and all(isinstance(figure, int) and abs(figure) < _LARGEST for figure in figures)
 
 
 def _named(event: Event) -> Iterator[str]:

@@ -3,10 +3,10 @@
 import io
 import json
 from collections.abc import Iterator
-from typing import IO, Annotated, Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from eventsourcing.persistence import StoredEvent
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from domain.encounter import records
@@ -14,8 +14,7 @@ from domain.encounter.aggregate import Encounter
 from domain.encounter.integrity import Integrity
 from domain.encounter.records import NO_HASH, Record
 from domain.errors import Malformed, Problem
-from domain.limits import NAME_LETTERS
-from domain.values import Value
+from domain.values import StoredName, Value
 from projections.history_rows import index
 from services.files.json_size import has_more_values
 from services.limits import LINE_BYTES, LINE_VALUES
@@ -26,14 +25,11 @@ _TOO_LONG = (
     " or it has lost its line breaks."
 )
 
-# Looser than a name that is typed in, as Footfall 0.1 measured a name before normalising it, which can lengthen it.
-_StoredName = Annotated[str, Field(min_length=1, max_length=4 * NAME_LETTERS, pattern=r"^[^\x00]*$")]
-
 
 class Cover(Value):
     """What the campaign's list says of an encounter, where that differs from its first event. It is not hashed."""
 
-    name: _StoredName | None = None
+    name: StoredName | None = None
     draft: bool = False
     fork: bool = False
 

@@ -143,6 +143,13 @@ def test_a_published_fork_joins_the_feed_and_the_analytics_from_then_on(gate):
     ]
 
 
+def test_a_name_that_holds_a_null_is_exported_and_imported(campaign):
+    encounter = campaign.encounter("First\0")
+    assert campaign.imported(encounter.export()).get()["name"] == "First\0"
+    encounter.ok("PATCH", "", {"name": "Second\0"})
+    assert campaign.imported(encounter.export()).get()["name"] == "Second\0"
+
+
 def test_a_name_stays_text_in_a_header(campaign):
     header = campaign.encounter('a"\r\nSet-Cookie: é/..').ok("GET", "/export").headers["content-disposition"]
     assert header == "attachment; filename*=UTF-8''a---Set-Cookie--%C3%A9-...jsonl"
