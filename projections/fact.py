@@ -25,7 +25,7 @@ def identify(event: Event, id: str | None, audience: Audience) -> tuple[str, str
     if id is None:
         return "", ""
     who = event.cast[id]
-    name = who.known_as or who.name if audience is Audience.TABLE else who.name
+    name = who.name_for(audience)
     if not who.roster or (who.side != PARTY and audience is Audience.TABLE):
         return id, name
     if id != who.roster and (copy := _COPY_NUMBER.search(name)) and id.endswith(f"-{copy[1]}"):

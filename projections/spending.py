@@ -7,7 +7,7 @@ from domain.audience import Audience
 from domain.dice.pools import Roll, purpose_of, roller_of
 from domain.encounter.events import Event
 from domain.encounter.telling import Telling
-from domain.rulebook.effect import Count
+from domain.rulebook.effect import Tally
 from domain.rulebook.scene import PARTY
 from domain.values import Json, squashed
 from projections.fact import Fact, identify
@@ -24,7 +24,7 @@ class _Added(NamedTuple):
     successes: int = 0
 
 
-def spending(event: Event, told: Telling, payments: Sequence[Count], audience: Audience) -> Iterator[Fact]:
+def spending(event: Event, told: Telling, payments: Sequence[Tally], audience: Audience) -> Iterator[Fact]:
     """Each payment, with the dice and successes that it added, and how its contest went."""
     unpaid = list(told.rolls)
     for _, id, on, paid in payments:

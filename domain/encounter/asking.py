@@ -1,10 +1,11 @@
 """Asking the players: a storyteller's command waits, unrolled, for the seats whose characters would roll or defend."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
 
+from domain.audience import Audience
 from domain.dice.pools import PlannedRoll, split_key
 from domain.encounter.aggregate import Encounter
 from domain.encounter.knowledge import knowledge_of
@@ -34,9 +35,8 @@ def questions(
     encounter: Encounter, declaration: Declaration, seats: Mapping[str, Sequence[str]]
 ) -> dict[str, Question]:
     """By seat. A character who has two seats is asked at both, and the first answer serves."""
-    ahead = preview(
-        encounter, replace(declaration, authority=replace(declaration.authority, audience=STORYTELLER.audience))
-    )
+    seeing_all = replace(declaration.authority, audience=Audience.STORYTELLER)
+    ahead = preview(encounter, replace(declaration, authority=seeing_all))
     asked = {seat: tuple(id for id in ahead.would_ask if id in own) for seat, own in seats.items()}
     return {seat: _question(encounter, ahead, characters) for seat, characters in asked.items() if characters}
 
@@ -68,19 +68,22 @@ def with_answer(command: Json, question: Question, answer: Json) -> Json:
     for key in rolls:
         if split_key(key)[0] not in question.characters:
             raise Forbidden("not_your_character", "Answer only for those of your characters who were asked.", roll=key)
-    fields = {name: value for name, value in answer.items() if name != "rolls"}
-    for name in fields.keys() - set(question.may):
-        raise Malformed("invalid_request", f"`{name}` cannot be part of this answer.", field=name)
+    check_fields(answer, question.may)
     given = command.get("rolls", {})
-    return {**command, **fields, "rolls": given | {key: given.get(key, {}) | own for key, own in rolls.items()}}
+    return {**command, **answer, "rolls": given | {key: given.get(key, {}) | own for key, own in rolls.items()}}
+
+
+def check_fields(answer: Json, may: Container[str] = ()) -> None:
+    for name in answer:
+        if name != "rolls" and name not in may:
+            raise Malformed("invalid_request", f"`{name}` cannot be part of this answer.", field=name)
 
 
 def preview_answer(encounter: Encounter, command: Json, question: Question, answer: Json, context: Context) -> Preview:
     """Her own pools and prices. She is refused only for her own inputs, as anything else might be a secret."""
     answered = encounter.game.parse(to_json(with_answer(command, question, answer)))
-    answered.model_copy(
-        update={"rolls": {key: answered.rolls[key] for key in answer.get("rolls", {})}}
-    ).check_from_player()
+    her_rolls = {key: answered.rolls[key] for key in answer.get("rolls", {})}
+    answered.model_copy(update={"rolls": her_rolls}).check_from_player()
     try:
         ahead = preview(encounter, Declaration(answered, STORYTELLER, context))
     except Problem as problem:

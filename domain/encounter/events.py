@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from domain.audience import Audience
 from domain.dice.contest import Need
 from domain.dice.pools import Roll
 from domain.dice.roller import Kept
@@ -41,6 +42,9 @@ class Who(NamedTuple):
     known: bool  # The table had her in view.
     known_as: str | None = None  # If she has been renamed out of its sight.
     place: str | None = None  # Where the event left her, if she is in the party.
+
+    def name_for(self, audience: Audience) -> str:
+        return self.known_as if self.known_as and audience is Audience.TABLE else self.name
 
 
 @dataclass(frozen=True)

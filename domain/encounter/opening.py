@@ -3,14 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from domain import limits
 from domain.encounter import changes
 from domain.encounter.aggregate import Encounter
 from domain.encounter.events import OPENED, Event, Stamp, TableSide
 from domain.encounter.knowledge import meet
 from domain.encounter.records import NO_HASH, Record, seal
 from domain.encounter.undo import Past, actions_back
-from domain.errors import Refusal
+from domain.games.common.cast import check_room_for
 from domain.rulebook.game import Game
 from domain.rulebook.map import Place
 from domain.rulebook.places import make_place
@@ -41,7 +40,7 @@ def open_encounter(
         place = make_place(scene, origins.party_at or next(iter(scene.places), DEFAULT_PLACE))
         for member in party:
             _admit(scene, member, member.kept_by_the_party, place=place)
-    scene.settle_in()
+    scene.open_with_cast()
     meet(scene, None)
     effects = starting_effects(scene)
     event = Event(
@@ -92,8 +91,7 @@ def _take_location(scene: Scene[Any], location: Scene[Any], party_ids: set[str])
 
 
 def _admit(scene: Scene[Any], character: Character, kept: tuple[str, ...], **instead: Any) -> None:
-    if len(scene.characters) >= limits.CHARACTERS:
-        raise Refusal("too_many_characters", f"An encounter holds at most {limits.CHARACTERS} characters.")
+    check_room_for(scene, 1)
     values = {name: getattr(character, name) for name in kept} | instead
     values |= {"arrival": len(scene.characters) + 1, "conditions": _lasting(character.conditions)}
     scene.welcome(type(character)(**values))

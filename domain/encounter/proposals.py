@@ -12,6 +12,7 @@ from domain.campaign.aggregate import Entry
 from domain.dice.pools import PlannedRoll
 from domain.encounter.asking import Question
 from domain.encounter.decide import Wait, WaitsFor
+from domain.encounter.events import Stamp
 from domain.errors import MissingTrait, NotFound, Refusal
 from domain.values import Json
 
@@ -43,6 +44,15 @@ class Proposed:
     approved_by: str | None = None
     binding: bool = False  # She has learnt how it goes, so she cannot withdraw it.
     asked: Mapping[str, Question] = field(default_factory=dict)  # By seat, if it is the storyteller's.
+
+    @classmethod
+    def of(cls, stamp: Stamp, command: Json, asked: Mapping[str, Question] | None = None) -> "Proposed":
+        waits_for: WaitsFor = "answers" if asked else "approval"
+        return cls(stamp.id, stamp.at, stamp.by, stamp.by_name, command, waits_for, asked=asked or {})
+
+    def as_played(self, now: Stamp) -> Stamp:
+        """Its event is its sender's, whoever finally plays it."""
+        return now._replace(by=self.by, by_name=self.by_name, approved_by=self.approved_by)
 
     def waiting(self, wait: Wait) -> "Proposed":
         problem = wait.problem

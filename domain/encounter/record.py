@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pydantic_core import to_jsonable_python
 
+from domain.audience import Audience
 from domain.dice.pools import roller_of
 from domain.encounter import changes
 from domain.encounter.aggregate import Encounter
@@ -132,7 +133,7 @@ def _table_side(
     uncut = {n for n, effect in shown.items() if effect == whole.effects[n]}
     summary = whole.summary
     if len(uncut) < len(whole.effects) or any(who.known_as for who in cast.values()):
-        names = {id: who.known_as or who.name for id, who in cast.items()}
+        names = {id: who.name_for(Audience.TABLE) for id, who in cast.items()}
         summary = narrate([play.effects[n] if n in uncut else read_effect(cut) for n, cut in shown.items()], names)
     replaced = _side_of(encounter, replaces)
     return TableSide(
@@ -162,4 +163,6 @@ def _command_and_outcome(
     if inputs := {key: given for key, given in played.get("rolls", {}).items() if key in rolls_shown}:
         shown["rolls"] = inputs
     outcome = redact(encounter.game.outcome_of[type(command)], whole.outcome, knowledge, about)
-    return {"type": command.type, **shown}, outcome or {}
+    # In the order of a command from which nothing is cut, or the order would show that something was.
+    in_order = {name: shown[name] for name in played if name in shown}
+    return {"type": command.type, **in_order}, outcome or {}

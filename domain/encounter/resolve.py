@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Self
 from pydantic_core import to_json
 
 from domain.dice.roller import Roller
+from domain.encounter.due_cues import bring_cues_due
 from domain.encounter.knowledge import meet, table_can_tell
-from domain.encounter.moments import bring_cues_due
 from domain.rulebook.admission import STORYTELLER, Authority, admit, check_role
 from domain.rulebook.command import Command, Deed, Outcome
 from domain.rulebook.game import Game

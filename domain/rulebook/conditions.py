@@ -1,14 +1,12 @@
 """Conditions that end by themselves, and those that a rule puts on a character."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
-from domain.rulebook.scene import Character, Condition
+from domain.rulebook.scene import Character, Condition, Until
 from domain.rulebook.seen import CharacterId, KnownPlace, Public, Seen
-
-Until = Literal["turn", "round", "fight"]
 
 
 class ConditionEnded(Effect):

@@ -9,8 +9,8 @@ from domain.rulebook.seen import Refers, Seen, fields_of, marks_in
 from domain.values import Json, Value
 
 
-class Count(NamedTuple):
-    """What an effect adds to a report. Counts of one `kind`, `who` and `label` add up, figure by figure."""
+class Tally(NamedTuple):
+    """What an effect adds to a report. Tallies of one `kind`, `who` and `label` add up, figure by figure."""
 
     kind: str
     who: str | None
@@ -43,7 +43,7 @@ class Effect(Value):
         """For a sentence that depends on the fields. One that the reader may not see is None here."""
         return self.says
 
-    def counts(self) -> Iterable[Count]:
+    def counts(self) -> Iterable[Tally]:
         return ()
 
     def as_json(self) -> Json:

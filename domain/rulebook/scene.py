@@ -21,6 +21,8 @@ FOES = "foes"
 DEFAULT_PLACE = "main"
 NOWHERE = ""  # Where the table has a foe once it has lost track of him.
 
+Until = Literal["turn", "round", "fight"]
+
 
 class Condition(Value):
     """A standing modifier, such as bright light."""
@@ -28,7 +30,7 @@ class Condition(Value):
     label: Name
     purpose: str | None = Field(default=None, description="What it applies to. None for a tag, such as Gagged.")
     amount: Amount = 0
-    until: Literal["turn", "round", "fight"] | None = None
+    until: Until | None = None
     by_rule: bool = Field(default=False, description="A rule put it there. It is never taken from a command.")
 
 
@@ -179,7 +181,7 @@ class Scene(Generic[C]):
     def welcome(self, character: C) -> None:
         self.characters[character.id] = character
 
-    def settle_in(self) -> None:
+    def open_with_cast(self) -> None:
         """For an opening scene that already has characters. No dice can be rolled in it."""
 
     def is_free(self, character: C) -> bool:

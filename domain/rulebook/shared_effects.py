@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from domain.rulebook.effect import Count, Effect
+from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.seen import Acquaintance, CharacterId, IfInView, Public, Seen
 
 
@@ -26,8 +26,8 @@ class Attempted(Effect):
 
     seen = Seen.TABLE
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("action", None, self.action, (1, int(self.success)))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("action", None, self.action, (1, int(self.success)))
 
 
 class Spotted(Effect):
@@ -48,8 +48,8 @@ class CoverBlown(Effect):
 
     seen = Seen.TABLE
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("cover_blown", self.actor, self.how, (1, 0))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("cover_blown", self.actor, self.how, (1, 0))
 
 
 class Moved(Effect):
@@ -101,9 +101,9 @@ class AlertnessChanged(Effect):
             return ""
         return f"Alertness {'rises to' if self.now > self.was else 'is now'} {{now}}.[ Reason: {{reason}}]"
 
-    def counts(self) -> Iterator[Count]:
+    def counts(self) -> Iterator[Tally]:
         change = 0 if self.was is None else self.now - self.was
-        yield Count("alertness", None, self.reason or self.why, (change, self.now))
+        yield Tally("alertness", None, self.reason or self.why, (change, self.now))
 
 
 class AlarmRaised(Effect):

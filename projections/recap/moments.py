@@ -7,7 +7,7 @@ from typing import Any
 
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import Event, Who
+from domain.encounter.events import Event
 from domain.encounter.narration import listed
 from domain.encounter.telling import Telling
 from domain.rulebook.scene import PARTY, Character, Scene
@@ -39,10 +39,7 @@ class Moment:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return {id: self._name(who) for id, who in self.event.cast.items()}
-
-    def _name(self, who: Who) -> str:
-        return (self.audience is Audience.TABLE and who.known_as) or who.name
+        return {id: who.name_for(self.audience) for id, who in self.event.cast.items()}
 
     def named(self, ids: Iterable[str]) -> str:
         return some_of([self.names[id] for id in ids])

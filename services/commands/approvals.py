@@ -8,8 +8,8 @@ from pydantic_core import from_json, to_json
 from domain.audience import Audience
 from domain.dice.pools import highest_total
 from domain.encounter.aggregate import Encounter
+from domain.encounter.asking import check_fields
 from domain.encounter.decide import Wait, decide_for_player
-from domain.encounter.events import Stamp
 from domain.encounter.preview import Preview
 from domain.encounter.proposals import Proposals, Proposed, Settled, Verdict
 from domain.encounter.records import Record
@@ -45,7 +45,7 @@ class Approvals:
                     proposed = replace(proposed, approved_by=at.caller.seat)
                 if own and own.sent != proposed.command:
                     mine = replace(own, authority=at.caller.authority) if proposed.asked else own
-                    record = await self._encounters.play(encounter, mine, _stamp(at, proposed))
+                    record = await self._encounters.play(encounter, mine, proposed.as_played(at.caller.stamp()))
                     told = told_to_table(record.event)
                     verdict = Settled(id, "approved", played_as=told.command if told else None)
                     await attempt.save(one(encounter, record, waiting.entry(verdict)))
@@ -72,8 +72,7 @@ class Approvals:
                     await attempt.save(_written(encounter, waiting, proposed, outcome))
                     continue
                 asked = _own(waiting, id, at)
-                for name in answer.keys() - {"rolls"}:
-                    raise Malformed("invalid_request", f"`{name}` cannot be part of this answer.", field=name)
+                check_fields(answer)
                 proposed = replace(asked, command=_with_dice(asked, rolls))
                 declaration = self._as_sent(at, proposed)
                 try:
@@ -109,7 +108,7 @@ class Approvals:
         *,
         any_dice_will_do: bool = False,
     ) -> Record | Wait:
-        seed, stamp = self._encounters.seed(encounter), _stamp(at, proposed)
+        seed, stamp = self._encounters.seed(encounter), proposed.as_played(at.caller.stamp())
         play = partial(decide_for_player, encounter, declaration, seed, stamp, any_dice_will_do=any_dice_will_do)
         return await self._encounters.run(encounter, play)
 
@@ -142,10 +141,6 @@ def _with_dice(proposed: Proposed, answered: dict[str, Json]) -> Json:
             raise Malformed("invalid_request", detail, roll=roll["key"])
     bonuses = {key: {name: v for name, v in given.get(key, {}).items() if name != "faces"} for key in owed}
     return {**proposed.command, "rolls": given | {key: bonuses[key] | answered.get(key, {}) for key in owed}}
-
-
-def _stamp(at: AtEncounter, proposed: Proposed) -> Stamp:
-    return at.caller.stamp()._replace(by=proposed.by, by_name=proposed.by_name, approved_by=proposed.approved_by)
 
 
 def _written(encounter: Encounter, waiting: Proposals, proposed: Proposed, result: Record | Wait) -> Written:

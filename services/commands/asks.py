@@ -52,7 +52,7 @@ class Asks:
         answered = {id for question in proposed.asked.values() if question.answered for id in question.characters}
         fitted = [key for key in declaration.command.rolls if split_key(key)[0] in answered]
         roller = Roller(self._encounters.seed(encounter), encounter.drawn, fitted=fitted)
-        stamp = at.caller.stamp()._replace(by=proposed.by, by_name=proposed.by_name)
+        stamp = proposed.as_played(at.caller.stamp())
         try:
             return await self._encounters.run(encounter, partial(decide, encounter, declaration, roller, stamp))
         except Problem as problem:

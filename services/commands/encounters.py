@@ -80,7 +80,7 @@ class Encounters:
         if not asked:
             return None
         command = {name: value for name, value in declaration.sent.items() if name != "ask"}
-        proposed = Proposed(stamp.id, stamp.at, stamp.by, stamp.by_name, command, "answers", asked=asked)
+        proposed = Proposed.of(stamp, command, asked)
         waiting = await self._attempts.proposals(encounter.id)
         waiting.check_room(proposed)
         return Written((), encounter, proposed.id, waiting.entry(proposed))
@@ -94,7 +94,7 @@ class Encounters:
             result = decide_for_player(encounter, declaration, self.seed(encounter), stamp)
         if isinstance(result, Record):
             return one(encounter, result)
-        proposed = Proposed(stamp.id, stamp.at, stamp.by, stamp.by_name, declaration.sent).waiting(result)
+        proposed = Proposed.of(stamp, declaration.sent).waiting(result)
         waiting.check_room(proposed)
         return Written((), encounter, proposed.id, waiting.entry(proposed))
 

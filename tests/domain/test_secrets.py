@@ -170,3 +170,12 @@ def test_a_secret_searcher_who_reveals_the_party_is_revealed():
     assert table["lurker"]["secret"]
     table.play("search", "lurker", lurker_air=5)
     assert "lurker" in table.seen["characters"]
+
+
+def test_the_order_of_a_commands_fields_does_not_show_that_something_was_cut():
+    def told(**fields):
+        table = gate()
+        table.play("hide", "kira", kira_stealth=5, **fields)
+        return list(table.history(table=True)[-1]["command"])
+
+    assert told(override="The guard is in on it") == told()

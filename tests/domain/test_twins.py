@@ -1,5 +1,7 @@
 """Nothing that a player can read, or ask without leaving a record, tells two such encounters apart."""
 
+import json
+
 import pytest
 
 from domain.audience import Audience
@@ -86,5 +88,6 @@ def test_twins_that_differ_only_in_secrets_look_the_same_to_a_player(ruleset, se
             assert answers(haunted, command) == answers(plain, command), command
     for ours, theirs in zip(history_of(haunted), history_of(plain), strict=True):
         assert ours == theirs
+        assert json.dumps(ours[0]) == json.dumps(theirs[0])  # Even the order of its fields must tell nothing.
     assert plain.seen["version"] > 60
     assert haunted.state["version"] > plain.state["version"] + 30

@@ -33,7 +33,9 @@ def _spell(name: str, value: object) -> str:
         return f"{name} {'on' if value else 'off'}"
     if isinstance(value, dict):
         return " and ".join(f"{part} {name} {number}" for part, number in value.items()) or f"no {name}"
-    return f"no {name}" if value is None else f"new {name}" if isinstance(value, list) else f"{name} {value}"
+    if isinstance(value, list):
+        return f"new {name}"
+    return f"no {name}" if value is None else f"{name} {value}"
 
 
 class Values(Value):
@@ -50,9 +52,8 @@ def additions_to(values: type[Values], **nested: Any) -> Any:
     """The model for `add`: an amount for each whole number among a game's values, and the `nested` ones given."""
     properties = values.model_json_schema()["properties"]
     numbers = [name for name, schema in properties.items() if schema["anyOf"][0].get("type") == "integer"]
-    fields: Json = dict.fromkeys(numbers, (Amount | None, None)) | {
-        n: (kind | None, None) for n, kind in nested.items()
-    }
+    kinds = dict.fromkeys(numbers, Amount) | nested
+    fields: Json = {name: (kind | None, None) for name, kind in kinds.items()}
     return create_model("Additions", __base__=Value, __module__=values.__module__, **fields)
 
 

@@ -50,6 +50,11 @@ class Newcomer(Value):
     notes: Text | None = None
 
 
+def check_room_for(scene: Scene[Any], newcomers: int) -> None:
+    if len(scene.characters) + newcomers > limits.CHARACTERS:
+        raise Refusal("too_many_characters", f"An encounter holds at most {limits.CHARACTERS} characters.")
+
+
 class AddCharacter(Command):
     """Bring in a new character, several `sheets` at once, or some from the campaign's roster."""
 
@@ -92,8 +97,7 @@ class AddCharacter(Command):
 
     def play(self, play: Play[Any]) -> Added:
         scene: Scene[Any] = play.scene
-        if len(scene.characters) + self._number > limits.CHARACTERS:
-            raise Refusal("too_many_characters", f"An encounter holds at most {limits.CHARACTERS} characters.")
+        check_room_for(scene, self._number)
         place, chosen_ids = scene.place_called(self.place), iter(self._chosen_ids(play))
         for roster_id, sheet in self._sheets(play):
             try:
@@ -135,8 +139,10 @@ class AddCharacter(Command):
         return list(play.sheets.items())
 
     def _chosen_ids(self, play: Play[Any]) -> Sequence[str]:
-        if self.ids or self.id:
-            return self.ids or ([self.id] if self.id and self.count == 1 else [])
+        if self.ids:
+            return self.ids
+        if self.id:
+            return [self.id] if self.count == 1 else []
         # An amended name keeps its id, which the later actions use.
         earlier = play.context.earlier_ids
         if isinstance(self.from_roster, tuple) and set(earlier) == set(self.from_roster):

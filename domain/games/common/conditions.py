@@ -7,11 +7,11 @@ from pydantic import Field, model_validator
 
 from domain.errors import Malformed, Refusal
 from domain.rulebook.command import Command, Nothing
-from domain.rulebook.conditions import Until, end_conditions, end_place_conditions
+from domain.rulebook.conditions import end_conditions, end_place_conditions
 from domain.rulebook.effect import Effect
 from domain.rulebook.places import make_place
 from domain.rulebook.play import Play
-from domain.rulebook.scene import Condition
+from domain.rulebook.scene import Condition, Until
 from domain.rulebook.seen import CharacterId, KnownPlace, PartyOnly, Public, Seen, Someone, Somewhere
 from domain.values import Amount, Json, Name, squashed
 

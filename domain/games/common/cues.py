@@ -68,7 +68,7 @@ class SetCue(Command):
         if when.enters:
             when = When(enters=make_place(scene, when.enters))
         was = scene.cues.get(name)
-        due = (was is not None and was.when == when and was.stage == "due") or (was is None and self._is_past(scene))
+        due = (was.when == when and was.stage == "due") if was else self._is_past(scene)
         cue = Cue(when, self.text, self._checked(play), self.repeat, "due" if due else "waiting")
         scene.cues = {**scene.cues, name: cue}
         play.tell(CueSet(name=name))
@@ -102,7 +102,7 @@ class _OfACue(Command):
             raise Malformed("unknown_cue", f"There is no cue called {self.name}.", field="name")
         return name, scene.cues[name]
 
-    def settle(self, scene: Scene[Any], stage: Literal["played", "dismissed"]) -> None:
+    def mark(self, scene: Scene[Any], stage: Literal["played", "dismissed"]) -> None:
         name, cue = self.find(scene)
         scene.cues = {**scene.cues, name: replace(cue, stage="waiting" if cue.repeat else stage)}
 
@@ -122,13 +122,13 @@ class PlayCue(_OfACue):
         if cue.command is None:
             return None
         own = self.model_dump(mode="json", include={"override", "rolls"}, exclude_unset=True)
-        return {**cue.command, **own} | (
-            {"rolls": cue.command.get("rolls", {}) | own["rolls"]} if "rolls" in own else {}
-        )
+        if "rolls" in own:
+            own["rolls"] = cue.command.get("rolls", {}) | own["rolls"]
+        return {**cue.command, **own}
 
     def play(self, play: Play[Any]) -> Nothing:
         name, cue = self.find(play.scene)
-        self.settle(play.scene, "played")
+        self.mark(play.scene, "played")
         play.tell(CuePlayed(name=name, text=cue.text))
         return {}
 
@@ -142,7 +142,7 @@ class DismissCue(_OfACue):
     records = "cue_dismissed"
 
     def play(self, play: Play[Any]) -> Nothing:
-        self.settle(play.scene, "dismissed")
+        self.mark(play.scene, "dismissed")
         play.tell(CueDismissed(name=self.find(play.scene)[0]))
         return {}
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain import limits
+from domain.games.common.searching import STAYS_HIDDEN
 from domain.rulebook.command import Command, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.map import Patrol
@@ -70,7 +71,7 @@ class PassTime(Command):
 
     title = "Time passes"
     records = "time_passed"
-    chance_of = "that whoever is hiding stays hidden"
+    chance_of = STAYS_HIDDEN
 
     def play(self, play: Play[Any]) -> Time:
         scene: Scene[Any] = play.scene

@@ -9,6 +9,8 @@ from domain.rulebook.command import Outcome
 from domain.rulebook.effect import Effect
 from domain.rulebook.seen import CharacterId, CharacterIds, Public, Seen, SumsUp
 
+STAYS_HIDDEN = "that whoever is hiding stays hidden"  # What the odds are of, where a move may bring a search.
+
 
 class Searched(Effect):
     """It lists only who was found, so that a miss looks the same as an empty room."""

@@ -8,6 +8,7 @@ from pydantic import Field
 from domain import limits
 from domain.errors import MissingTrait, Refusal
 from domain.games.common import adjust
+from domain.games.common.searching import STAYS_HIDDEN
 from domain.games.exalted3 import sight
 from domain.games.exalted3.essence import set_anima
 from domain.games.exalted3.initiative import join_fight, leave_fight, set_initiative
@@ -60,7 +61,7 @@ class Adjust(adjust.Adjust):
 
     example: ClassVar[Json] = {"actor": "guard", "add": {"initiative": -2}, "reason": "A Charm"}
     any_rolls = ("awareness",)
-    chance_of = "that whoever is hiding stays hidden"
+    chance_of = STAYS_HIDDEN
 
     def other_ids(self) -> Iterable[str]:
         return (*(self.set.hidden_from or ()), *(self.set.noticed_by or ()))

@@ -40,13 +40,9 @@ class RaiseAlarm(Flurried, Action):
         turns.use_action(scene, actor, "raise_alarm", flurry=self.flurry)
         play.tell(AlarmRaised(actor=actor.id))
         earshot = scene.in_earshot_of(actor.place)
-        for ally in scene.characters.values():
-            if (
-                ally.side == actor.side
-                and ally.place in earshot
-                and not ally.out_of_action
-                and not ally.traits.on_guard
-            ):
+        allies = [c for c in scene.characters.values() if c.side == actor.side and c.place in earshot]
+        for ally in allies:
+            if not (ally.out_of_action or ally.traits.on_guard):
                 ally.traits = type(ally.traits).model_validate(ally.traits.written | {"on_guard": True})
                 play.tell(PutOnGuard(actor=ally.id))
         return {}

@@ -11,8 +11,8 @@ from domain.dice.pools import Pool
 from domain.games.exalted3 import ambush, turns
 from domain.games.exalted3.clash import Clash, cannot_clash, resolve_clash
 from domain.games.exalted3.state import Character, Scene
-from domain.games.exalted3.strike import Kind, Strike, StrikingAction, cannot_be_decisive, free_blow
-from domain.rulebook.effect import Count, Effect
+from domain.games.exalted3.strike import Kind, Strike, StrikingAction, cannot_be_decisive, free_blow, hostage_struggled
+from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen, Several
@@ -32,8 +32,8 @@ class AmbushDamage(Effect):
 
     seen = Seen.TABLE
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("ambush_damage", self.actor, self.kind, (1, self.damage))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("ambush_damage", self.actor, self.kind, (1, self.damage))
 
 
 class Blow(TypedDict):
@@ -77,7 +77,7 @@ class _Attack(StrikingAction):
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not free_blow(scene, actor):
             yield from turns.action_free(scene, actor, "attack")
-        elif self.kind == "withering" and _hostage_struggled(scene, actor):
+        elif self.kind == "withering" and hostage_struggled(scene, actor):
             yield MUST_BE_DECISIVE
         if self._kind(scene, actor) == "decisive":
             yield from cannot_be_decisive(actor)
@@ -135,12 +135,7 @@ class _Attack(StrikingAction):
         return blows
 
     def _kind(self, scene: Scene, attacker: Character) -> Kind:
-        return self.kind or ("decisive" if _hostage_struggled(scene, attacker) else "withering")
-
-
-def _hostage_struggled(scene: Scene, attacker: Character) -> bool:
-    hold = scene.hold_by(attacker)
-    return hold is not None and hold.stage == "strike"
+        return self.kind or ("decisive" if hostage_struggled(scene, attacker) else "withering")
 
 
 def _result(strike: Strike, *, hit: bool, damage: int) -> AttackResult:

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from domain.games.common import cast
+from domain.games.common.searching import STAYS_HIDDEN
 from domain.games.exalted3.initiative import leave_fight
 from domain.games.exalted3.inputs import Rolls
 from domain.games.exalted3.state import Character, Scene
@@ -21,7 +22,7 @@ class AddCharacter(cast.AddCharacter):
 
     example: ClassVar[Json] = {"name": "Kira", "side": "party", "traits": {"stealth_pool": 8}}
     any_rolls = ("awareness",)
-    chance_of = "that whoever is hiding stays hidden"
+    chance_of = STAYS_HIDDEN
     character_type = Character
 
 

@@ -26,6 +26,10 @@ TARGET_NOT_IN_COMBAT = Objection(
 )
 
 
+def cannot_see(actor: Character, target: Character) -> list[Objection]:
+    return [TARGET_HIDDEN] if actor.id in target.hidden_from else []
+
+
 class Flurried(Command):
     flurry: Public[bool] = Field(
         default=False, description="On the first of two different actions: -3 dice on each, -1 Defense."
@@ -84,8 +88,9 @@ class NextRound(Command):
         if scene.status != "combat":
             raise Refusal("not_in_combat", "There are no rounds outside combat. Use `join_battle` first.")
         if not self.override:
-            for id in filter(None, (order.awaited_in(scene, hold) for hold in scene.holds)):
-                raise Refusal("hold_waiting", f"A hold still waits for {scene.characters[id].name}.")
+            for hold in scene.holds:
+                if id := order.awaited_in(scene, hold):
+                    raise Refusal("hold_waiting", f"A hold still waits for {scene.characters[id].name}.")
             for character in scene.characters.values():
                 if not character.secret and turns.owes_ground_roll(scene, character):
                     raise Refusal("ground_roll_owed", turns.GROUND_ROLL_OWED.text.format(actor=character.name))
@@ -139,8 +144,7 @@ class Rush(Rolled, Flurried, TargetedAction):
         yield from turns.action_free(scene, actor, "rush")
 
     def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterable[Objection]:
-        if actor.id in target.hidden_from:
-            yield TARGET_HIDDEN
+        yield from cannot_see(actor, target)
 
     def play(self, play: Play[Scene]) -> Success:
         actor, target = play.scene.characters[self.actor], play.scene.characters[self.target]

@@ -74,12 +74,21 @@ def _die(target_number: int, reroll: tuple[int, ...], *doubles: int | None) -> D
 
 
 def awareness_pool(
-    play: Play[Scene], observer: Character, actor: Character | None = None, penalties: Adjustments = ()
+    play: Play[Scene],
+    observer: Character,
+    actor: Character | None = None,
+    penalties: Adjustments = (),
+    *,
+    against: Character | None = None,
+    plain: bool = False,
 ) -> Pool:
-    if (listed := observer.traits.awareness_pool) is not None:
-        return pool(play, observer, "awareness", listed, actor=actor, penalties=penalties)
-    unlisted = [("No Awareness listed", UNLISTED_DICE), *penalties]
-    return pool(play, observer, "awareness", 0, actor=actor, penalties=unlisted, cap=UNLISTED_DICE)
+    """A `plain` roll has the purpose `roll`, and looks among her other `pools` too."""
+    purpose, named = ("roll", "awareness") if plain else ("awareness", None)
+    base = observer.traits.pool_for("awareness") if plain else observer.traits.awareness_pool
+    cap = None
+    if base is None:
+        base, cap, penalties = 0, UNLISTED_DICE, [("No Awareness listed", UNLISTED_DICE), *penalties]
+    return pool(play, observer, purpose, base, named=named, actor=actor, against=against, penalties=penalties, cap=cap)
 
 
 def wins_tie(stunt: int, other_stunt: int, *, otherwise: bool) -> bool:

@@ -9,7 +9,7 @@ from domain.errors import Refusal
 from domain.games.exalted3.initiative import pay_initiative
 from domain.games.exalted3.inputs import MotePool
 from domain.games.exalted3.state import ANIMA, Anima, Character, Scene
-from domain.rulebook.effect import Count, Effect
+from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.play import Cost, Play
 from domain.rulebook.seen import CharacterId, Public, Seen
 from domain.values import counted
@@ -53,8 +53,8 @@ class Paid(Effect):
         ]
         return " and ".join([*motes, *([f"{self.willpower} Willpower"] if self.willpower else [])])
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("spent", self.actor, self.on, (1, self.personal + self.peripheral, self.willpower))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("spent", self.actor, self.on, (1, self.personal + self.peripheral, self.willpower))
 
 
 class AnimaChanged(Effect):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from domain.games.exalted3.initiative import join_fight
 from domain.games.exalted3.state import Character, Scene
-from domain.rulebook.effect import Count, Effect
+from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen
 
@@ -18,8 +18,8 @@ class WentToGround(Effect):
     seen = Seen.TABLE
     says = "{actor} is safe: no search can succeed now."
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("ground", self.actor, "escaped", (1, 0))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("ground", self.actor, "escaped", (1, 0))
 
 
 class LeftGround(Effect):
@@ -34,8 +34,8 @@ class LeftGround(Effect):
             return f"{{actor}} {'misses a roll, and ' * self.missed_roll}is no longer going to ground."
         return "{actor} is no longer safe." if self.how == "slipped away" else ""
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("ground", self.actor, self.how, (1, 0))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("ground", self.actor, self.how, (1, 0))
 
 
 def slip_away(play: Play[Scene], character: Character) -> None:

@@ -8,14 +8,14 @@ from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
 from domain.games.exalted3 import ambush, ranges, sight, turns
-from domain.games.exalted3.combat import TARGET_HIDDEN, TARGET_NOT_IN_COMBAT
+from domain.games.exalted3.combat import TARGET_NOT_IN_COMBAT, cannot_see
 from domain.games.exalted3.holds import HOSTAGE_PENALTY, change_hold, end_hold
 from domain.games.exalted3.initiative import set_initiative
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.join_battle import join_battle_pool
 from domain.games.exalted3.state import Character, Hold, Scene
 from domain.rulebook.command import Action, Nothing, TargetedAction
-from domain.rulebook.effect import Count, Effect
+from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen
@@ -52,8 +52,8 @@ class HoldTried(OfAHold):
             return "{actor} holds {hostage} at bay for {rounds_left:round|rounds}."
         return "{actor} tries to hold {hostage} at bay, and fails."
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("action", None, "hold_at_bay", (1, 0))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("action", None, "hold_at_bay", (1, 0))
 
 
 class Holding(TypedDict):
@@ -81,8 +81,7 @@ class HoldAtBay(TargetedAction):
             yield TARGET_NOT_IN_COMBAT
         if scene.hold_on(target):
             yield ALREADY_HELD
-        if actor.id in target.hidden_from:
-            yield TARGET_HIDDEN
+        yield from cannot_see(actor, target)
         yield from ambush.unmet_conditions(scene, actor, target)
         if target.traits.mindless:
             yield MINDLESS
@@ -185,9 +184,8 @@ class ShowdownRolled(OfAHold):
 
     def wording(self) -> str:
         rolled = "Showdown: {actor} has Initiative {captors_initiative}, and {hostage} has {hostages_initiative}."
-        return rolled + " {actor} may attack, release, or hold for {rounds_left:round|rounds} more." * (
-            self.rounds_left > 0
-        )
+        choice = "{actor} may attack, release, or hold for {rounds_left:round|rounds} more."
+        return f"{rolled} {choice}" if self.rounds_left else rolled
 
 
 class Showdown(Holding):

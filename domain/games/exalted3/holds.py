@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.games.exalted3.state import Character, Hold, Scene
-from domain.rulebook.effect import Count, Effect
+from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen
 
@@ -27,10 +27,10 @@ class HoldEnded(Effect):
     def wording(self) -> str:
         return _ENDINGS.get(self.how, "{actor}'s hold is over.")
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("hold_ended", self.actor, self.how, (1, 0))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("hold_ended", self.actor, self.how, (1, 0))
         if self.how == "surrender":
-            yield Count("action", None, "hold_at_bay", (0, 1))
+            yield Tally("action", None, "hold_at_bay", (0, 1))
 
 
 def social_modifier(scene: Scene, character: Character) -> int:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from domain.games.common import cues, mapping, patrols
+from domain.games.common.searching import STAYS_HIDDEN
 from domain.games.exalted3.inputs import Rolls
 from domain.games.exalted3.state import Link
 from domain.games.exalted3.traits import Band
@@ -19,7 +20,7 @@ class SetLink(mapping.SetLink):
 
     link_type: ClassVar[Any] = Link
     any_rolls = ("awareness",)
-    chance_of = "that whoever is hiding stays hidden"
+    chance_of = STAYS_HIDDEN
 
 
 class PassTime(patrols.PassTime):

@@ -9,8 +9,8 @@ from typing_extensions import TypedDict
 from domain.dice.contest import Contest, Need
 from domain.dice.pools import Adjustments, Pool
 from domain.games.exalted3 import turns
-from domain.games.exalted3.combat import TARGET_HIDDEN, Flurried
-from domain.games.exalted3.dice import UNLISTED_DICE, pool, to_beat
+from domain.games.exalted3.combat import Flurried, cannot_see
+from domain.games.exalted3.dice import awareness_pool, pool, to_beat
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.statics import defend_with
@@ -89,7 +89,7 @@ class PlainRoll(Rolled, Flurried, Action):
         return turns.standing(actor) if self.reflexive else turns.action_free(scene, actor, "roll")
 
     def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterable[Objection]:
-        return [TARGET_HIDDEN] * (actor.id in target.hidden_from)
+        return cannot_see(actor, target)
 
     def play(self, play: Play[Scene]) -> RollResult:
         scene, actor = play.scene, play.scene.characters[self.actor]
@@ -134,11 +134,8 @@ def _pool_of(
 ) -> Pool:
     if isinstance(which, int):
         return pool(play, roller, "roll", which, against=against, penalties=dice)
-    base, trait = roller.traits.pool_for(which), f"{which}_pool"
-    if base is None and which == "awareness":
-        unlisted = [("No Awareness listed", UNLISTED_DICE), *dice]
-        return pool(
-            play, roller, "roll", 0, named=which, actor=actor, against=against, penalties=unlisted, cap=UNLISTED_DICE
-        )
-    trait = trait if trait in Traits.model_fields else f"pools.{which}"
+    if which == "awareness":
+        return awareness_pool(play, roller, actor, dice, against=against, plain=True)
+    base = roller.traits.pool_for(which)
+    trait = f"{which}_pool" if f"{which}_pool" in Traits.model_fields else f"pools.{which}"
     return pool(play, roller, "roll", base, named=which, actor=actor, against=against, trait=trait, penalties=dice)

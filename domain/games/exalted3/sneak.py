@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from domain.games.common import moving
+from domain.games.common.searching import STAYS_HIDDEN
 from domain.games.exalted3 import ground, sight, turns
 from domain.games.exalted3.disengage import ENGAGED
 from domain.games.exalted3.inputs import Rolls
@@ -108,7 +109,7 @@ class Move(moving.Move):
     rolls: Rolls
 
     any_rolls = ("awareness",)
-    chance_of = "that whoever is hiding stays hidden"
+    chance_of = STAYS_HIDDEN
 
     def objections_to_walking(self, scene: Scene, actor: Character) -> list[Objection]:
         engaged = sight.at_close_quarters(scene, actor) and scene.place_called(getattr(self, "to", "")) != actor.place

@@ -8,7 +8,7 @@ from pydantic import Field
 from domain.dice.contest import Contest, Need
 from domain.games.common.moving import Stayed
 from domain.games.exalted3 import turns
-from domain.games.exalted3.combat import TARGET_HIDDEN, Flurried
+from domain.games.exalted3.combat import Flurried, cannot_see
 from domain.games.exalted3.dice import pool
 from domain.games.exalted3.initiative import pay_initiative
 from domain.games.exalted3.inputs import Rolled
@@ -88,8 +88,7 @@ class TakeAim(Flurried, TargetedAction):
             yield HAS_MOVED
 
     def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
-        if actor.id in target.hidden_from:
-            yield TARGET_HIDDEN
+        yield from cannot_see(actor, target)
 
     def play(self, play: Play[Scene]) -> Nothing:
         scene, actor = play.scene, play.scene.characters[self.actor]

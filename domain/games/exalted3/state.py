@@ -140,9 +140,7 @@ class Character(scene.Character):
     began_turn_crashed: bool = False
     left_crash: int | None = None
     crashed_by: str | None = None
-    shifted_on: Public[IfKnown[CharacterId | None]] = (
-        None  # In the fresh turn of an Initiative Shift, whom she may attack.
-    )
+    shifted_on: Public[IfKnown[CharacterId | None]] = None  # Whom she may attack in an Initiative Shift's turn.
 
     looks_fallen: bool | None = None  # Only in the table's scene, which lacks a foe's health track.
 
@@ -279,7 +277,7 @@ class Scene(scene.Scene[Character]):
     def is_free(self, character: Character) -> bool:
         return not (self.fighting(character) or character.out_of_action)
 
-    def settle_in(self) -> None:
+    def open_with_cast(self) -> None:
         """Whoever was already in hiding is hidden from those who start in his sight, until they search."""
         for hider in self.characters.values():
             if hider.hiding:

@@ -71,7 +71,7 @@ class Strike:
     def of(
         cls, scene: Scene, attacker: Character, target: Character, kind: Kind, weapon: str | None, band: Band | None
     ) -> Self:
-        wielded, hold = ranges.weapon_of(scene, attacker, target, weapon, band), scene.hold_by(attacker)
+        wielded = ranges.weapon_of(scene, attacker, target, weapon, band)
         return cls(
             attacker,
             target,
@@ -79,7 +79,7 @@ class Strike:
             wielded,
             band or ranges.band_between(scene, attacker, target, wielded),
             ambush.unexpected(scene, attacker, target),
-            struggled=hold is not None and hold.stage == "strike",
+            struggled=hostage_struggled(scene, attacker),
             early=order.strikes_before_his_turn(scene, attacker, target),
         )
 
@@ -152,7 +152,13 @@ class Strike:
             end_hold(play, hold, how[hold.stage])
 
 
+def hostage_struggled(scene: Scene, attacker: Character) -> bool:
+    hold = scene.hold_by(attacker)
+    return hold is not None and hold.stage == "strike"
+
+
 def free_blow(scene: Scene, actor: Character) -> Hold | None:
+    """The hold, if it gives her a blow that needs no turn and takes no action."""
     hold = scene.hold_by(actor)
     return hold if hold and hold.stage != "holding" else None
 

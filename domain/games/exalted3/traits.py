@@ -111,8 +111,9 @@ class Traits(scene.Traits):
     def pool_for(self, purpose: str) -> int | None:
         """A pool trait, or one of `pools`."""
         listed: int | None = getattr(self, f"{purpose}_pool", None)
-        others = (dice for name, dice in (self.pools or {}).items() if purpose_named(name) == purpose)
-        return next(others, None) if listed is None else listed
+        if listed is not None:
+            return listed
+        return next((dice for name, dice in (self.pools or {}).items() if purpose_named(name) == purpose), None)
 
     def charm(self, name: str) -> Charm | None:
         return next((charm for charm in self.charms or () if squashed(charm.name) == squashed(name)), None)

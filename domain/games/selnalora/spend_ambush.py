@@ -11,9 +11,8 @@ from domain.errors import Refusal
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.ambush import BONUS_KI_COST, PARTY_ONLY, REORDER_COST, lose_stealth
 from domain.games.selnalora.state import Character, Element, Phase, Scene
-from domain.rulebook import effect
 from domain.rulebook.command import Command
-from domain.rulebook.effect import Effect
+from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen, Someone
@@ -43,8 +42,8 @@ class Purchased(Effect):
             return f"{{actor}} gains a Bonus Ki of {self.element.capitalize()}."
         return "The party seizes the initiative."
 
-    def counts(self) -> Iterator[effect.Count]:
-        yield effect.Count("purchase", self.actor, self.what, (1, self.points))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("purchase", self.actor, self.what, (1, self.points))
 
 
 class Spent(TypedDict):

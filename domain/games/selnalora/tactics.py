@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import Command
-from domain.rulebook.effect import Count, Effect
+from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen
 from domain.values import Json, same_as
@@ -23,8 +23,8 @@ class TacticUsed(Effect):
 
     seen = Seen.PARTY
 
-    def counts(self) -> Iterator[Count]:
-        yield Count("tactic", self.actor, self.tactic, (1, self.penalty))
+    def counts(self) -> Iterator[Tally]:
+        yield Tally("tactic", self.actor, self.tactic, (1, self.penalty))
 
 
 def use_tactic(character: Character, tactic: str) -> tuple[str, int]:

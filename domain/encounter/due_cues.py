@@ -14,9 +14,9 @@ from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged, CoverB
 def bring_cues_due(play: Play[Any]) -> None:
     scene: Scene[Any] = play.scene
     for name, cue in scene.cues.items():
-        if cue.stage == "waiting" and (
-            _time_has_come(play, cue) or any(_is_its_moment(scene, cue, e) for e in play.effects)
-        ):
+        if cue.stage != "waiting":
+            continue
+        if _time_has_come(play, cue) or any(_is_its_moment(scene, cue, effect) for effect in play.effects):
             scene.cues = {**scene.cues, name: replace(cue, stage="due")}
             play.tell(CueCameDue(name=name))
 
