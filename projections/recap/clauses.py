@@ -31,8 +31,8 @@ class Clause:
     def spelt(self, times: int = 1) -> str:
         if not self.who:
             return self.rest
-        words = [listed(self.who), agreeing(self.verb, self.who), self.rest, how_often(times)]
-        return f"{' '.join(filter(None, words))}{agreeing(self.result, self.who)}{self.whom}."
+        deed = joined(listed(self.who), agreeing(self.verb, self.who), self.rest, how_often(times))
+        return f"{deed}{agreeing(self.result, self.who)}{self.whom}."
 
 
 def agreeing(forms: str, names: Sequence[str]) -> str:
@@ -57,8 +57,10 @@ def how_often(times: int) -> str:
 
 def the(place: str) -> str:
     """`gate` is "the gate", and `Nexus` stays as it is."""
+    if place == DEFAULT_PLACE:
+        return "the main scene"
     common = place[:1].islower() and place.split()[0] not in _NEEDS_NO_ARTICLE
-    return "the main scene" if place == DEFAULT_PLACE else f"the {place}" if common else place
+    return f"the {place}" if common else place
 
 
 def at(place: str) -> str:

@@ -155,9 +155,7 @@ def _spare(need: Need, rolls: Mapping[str, Roll]) -> int:
 
 
 def _amount(number: int, roll: Roll) -> str:
-    if "success_on" in roll:
-        return "1 success" if number == 1 else f"{number} successes"
-    return counted(number, "point")
+    return counted(number, "success", "successes") if "success_on" in roll else counted(number, "point")
 
 
 def _in_successes(number: int, roll: Roll) -> float:

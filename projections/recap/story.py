@@ -9,7 +9,7 @@ from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
 from domain.encounter.events import REDONE, UNDONE
 from domain.encounter.records import Record
-from domain.encounter.telling import telling, told_to_table
+from domain.encounter.telling import Telling, telling, told_to_table
 from projections.chronicle import markdown, plain
 from projections.recap.beats import Beat, beat_of, party_place, whereabouts
 from projections.recap.clauses import at
@@ -45,14 +45,17 @@ class Story:
             self._undone.update(event.outcome["versions"])
         elif event.type == REDONE:
             self._undone.difference_update(event.outcome["versions"])
-        # What an amendment played again stands in for the original, although the table was not told twice.
-        elif told := (
-            told_to_table(event) if self._audience is Audience.TABLE else telling(record, audience=self._audience)
-        ):
+        elif told := self._telling(record):
             beat = self._beats[version] = beat_of(Moment(self._audience, event, told, before, after))
             begun = self._opening and self._opening[0] not in self._undone
             if not begun and beat.deed and beat.clauses and not beat.setting_up and _has_begun(before, beat):
                 self._opening = version, self._opening_at(before)
+
+    def _telling(self, record: Record) -> Telling | None:
+        """What an amendment played again stands in for the original, although the table was not told twice."""
+        if self._audience is Audience.TABLE:
+            return told_to_table(record.event)
+        return telling(record, audience=self._audience)
 
     def _opening_at(self, encounter: Encounter) -> Opening:
         scene, known = encounter.scene_for(self._audience), encounter.known.characters

@@ -1,0 +1,1 @@
+"""The recap's own phrases for effects, by subject."""

@@ -1,0 +1,100 @@
+"""Blows, holds and ambushes."""
+
+from domain.encounter.narration import sentences
+from domain.rulebook.effect import read_effect
+from domain.values import Json, counted
+from projections.recap.clauses import Clause, sentence
+from projections.recap.moments import Moment
+from projections.recap.phrasebook.phrase import Phrases, does
+
+PHRASES = Phrases()
+
+
+@PHRASES.tell("attacked")
+def _attack(moment: Moment, effect: Json) -> Clause | None:
+    if moment.effects("gambit_rolled") or (moment.effects("clashed") and not effect["hit"]):
+        return None
+    target, missed = moment.names[effect["target"]], "" if effect["hit"] else ", but misses|, but miss"
+    if effect["unexpected"] == "ambush":
+        return does(moment, effect, "ambushes|ambush", target, missed)
+    if effect["unexpected"]:
+        return does(moment, effect, "takes|take", f"{target} by surprise", missed)
+    if effect["hit"] and effect["kind"] == "decisive":
+        return does(moment, effect, "lands|land", f"a decisive blow on {target}")
+    plain = not moment.effects("described", "crashed", "incapacitated", "clashed", "size_lost")
+    return does(moment, effect, "hits|hit" if effect["hit"] else "misses|miss", target, routine=plain)
+
+
+@PHRASES.tell("gambit_rolled")
+def _gambit(moment: Moment, effect: Json) -> Clause:
+    verb = "pulls off|pull off" if effect["success"] else "fails at|fail at"
+    return does(moment, effect, verb, f"a gambit against {moment.names[effect['target']]}: {effect['name']}")
+
+
+@PHRASES.tell("wounded")
+def _wound(moment: Moment, effect: Json) -> Clause | None:
+    if any(fallen["actor"] == effect["actor"] for fallen in moment.effects("incapacitated")):
+        return None
+    return does(moment, effect, "loses|each lose", counted(effect["levels"], "health level"))
+
+
+@PHRASES.tell("size_lost")
+def _losses(moment: Moment, effect: Json) -> Clause | None:
+    return does(moment, effect, "dwindles|dwindle", f"to Size {effect['now']}") if effect["now"] else None
+
+
+@PHRASES.tell("crashed")
+def _crash(moment: Moment, effect: Json) -> Clause | None:
+    """One that only comes of rejoining the fight is no blow."""
+    return None if moment.effects("left_ground") else does(moment, effect, "is|are", "left reeling, in Crash")
+
+
+@PHRASES.tell("incapacitated")
+def _fall(moment: Moment, effect: Json) -> Clause | None:
+    if any(check["actor"] == effect["actor"] and not check["holds"] for check in moment.effects("rout_checked")):
+        return None
+    return does(moment, effect, "is|are", "down")
+
+
+@PHRASES.tell("hold_tried")
+def _hold(moment: Moment, effect: Json) -> Clause:
+    verb = "holds|hold" if effect["rounds_left"] else "fails to hold|fail to hold"
+    return does(moment, effect, verb, f"{moment.names[effect['hostage']]} at bay")
+
+
+@PHRASES.tell("hostage_cooperated")
+def _cooperation(moment: Moment, effect: Json) -> Clause:
+    return sentence(f"{moment.names[effect['hostage']]} cooperates.", routine=True)
+
+
+@PHRASES.tell("hold_ended")
+def _end_of_hold(moment: Moment, effect: Json) -> Clause | None:
+    """One that a blow ended needs no words."""
+    said = sentences([read_effect(effect)], moment.names)
+    return None if moment.effects("attacked", "fight_ended", "encounter_ended") else sentence(" ".join(said))
+
+
+@PHRASES.tell("hostage_struggled")
+def _struggle(moment: Moment, effect: Json) -> Clause:
+    return Clause((moment.names[effect["hostage"]],), "struggles|struggle")
+
+
+@PHRASES.tell("showdown_rolled")
+def _showdown(moment: Moment, effect: Json) -> Clause:
+    return sentence(f"It comes to a showdown between {moment.named([effect['actor'], effect['hostage']])}.")
+
+
+@PHRASES.tell("ambush_sprung")
+def _ambush(moment: Moment, effect: Json) -> Clause:
+    verb = "springs|spring" if effect["budget"] else "fails to spring|fail to spring"
+    return does(moment, effect, verb, "an ambush")
+
+
+@PHRASES.tell("purchased")
+def _purchase(moment: Moment, effect: Json) -> Clause | None:
+    return None if effect.get("element") else sentence("The party seizes the initiative.")
+
+
+@PHRASES.tell("combat_started")
+def _combat(moment: Moment, effect: Json) -> Clause:
+    return sentence("A fight breaks out.")

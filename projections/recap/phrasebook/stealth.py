@@ -1,0 +1,109 @@
+"""Hiding and finding."""
+
+from domain.values import Json
+from projections.recap.clauses import Clause, sentence, the
+from projections.recap.moments import Moment
+from projections.recap.phrasebook.phrase import Phrases, does
+
+PHRASES = Phrases()
+
+
+def _past_watchers(moment: Moment, effect: Json, verb: str, rest: str = "") -> Clause:
+    who = (moment.names[effect["actor"]],)
+    if effect.get("flared"):
+        return Clause(who, verb, rest, ", but is given away by a blazing anima|, but are given away by blazing animas")
+    if effect["spotted_by"]:
+        return Clause(who, verb, rest, ", but is spotted by |, but are spotted by ", moment.named(effect["spotted_by"]))
+    if not effect["success"]:
+        botched = effect.get("botch")
+        return Clause(who, verb, rest, ", and botches it|, and botch it" if botched else ", but fails|, but fail")
+    if effect["unseen_by"]:
+        return Clause(who, verb, rest, ", unseen by ", moment.named(effect["unseen_by"]))
+    return Clause(who, verb, rest)
+
+
+@PHRASES.tell("hid")
+def _hide(moment: Moment, effect: Json) -> Clause:
+    return _past_watchers(moment, effect, "hides|hide" if effect["success"] else "tries to hide|try to hide")
+
+
+def _onward(effect: Json) -> str:
+    return f"to {the(effect['to'])}" if effect.get("to") else "on"
+
+
+@PHRASES.tell("sneaked")
+def _sneak(moment: Moment, effect: Json) -> Clause:
+    return _past_watchers(moment, effect, "sneaks|sneak", _onward(effect))
+
+
+@PHRASES.tell("crept")
+def _creep(moment: Moment, effect: Json) -> Clause:
+    result = ", but it is a Disaster, and cover is blown" if effect["grade"] == "disaster" else ""
+    return does(moment, effect, "sneaks|sneak", _onward(effect), result)
+
+
+@PHRASES.tell("took_cover")
+def _tactic(moment: Moment, effect: Json) -> Clause:
+    verb = "hides|hide" if effect["success"] else "fails to hide|fail to hide"
+    return does(moment, effect, verb, f"(“{effect['tactic']}”)")
+
+
+@PHRASES.tell("ground_rolled")
+def _ground_roll(moment: Moment, effect: Json) -> Clause:
+    if not effect["success"]:
+        return _past_watchers(moment, effect, "tries to go to ground|try to go to ground")
+    pursuers = moment.named(effect["unseen_by"]) if effect["unseen_by"] else "pursuit"
+    return does(moment, effect, "eludes|elude", pursuers, routine=True)
+
+
+@PHRASES.tell("went_to_ground")
+def _gone_to_ground(moment: Moment, effect: Json) -> Clause:
+    return does(moment, effect, "goes|go", "to ground, beyond any search")
+
+
+@PHRASES.tell("came_upon")
+def _come_upon(moment: Moment, effect: Json) -> Clause | None:
+    if effect["spotted_by"]:
+        return does(moment, effect, "is|are", f"spotted by {moment.named(effect['spotted_by'])}")
+    if effect["unseen_by"]:
+        return does(moment, effect, "stays|stay", f"hidden from {moment.named(effect['unseen_by'])}", routine=True)
+    return None
+
+
+@PHRASES.tell("searched")
+def _search(moment: Moment, effect: Json) -> Clause:
+    if effect["found"]:
+        return does(moment, effect, "searches, and finds|search, and find", moment.named(effect["found"]))
+    return does(moment, effect, "searches|search", "", ", and finds no one|, and find no one", routine=True)
+
+
+@PHRASES.tell("spotted")
+def _sighting(moment: Moment, effect: Json) -> Clause | None:
+    """Unless the roll or the search has said it."""
+    hider, observer = effect["actor"], effect["by"]
+    rolls, searches = moment.effects("hid", "sneaked", "ground_rolled", "came_upon"), moment.effects("searched")
+    if any(roll["actor"] == hider and observer in roll["spotted_by"] for roll in rolls):
+        return None
+    if any(search["actor"] == observer and hider in search["found"] for search in searches):
+        return None
+    return Clause((moment.names[observer],), "spots|spot", moment.names[hider])
+
+
+@PHRASES.tell("spotted_from_hiding")
+def _seen_by_someone(moment: Moment, effect: Json) -> Clause | None:
+    told_by_whom = any(hider == effect["actor"] for _, hider in moment.sightings())
+    return None if told_by_whom else does(moment, effect, "is|are", "spotted")
+
+
+@PHRASES.tell("stealth_decayed")
+def _decay(moment: Moment, effect: Json) -> Clause | None:
+    return None if effect["hiding"] else does(moment, effect, "is|are", "no longer hidden")
+
+
+@PHRASES.tell("alertness_changed")
+def _alertness(moment: Moment, effect: Json) -> Clause | None:
+    """The rise that every round brings is left to the ending."""
+    if effect["was"] is None or moment.effects("phase_ended"):
+        return None
+    reason = f" ({effect['reason']})" if effect.get("reason") else ""
+    return sentence(f"Alertness {'rises' if effect['now'] > effect['was'] else 'falls'} to {effect['now']}{reason}.")
