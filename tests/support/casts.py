@@ -64,7 +64,10 @@ def fight(hidden=False, **initiatives):
 def finish_round(table):
     round = table.state["round"]
     while table.state["round"] == round:
-        table.play("end_turn", table.state["acting"][0])
+        if table.game.ruleset == "selnalora":
+            table.play("next_phase")
+        else:
+            table.play("end_turn", table.state["acting"][0])
 
 
 def vault(party=("Kira",), **options):

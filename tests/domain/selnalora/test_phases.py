@@ -1,15 +1,9 @@
-from tests.support.casts import THIEF, under_stealth, vault
+from tests.support.casts import THIEF, finish_round, under_stealth, vault
 
 
 def in_combat(**options):
     (table := vault(party=("Kira", "Bram"), **options)).play("start_combat")
     return table
-
-
-def finish_round(table):
-    round = table.state["round"]
-    while table.state["round"] == round:
-        table.play("next_phase")
 
 
 def test_empty_phases_are_skipped_but_the_environment_waits():

@@ -4,7 +4,7 @@ import pytest
 
 from domain.encounter.decide import Wait
 from domain.errors import Problem
-from tests.support.casts import WARDEN, under_stealth, vault
+from tests.support.casts import WARDEN, finish_round, under_stealth, vault
 from tests.support.table import effects, seat
 
 PLAYER = seat("kira")
@@ -15,12 +15,6 @@ def player_phase(**options):
     table.play("start_combat")
     assert table.state["phase"] == "player"
     return table
-
-
-def finish_round(table):
-    round = table.state["round"]
-    while table.state["round"] == round:
-        table.play("next_phase")
 
 
 LEAVING = {
