@@ -88,7 +88,9 @@ def test_a_miss_and_the_right_number_of_dice_do_not_wait(gate, player):
 
 
 def test_the_servers_attack_roll_does_not_change_while_she_is_asked(gate, player):
-    proposal = waits(player, ATTACK | {"rolls": {"kira.attack": {"dice": 60}, "kira.damage": {"faces": []}}})
+    proposal = waits(
+        player, ATTACK | {"rolls": {"kira.attack": {"dice": 60, "successes": 3}, "kira.damage": {"faces": []}}}
+    )
     faces = [7] * waiting(player)["rolls"][0]["pool"]
     event = player.post(f"{proposal}/answer", {"rolls": {"kira.damage": {"faces": faces}}})["event"]
     assert event["outcome"]["damage"] == len(faces)

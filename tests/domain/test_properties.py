@@ -19,6 +19,7 @@ from projections import trackers
 from projections.events import event_view
 from tests.support.casts import UNFINDABLE
 from tests.support.random_play import (
+    NOTES,
     any_command,
     character_action,
     plain_action,
@@ -174,6 +175,7 @@ def test_the_table_changes_only_with_an_event_that_it_sees_and_is_told_of_no_one
             assert after["version"] == before["version"] + 1
             unknown = table.state["characters"].keys() - after["characters"].keys()
             told = json.dumps([event_view(record, audience=Audience.TABLE), after])
+            assert NOTES not in told
             assert not [id for id in unknown if f'"{id}"' in told or f'"{id}.' in told]
             names = {c["name"].split()[0] for c in (*after["characters"].values(), *before["characters"].values())}
             assert not [id for id in unknown if (name := table[id]["name"].split()[0]) not in names and name in told]

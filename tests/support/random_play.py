@@ -9,6 +9,7 @@ from tests.support.table import Table
 
 PLACES = ("gate", "gate", "gate", "hall")
 ROOMS = ("gate", "hall", "yard", "roof", "cellar")
+NOTES = "Owes the steward money."
 ELEMENTS = ("air", "earth", "water", "fire")
 
 
@@ -153,6 +154,7 @@ def scene_command(state, rng, secrets=True):
     newcomer = rng.choice(list(opening_commands(state["ruleset"], secrets)))
     choices = [
         (1, {"type": "note", "text": "Rain.", "secret": secrets and rng.random() < 0.5}),
+        (0.5 * secrets, {"type": "set_notes", "actor": anyone, "notes": rng.choice([None, NOTES])}),
         (2, {"type": "adjust", "actor": anyone, "set": rng.choice(values)}),
         (0.3 * (len(state["characters"]) > 2), {"type": "remove_character", "actor": anyone}),
         (0.5, newcomer),

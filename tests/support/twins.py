@@ -195,6 +195,7 @@ class Twins:
                 {"type": "note", "text": "Soon.", "secret": True},
                 {"type": "set_conditions", "place": "crypt", "conditions": rng.choice([TRAP, []])},
                 {"type": "set_conditions", "actor": foe, "conditions": []},
+                {"type": "set_notes", "actor": rng.choice([foe, "kira"]), "notes": "A traitor."},
                 {"type": "adjust", "actor": foe, "set": {"guile" if self.ruleset == "exalted3" else "speed": 8}},
                 {"type": "join_battle", "actors": ["zzyx"]},
                 {"type": "add_condition", "actor": foe, "label": "Drunk", "until": "round"},
