@@ -1,7 +1,9 @@
 """The query parameters that narrow history and analytics."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Query
@@ -64,4 +66,17 @@ async def span(at: InCampaign, encounter: str | None = None, since: Moment = Non
     )
 
 
+async def paging(
+    after: Cursor = 0,
+    limit: Limit = 100,
+    type: EventType = None,
+    actor: Actor = None,
+    involving: Involving = None,
+    q: Phrases = (),
+) -> Callable[[Search], Search]:
+    """Gives what narrows a search to one page of the events that match."""
+    return partial(replace, after=after, limit=limit, type=type, actor=actor, involving=involving, phrases=tuple(q))
+
+
 Span = Annotated[Search, Depends(span)]
+Paging = Annotated[Callable[[Search], Search], Depends(paging)]

@@ -7,7 +7,7 @@ from fastapi import Request
 from pydantic import BaseModel
 
 from api.callers import key_of
-from api.openapi import documented
+from api.openapi import IDEMPOTENCY_KEY, documented
 from domain.values import Json
 from services.commands.once import Once
 from services.runtime.access import Caller
@@ -22,7 +22,6 @@ def once_of(request: Request, caller: Caller, body: BaseModel | bytes = b"") -> 
 
 def keyed(answers: Any = None, **options: Any) -> Json:
     """`documented`, for a route that takes a key but has no version to match."""
-    route = documented(answers, writes=True, **options)
-    extra = route["openapi_extra"]
-    extra["parameters"] = [header for header in extra["parameters"] if header["name"] == "Idempotency-Key"]
+    route = documented(answers, **options)
+    route["openapi_extra"]["parameters"] = [IDEMPOTENCY_KEY]
     return route

@@ -34,20 +34,18 @@ _PREFER = {
     "description": "`return=minimal` leaves `state` out of the answer.",
     "schema": {"type": "string"},
 }
-_WRITE_HEADERS = [
-    {
-        "name": "Idempotency-Key",
-        "in": "header",
-        "description": "Makes a retry safe: a repeat is answered as before, and does nothing.",
-        "schema": {"type": "string", "minLength": 1, "maxLength": 255},
-    },
-    {
-        "name": "If-Match",
-        "in": "header",
-        "description": 'Refuse with 412 unless the viewer\'s version is this one, such as "12".',
-        "schema": {"type": "string", "pattern": r'^"\d{1,10}"$'},
-    },
-]
+IDEMPOTENCY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "Makes a retry safe: a repeat is answered as before, and does nothing.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": 255},
+}
+_IF_MATCH = {
+    "name": "If-Match",
+    "in": "header",
+    "description": 'Refuse with 412 unless the viewer\'s version is this one, such as "12".',
+    "schema": {"type": "string", "pattern": r'^"\d{1,10}"$'},
+}
 
 
 def documented(
@@ -69,7 +67,7 @@ def documented(
     }
     if downloads:
         responses[status] = {"content": _downloads(downloads)}
-    extra: Json = {"parameters": _WRITE_HEADERS} if writes else {}
+    extra: Json = {"parameters": [IDEMPOTENCY_KEY, _IF_MATCH]} if writes else {}
     if takes:
         schema = ref(takes if isinstance(takes, str) else takes.__name__)
         extra["requestBody"] = {"required": True, "content": {"application/json": {"schema": schema}}}

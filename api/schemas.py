@@ -66,13 +66,13 @@ class Schemas(dict[str, Json]):
     def for_generators(self) -> Json:
         """Generators name a class by its title, so each title is made the schema's own, unique name."""
         maps = Schemas()
-        tidied = Schemas({name: _tidy(schema, maps) for name, schema in self.items()})
+        reshaped = Schemas({name: _reshaped(schema, maps) for name, schema in self.items()})
         for name, schema in maps.items():
-            tidied.add(name, schema)
-        return {name: {**tidied[name], "title": name} for name in sorted(tidied)}
+            reshaped.add(name, schema)
+        return {name: {**reshaped[name], "title": name} for name in sorted(reshaped)}
 
 
-def _tidy(schema: Json, maps: Schemas) -> Json:
+def _reshaped(schema: Json, maps: Schemas) -> Json:
     schema = {keyword: value for keyword, value in schema.items() if keyword != "title"}
     if patterns := schema.pop("patternProperties", None):  # Generators read only this other way to say it.
         ((pattern, schema["additionalProperties"]),) = patterns.items()
@@ -111,7 +111,7 @@ def _inner(schema: Json, maps: Schemas) -> Json:
     described = {"description": schema["description"]} if "description" in schema else {}
     if "x-schema" in schema:  # A field that api/bodies.py leaves to the campaign's game.
         return ref(schema["x-schema"]) | described
-    schema = _tidy(schema, maps)
+    schema = _reshaped(schema, maps)
     if schema.get("type") != "object" or schema.keys() - {"type", "description", "additionalProperties"}:
         return schema
     values = schema.get("additionalProperties", True)

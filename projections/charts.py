@@ -174,7 +174,12 @@ def spent_on(row: Spending) -> str:
 
 
 def price(motes: int, willpower: int) -> str:
-    return " and ".join([counted(motes, "mote")] * bool(motes) + [f"{willpower} Willpower"] * bool(willpower))
+    return _both((motes, "mote", "motes"), (willpower, "Willpower", "Willpower"))
+
+
+def _both(*amounts: tuple[int, str, str]) -> str:
+    """Those that are not 0, each with its singular and plural."""
+    return " and ".join(counted(*amount) for amount in amounts if amount[0])
 
 
 def _spending(a: Analytics, labels: Labels) -> Iterator[Chart]:
@@ -182,11 +187,8 @@ def _spending(a: Analytics, labels: Labels) -> Iterator[Chart]:
         return f"{labels.character(row)}: {spent_on(row)}"
 
     def added(row: Spending) -> str:
-        dice, successes = row["dice_added"], row["successes_added"]
-        both = [counted(dice, "die", "dice")] * bool(dice) + [counted(successes, "success", "successes")] * bool(
-            successes
-        )
-        return counted(row["uses"], "use") + (f", adding {' and '.join(both)}" if both else "")
+        extra = _both((row["dice_added"], "die", "dice"), (row["successes_added"], "success", "successes"))
+        return counted(row["uses"], "use") + (f", adding {extra}" if extra else "")
 
     yield _bars(
         "spending",

@@ -37,7 +37,9 @@ def chronicle(
         during, round = round or after.scene.round, after.scene.round
         if event is None or event["type"] == OPENED:
             continue
-        if not struck and heading != (heading := f"Round {during}" if during else "Out of combat"):
+        belongs_under = f"Round {during}" if during else "Out of combat"
+        if not struck and heading != belongs_under:
+            heading = belongs_under
             yield f"\n{heading}"
         yield plain(f"{event['version']:>6}  {'[undone] ' * was_undone}{event['summary']} ({event['by_name']})")
         yield from (plain(f"{'':10}{_spell(roll, event)}") for roll in event["rolls"])

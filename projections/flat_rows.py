@@ -1,7 +1,8 @@
 """Events as flat rows, for a spreadsheet or a data frame: one for each actor's action, or one for each roll."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from typing_extensions import TypedDict
 
 from domain.dice.pools import purpose_of, roller_of
 from domain.encounter.events import OPENED, REWINDS
@@ -9,7 +10,7 @@ from domain.games.common.storytelling import DISCLOSED
 from projections.events import TableEvent
 
 
-class ActionRow(NamedTuple):
+class _OfAnEvent(TypedDict):
     event_id: str
     encounter_id: str
     encounter: str
@@ -18,6 +19,9 @@ class ActionRow(NamedTuple):
     type: str
     seat: str
     seat_name: str
+
+
+class ActionRow(_OfAnEvent):
     character_id: str | None
     character: str | None
     target_id: str | None
@@ -26,15 +30,7 @@ class ActionRow(NamedTuple):
     summary: str
 
 
-class RollRow(NamedTuple):
-    event_id: str
-    encounter_id: str
-    encounter: str
-    version: int
-    at: str
-    type: str
-    seat: str
-    seat_name: str
+class RollRow(_OfAnEvent):
     character_id: str
     character: str
     purpose: str
@@ -46,8 +42,17 @@ class RollRow(NamedTuple):
     modifiers: str
 
 
-def _about(event: TableEvent, id: str, name: str) -> tuple[str, str, str, int, str, str, str, str]:
-    return event["id"], id, name, event["version"], event["at"], event["type"], event["by"], event["by_name"]
+def _about(event: TableEvent, encounter_id: str, encounter: str) -> _OfAnEvent:
+    return _OfAnEvent(
+        event_id=event["id"],
+        encounter_id=encounter_id,
+        encounter=encounter,
+        version=event["version"],
+        at=event["at"],
+        type=event["type"],
+        seat=event["by"],
+        seat_name=event["by_name"],
+    )
 
 
 def action_rows(event: TableEvent, encounter_id: str, encounter: str) -> Iterator[ActionRow]:
@@ -57,7 +62,7 @@ def action_rows(event: TableEvent, encounter_id: str, encounter: str) -> Iterato
     for actor in event["actors"] or (None,):
         success = outcome.get("actors", {}).get(actor, outcome).get("success")
         yield ActionRow(
-            *_about(event, encounter_id, encounter),
+            **_about(event, encounter_id, encounter),
             character_id=actor,
             character=event["names"][actor] if actor else None,
             target_id=command.get("target"),
@@ -71,7 +76,7 @@ def roll_rows(event: TableEvent, encounter_id: str, encounter: str) -> Iterator[
     for roll in () if event["type"] == DISCLOSED else event["rolls"]:
         roller = roller_of(roll)
         yield RollRow(
-            *_about(event, encounter_id, encounter),
+            **_about(event, encounter_id, encounter),
             character_id=roller,
             character=event["names"][roller],
             purpose=purpose_of(roll),

@@ -114,11 +114,9 @@ def _chance(needs: tuple[Need, ...], sides: tuple[tuple[str, Spread], ...]) -> f
     spread = dict(sides)
 
     def totals(side: str | int) -> dict[int, float]:
-        return (
-            {side: 1.0}
-            if isinstance(side, int)
-            else reduce(_added, [_distribution(spread[k]) for k in side.split(SUM)])
-        )
+        if isinstance(side, int):
+            return {side: 1.0}
+        return reduce(_added, [_distribution(spread[key]) for key in side.split(SUM)])
 
     # Opponents who must be beaten by the same rolls, by the same margins, share one cap: the most they may total.
     margins: dict[str | int, dict[str | int, int]] = defaultdict(dict)

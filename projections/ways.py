@@ -33,8 +33,7 @@ def ways_out(encounter: Encounter, actors: Sequence[str], authority: Authority) 
         command = {"type": "sneak", **who, "to": to}
         try:
             declaration = Declaration.parse(encounter.game, to_json(command), authority, Context())
-            yield WayOut(
-                to=to, command=command, chance=forecast(preview(encounter, declaration))["chance"], refusal=None
-            )
+            chance = forecast(preview(encounter, declaration))["chance"]
+            yield WayOut(to=to, command=command, chance=chance, refusal=None)
         except Problem as problem:
             yield WayOut(to=to, command=command, chance=None, refusal=problem.detail)

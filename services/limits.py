@@ -6,6 +6,7 @@ PAGE_BYTES = 4 << 20
 # Long work is done a portion at a time, with other tables' work in between.
 PORTION_EVENTS = 128
 PORTION_BYTES = 256 << 10
+PORTION_SECONDS = 0.1
 
 # Beyond these a campaign's work waits its turn.
 REQUESTS_ALONE = 32

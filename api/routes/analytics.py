@@ -1,6 +1,7 @@
 """Campaign analytics: the reports, their charts, and tidy downloads."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
@@ -20,6 +21,7 @@ from projections.analytics import Analytics
 from projections.charts import Chart, charts_of
 from projections.findings import Finding, findings_of
 from projections.labels import Labels
+from services.commands.roster import roster_for
 from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines
 from services.runtime.workers import LONG_PATIENCE
 
@@ -27,8 +29,8 @@ router = APIRouter(tags=["analytics"], prefix="/campaigns/{campaign}")
 
 LEFT_OUT = "Footfall-Left-Out"
 _TABLES = {
-    "actions": (flat_rows.ActionRow._fields, flat_rows.action_rows),
-    "rolls": (flat_rows.RollRow._fields, flat_rows.roll_rows),
+    "actions": (list(flat_rows.ActionRow.__annotations__), flat_rows.action_rows),
+    "rolls": (list(flat_rows.RollRow.__annotations__), flat_rows.roll_rows),
 }
 
 
@@ -48,7 +50,7 @@ class Charted(TypedDict):
 @router.get("/analytics", **documented(Reports))
 async def get_analytics(at: InCampaign, span: Span, request: Request) -> Response:
     """Nothing counts that is undone or was done in a draft, and importing a file again adds nothing."""
-    analytics, damage = await services_of(request).reports.analytics(span, at.campaign.roster)
+    analytics, damage = await services_of(request).reports.analytics(span, roster_for(at))
     return answer({**analytics, **await left_out(at, damage, request)})
 
 
@@ -58,7 +60,7 @@ async def get_charts(
 ) -> Response:
     """The analytics with their findings and charts. `svg=false` leaves `charts` empty, and is quicker."""
     services, audience = services_of(request), at.caller.audience
-    analytics, damage = await services.reports.analytics(span, at.campaign.roster)
+    analytics, damage = await services.reports.analytics(span, roster_for(at))
     maps = await services.reports.maps(analytics, audience)
     listed = (await services.campaigns.get(at.campaign.id)).encounters
     # Only those that are counted, so that a draft's name cannot put a number after another's.
@@ -95,9 +97,9 @@ async def download(
             found = [each for each in portion if each.encounter in listed]
             rows = [row for each in found for row in rows_of(each.event, each.encounter, listed[each.encounter].name)]
             if format == "csv":
-                yield csv_lines(rows)
+                yield csv_lines(map(itemgetter(*columns), rows))
             else:
-                yield b"".join(to_json(dict(zip(columns, row, strict=True))) + b"\n" for row in rows)
+                yield b"".join(to_json(row) + b"\n" for row in rows)
 
     headers = attachment(f"{at.campaign.name}-{table}.{format}") | ({LEFT_OUT: ", ".join(damage)} if damage else {})
     media_type = "text/csv" if format == "csv" else JSON_LINES

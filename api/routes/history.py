@@ -8,11 +8,13 @@ from typing_extensions import TypedDict
 
 from api.answers import Event, answer, page_answer
 from api.callers import InCampaign, InEncounter, services_of
-from api.filters import Actor, Cursor, EventType, Involving, Limit, Phrases, Span
+from api.filters import Paging, Span
 from api.left_out import Incomplete, left_out
 from api.openapi import documented
+from domain.campaign.aggregate import Campaign
 from domain.errors import NotFound
 from projections.events import TableEvent
+from projections.history_queries import Found
 from projections.history_search import Search
 from services.queries.catalogue import Named
 
@@ -44,21 +46,16 @@ class Cast(TypedDict):
     characters: list[Named]
 
 
+def feed_entry(found: Found, campaign: Campaign) -> FeedEntry:
+    name = campaign.encounters[found.encounter].name
+    return {**found.event, "cursor": found.cursor, "encounter": found.encounter, "encounter_name": name}
+
+
 @router.get("/encounters/{encounter}/events", **documented(EventPage))
-async def list_events(
-    at: InEncounter,
-    request: Request,
-    after: Cursor = 0,
-    limit: Limit = 100,
-    type: EventType = None,
-    actor: Actor = None,
-    involving: Involving = None,
-    q: Phrases = (),
-) -> Response:
+async def list_events(at: InEncounter, one_page: Paging, request: Request) -> Response:
     services = services_of(request)
     await services.encounters.get(at.id)  # An encounter that cannot be read says so here too.
-    search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=limit, type=type, actor=actor)
-    page, more, _ = await services.history.find(replace(search, involving=involving, phrases=tuple(q)))
+    page, more, _ = await services.history.find(one_page(Search(audience=at.caller.audience, encounter=at.id)))
     return await page_answer(request, [found.event for found in page], {"next": page[-1].cursor if more else None})
 
 
@@ -81,30 +78,19 @@ async def get_cast(at: InCampaign, request: Request) -> Response:
 async def campaign_feed(
     at: InCampaign,
     span: Span,
+    one_page: Paging,
     request: Request,
-    after: Cursor = 0,
     before: Annotated[int | None, Query(ge=1, lt=2**63, description="Read backwards from here.")] = None,
-    limit: Limit = 100,
-    type: EventType = None,
-    actor: Actor = None,
-    involving: Involving = None,
-    q: Phrases = (),
 ) -> Response:
     """Every event, undos included, but those of unpublished forks and of encounters that are put away.
 
     From cursor to cursor none is missed.
     """
     services = services_of(request)
-    page, more, damage = await services.history.find(
-        replace(
-            span, after=after, before=before, limit=limit, type=type, actor=actor, involving=involving, phrases=tuple(q)
-        )
-    )
-    listed = (await services.campaigns.get(at.campaign.id)).encounters
-    events = (
-        {**f.event, "cursor": f.cursor, "encounter": f.encounter, "encounter_name": listed[f.encounter].name}
-        for f in page
-    )
-    cursor = page[-1].cursor if page else after
+    search = replace(one_page(span), before=before)
+    page, more, damage = await services.history.find(search)
+    campaign = await services.campaigns.get(at.campaign.id)
+    events = (feed_entry(found, campaign) for found in page)
+    cursor = page[-1].cursor if page else search.after
     rest = {"next": cursor if more else None, "cursor": cursor, **await left_out(at, damage, request)}
     return await page_answer(request, events, rest)

@@ -15,7 +15,7 @@ from domain.games.registry import GAMES
 from domain.rulebook.scene import Sheet
 from services.commands.roster import Format, Upload, roster_for
 from services.files import roster_csv
-from services.files.reading import Review, all_warnings
+from services.files.roster_review import Review, all_warnings
 from services.files.spreadsheets import Encoding
 
 router = APIRouter(tags=["roster"], prefix="/campaigns/{campaign}")

@@ -10,14 +10,10 @@ from api.keys import keyed, once_of
 from api.links import Invitation, invitation
 from api.openapi import documented
 from domain.campaign.seats import Seat
+from services.queries.catalogue import Named
 from services.queries.party import party_of
 
 router = APIRouter(tags=["campaigns"], prefix="/campaigns/{campaign}")
-
-
-class Named(TypedDict):
-    id: str
-    name: str
 
 
 class SeatView(Named):

@@ -16,7 +16,7 @@ from domain.encounter.events import OPENED, PUBLISHED, REWINDS
 from domain.errors import Malformed, NotFound
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game, type_of
-from services.files import roster_csv
+from services.files import roster_columns
 from services.runtime.access import Caller
 
 router = APIRouter(tags=["session"])
@@ -96,7 +96,7 @@ async def read_traits(caller: Anyone, ruleset: str, request: Request) -> Respons
     if ruleset not in GAMES:
         raise NotFound("not_found", "There is no such game.")
     typed = (await bodies.read(request, bodies.TypedTraits)).model_dump()
-    return answer(roster_csv.read_traits(GAMES[ruleset], typed))
+    return answer(roster_columns.read_traits(GAMES[ruleset], typed))
 
 
 def ruleset_forms() -> dict[str, RulesetForms]:

@@ -16,6 +16,7 @@ from api.problems import STATUSES
 from api.routes.approvals import list_proposals
 from api.routes.campaigns import get_campaign
 from api.routes.encounters import encounter_list
+from api.routes.history import feed_entry
 from api.routes.session import who_am_i
 from api.shared_views import event_json, state_json
 from domain import limits
@@ -170,9 +171,8 @@ async def stream_feed(
 
     async def messages() -> AsyncIterator[bytes]:
         async for news in following:
-            for cursor, _, id, event in news.page:
-                where = {"cursor": cursor, "encounter": id, "encounter_name": news.at.campaign.encounters[id].name}
-                yield _numbered(cursor, to_json({**event, **where}))
+            for found in news.page:
+                yield _numbered(found.cursor, to_json(feed_entry(found, news.at.campaign)))
             yield (await viewer.campaign_news(news.at) if news.last else b"") + viewer.ping(news.ping)
 
     return viewer.respond(messages())

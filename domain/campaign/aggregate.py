@@ -156,6 +156,10 @@ class Campaign:
     def put_away(self) -> frozenset[str]:
         return frozenset(id for id, listing in self.encounters.items() if listing.removed)
 
+    def in_play(self) -> list[str]:
+        """The encounters that are not put away, oldest first."""
+        return sorted((id for id, e in self.encounters.items() if not e.removed), key=lambda id: self.encounters[id].at)
+
     def first_hash(self, seat: str) -> str | None:
         """Of the token that the storyteller, a seat or a screen was last given."""
         if seat == STORYTELLER:

@@ -70,10 +70,12 @@ class Campaigns:
     async def before(self, id: str, once: Once | None) -> Campaign:
         """As it is now or, if this key has been used, as it was just before."""
         campaign, entries = await self.get(id), list[Entry]()
-        version = once.answered_at(campaign) if once else None
-        while version and len(entries) < version - 1:
-            entries += await self._aggregates.since(id, len(entries), version - 1 - len(entries))
-        return (version and campaigns.project(None, entries[: version - 1])) or campaign
+        if not once or not (answered_at := once.answered_at(campaign)):
+            return campaign
+        wanted = answered_at - 1
+        while len(entries) < wanted:
+            entries += await self._aggregates.since(id, len(entries), wanted - len(entries))
+        return campaigns.project(None, entries[:wanted]) or campaign
 
     async def edit(self, id: str, name: str | None, current: str | None, once: Once | None = None) -> Campaign:
         def edits(campaign: Campaign) -> list[CampaignEvent]:

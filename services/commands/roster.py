@@ -20,7 +20,7 @@ from domain.values import Json, id_from, parsed, same_as, squashed
 from services.commands.campaigns import Campaigns
 from services.commands.once import Once
 from services.files import pasted, roster_csv
-from services.files.reading import Review, differences, review
+from services.files.roster_review import Review, differences, review
 from services.files.spreadsheets import Encoding
 from services.runtime.access import AtCampaign
 from services.runtime.workers import Workers
@@ -38,12 +38,12 @@ class Upload:
     def read(self, campaign: Campaign) -> tuple[Sheets, Review]:
         """A name that is already there is updated, and keeps whatever the upload does not mention."""
         reader, roster = pasted.read if self.format == "statblock" else roster_csv.read, campaign.roster
-        reading = reader(GAMES[campaign.ruleset], self.file, roster.values(), self.encoding)
+        found = reader(GAMES[campaign.ruleset], self.file, roster.values(), self.encoding)
         ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()
-        for sheet in reading.sheets:
+        for sheet in found.sheets:
             sheets[ids.get(squashed(sheet.name)) or id_from(sheet.name, ChainMap(roster, sheets))] = sheet
         _check_room(roster | sheets)
-        return sheets, review(reading, roster.values())
+        return sheets, review(found, roster.values())
 
 
 def roster_for(at: AtCampaign) -> Sheets:

@@ -31,8 +31,6 @@ from services.store.marks import Marks
 from services.store.portions import portions
 from services.store.snapshots import snapshot_due
 
-_STEP_SECONDS = 0.1
-
 
 class _Portion(NamedTuple):
     events: Sequence[StoredEvent] = ()
@@ -108,7 +106,7 @@ class Transfers:
                 snapshots.append(stored(snapshot))
                 size += len(snapshots[-1].state)
             full = len(events) >= limits.PORTION_EVENTS or size >= limits.PORTION_BYTES
-            if full or time.monotonic() - began > _STEP_SECONDS:
+            if full or time.monotonic() - began > limits.PORTION_SECONDS:
                 pickle.dump(_Portion(events, snapshots), checked)
                 yield listing
                 events, snapshots, size, began = [], [], 0, time.monotonic()

@@ -14,7 +14,8 @@ def merged(old: Sequence[Json], slots: Mapping[int, Json], parts: Collection[str
     places = {squashed(item["name"]): place for place, item in enumerate(old)}
     changed, added, order = dict[int, tuple[int, Json]](), list[tuple[int, Json]](), list[tuple[int, Json]]()
     for slot, cells in sorted(slots.items()):
-        place = places.get(squashed(cells["name"] or "")) if "name" in cells else slot if slot < len(old) else None
+        by_position = slot if slot < len(old) else None
+        place = places.get(squashed(cells["name"] or "")) if "name" in cells else by_position
         if place in changed:
             place = None  # Named twice, which the game refuses.
         before = {} if place is None else old[place]

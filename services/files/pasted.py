@@ -9,7 +9,7 @@ from domain.rulebook.game import Game
 from domain.rulebook.scene import FOES, Sheet
 from domain.rulebook.stat_block import StatBlock
 from domain.values import squashed
-from services.files.reading import Reading
+from services.files.roster_review import SheetsRead
 from services.files.spreadsheets import Encoding, decoded
 
 
@@ -19,10 +19,10 @@ def stat_blocks(game: Game[Any], text: str) -> Sequence[StatBlock]:
     return game.read_stat_blocks(text)
 
 
-def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: Encoding | None = None) -> Reading:
+def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: Encoding | None = None) -> SheetsRead:
     """A block for a name in `roster` changes that sheet, which keeps whatever the block does not give."""
     text, assumed = decoded(file, encoding)
-    reading, lines = Reading(assumed_encoding=assumed), dict[str, int]()
+    found, lines = SheetsRead(assumed_encoding=assumed), dict[str, int]()
     existing = {squashed(sheet.name): sheet for sheet in roster}
     for block in stat_blocks(game, text):
         if squashed(block.name) in lines:
@@ -36,9 +36,9 @@ def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: E
             remarks.append("The notes are too full to take what was not read, and stay as they are.")
             notes = old.notes or ""
         traits = game.traits.model_validate(kept | block.traits).written
-        reading.sheets.append(Sheet(block.name, old.side, traits, notes or None))
-        reading.unread[block.name], reading.remarks[block.name] = list(block.unread), remarks
-    return reading
+        found.sheets.append(Sheet(block.name, old.side, traits, notes or None))
+        found.unread[block.name], found.remarks[block.name] = list(block.unread), remarks
+    return found
 
 
 def _joined(old: str | None, new: str | None) -> str:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
-from typing import Any, NamedTuple
+from typing import Any
 from unicodedata import normalize
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,41 +16,12 @@ from domain.rulebook.game import Game
 from domain.rulebook.scene import FOES, PARTY, Sheet
 from domain.values import Json, Name, Text, squashed
 from services.files import listed_traits
-from services.files.cells import cell_of, kind_of, value_of
-from services.files.reading import Reading
+from services.files.cells import cell_of
+from services.files.roster_columns import MOST_IN_A_LIST, NAME, NOTES, SIDE, Column, columns_of, value_in, why_refused
+from services.files.roster_review import SheetsRead
 from services.files.spreadsheets import BYTE_ORDER_MARK, Encoding, csv_lines, decoded, unguarded
 
-_NAME, _TEXT = TypeAdapter(Name), TypeAdapter(Text)
-_MOST_IN_A_LIST = 20
-
-
-class Column(NamedTuple):
-    title: str
-    path: tuple[str | int, ...]  # Where it goes in the traits, such as ("attacks", 0, "name").
-    kind: str
-
-
-_TITLE, _SIDE, _NOTES = (Column(title, (), "string") for title in ("name", "side", "notes"))
-
-
-def columns_of(game: Game[Any], listed: int) -> list[Column]:
-    """`listed` is how many of a repeated trait, such as attacks, get columns. A long one, such as Charms, has none."""
-    schema = game.traits.model_json_schema()
-    columns = [_TITLE, _SIDE]
-    for name, trait in schema["properties"].items():
-        item = _plain(trait).get("items", {}).get("$ref")
-        if item is None:
-            columns.append(Column(name, (name,), kind_of(_plain(trait))))
-        elif _plain(trait)["maxItems"] <= _MOST_IN_A_LIST:
-            parts = schema["$defs"][item.rpartition("/")[2]]["properties"]
-            for n in range(listed):
-                title = f"{name.removesuffix('s')} {n + 1}"
-                columns += [Column(f"{title} {p}", (name, n, p), kind_of(_plain(of))) for p, of in parts.items()]
-    return [*columns, _NOTES]
-
-
-def _plain(schema: Json) -> Json:
-    return dict(schema.get("anyOf", [schema])[0])
+_A_NAME, _A_TEXT = TypeAdapter(Name), TypeAdapter(Text)
 
 
 def write(game: Game[Any], sheets: Sequence[Sheet]) -> bytes:
@@ -71,17 +42,17 @@ def _written(sheet: Sheet, column: Column) -> object:
     return cell_of(column.kind, value)
 
 
-def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: Encoding | None = None) -> Reading:
+def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: Encoding | None = None) -> SheetsRead:
     """A row for a name in `roster` changes that sheet, which keeps whatever the file has no column for."""
-    known = columns_of(game, _MOST_IN_A_LIST)
+    known = columns_of(game, MOST_IN_A_LIST)
     by_key = {_key(c.title).removesuffix("pool"): c for c in known} | {_key(c.title): c for c in known}
     text, assumed = decoded(file, encoding)
     if not text:
         raise Malformed("no_header", "Nothing was imported: the file is empty. Start from the template.")
     header, rows = _table(text, by_key)
     columns = [by_key.get(_key(title)) for title in header]
-    reading, existing = Reading(assumed_encoding=assumed), {squashed(sheet.name): sheet for sheet in roster}
-    _check_header(game, header, columns, reading)
+    found, existing = SheetsRead(assumed_encoding=assumed), {squashed(sheet.name): sheet for sheet in roster}
+    _check_header(game, header, columns, found)
     names, untitled = dict[str, int](), set[int]()
     for number, cells in rows:
         if cells in (header, ["```"]):  # Two sheets pasted together, or the end of a chat's code block.
@@ -92,17 +63,17 @@ def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: E
             raise _refusal(number, _letter(len(header)), "it lies past the last column of the header")
         untitled.update(n for n, (title, cell) in enumerate(zip(header, cells, strict=False)) if cell and not title)
         row = {column: cell for column, cell in zip(columns, chain(cells, repeat("")), strict=False) if column}
-        if _key(row[_TITLE]) in ("total", "totals") and not row.get(_SIDE):
-            reading.warnings.append(f"Row {number} looks like a row of totals, and was ignored.")
+        if _key(row[NAME]) in ("total", "totals") and not row.get(SIDE):
+            found.warnings.append(f"Row {number} looks like a row of totals, and was ignored.")
             continue
         sheet = _sheet(game, known, number, row, existing)
         if (first := names.setdefault(squashed(sheet.name), number)) != number:
             raise _refusal(number, "name", f"row {first} has the same name")
         if not sheet.traits:
-            reading.warnings.append(f"Row {number} ({sheet.name}) has no traits.")
-        reading.sheets.append(sheet)
-    reading.warnings += [f"Column {_letter(n)} has no header, and was ignored." for n in sorted(untitled)[:50]]
-    return reading
+            found.warnings.append(f"Row {number} ({sheet.name}) has no traits.")
+        found.sheets.append(sheet)
+    found.warnings += [f"Column {_letter(n)} has no header, and was ignored." for n in sorted(untitled)[:50]]
+    return found
 
 
 def too_many() -> Refusal:
@@ -147,7 +118,7 @@ def _table(text: str, by_key: Mapping[str, Column]) -> tuple[list[str], Iterator
     return max(found, key=lambda candidate: candidate[0])[1:]
 
 
-def _check_header(game: Game[Any], header: list[str], columns: list[Column | None], reading: Reading) -> None:
+def _check_header(game: Game[Any], header: list[str], columns: list[Column | None], found: SheetsRead) -> None:
     for n, column in enumerate(columns):
         if column and columns.index(column) != n:
             letters = f"{_letter(columns.index(column))} and {_letter(n)}"
@@ -156,21 +127,21 @@ def _check_header(game: Game[Any], header: list[str], columns: list[Column | Non
     if len(unknown) > 1 and not any(column and column.path for column in columns):
         detail = f"Nothing was imported: no column is a trait in {game.title}. Is it another game's file?"
         raise Malformed("wrong_game", f"{detail} It has {', '.join(unknown[:10])}.")
-    reading.warnings += [f"Column `{title}` is not a trait in {game.title}, and was ignored." for title in unknown[:50]]
-    if _SIDE not in columns:
-        reading.warnings.append(f"There is no `side` column, so new characters are on the side `{FOES}`.")
+    found.warnings += [f"Column `{title}` is not a trait in {game.title}, and was ignored." for title in unknown[:50]]
+    if SIDE not in columns:
+        found.warnings.append(f"There is no `side` column, so new characters are on the side `{FOES}`.")
 
 
 def _sheet(
     game: Game[Any], known: Sequence[Column], row: int, cells: Mapping[Column, str], existing: Mapping[str, Sheet]
 ) -> Sheet:
-    if not cells[_TITLE]:
+    if not cells[NAME]:
         raise _refusal(row, "name", "it is empty")
-    name = _text(_NAME, row, "name", cells[_TITLE])
+    name = _text(_A_NAME, row, "name", cells[NAME])
     old = existing.get(squashed(name), Sheet(name, FOES, {}))
-    side = _text(_NAME, row, "side", cells.get(_SIDE, old.side) or FOES)
-    notes = cells.get(_NOTES, old.notes)
-    notes = _text(_TEXT, row, "notes", re.sub(r"\r\n?", "\n", notes)) if notes else None
+    side = _text(_A_NAME, row, "side", cells.get(SIDE, old.side) or FOES)
+    notes = cells.get(NOTES, old.notes)
+    notes = _text(_A_TEXT, row, "notes", re.sub(r"\r\n?", "\n", notes)) if notes else None
     traits, lists = dict(old.traits), dict[str, dict[int, Json]]()
     for column, cell in cells.items():
         match column.path:
@@ -191,14 +162,8 @@ def _sheet(
         title, *rest = finding["loc"] or (next(iter(slots), "name"),)
         if title in slots and len(rest) == 2:
             title = f"{str(title).removesuffix('s')} {slots[str(title)][int(rest[0])] + 1} {rest[1]}"
-        raise _refusal(row, str(title), _why(error)) from error
+        raise _refusal(row, str(title), why_refused(error)) from error
     return Sheet(name, _key(side) if _key(side) in (PARTY, FOES) else side, written, notes)
-
-
-def _why(error: ValidationError) -> str:
-    finding = error.errors()[0]
-    why = "it is empty" if finding["type"] == "missing" else finding["msg"].removeprefix("Value error, ")
-    return why[0].lower() + why[1:]
 
 
 def _text(kind: TypeAdapter[str], row: int, column: str, cell: str) -> str:
@@ -210,26 +175,6 @@ def _text(kind: TypeAdapter[str], row: int, column: str, cell: str) -> str:
 
 def _value(row: int, column: Column, cell: str) -> object:
     try:
-        return _typed(column, cell)
+        return value_in(column, cell)
     except ValueError as error:
         raise _refusal(row, column.title, str(error)) from None
-
-
-def _typed(column: Column, cell: str) -> object:
-    return value_of(column.kind, cell) if cell else None
-
-
-def read_traits(game: Game[Any], fields: Mapping[str, str]) -> Json:
-    """A form's fields, read as cells are. An empty one is None."""
-    columns, traits = {column.title: column for column in columns_of(game, 0) if column.path}, Json()
-    for trait, text in fields.items():
-        if trait not in columns:
-            raise Malformed(
-                "invalid_request", f"{game.title} has no trait `{trait[:50]}` that is typed as text.", field=trait[:50]
-            )
-        try:
-            traits[trait] = game.traits.model_validate({trait: _typed(columns[trait], text.strip())}).written.get(trait)
-        except ValueError as error:
-            why = _why(error) if isinstance(error, ValidationError) else error
-            raise Malformed("invalid_request", f"{trait.replace('_', ' ').capitalize()}: {why}.", field=trait) from None
-    return traits

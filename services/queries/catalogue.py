@@ -4,12 +4,11 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.audience import Audience
 from domain.campaign.aggregate import Campaign
 from domain.errors import Unreadable
-from domain.rulebook.scene import PARTY
 from projections.history_overview import Outline, Overview
 from services.commands.encounters import Encounters
+from services.commands.roster import roster_for
 from services.runtime.access import AtCampaign, AtEncounter
 from services.runtime.follower import Follower
 from services.store.application import Store
@@ -48,7 +47,8 @@ class Catalogue:
     async def provenance(self, at: AtEncounter) -> Provenance:
         own, outlines = await self._encounters.get(at.id), await self.outlines(at.campaign)
 
-        def relation(id: str, events: int) -> Relation:
+        def relation(id: str) -> Relation:
+            events = outlines[id].events
             shared = min(events, own.version)
             try:
                 theirs, ours = (self._encounters.past(each).between(shared, shared) for each in (id, at.id))
@@ -60,29 +60,26 @@ class Catalogue:
 
         def copies() -> list[Copy]:
             return [
-                Copy(id=id, name=e.name, removed=e.removed, events=events, relation=relation(id, events))
+                Copy(id=id, name=e.name, removed=e.removed, events=outlines[id].events, relation=relation(id))
                 for id, e in at.campaign.encounters.items()
                 if id != at.id and not e.fork_of and outlines[id].opening == outlines[at.id].opening
-                for events in [outlines[id].events]
             ]
 
         return {"events": own.version, "last_hash": own.hash, "copies": await self._follower.read(copies)}
 
     async def cast(self, at: AtCampaign) -> list[Named]:
         """By the roster's name, or else the latest. A roster's id stands for all the copies made of it."""
-        campaign, audience = at.campaign, at.caller.audience
-        listed = sorted(campaign.encounters.keys() - campaign.put_away, key=lambda id: campaign.encounters[id].at)
+        campaign, audience, roster = at.campaign, at.caller.audience, roster_for(at)
+        listed = campaign.in_play()
         appearances = await self._follower.read(lambda: self._overview.appearances(campaign.id, audience, listed))
         names = {each.id: each.name for each in appearances}
         for each in appearances:
-            if not each.roster:
-                continue
-            sheet = campaign.roster.get(each.roster)
-            known = sheet and (audience is Audience.STORYTELLER or sheet.side == PARTY)
-            names[each.roster] = sheet.name if sheet and known else names.get(each.roster, each.name)
-        return sorted(
-            (Named(id=id, name=name) for id, name in names.items()), key=lambda c: (c["name"].casefold(), c["id"])
-        )
+            if each.roster in roster:
+                names[each.roster] = roster[each.roster].name
+            elif each.roster:
+                names.setdefault(each.roster, each.name)
+        cast = [Named(id=id, name=name) for id, name in names.items()]
+        return sorted(cast, key=lambda each: (each["name"].casefold(), each["id"]))
 
 
 def originals(campaign: Campaign, outlines: dict[str, Outline]) -> dict[str, str]:

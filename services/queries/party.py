@@ -9,7 +9,7 @@ from services.commands.encounters import Encounters
 async def party_of(campaign: Campaign, encounters: Encounters) -> dict[str, str]:
     """Names by id, from the roster, or else from the newest encounter that has her."""
     names = {id: id for seat in campaign.seats.values() for id in seat.characters}
-    for id in sorted(campaign.encounters.keys() - campaign.put_away, key=lambda id: campaign.encounters[id].at):
+    for id in campaign.in_play():
         try:
             cast = (await encounters.get(id)).scene.characters
         except Unreadable:

@@ -9,7 +9,7 @@ from functools import partial
 from domain.audience import Audience
 from domain.encounter import aggregate as encounters
 from domain.errors import Unreadable
-from domain.rulebook.scene import PARTY, Sheet
+from domain.rulebook.scene import Sheet
 from projections.analytics import Analytics, analyse
 from projections.database import fitting
 from projections.history_facts import FactsRow, KeptFacts, work_out
@@ -24,8 +24,6 @@ from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
 from services.store.portions import portions
 
-_STEP_SECONDS = 0.1
-
 
 class Reports:
     def __init__(self, store: Store, workers: Workers, follower: Follower, aggregates: Aggregates) -> None:
@@ -33,12 +31,14 @@ class Reports:
         self._facts, self._working_out = KeptFacts(store), Shares(1)
 
     async def analytics(self, search: Search, roster: Mapping[str, Sheet]) -> tuple[Analytics, Damage]:
+        """`roster` is as this audience knows it."""
         search, damage = await self._prepare(search)
-        sees_all = search.audience is Audience.STORYTELLER
-        names = {id: sheet.name for id, sheet in roster.items() if sees_all or sheet.side == PARTY}
-        return await self._workers.slow.run(
-            lambda: analyse(self._facts.standing(search, damage), names, self._facts.superseded(search)), LONG_PATIENCE
-        ), damage
+        names = {id: sheet.name for id, sheet in roster.items()}
+
+        def add_up() -> Analytics:
+            return analyse(self._facts.standing(search, damage), names, self._facts.superseded(search))
+
+        return await self._workers.slow.run(add_up, LONG_PATIENCE), damage
 
     async def maps(self, analytics: Analytics, audience: Audience) -> list[MapReport]:
         """Each map as it is now, and as this audience knows it."""
@@ -77,7 +77,7 @@ class Reports:
                 if rows[-1].facts is None:
                     yield rows
                     return
-                if time.monotonic() - began > _STEP_SECONDS:
+                if time.monotonic() - began > limits.PORTION_SECONDS:
                     yield rows
                     rows, began = [], time.monotonic()
         if rows:

@@ -5,7 +5,7 @@ import pytest
 from domain.errors import Malformed
 from domain.games.registry import GAMES
 from domain.rulebook.scene import Sheet
-from services.files import roster_csv
+from services.files import roster_columns, roster_csv
 
 ROSTERS = Path(__file__).parents[2] / "examples" / "rosters"
 CLEAN = (ROSTERS / "exalted3.csv").read_text(encoding="utf-8")
@@ -79,7 +79,7 @@ def test_valid_utf8_always_reads_as_utf8(name):
     ],
 )
 def test_a_health_track_reads_as_a_character_sheet_prints_it_in_a_cell_or_a_form(track):
-    typed = roster_csv.read_traits(GAMES["exalted3"], {"health": track})
+    typed = roster_columns.read_traits(GAMES["exalted3"], {"health": track})
     assert read(f'name,health\nKira,"{track}"').sheets[0].traits == typed == {"health": [0, 1, 1, 2, 2, 4]}
 
 
