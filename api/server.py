@@ -62,7 +62,7 @@ def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: b
         # What is loaded by now lives for ever, and play makes few cycles, so looking for garbage is mostly waste.
         # The young generations stay small, as every table waits while one is searched.
         gc.freeze()
-        gc.set_threshold(10_000, 1, 300)
+        gc.set_threshold(3_000, 1, 1_000)
         print(_greeting(settings, token, own_url, lan_url, lan_hosts[1:]), flush=True)
 
     app = create_app(services, public_url=settings.public_url, lan_url=lan_url, on_start=on_start)
