@@ -88,6 +88,7 @@ class Services:
             self.workers.close()
 
     async def _upkeep(self) -> None:
+        await self.aggregates.refresh()
         await self.follower.catch_up(LONG_PATIENCE)
         await self.aggregates.save_snapshots(LONG_PATIENCE)
 

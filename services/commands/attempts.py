@@ -1,7 +1,7 @@
 """What every write to an encounter shares: its lock, `If-Match`, `Idempotency-Key`, the commit and the snapshots."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -121,6 +121,9 @@ class Attempt:
             await self.find_first_answer()
             return
         self.settle_for(written)
+        if len(written.records) > 1:  # Every table's history waits for these, so they go before the answer's work.
+            with suppress(Unavailable):
+                await self._attempts.follower.catch_up()
         if snapshot := snapshot_due(before.version, written.after):
             aggregates.snapshots_due.append(snapshot)
         if written.beside and written.beside.originator_version % SNAPSHOT_EVERY == 0:

@@ -23,6 +23,7 @@ from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
 from services.commands.attempts import Attempts, Write, Written, one
 from services.runtime.access import AtEncounter
+from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE
 from services.store.past import StoredPast
 
@@ -34,6 +35,7 @@ _QUICK_CAST = 30  # With more characters than this, a command is too slow to pla
 class Encounters:
     def __init__(self, attempts: Attempts) -> None:
         self._attempts, self._store, self._workers = attempts, attempts.store, attempts.workers
+        self._large_scenes = Shares(1)  # Which leaves the campaign a thread for its log.
 
     async def get(self, id: str) -> Encounter:
         return await self._attempts.aggregates.get(id, encounters.project)
@@ -131,7 +133,8 @@ class Encounters:
     async def run(self, encounter: Encounter, rules: Callable[[], T]) -> T:
         if len(encounter.scene.characters) <= _QUICK_CAST:
             return rules()
-        return await self._workers.reader.run(rules, LONG_PATIENCE)
+        async with self._large_scenes.mine():
+            return await self._workers.reader.run(rules, LONG_PATIENCE)
 
     def seed(self, encounter: Encounter) -> bytes:
         return dice_seed(self._store.dice_secret, encounter)

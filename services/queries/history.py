@@ -1,15 +1,23 @@
 """Pages of events: an encounter's log, and the feeds."""
 
+from contextlib import nullcontext
+
 from projections.history_queries import HistoryQueries, Page
 from projections.history_search import Search
 from services import limits
 from services.runtime.follower import Follower
+from services.runtime.shares import Shares
 from services.store.application import Store
+
+_SHORT_PAGE = 100
 
 
 class History:
     def __init__(self, store: Store, follower: Follower) -> None:
         self._follower, self._queries = follower, HistoryQueries(store)
+        self._long_pages = Shares(
+            1
+        )  # Two would be no quicker, and others would wait twice as long for the interpreter.
 
     async def find(self, search: Search, room: int = limits.PAGE_BYTES) -> Page:
         """A campaign's feed refuses a cursor that it never gave, or has lost to a restore."""
@@ -19,7 +27,8 @@ class History:
                 self._queries.check_cursor(search)
             return self._queries.find(search, room)
 
-        return await self._follower.read(query)
+        async with self._long_pages.mine() if search.limit > _SHORT_PAGE else nullcontext():
+            return await self._follower.read(query)
 
     async def version_of(self, encounter: str, table_version: int) -> int:
         return await self._follower.read(lambda: self._queries.version_of(encounter, table_version))

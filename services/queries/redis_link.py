@@ -84,6 +84,7 @@ class RedisLink:
             else:
                 kept = await pipeline.get(FEED_PLACE) if entry_id != _NO_ID else None
                 place = _Place(*from_json(kept)) if kept else None
+            await self._aggregates.refresh()  # Or what another node has just relayed could seem to be lost.
             pipeline.multi()  # type: ignore[no-untyped-call]
             if place and not await self._stands(place):
                 if last_id:

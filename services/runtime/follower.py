@@ -129,7 +129,7 @@ class Follower:
         self._at_hand |= prepared
 
     async def catch_up(self, patience: float = PATIENCE) -> None:
-        """With everything that any node has committed so far."""
+        """With everything that this node has written or heard of. A request has just asked for news, to get in."""
         async with within(patience):
             await self._runs.submit(None)
 
@@ -138,8 +138,9 @@ class Follower:
         return await self._workers.reader.run(query, LONG_PATIENCE)
 
     async def _run(self, waiting: list[None]) -> list[None]:
-        await self._aggregates.refresh()
-        goal, began = self._aggregates.position, time.monotonic()
+        if self._store.marks.lost:
+            await self._aggregates.refresh()
+        goal, began = self._store.marks.position, time.monotonic()
         while commit := await self._workers.reader.run(partial(self._read, goal, self._at_hand.copy()), LONG_PATIENCE):
             self.position = await self._workers.projector.run(commit, LONG_PATIENCE)
             if self.position >= goal:
