@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 
@@ -8,6 +9,12 @@ from tests.support.client import Client
 from tests.support.processes import Missing, Node, Postgres, Redis
 
 processes.forking = "FOOTFALL_COMMAND" not in os.environ
+
+
+def pytest_collection_finish():
+    """As the server does. Random play makes many objects and few cycles, so looking for garbage is mostly waste."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """What the pages need: the caller, her downloads, and the games' forms."""
 
+from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
@@ -99,6 +100,7 @@ async def read_traits(caller: Anyone, ruleset: str, request: Request) -> Respons
     return answer(roster_columns.read_traits(GAMES[ruleset], typed))
 
 
+@cache
 def ruleset_forms() -> dict[str, RulesetForms]:
     return {ruleset: _forms(game) for ruleset, game in GAMES.items()}
 

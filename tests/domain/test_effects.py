@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.random_play import random_steps, seeded_table
+from tests.support.random_play import played
 from tests.support.table import effects
 
 seeds = pytest.mark.parametrize("seed", range(4))
@@ -13,9 +13,9 @@ games = pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
 
 def each_action(ruleset, seed):
     """The event, with the states before and after it."""
-    table, rng = seeded_table(ruleset, seed)
-    states = [table.state, *(table.state for _ in random_steps(table, rng, 400, rewinds=0))]
-    return zip(table.history(table=False)[1 - len(states) :], pairwise(states), strict=True)
+    table, set_up = played(ruleset, seed, rewinds=False)
+    states = [table.view(False, encounter) for encounter in table.versions[set_up - 1 :]]
+    return zip(table.history(table=False)[set_up:], pairwise(states), strict=True)
 
 
 def followed(value, changes):

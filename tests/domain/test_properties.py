@@ -23,6 +23,7 @@ from tests.support.random_play import (
     any_command,
     character_action,
     plain_action,
+    played,
     random_steps,
     random_table,
     seeded_table,
@@ -37,15 +38,8 @@ def values(encounter):
     return changes.between(None, encounter.scene), list(encounter.scene.characters)
 
 
-def played(ruleset, seed, steps=200):
-    table, rng = seeded_table(ruleset, seed)
-    for _ in random_steps(table, rng, steps):
-        pass
-    return table, rng
-
-
 def test_the_projections_equal_the_aggregate(ruleset, seed):
-    table, _ = played(ruleset, seed)
+    table, _ = played(ruleset, seed, 200)
     folds = dict.fromkeys((trackers.Stealth, trackers.Alertness, trackers.Order))
     for record, encounter in zip(table.records, table.versions, strict=True):
         folds = {kind: kind.project(fold, [record]) for kind, fold in folds.items()}
@@ -70,7 +64,7 @@ def test_the_tables_scene_is_the_same_whether_it_is_kept_up_or_cut_afresh(rulese
 
 
 def test_a_rebuild_from_stored_bytes_equals_the_live_state_with_and_without_snapshots(ruleset, seed):
-    table, rng = played(ruleset, seed)
+    (table, _), rng = played(ruleset, seed, 200), Random(seed)
     stored = [
         records.unpack("e", r.originator_version, records.topic_of(r.event.type), records.pack(r.hash, r.body))
         for r in table.records
@@ -84,7 +78,7 @@ def test_a_rebuild_from_stored_bytes_equals_the_live_state_with_and_without_snap
 
 
 def test_undo_restores_the_earlier_state_exactly_and_redo_the_later(ruleset, seed):
-    table, rng = played(ruleset, seed)
+    (table, _), rng = played(ruleset, seed, 200), Random(seed)
     for _ in range(10):
         version, later, last = rng.choice(standing(table)), table.encounter, table.encounter.undo
         table.undo(version)
@@ -165,9 +159,10 @@ def test_play_never_deadlocks(ruleset, seed):
 
 
 def test_the_table_changes_only_with_an_event_that_it_sees_and_is_told_of_no_one_unknown(ruleset, seed):
-    table, rng = seeded_table(ruleset, seed)
-    before = table.seen
-    for record in random_steps(table, rng, 300):
+    whole, set_up = played(ruleset, seed)
+    before = whole.up_to(set_up).seen
+    for record in whole.records[set_up:]:
+        table = whole.up_to(record.originator_version)
         after = table.seen
         if record.event.table is None:
             assert after == before
@@ -217,7 +212,7 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_the_table_sees(ruleset
 
 
 def test_amending_an_action_to_itself_changes_nothing(ruleset, seed):
-    table, rng = played(ruleset, seed, 120)
+    (table, _), rng = played(ruleset, seed, 120), Random(seed)
     version, before = rng.choice(standing(table)[-40:]), table.encounter
     originals = [table.records[v - 1].event for v in standing(table) if v >= version]
     replayed = table.amend(version, originals[0].command)[1:]

@@ -10,15 +10,13 @@ from projections.facts import facts_of
 from projections.findings import findings_of
 from projections.labels import Labels
 from projections.place_reports import map_reports
-from tests.support.random_play import random_steps, seeded_table
+from tests.support.random_play import played
 
 
 @pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
 @pytest.mark.parametrize("seed", range(4))
 def test_any_play_gives_charts_and_findings_that_agree_with_its_effects(ruleset, seed):
-    table, rng = seeded_table(ruleset, seed)
-    for _ in random_steps(table, rng, 200, rewinds=0):
-        pass
+    table, _ = played(ruleset, seed, 200, rewinds=False)
     for audience in (Audience.STORYTELLER, Audience.TABLE):
         told = [(r.event, own) for r in table.records if (own := telling(r, audience=audience))]
         events = [Standing("e", t.version, str(t.version), e.at, facts_of(e, t, audience=audience)) for e, t in told]

@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["api.cli", __name__])
+_FORKS.set_forkserver_preload(["tests.support.warmed_up", __name__])
 
 
 def _run(command, variables, folder, out, errors):

@@ -1,6 +1,7 @@
 """Seeded random play. It reads only the state that a client would, so it can also drive the API."""
 
 from contextlib import suppress
+from functools import cache
 from random import Random
 
 from domain.errors import Refusal
@@ -240,6 +241,21 @@ def random_steps(table, rng, steps, rewinds=0.08):
             else:
                 table.send(any_command(table.state, rng))
             yield table.records[-1]
+
+
+@cache
+def _long_play(ruleset, seed, rewinds):
+    table, rng = seeded_table(ruleset, seed)
+    set_up = table.encounter.version
+    for _ in random_steps(table, rng, 300 if rewinds else 400, 0.08 * rewinds):
+        pass
+    return table, set_up
+
+
+def played(ruleset, seed, events=400, rewinds=True):
+    """A table after at most so many random events, and the version before the first. Tests share the playing."""
+    table, set_up = _long_play(ruleset, seed, rewinds)
+    return table.up_to(set_up + events), set_up
 
 
 def standing(table):

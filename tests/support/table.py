@@ -5,6 +5,7 @@ A dict is a whole roll input. Any roll left out is made by the server's dice, fr
 """
 
 import json
+from copy import copy
 from itertools import count
 
 import pytest
@@ -56,7 +57,7 @@ def roll(event, key):
 class Table:
     def __init__(self, ruleset, seed=b"seed", earlier=None, origins=None, **options):
         self.game, self.seed, self._ids = GAMES[ruleset], seed, count()
-        self.records, self.versions = [], []
+        self.records, self.versions, self._views = [], [], {}
         origins = origins or Origins(earlier.encounter.scene if earlier else None)
         self._keep(open_encounter("e", "Test", self.game, self.game.options(**options), origins, self.stamp()))
 
@@ -73,9 +74,18 @@ class Table:
         return self.view(table=True)
 
     def view(self, table, encounter=None, offers=False):
-        return to_jsonable_python(
-            state_view(encounter or self.encounter, Listing("Test", NOON), audience=audience(table), offers=offers)
-        )
+        """Worked out once for each encounter object, so a test must not change it."""
+        encounter = encounter or self.encounter
+        if (key := (id(encounter), table, offers)) not in self._views:
+            view = state_view(encounter, Listing("Test", NOON), audience=audience(table), offers=offers)
+            self._views[key] = to_jsonable_python(view), encounter  # Which keeps its id from being used again.
+        return self._views[key][0]
+
+    def up_to(self, version):
+        """Another table, which has played the same so far."""
+        other = copy(self)
+        other.records, other.versions = self.records[:version], self.versions[:version]
+        return other
 
     def history(self, table):
         records = self.records[self.encounter.begins - 1 :] if table else self.records
