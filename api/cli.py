@@ -13,7 +13,6 @@ from eventsourcing.persistence import PersistenceError
 from pydantic_core import to_json
 from rich.progress import Progress
 
-from api import server
 from api.settings import Settings
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
@@ -50,6 +49,8 @@ def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Add, once, a played campaign for each game.")] = False,
 ) -> None:
     """Run the server, and print the link to open."""
+    from api import server  # It is slow to import, and no other command needs it.
+
     server.serve(Settings.read(data), host, port, lan=lan, demo=demo)
 
 

@@ -11,27 +11,40 @@ from pydantic.alias_generators import to_pascal
 from domain.games.registry import GAMES
 from domain.rulebook.game import type_of
 from tests.support.client import Client, played_encounter
+from tests.support.processes import Node
 
 
 def validator(document, name):
     return jsonschema_rs.validator_for({"$ref": f"#/components/schemas/{name}", "components": document["components"]})
 
 
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    with Node(tmp_path_factory.mktemp("demo"), "--demo") as node:
+        yield node
+
+
+@pytest.fixture(scope="module")
+def document(node):
+    return Client(node.url, token=None, path="").get("/openapi.json")
+
+
 @pytest.mark.parametrize("ruleset", GAMES)
-def test_every_command_and_event_has_a_valid_example_and_what_is_played_fits_its_type(start, ruleset):
-    owner, game, prefix = Client(start("--demo").url), GAMES[ruleset], ruleset.capitalize()
-    document = owner.but(path="", token=None).get("/openapi.json")
+def test_every_command_and_event_has_a_valid_example_and_what_is_played_fits_its_type(node, document, ruleset):
+    owner, game, prefix = Client(node.url), GAMES[ruleset], ruleset.capitalize()
     schemas = document["components"]["schemas"]
+    commands, events, states = (validator(document, prefix + name) for name in ("Command", "Event", "State"))
     for command in game.commands:
         (example,) = schemas[
             schemas[f"{prefix}Command"]["discriminator"]["mapping"][type_of(command)].rpartition("/")[2]
         ]["examples"]
-        validator(document, f"{prefix}Command").validate(example)
+        commands.validate(example)
         assert type(game.command_type.validate_python(example)) is command
 
     for name in (*game.outcomes, "encounter_opened", "undone", "redone"):
-        event = f"{prefix}{to_pascal(name)}Event"
-        validator(document, event).validate(schemas[event]["examples"][0])
+        (example,) = schemas[f"{prefix}{to_pascal(name)}Event"]["examples"]
+        assert example["type"] == name
+        events.validate(example)
 
     campaign = owner.campaign(ruleset)
     demo = next(
@@ -40,7 +53,6 @@ def test_every_command_and_event_has_a_valid_example_and_what_is_played_fits_its
         if each["ruleset"] == ruleset and each["id"] != campaign.id
     )
     encounter = played_encounter(campaign, Random(0), 150)
-    events, states = validator(document, f"{prefix}Event"), validator(document, f"{prefix}State")
     any_event = validator(document, "Event")
     for event in encounter.events(view="table"):
         any_event.validate(event)
@@ -53,9 +65,8 @@ def test_every_command_and_event_has_a_valid_example_and_what_is_played_fits_its
         states.validate(encounter.get(at=at, view="table"))
 
 
-def test_the_document_has_the_shape_that_generators_need(owner):
+def test_the_document_has_the_shape_that_generators_need(document):
     """A quick stand-in for `make clients`, which runs them."""
-    document = owner.but(path="", token=None).get("/openapi.json")
     routes = [route["operationId"] for routes in document["paths"].values() for route in routes.values()]
     assert len(set(routes)) == len(routes), "Two routes' functions have one name"
     for name, schema in document["components"]["schemas"].items():
@@ -64,8 +75,7 @@ def test_the_document_has_the_shape_that_generators_need(owner):
         assert all(field in schema["required"] for field, of in schema.get("properties", {}).items() if "default" in of)
 
 
-def test_the_document_says_what_is_not_for_players(owner):
-    document = owner.but(path="", token=None).get("/openapi.json")
+def test_the_document_says_what_is_not_for_players(document):
     routes = {route["operationId"]: route for routes in document["paths"].values() for route in routes.values()}
     parts = routes | document["components"]["schemas"]
     assert parts["create_campaign"]["description"].endswith("Only for the owner.")

@@ -43,7 +43,10 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_a_player_receives(owne
         """The two encounters have different server dice, so the same faces are entered in each."""
         command = command | {"rolls": dict(command.get("rolls", {}))}
         for _ in range(2):  # The damage pool follows from the attack's dice.
-            for roll in plain.request("POST", "/preview", command).json().get("rolls", ()):
+            rolls = plain.request("POST", "/preview", command).json().get("rolls", ())
+            if not rolls:
+                break
+            for roll in rolls:
                 faces = [rng.randint(1, roll["sides"]) for _ in range(roll["pool"])]
                 command["rolls"][roll["key"]] = {"faces": faces} | command["rolls"].get(roll["key"], {})
         assert len({each.request("POST", "/commands", command).status_code for each in (plain, haunted)}) == 1

@@ -2,7 +2,7 @@
 
 import gc
 
-import api.cli  # noqa: F401
+from api import cli, server  # noqa: F401
 from api.routes.session import ruleset_forms
 from services.files.scenarios import rehearse, scenarios
 
