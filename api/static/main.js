@@ -2,10 +2,10 @@
 import { addressPath } from "./core/address.js";
 import { h } from "./core/dom.js";
 import { attempt, mount, redraw } from "./core/draw.js";
-import { watchFingers } from "./core/finger.js";
 import { campaignOf, homeOf, remembered, signOut, token } from "./core/identity.js";
 import { tell } from "./core/notices.js";
 import { asProblem, get, Problem } from "./core/server.js";
+import { watchFingers } from "./core/tap-guards.js";
 import { justWrote, resumeWrite } from "./core/writes.js";
 import { loadGames } from "./games/game.js";
 import { campaignPage } from "./pages/campaign.js";

@@ -3,12 +3,12 @@ import { test } from "node:test";
 import { h } from "../../api/static/core/dom.js";
 import { likeliest } from "../../api/static/core/identity.js";
 import { Problem } from "../../api/static/core/server.js";
-import { inPlainWords, monogram, percent } from "../../api/static/core/words.js";
+import { inPlainWords, monogram, percent } from "../../api/static/core/wording.js";
 import { bargain } from "../../api/static/games/exalted3-essence.js";
 import { bill } from "../../api/static/games/selnalora-shop.js";
 import { changesTo } from "../../api/static/parts/describe.js";
-import { pathToField } from "../../api/static/sheets/blame.js";
-import { facesIn, inputsFor, plan } from "../../api/static/sheets/plan.js";
+import { pathToField } from "../../api/static/sheets/problem-field.js";
+import { facesIn, inputsFor, plan } from "../../api/static/sheets/roll-plan.js";
 
 // An attack of three dice, or five with a stunt, whose damage shows once its result is known.
 async function attack({ "kira.attack": given = {}, "kira.damage": _, ...others }) {

@@ -1,6 +1,6 @@
 // Draws the whole page again after every handler, and whenever `redraw` says that something has changed.
 import { callHandler, partsOf, patch } from "./dom.js";
-import { guardMovedButtons, whenFingerLifts } from "./finger.js";
+import { guardMovedButtons, whenFingerLifts } from "./tap-guards.js";
 
 /** @type {{ root: Element, view: View, onError: (error: unknown) => void } | undefined} */
 let mounted;

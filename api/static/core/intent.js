@@ -12,7 +12,7 @@ import { asProblem, Problem } from "./server.js";
  * @property {(share: number) => void} [progress] Told how much of a file has been sent.
  */
 
-export const TIMING = { answer: 5000, upload: 600000, pauses: [500, 1000, 2000], giveUp: 60000 };
+const TIMING = { answer: 5000, upload: 600000, pauses: [500, 1000, 2000], giveUp: 60000 };
 
 export class Intent {
   /** `stalled` has stopped trying by itself, as the game may have moved on.

@@ -1,7 +1,7 @@
 // One viewer's place at one encounter: what every part of a screen is given.
 import { tell } from "./notices.js";
 import { ask, asProblem } from "./server.js";
-import { inPlainWords } from "./words.js";
+import { inPlainWords } from "./wording.js";
 import { write } from "./writes.js";
 
 export class Table {
@@ -31,6 +31,11 @@ export class Table {
     return this.me.characters === null;
   }
 
+  /** The storyteller does not while her screen is on the table's view. */
+  get seesSecrets() {
+    return this.storyteller && !this.live.view;
+  }
+
   get forms() {
     return this.app.rulesets[this.now.ruleset];
   }
@@ -43,6 +48,15 @@ export class Table {
     return Object.values(this.state.characters);
   }
 
+  get party() {
+    return this.everyone.filter(({ side }) => side === "party");
+  }
+
+  /** Whether this game has such a command. @param {string} type */
+  has(type) {
+    return type in this.forms.commands;
+  }
+
   /** @param {string | null | undefined} id */
   character(id) {
     return id != null && Object.hasOwn(this.state.characters, id) ? this.state.characters[id] : undefined;
@@ -50,6 +64,16 @@ export class Table {
 
   /** @param {string} id */
   nameOf = (id) => this.character(id)?.name ?? "someone who has left";
+
+  /** Whether this viewer can give a character's commands. @param {string} id */
+  controls(id) {
+    return this.me.characters?.includes(id) ?? true;
+  }
+
+  /** What the server offers a command's first actor for commands of its type. @param {Command} command */
+  offerFor(command) {
+    return this.character(actorsOf(command)[0])?.offers?.find((offer) => offer.command.type === command.type);
+  }
 
   /** @param {string} place */
   conditionsAt(place) {
@@ -100,3 +124,6 @@ export class Table {
 
 /** @param {Command} command @returns {string[]} */
 export const actorsOf = (command) => command.actors ?? (command.actor ? [command.actor] : []);
+
+/** The other way round. @param {string[]} ids */
+export const asActors = (ids) => (ids.length > 1 ? { actors: ids } : { actor: ids[0] });

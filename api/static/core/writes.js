@@ -4,7 +4,7 @@ import { token } from "./identity.js";
 import { Intent } from "./intent.js";
 import { tell } from "./notices.js";
 import { Problem, request } from "./server.js";
-import { randomHex } from "./words.js";
+import { randomHex } from "./wording.js";
 
 const DOUBLE_TAP = 500;
 

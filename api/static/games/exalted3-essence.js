@@ -1,7 +1,8 @@
 // Power against being seen: the Excellency's slider, Charms, their price, and the anima.
+
 import { h } from "../core/dom.js";
-import { counted, dotted, listed, percent, splitKey, words } from "../core/words.js";
-import { choice, several, tickBox } from "../sheets/inputs.js";
+import { counted, dotted, humanize, listed, percent, splitKey } from "../core/wording.js";
+import { choice, setter, several, tickBox, unlessEmpty } from "../sheets/inputs.js";
 import { charmCost, charmEffects } from "./exalted3-traits.js";
 
 /** @typedef {{ personal: number, peripheral: number, willpower: number, anima: string }} Cost */
@@ -36,11 +37,11 @@ export function bargain(cost, gain, anima, name) {
 }
 
 /** The chance if it can be known and is hers, or else what the roll or value comes to.
- * @param {Forecast} forecast @param {import("../sheets/plan.js").Row} row */
+ * @param {Forecast} forecast @param {import("../sheets/roll-plan.js").Row} row */
 function gainOf({ actors, chance_of, chance }, { key, value, expected }) {
   const { roller, purpose } = splitKey(key);
   const theirs = chance !== null && `${percent(chance)} ${chance_of}`;
-  if (value !== undefined) return `${words(purpose)} ${value}${theirs ? ` (${theirs})` : ""}`;
+  if (value !== undefined) return `${humanize(purpose)} ${value}${theirs ? ` (${theirs})` : ""}`;
   const own = purpose === "damage" ? null : actors[roller];
   if (own != null) return percent(own);
   return expected == null ? "" : `about ${expected.toFixed(1)} successes`;
@@ -59,12 +60,6 @@ export function payFrom({ motes }, value, set) {
   return choice("Pay from", pools, value ?? "personal", set);
 }
 
-/** @param {Values} given @param {string} name @returns {import("../sheets/inputs.js").Setter} */
-const setter = (given, name) => (value) => {
-  if (Array.isArray(value) ? value.length : value) given[name] = value;
-  else delete given[name];
-};
-
 /** @param {{ traits?: Values } | undefined} character @param {(charm: Values) => boolean} fits */
 const charmChips = (character, fits) =>
   /** @type {Values[]} */ (character?.traits?.charms ?? [])
@@ -79,7 +74,7 @@ export function magicToCome(table, key, given) {
   const charms = charmChips(table.character(roller), fits);
   return (
     charms.length > 0 && [
-      several(`Charms for the ${purpose} roll`, charms, given.charms ?? [], setter(given, "charms")),
+      several(`Charms for the ${purpose} roll`, charms, given.charms ?? [], unlessEmpty(setter(given, "charms"))),
       h("small.wide", "Paid only on a hit. The price shown includes it."),
     ]
   );
@@ -103,7 +98,7 @@ export function magic(table, row, given, planner) {
     step,
     value: motes,
     "aria-valuetext": counted(motes, "mote"),
-    oninput: (/** @type {Typed} */ { target }) => setter(given, "excellency")(Number(target.value)),
+    oninput: (/** @type {Typed} */ { target }) => unlessEmpty(setter(given, "excellency"))(Number(target.value)),
   });
   const charms = charmChips(character, ({ name }) => fitting.includes(name));
   return h(
@@ -111,7 +106,7 @@ export function magic(table, row, given, planner) {
     { class: [cost && cost.anima !== anima && "flares", planner.stale && "stale"] },
     h("p.bargain", { role: "status" }, said),
     most > 0 && h("label.slider", h("span", "Excellency"), slider, h("b", { "aria-hidden": true }, `${motes}m`)),
-    charms.length > 0 && several("Charms", charms, given.charms ?? [], setter(given, "charms")),
+    charms.length > 0 && several("Charms", charms, given.charms ?? [], unlessEmpty(setter(given, "charms"))),
     payFrom(character, given.pay_from, setter(given, "pay_from")),
   );
 }
@@ -122,7 +117,7 @@ export const willpowerField = ({ willpower }) => ({
     tickBox(
       willpower == null ? "Willpower" : `Willpower (${willpower} left)`,
       value,
-      (on) => set(on || undefined),
+      unlessEmpty(set),
       "Spend a point to add one.",
     ),
 });

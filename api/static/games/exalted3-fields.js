@@ -1,8 +1,18 @@
 // The fields of Exalted's commands that need more than their schema says.
+
 import { h } from "../core/dom.js";
-import { words } from "../core/words.js";
 import { fields } from "../sheets/fields.js";
-import { choice, choiceOrNumber, choiceOrText, menuBox, plainOptions, several, tickBox } from "../sheets/inputs.js";
+import {
+  choice,
+  choiceOrNumber,
+  choiceOrText,
+  humanOptions,
+  menuBox,
+  plainOptions,
+  several,
+  tickBox,
+  unlessEmpty,
+} from "../sheets/inputs.js";
 import { opposition } from "../sheets/opposition.js";
 import { payFrom } from "./exalted3-essence.js";
 import { poolNames } from "./exalted3-traits.js";
@@ -10,18 +20,14 @@ import { poolNames } from "./exalted3-traits.js";
 /** @typedef {import("../sheets/fields.js").CustomFields} CustomFields */
 /** @typedef {Record<string, Choice[]>} Choices */
 
-const BANDS = ["close", "short", "medium", "long", "extreme"].map((value) => ({ value, label: words(value) }));
-const KINDS = ["withering", "decisive"].map((value) => ({ value, label: words(value) }));
-const DIFFICULTIES = [1, 2, 3, 4, 5].map((value) => ({ value, label: String(value) }));
+const BANDS = humanOptions(["close", "short", "medium", "long", "extreme"]);
+const KINDS = humanOptions(["withering", "decisive"]);
+const DIFFICULTIES = humanOptions([1, 2, 3, 4, 5]);
 
 const FIRST_TO_REACH = { value: undefined, label: "First that reaches" };
 
 /** The table cannot see a foe's own pools. @param {{ traits?: Values }} target */
-const answersOf = (target) =>
-  [...new Set(["resolve", "guile", "awareness", "athletics", ...poolNames(target)])].map((value) => ({
-    value,
-    label: words(value),
-  }));
+const answersOf = (target) => humanOptions(["resolve", "guile", "awareness", "athletics", ...poolNames(target)]);
 
 /** @param {string} label @param {Character | undefined} clasher @returns {CustomFields[string]} */
 export const clashField = (label, clasher) => (clash, set) => {
@@ -48,7 +54,7 @@ const strike = (table, command, choices) => ({
   range: (value, set) => menuBox("Range", [{ value: undefined, label: "As they stand" }, ...BANDS], value, set),
   also(value, set) {
     const others = (choices.also ?? []).filter((option) => option.value !== command.target);
-    return others.length > 0 && several("And also", others, value ?? [], (ids) => set(ids.length ? ids : undefined));
+    return others.length > 0 && several("And also", others, value ?? [], unlessEmpty(set));
   },
   clash(value, set) {
     const target = table.character(command.target);

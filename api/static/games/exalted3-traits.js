@@ -1,8 +1,9 @@
 // The form of an Exalted character's sheet, beyond the pools that stealth needs.
+
 import { h } from "../core/dom.js";
-import { counted, dotted, listed, words } from "../core/words.js";
+import { counted, dotted, humanize, listed } from "../core/wording.js";
 import { fields } from "../sheets/fields.js";
-import { choice, labelled, numberBox, several, tickBox } from "../sheets/inputs.js";
+import { choice, humanOptions, labelled, numberBox, several, tickBox } from "../sheets/inputs.js";
 import { powerCards, purposesField } from "../sheets/powers.js";
 
 /** @typedef {import("../sheets/fields.js").CustomFields} CustomFields */
@@ -47,7 +48,7 @@ const gist = (charm) =>
   dotted([
     charmCost(charm) || "Free",
     charmEffects(charm),
-    charm.purposes?.length ? `on ${listed(charm.purposes.map(words))}` : "on no roll yet",
+    charm.purposes?.length ? `on ${listed(charm.purposes.map(humanize))}` : "on no roll yet",
     charm.lasts && charm.lasts !== "instant" && `for a ${charm.lasts}`,
   ]);
 
@@ -63,7 +64,7 @@ const LASTS = [
   { value: "scene", label: "The scene" },
 ];
 const DOUBLES = [{ value: undefined, label: "As usual" }, ...[10, 9, 8, 7].map((n) => ({ value: n, label: `${n}s` }))];
-const FACES = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((face) => ({ value: face, label: String(face) }));
+const FACES = humanOptions([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
 
 /** @type {CustomFields} */
 const CHARM_FIELDS = {

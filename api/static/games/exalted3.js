@@ -1,6 +1,7 @@
 // How the pages show Exalted.
+
 import { h } from "../core/dom.js";
-import { counted, signed, words } from "../core/words.js";
+import { counted, humanize, signed } from "../core/wording.js";
 import { fields } from "../sheets/fields.js";
 import { magic, magicToCome, reserves, spending, warnings, willpowerField } from "./exalted3-essence.js";
 import { clashField, commandFields } from "./exalted3-fields.js";
@@ -33,7 +34,8 @@ function groundCounter({ id, name, ground }) {
 
 /** @type {Partial<Game>} */
 export const game = {
-  heading: (/** @type {ExaltedState} */ { status, round }) => (status === "combat" ? `Round ${round}` : words(status)),
+  heading: (/** @type {ExaltedState} */ { status, round }) =>
+    status === "combat" ? `Round ${round}` : humanize(status),
 
   order: (/** @type {ExaltedState} */ { order, characters, acting, next }) => ({
     label: "Turn order",
@@ -51,7 +53,7 @@ export const game = {
   ],
 
   tags: (/** @type {Exalted} */ c, /** @type {ExaltedState} */ { holds, characters }) => [
-    c.anima && c.anima !== "dim" && words(c.anima),
+    c.anima && c.anima !== "dim" && humanize(c.anima),
     c.size != null && `Size ${c.size}`,
     c.magnitude != null && `Magnitude ${c.magnitude} of ${c.full_magnitude}`,
     c.crashed && "Crashed",

@@ -1,13 +1,13 @@
 // How the pages show a game. They hold none of its rules: those come from the server, as offers.
 // A game's own module is optional, and replaces any of these.
-import { words } from "../core/words.js";
+import { humanize } from "../core/wording.js";
 
 /** @typedef {{ key: string, label: string, figure?: number | null, now: boolean, done: boolean, secret?: boolean }} Step */
 /** @typedef {string | false | null | undefined} Maybe */
 
 export const PLAIN = {
   /** Such as "Round 2". @type {(state: any) => string} */
-  heading: (state) => words(state.status),
+  heading: (state) => humanize(state.status),
 
   /** The order of turns or phases. @type {(state: any) => { label: string, steps: Step[] }} */
   order: () => ({ label: "", steps: [] }),
@@ -34,7 +34,7 @@ export const PLAIN = {
   aura: () => null,
 
   /** The sheet's numbers. @type {(character: any) => string[]} */
-  figures: ({ traits = {} }) => Object.entries(traits).map(([name, value]) => `${words(name)} ${value}`),
+  figures: ({ traits = {} }) => Object.entries(traits).map(([name, value]) => `${humanize(name)} ${value}`),
 
   /** A whole sheet for a command. @type {(table: Table, command: Command) => import("../sheets/compose.js").OwnForm | null} */
   form: () => null,
@@ -62,7 +62,7 @@ export const PLAIN = {
   magicInputs: [],
 
   /** The Charms or Arts that a roll can take.
-   * @type {(table: Table, row: import("../sheets/plan.js").Row, given: Values, planner: import("../sheets/planner.js").Planner) => Child} */
+   * @type {(table: Table, row: import("../sheets/roll-plan.js").Row, given: Values, planner: import("../sheets/planner.js").Planner) => Child} */
   magic: () => null,
 
   /** The keys of rolls that are made only if an earlier one goes well. @type {(command: Command) => string[]} */

@@ -1,6 +1,7 @@
 // Arts: written once on the character, and then one tap on any roll that they fit.
-import { dotted, listed, signed, splitKey, words } from "../core/words.js";
-import { labelled, numberBox, several, tickBox } from "../sheets/inputs.js";
+
+import { dotted, humanize, listed, signed, splitKey } from "../core/wording.js";
+import { labelled, numberBox, setter, several, tickBox, unlessEmpty } from "../sheets/inputs.js";
 import { powerCards, purposesField } from "../sheets/powers.js";
 
 const PURPOSES = ["stealth", "air", "earth", "water", "fire"];
@@ -15,7 +16,7 @@ const ART = {
   gist: (art) =>
     dotted([
       effects(art),
-      art.purposes?.length ? `on ${listed(art.purposes.map(words))}` : !art.covers && "on no roll yet",
+      art.purposes?.length ? `on ${listed(art.purposes.map(humanize))}` : !art.covers && "on no roll yet",
       art.covers && "covers allies",
     ]),
   body: (_, part) =>
@@ -37,9 +38,5 @@ export function magic(table, { key, options }, given) {
   const arts = /** @type {Values[]} */ (table.character(splitKey(key).roller)?.traits?.arts ?? [])
     .filter(({ name }) => options?.arts?.includes(name))
     .map((art) => ({ value: art.name, label: art.name, cost: effects(art) }));
-  const use = (/** @type {string[]} */ names) => {
-    if (names.length) given.arts = names;
-    else delete given.arts;
-  };
-  return arts.length > 0 && several("Arts", arts, given.arts ?? [], use);
+  return arts.length > 0 && several("Arts", arts, given.arts ?? [], unlessEmpty(setter(given, "arts")));
 }

@@ -1,7 +1,8 @@
 // The shop in which an ambush's budget is spent, at the server's prices.
+
 import { h } from "../core/dom.js";
 import { named } from "../sheets/fields.js";
-import { choice, labelled, numberBox, tickBox } from "../sheets/inputs.js";
+import { choice, labelled, numberBox, setter, tickBox } from "../sheets/inputs.js";
 
 /**
  * By default Stealth pays for all that it can, as Alertness is the harder to win back.
@@ -28,9 +29,6 @@ export function shopForm(table, command) {
   const grant = (/** @type {string} */ ally) => (/** @type {string | undefined} */ element) => {
     const { [ally]: _, ...others } = command.bonus_ki ?? {};
     command.bonus_ki = element ? { ...others, [ally]: element } : others;
-  };
-  const reorder = (/** @type {boolean} */ on) => {
-    command.reorder = on;
   };
 
   const body = () => {
@@ -62,7 +60,7 @@ export function shopForm(table, command) {
           grant(id),
         ),
       ),
-      tickBox(`Re-order the first round (${prices.reorder})`, command.reorder, reorder),
+      tickBox(`Re-order the first round (${prices.reorder})`, command.reorder, setter(command, "reorder")),
       level !== null &&
         named("alertness", labelled("Paid in Alertness", numberBox(alertness, pay, { min: 0, oninput: pay }))),
     ];

@@ -1,11 +1,11 @@
 // How the pages show Seln Alora.
-import { words } from "../core/words.js";
-import { choice, choiceOrText, folded, labelled, numberBox } from "../sheets/inputs.js";
+import { humanize } from "../core/wording.js";
+import { choice, choiceOrText, folded, humanOptions, labelled, numberBox } from "../sheets/inputs.js";
 import { opposition } from "../sheets/opposition.js";
 import { magic, traitSections } from "./selnalora-arts.js";
 import { shopForm } from "./selnalora-shop.js";
 
-const ELEMENTS = ["air", "earth", "water", "fire"].map((value) => ({ value, label: words(value) }));
+const ELEMENTS = humanOptions(["air", "earth", "water", "fire"]);
 const GRADES = ["flourish", "success", "failure", "disaster"];
 
 /** @param {Table} table @param {Record<string, Choice[]>} choices @returns {import("../sheets/fields.js").CustomFields[string]} */
@@ -23,7 +23,7 @@ const noiseField = (table) => (byGrade, set) => {
     const amounts = Object.entries({ ...byGrade, [name]: amount }).filter(([, each]) => each !== undefined);
     set(amounts.length ? Object.fromEntries(amounts) : undefined);
   };
-  const boxes = GRADES.map((name) => labelled(`On a ${words(name)}`, numberBox(byGrade?.[name], grade(name))));
+  const boxes = GRADES.map((name) => labelled(`On a ${humanize(name)}`, numberBox(byGrade?.[name], grade(name))));
   return table.state.alertness !== null && folded("It raises Alertness", boxes, Boolean(byGrade));
 };
 
@@ -36,14 +36,14 @@ export const game = {
     label: "Phases",
     steps: phases.map((phase, n) => ({
       key: String(n),
-      label: words(phase),
+      label: humanize(phase),
       now: n === phase_index,
       done: n < (phase_index ?? 0),
     })),
   }),
 
   tags: (/** @type {Aloran} */ { bonus_ki = [], traits }) => [
-    ...bonus_ki.map((element) => `Bonus ${words(element)}`),
+    ...bonus_ki.map((element) => `Bonus ${humanize(element)}`),
     traits?.rank === "boss" && "Boss",
     traits?.watchful === true && "Watchful",
   ],
@@ -54,7 +54,7 @@ export const game = {
 
   figures: (/** @type {Aloran} */ { traits = {} }) =>
     Object.entries(traits).flatMap(([name, value]) =>
-      ["rank", "watchful"].includes(name) ? [] : `${words(name)} ${Array.isArray(value) ? value.length : value}`,
+      ["rank", "watchful"].includes(name) ? [] : `${humanize(name)} ${Array.isArray(value) ? value.length : value}`,
     ),
 
   form: (table, command) => (command.type === "spend_ambush" ? shopForm(table, command) : null),

@@ -1,12 +1,23 @@
 // The sheet on which a cue is prepared. What it will do is filled in on that command's ordinary sheet.
+
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
 import { button } from "../parts/controls.js";
 import { compose } from "../sheets/compose.js";
 import { fields, named } from "../sheets/fields.js";
-import { choice, fieldset, labelled, menuBox, numberBox, plainOptions, textBox, tickBox } from "../sheets/inputs.js";
+import {
+  choice,
+  fieldset,
+  labelled,
+  menuBox,
+  numberBox,
+  setter,
+  sortedOptions,
+  textBox,
+  tickBox,
+} from "../sheets/inputs.js";
 import { openMenu } from "../sheets/sheet.js";
-import { deedOf } from "./cue-words.js";
+import { commandWords } from "./cue-words.js";
 import { linkWords } from "./lines.js";
 
 /** @typedef {(command: Command) => unknown} Chosen */
@@ -29,51 +40,33 @@ const pick = (title, things, label, then) =>
   );
 
 /** @param {Table} table @param {Chosen} chosen */
-function chooseDeed(table, chosen) {
+function chooseCommand(table, chosen) {
   const { state, forms, everyone } = table;
-  const commands = Object.entries(forms.commands);
-  const actions = commands.filter(([, form]) => form.sender === "character");
+  const { links } = state.map;
+  const actions = Object.keys(forms.commands).filter((type) => forms.commands[type].sender === "character");
+  const labelOf = (/** @type {string} */ type) => forms.commands[type].label;
   const act = (/** @type {Character} */ { id, name }) =>
-    pick(
-      `What ${name} does`,
-      actions,
-      ([, form]) => form.label,
-      ([type]) => chosen({ type, actor: id }),
-    );
-  const flipped = (/** @type {MapLink} */ link) =>
+    pick(`What ${name} does`, actions, labelOf, (type) => chosen({ type, actor: id }));
+  const flip = (/** @type {MapLink} */ link) =>
     chosen({ type: "link", ...link, walk: link.secret || !link.walk, secret: false });
-  /** @type {[string, unknown, () => unknown][]} */
-  const deeds = [
-    ["Someone arrives", true, () => chosen({ type: "add_character" })],
-    ["A character acts", everyone.length, () => pick("Who acts", everyone, ({ name }) => name, act)],
-    ["A way opens or closes", state.map.links.length, () => pick("Which way", state.map.links, linkWords, flipped)],
-    [
-      "A place's conditions change",
-      state.places.length,
-      () => pick("Where", state.places, String, (place) => chosen({ type: "set_conditions", place })),
-    ],
-    ["A patrol changes", everyone.length, () => chosen({ type: "set_patrol" })],
-    ["The table is told something", true, () => chosen({ type: "note" })],
-    [
-      "Alertness changes",
-      state.alertness !== null && forms.commands.change_alertness,
-      () => chosen({ type: "change_alertness" }),
-    ],
-    ...["join_battle", "start_combat"].map(
-      (type) =>
-        /** @type {[string, unknown, () => unknown]} */ ([
-          "A fight begins",
-          forms.commands[type],
-          () => chosen({ type }),
-        ]),
-    ),
-  ];
-  pick(
-    "What happens",
-    deeds.filter(([, possible]) => possible),
-    ([label]) => label,
-    ([, , choose]) => choose(),
-  );
+  const changeConditions = (/** @type {string} */ place) => chosen({ type: "set_conditions", place });
+
+  openMenu("What happens", (item) => {
+    const plain = (/** @type {string} */ label, /** @type {string} */ type) =>
+      table.has(type) && item(label, () => chosen({ type }));
+    return h(
+      ".menu",
+      plain("Someone arrives", "add_character"),
+      everyone.length > 0 && item("A character acts", () => pick("Who acts", everyone, ({ name }) => name, act)),
+      links.length > 0 && item("A way opens or closes", () => pick("Which way", links, linkWords, flip)),
+      state.places.length > 0 &&
+        item("A place's conditions change", () => pick("Where", state.places, String, changeConditions)),
+      everyone.length > 0 && plain("A patrol changes", "set_patrol"),
+      plain("The table is told something", "note"),
+      state.alertness !== null && plain("Alertness changes", "change_alertness"),
+      plain("A fight begins", "join_battle") || plain("A fight begins", "start_combat"),
+    );
+  });
 }
 
 /** @param {Table} table @param {Command} cue @param {Schema} schema @returns {import("../sheets/compose.js").OwnForm} */
@@ -92,30 +85,27 @@ export function cueForm(table, cue, schema) {
   /** @type {Values} */
   const when = { ...usual, ...cue.when };
   let moment = Object.keys(cue.when ?? usual)[0];
-  const setter = (/** @type {Values} */ values, /** @type {string} */ name) => (/** @type {unknown} */ value) => {
-    values[name] = value;
-  };
   const fillIn = (/** @type {Command} */ command) =>
     compose(table, command, { verb: "Put it in the cue", later: true, submit: setter(cue, "command") });
 
   const detail = () => {
     const set = setter(when, moment);
-    if (moment === "enters") return menuBox("Which place", plainOptions([...state.places].sort()), when.enters, set);
+    if (moment === "enters") return menuBox("Which place", sortedOptions(state.places), when.enters, set);
     if (moment !== "time" && moment !== "alertness") return null;
     const [label, now] = moment === "time" ? ["At time", state.time] : ["To at least", state.alertness];
     return labelled(label, numberBox(when[moment], set, { min: 1, required: true }), `It is ${now} now.`);
   };
-  const deed = () =>
+  const whatHappens = () =>
     cue.command
       ? h(
           ".row.inset",
-          h("span.grow", deedOf(table, cue.command)),
+          h("span.grow", commandWords(table, cue.command)),
           button("Change", () => fillIn(cue.command), ".small"),
           button("Leave out", () => setter(cue, "command")(undefined), ".quiet.small"),
         )
       : h(
           ".row",
-          button("Choose what happens…", () => chooseDeed(table, fillIn)),
+          button("Choose what happens…", () => chooseCommand(table, fillIn)),
           h("small", "Or leave it as a reminder."),
         );
   const fixed = Object.hasOwn(state.cues ?? {}, cue.name ?? "") && cue.name;
@@ -133,7 +123,7 @@ export function cueForm(table, cue, schema) {
         textBox(cue.text, setter(cue, "text"), { rows: 2, placeholder: "Only you will read this" }, "textarea"),
       ),
     ),
-    named("command", fieldset("When I play it", deed())),
+    named("command", fieldset("When I play it", whatHappens())),
   ];
 
   function finish() {

@@ -1,10 +1,11 @@
 // A cue, in words.
+
 import { actorsOf } from "../core/table.js";
-import { dotted, listed, signed, words } from "../core/words.js";
+import { dotted, humanize, listed, signed } from "../core/wording.js";
 import { linkWords } from "./lines.js";
 
 /** @param {Pick<Cue, "when" | "repeat">} cue */
-export function momentOf({ when, repeat }) {
+export function whenWords({ when, repeat }) {
   const opening = repeat ? "Whenever" : "When";
   if (when.time) return repeat ? `At time ${when.time}, and every ${when.time} after` : `At time ${when.time}`;
   if (when.enters) return `${opening} one of the party enters ${when.enters}`;
@@ -13,7 +14,7 @@ export function momentOf({ when, repeat }) {
 }
 
 /** What playing it will do. @param {Table} table @param {Command} command */
-export function deedOf(table, command) {
+export function commandWords(table, command) {
   const { type, name, from_roster, count, place, to, route, conditions, target, amount, text } = command;
   const { label } = table.forms.commands[type];
   if (type === "link") {
@@ -22,7 +23,7 @@ export function deedOf(table, command) {
   }
   const actors = listed(actorsOf(command).map(table.nameOf));
   const details = dotted([
-    name ?? [from_roster ?? []].flat().map(words).join(", "),
+    name ?? [from_roster ?? []].flat().map(humanize).join(", "),
     count > 1 && `${count} of them`,
     target && table.nameOf(target),
     place && `at ${place}`,

@@ -1,12 +1,13 @@
 // The storyteller's cues: those that are due, and the list of them all.
+
 import { h } from "../core/dom.js";
-import { words } from "../core/words.js";
+import { humanize } from "../core/wording.js";
+import { playAtOnce } from "../parts/actions.js";
 import { button, writeButton } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
 import { compose } from "../sheets/compose.js";
 import { openSheet } from "../sheets/sheet.js";
-import { deedOf, momentOf } from "./cue-words.js";
-import { glyph } from "./glyphs.js";
-import { playAtOnce } from "./ways.js";
+import { commandWords, whenWords } from "./cue-words.js";
 
 const STAGES = ["due", "waiting", "dismissed", "played"];
 
@@ -23,9 +24,9 @@ const change = (table, name, { when, text, command, repeat }) => edit(table, { n
 
 /** @param {Table} table @param {Cue} cue */
 const about = (table, cue) => [
-  h("small", momentOf(cue)),
+  h("small", whenWords(cue)),
   cue.text && h("p.cue-text", cue.text),
-  cue.command && h("p.deed", deedOf(table, /** @type {Command} */ (cue.command))),
+  cue.command && h("p.cue-command", commandWords(table, /** @type {Command} */ (cue.command))),
 ];
 
 /** @param {Table} table */
@@ -34,7 +35,7 @@ export function dueCues(table) {
     h(
       "li",
       { key: name },
-      h("h2", glyph("flag"), h("span.unseen-text", "Cue due: "), name),
+      h("h2", icon("flag"), h("span.unseen-text", "Cue due: "), name),
       about(table, cue),
       h(
         ".row",
@@ -67,7 +68,7 @@ export function openCues(table) {
     h(
       "li.inset",
       { key: name },
-      h(".row", h("h3.grow", name), h("span.tag", { class: [cue.due && "turn"] }, words(cue.stage))),
+      h(".row", h("h3.grow", name), h("span.tag", { class: [cue.due && "turn"] }, humanize(cue.stage))),
       about(table, cue),
       h(
         ".row",

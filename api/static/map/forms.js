@@ -1,20 +1,17 @@
 // The sheets for the map's commands, which also serve to amend one or to put one in a cue.
+
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
 import { button } from "../parts/controls.js";
 import { fields, named } from "../sheets/fields.js";
-import { fieldset, menuBox, namedOptions, plainOptions, several } from "../sheets/inputs.js";
-import { cueForm } from "./cue-form.js";
+import { fieldset, menuBox, namedOptions, setter, several, sortedOptions } from "../sheets/inputs.js";
 
 /** @typedef {import("../sheets/compose.js").OwnForm} OwnForm */
 
-/** @param {Table} table @param {string[]} [more] */
-export const placeOptions = (table, more = []) => plainOptions([...table.state.places, ...more].sort());
-
 /** @param {Table} table @param {Command} command @param {Schema} schema @returns {OwnForm} */
-function link(table, command, schema) {
+export function linkForm(table, command, schema) {
   const end = (/** @type {string} */ label, /** @type {number} */ n) =>
-    menuBox(label, placeOptions(table, command.between), command.between[n], (place) => {
+    menuBox(label, sortedOptions([...table.state.places, ...command.between]), command.between[n], (place) => {
       command.between[n] = place;
     });
   const body = () => [
@@ -27,7 +24,7 @@ function link(table, command, schema) {
 }
 
 /** @param {Table} _ @param {Command} command @param {Schema} schema @returns {OwnForm} */
-function place(_, command, schema) {
+export function placeForm(_, command, schema) {
   const values = { ...command, rename: command.rename ?? command.name };
   // A box that has been emptied is sent as null, as what is left out stays as it was.
   const emptied = Object.fromEntries(
@@ -43,16 +40,13 @@ function place(_, command, schema) {
 }
 
 /** @param {Table} table @param {Command} command @returns {OwnForm} */
-function patrol(table, command) {
+export function patrolForm(table, command) {
   /** @type {string[]} */
   const route = command.route ?? [];
   const walkers = table.everyone.filter(({ id, side }) => side !== "party" || command.actors?.includes(id));
-  const choose = (/** @type {string[]} */ ids) => {
-    command.actors = ids;
-  };
   const stop = (/** @type {{ value: string }} */ { value }) => button(value, () => route.push(value), ".small");
   const body = () => [
-    named("actors", several("Who", namedOptions(walkers), command.actors ?? [], choose)),
+    named("actors", several("Who", namedOptions(walkers), command.actors ?? [], setter(command, "actors"))),
     fieldset(
       "Stops, in order",
       h(
@@ -62,7 +56,7 @@ function patrol(table, command) {
           h("span.grow", route.join(" → ") || "None, which ends the patrol."),
           route.length > 0 && button("Take back", () => route.pop(), ".quiet"),
         ),
-        h(".row", placeOptions(table).map(stop)),
+        h(".row", sortedOptions(table.state.places).map(stop)),
       ),
     ),
   ];
@@ -72,10 +66,3 @@ function patrol(table, command) {
   }
   return { body, finish };
 }
-
-/** @type {Record<string, (table: Table, command: Command, schema: Schema) => OwnForm>} */
-const FORMS = { link, unlink: link, set_place: place, set_patrol: patrol, set_cue: (...given) => cueForm(...given) };
-
-/** @param {Table} table @param {Command} command */
-export const mapForm = (table, command) =>
-  FORMS[command.type]?.(table, command, table.forms.commands[command.type].schema);

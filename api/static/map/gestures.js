@@ -1,6 +1,7 @@
 // Drags, pinches and the wheel, for mouse and finger alike. A tap is left to be an ordinary click.
+
 import { attempt, redraw } from "../core/draw.js";
-import { between, distance } from "./geometry.js";
+import { between, clamp, distance } from "./geometry.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
 /** @typedef {{ move: (at: Point) => void, drop: (at: Point) => unknown, cancel: () => void }} Drag */
@@ -19,6 +20,12 @@ export function pointIn(element, { clientX, clientY }) {
   const { left, top } = element.getBoundingClientRect();
   return { x: clientX - left - element.clientLeft, y: clientY - top - element.clientTop };
 }
+
+/** A click handler for something that lies on something else. @param {() => unknown} action */
+export const onlyHere = (action) => (/** @type {Event} */ event) => {
+  event.stopPropagation();
+  return action();
+};
 
 /** These listen for themselves, as a handler in a view would redraw the page for every move of an idle mouse.
  * @param {HTMLElement} element @param {Surface} surface */
@@ -73,7 +80,7 @@ export function watchGestures(element, surface) {
     const pageScrolls = document.documentElement.scrollHeight > innerHeight;
     if ((pageScrolls && !event.ctrlKey) || onPopover(event)) return;
     event.preventDefault();
-    surface.zoom(pointIn(element, event), Math.exp(-Math.max(-25, Math.min(25, event.deltaY)) / 150));
+    surface.zoom(pointIn(element, event), Math.exp(-clamp(event.deltaY, -25, 25) / 150));
     redraw();
   });
 }

@@ -1,13 +1,14 @@
 // The chosen character, and those whom the storyteller sends along.
+
 import { h } from "../core/dom.js";
 import { button } from "../parts/controls.js";
-import { offerOf } from "./ways.js";
+import { offerToLeave } from "./ways.js";
 
 /** Those who could go the same way. @param {Table} table @param {Character} lead */
-function fellowsOf({ everyone }, lead) {
+function fellowsOf(table, lead) {
   const alike = (/** @type {Character} */ c) =>
     c.side === lead.side && c.place === lead.place && c.hiding === lead.hiding;
-  return everyone.filter((c) => c !== lead && alike(c) && offerOf(c, lead.hiding ? "sneak" : "move"));
+  return table.everyone.filter((c) => c !== lead && alike(c) && offerToLeave(table, c));
 }
 
 export class Group {

@@ -1,11 +1,13 @@
 // Links, their marks, and the arrows of patrols.
-import { h } from "../core/dom.js";
-import { dotted } from "../core/words.js";
-import { along, curve, distance, inTheOpen, pathOf } from "./geometry.js";
-import { glyph } from "./glyphs.js";
 
-/** @typedef {import("./view.js").Drawing} Drawing */
-/** @typedef {import("./plan.js").Line} Line */
+import { h } from "../core/dom.js";
+import { dotted } from "../core/wording.js";
+import { icon } from "../parts/icons.js";
+import { along, curve, distance, inTheOpen, pathOf } from "./geometry.js";
+import { onlyHere } from "./gestures.js";
+
+/** @typedef {import("./mode.js").Drawing} Drawing */
+/** @typedef {import("./floor-plan.js").Line} Line */
 
 /** @param {MapLink} link */
 export const linkWords = ({ between: [one, other], label, walk, sight, sound, secret }) =>
@@ -19,21 +21,18 @@ export const linkWords = ({ between: [one, other], label, walk, sight, sound, se
   ]);
 
 /** @param {Drawing} drawing @param {Line} line */
-function corridor({ hand }, { link, key, curve }) {
+function corridor({ mode }, { link, key, curve }) {
   const d = pathOf(curve);
-  const fromHere = link.between.some((end) => end === hand.chosen?.place);
+  const fromHere = link.between.some((end) => end === mode.chosen?.place);
   const looks = [
     !link.walk && "locked",
     link.secret && "secret",
     fromHere && "from-here",
-    fromHere && link.between.some((end) => hand.ways?.has(end)) && "way-out",
-    hand.marked === key && "marked",
+    fromHere && link.between.some((end) => mode.ways?.has(end)) && "way-out",
+    mode.marked === key && "marked",
   ];
-  const { tapLink } = hand;
-  const onclick = (/** @type {Event} */ event) => {
-    event.stopPropagation();
-    return tapLink?.(link);
-  };
+  const { tapLink } = mode;
+  const onclick = onlyHere(() => tapLink?.(link));
   return h(
     "g.link",
     { key, class: looks },
@@ -68,8 +67,8 @@ function patrolStep({ plan }, from, to, next) {
 
 /** @param {Drawing} drawing */
 export function underlay(drawing) {
-  const { table, plan, hand } = drawing;
-  const { route = [], thread } = hand;
+  const { table, plan, mode } = drawing;
+  const { route = [], thread } = mode;
   const start = thread && plan.rooms.get(thread.from)?.box;
   return h(
     "svg.lines",
@@ -82,28 +81,25 @@ export function underlay(drawing) {
 }
 
 /** @param {Drawing} drawing @param {Line} line */
-export function linkMark({ hand, current }, { link, key, mark, labelled }) {
+export function linkMark({ mode, current }, { link, key, mark, labelled }) {
   const signs = [
-    !link.walk && glyph("lock"),
-    link.sight && glyph("eye"),
-    link.secret && glyph("key"),
-    !link.sound && glyph("quiet"),
+    !link.walk && icon("lock"),
+    link.sight && icon("eye"),
+    link.secret && icon("key"),
+    !link.sound && icon("quiet"),
   ];
   const face = [signs, labelled && h("span", link.label)];
   const words = linkWords(link);
   const attributes = {
     key,
-    class: [!labelled && !signs.some(Boolean) && "plain", hand.marked === key && "marked"],
+    class: [!labelled && !signs.some(Boolean) && "plain", mode.marked === key && "marked"],
     title: words,
     "aria-label": words,
     style: { left: `${Math.round(mark.x)}px`, top: `${Math.round(mark.y)}px` },
   };
-  const { tapLink } = hand;
+  const { tapLink } = mode;
   if (!tapLink) return h("span.link-mark", { ...attributes, role: "img" }, face);
-  const onclick = (/** @type {Event} */ event) => {
-    event.stopPropagation();
-    return tapLink(link);
-  };
+  const onclick = onlyHere(() => tapLink(link));
   const tabindex = link.between.includes(current ?? "") ? 0 : -1;
   return h("button.link-mark", { ...attributes, type: "button", tabindex, onclick }, face);
 }

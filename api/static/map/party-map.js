@@ -1,6 +1,6 @@
 // The map as the party knows it, on a phone or a shared screen.
 import { h } from "../core/dom.js";
-import { listed } from "../core/words.js";
+import { listed } from "../core/wording.js";
 import { isUp } from "../parts/character.js";
 import { placeFacts } from "./place-facts.js";
 import { popover } from "./popover.js";
@@ -10,7 +10,7 @@ import { waysOut } from "./ways.js";
 
 /** Where the action is. @param {Table} table */
 export function partysPlace(table) {
-  const party = table.everyone.filter(({ side }) => side === "party");
+  const { party } = table;
   return (party.find((member) => isUp(table, member)) ?? party.at(0))?.place;
 }
 
@@ -29,9 +29,9 @@ export class PartyMap {
   /** @type {string | undefined} */ #reading;
 
   /** A tap on a neighbouring place goes there, and on any other reads about it.
-   * @param {Table} table @param {Character | undefined} character @returns {import("./view.js").Hand} */
-  #hand(table, character) {
-    const ways = character && waysOut(table, character);
+   * @param {Table} table @param {Character | undefined} character @returns {import("./mode.js").Mode} */
+  #mode(table, character) {
+    const ways = character && waysOut(table, [character]);
     const name = this.#reading;
     const read = (/** @type {string | undefined} */ place) => {
       this.#reading = place;
@@ -44,9 +44,11 @@ export class PartyMap {
       read(ways?.has(place) ? undefined : place);
       return ways?.get(place)?.take();
     };
-    const over = (/** @type {import("./plan.js").Plan} */ { rooms }) => {
+    const over = (/** @type {import("./floor-plan.js").Plan} */ { rooms }) => {
       const beside = name && rooms.get(name)?.box;
-      return beside && popover({ title: name, beside, window: this.#view.size, close }, placeFacts(table, name));
+      return (
+        beside && popover({ title: name, beside, window: this.#view.framing.size, close }, placeFacts(table, name))
+      );
     };
     return { chosen: character, ways, marked: name, tapPlace, tapGround: () => read(undefined), over };
   }
@@ -54,14 +56,17 @@ export class PartyMap {
   /** @param {Table} table @param {{ character?: Character, touched: boolean }} screen */
   draw(table, { character, touched }) {
     const { id, map } = table.state;
-    if (id !== this.#encounter)
-      [this.#encounter, this.#view, this.#reading] = [id, new MapView(touched ? TAPPABLE : undefined), undefined];
+    if (id !== this.#encounter) {
+      this.#encounter = id;
+      this.#view = new MapView(touched ? TAPPABLE : undefined);
+      this.#reading = undefined;
+    }
     const focus = character?.place ?? partysPlace(table);
     const description = focus && map.places[focus]?.description;
     return h(
       "section.card.atlas",
       { key: id, "aria-label": "Where things are" },
-      this.#view.draw(table, { focus, ...(touched && this.#hand(table, character)) }),
+      this.#view.draw(table, { focus, ...(touched && this.#mode(table, character)) }),
       h(".caption", h(".grow", description && h("p", description), lostFromSight(table)), clock(table)),
     );
   }

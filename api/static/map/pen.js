@@ -1,9 +1,11 @@
 // Making, joining and moving places. A drag is one event, sent when it ends.
+
 import { h } from "../core/dom.js";
 import { attempt } from "../core/draw.js";
 import { asProblem, Problem } from "../core/server.js";
 import { labelled, textBox } from "../sheets/inputs.js";
-import { linkBetween } from "./plan.js";
+import { linkBetween } from "./floor-plan.js";
+import { popover } from "./popover.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
 /** @typedef {{ at: Point, spot?: Point, from?: string, name?: string, problem?: string }} NewPlace */
@@ -16,7 +18,7 @@ const snapped = ({ x, y }) => ({ x: Math.round(x / GRID) * GRID, y: Math.round(y
 
 export class Pen {
   /** The place that is being named. @type {NewPlace | undefined} */ newPlace;
-  /** @type {import("./view.js").Hand["thread"]} */ thread;
+  /** @type {import("./mode.js").Mode["thread"]} */ thread;
   /** @type {Map<string, Point & { until?: number }>} Where places have been put, until the state says so too. */
   #held = new Map();
   /** @type {Promise<unknown>} */ #sending = Promise.resolve();
@@ -52,21 +54,23 @@ export class Pen {
     }
   }
 
+  /** A place that was laid out for her would move to suit a new link. @param {string} name */
+  async #pin(name) {
+    const spot = this.view.spots.get(name);
+    if (spot && this.table.now.map.places[name]?.x === null) await this.#put(name, spot);
+  }
+
   /** @param {string} from @param {string} to */
   async join(from, to) {
-    const { now } = this.table;
-    if (from === to || linkBetween(now, [from, to])) return;
-    // A place that was laid out for her would move to suit its new link.
-    for (const name of [from, to]) {
-      const spot = this.view.spots.get(name);
-      if (spot && now.map.places[name].x === null) await this.#put(name, spot);
-    }
+    if (from === to || linkBetween(this.table.now, [from, to])) return;
+    await this.#pin(from);
+    await this.#pin(to);
     await this.#send({ type: "link", between: [from, to] });
   }
 
   /** Asks for a name. @param {Point} at In the window. @param {string} [from] A place to join it to. */
   begin(at, from) {
-    this.newPlace = { at, spot: snapped(this.view.onMap(at)), from };
+    this.newPlace = { at, spot: snapped(this.view.framing.onMap(at)), from };
   }
 
   /** @param {NewPlace} place */
@@ -77,14 +81,21 @@ export class Pen {
       throw new Problem({ detail: "There is already a place of that name." });
     }
     this.newPlace = undefined;
-    const start = from && this.table.now.map.places[from]?.x === null && this.view.spots.get(from);
-    if (start) await this.#put(from, start);
+    if (from) await this.#pin(from);
     await this.#send({ type: "set_place", name, ...spot });
     if (from) await this.#send({ type: "link", between: [from, name] });
   }
 
+  /** @param {NewPlace} place @param {{ window: import("./geometry.js").Size, close: () => void }} frame */
+  namingPopover(place, frame) {
+    const at = place.spot ? this.view.framing.inWindow(place.spot) : place.at;
+    const outline = place.spot && h(".room-to-be", { style: { left: `${at.x}px`, top: `${at.y}px` } });
+    const title = place.from ? `A new place, joined to ${place.from}` : "A new place";
+    return [outline, popover({ ...frame, title, beside: { ...at, width: 100, height: 50 } }, this.#nameForm(place))];
+  }
+
   /** @param {NewPlace} place */
-  nameForm(place) {
+  #nameForm(place) {
     const setName = (/** @type {string | undefined} */ name) => Object.assign(place, { name, problem: undefined });
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
@@ -124,10 +135,10 @@ export class Pen {
   /** @param {string} name @param {Point} grabbed @returns {import("./gestures.js").Drag} */
   moving(name, grabbed) {
     const { view } = this;
-    const [was, hand] = [/** @type {Point} */ (view.spots.get(name)), view.onMap(grabbed)];
+    const [was, grip] = [/** @type {Point} */ (view.spots.get(name)), view.framing.onMap(grabbed)];
     const spotAt = (/** @type {Point} */ at) => {
-      const { x, y } = view.onMap(at);
-      return snapped({ x: was.x + x - hand.x, y: was.y + y - hand.y });
+      const { x, y } = view.framing.onMap(at);
+      return snapped({ x: was.x + x - grip.x, y: was.y + y - grip.y });
     };
     const cancel = () => this.#held.delete(name);
     const drop = (/** @type {Point} */ at) => {
@@ -148,7 +159,7 @@ export class Pen {
     };
     const drop = (/** @type {Point} */ at) => {
       cancel();
-      const { width, height } = this.view.size;
+      const { width, height } = this.view.framing.size;
       return at.x > 0 && at.y > 0 && at.x < width && at.y < height && dropped(this.view.placeAt(at), at);
     };
     return { move, drop, cancel };

@@ -1,8 +1,9 @@
 // A small card that opens on the map, beside what was tapped.
+
 import { h } from "../core/dom.js";
 import { button } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
 import { clamp } from "./geometry.js";
-import { glyph } from "./glyphs.js";
 
 const WIDTH = 290;
 const GAP = 10;
@@ -34,6 +35,6 @@ export function popover({ title, beside, window, close }, ...body) {
     { key: title, role: "dialog", "aria-label": title, tabindex: -1, style, created, onkeydown },
     h("h2", title),
     body,
-    button(glyph("cross"), close, ".quiet.small.close", { "aria-label": "Close" }),
+    button(icon("cross"), close, ".quiet.small.close", { "aria-label": "Close" }),
   );
 }

@@ -1,11 +1,16 @@
 // A place on the map, and the tokens that stand in it.
+
 import { h } from "../core/dom.js";
-import { dotted, monogram, signed } from "../core/words.js";
+import { dotted, monogram, signed } from "../core/wording.js";
 import { isUp } from "../parts/character.js";
-import { glyph } from "./glyphs.js";
+import { icon } from "../parts/icons.js";
+import { onlyHere } from "./gestures.js";
 import { lightIn } from "./light.js";
 
-/** @typedef {import("./view.js").Drawing} Drawing */
+/** @typedef {import("./mode.js").Drawing} Drawing */
+
+/** The name of the place that an element is drawn in. @param {Element} element */
+export const placeOf = (element) => element.closest(".room")?.getAttribute("data-place");
 
 /** Whether he sees the chosen one or, if a foe is chosen, is seen by her. @param {Character} character @param {Character} [chosen] */
 function eyes({ id, sight = {} }, chosen) {
@@ -18,12 +23,12 @@ function eyes({ id, sight = {} }, chosen) {
 }
 
 /** @param {Drawing} drawing @param {Character} character @param {boolean} reachable By the Tab key. */
-function piece({ table, hand, arrive }, character, reachable) {
+function piece({ table, mode, arrive }, character, reachable) {
   const { id, name, side, hiding, secret, patrol } = character;
   const { guarding, fallen } = table.game.stance(character);
-  const [up, sight] = [isUp(table, character), eyes(character, hand.chosen)];
+  const [up, sight] = [isUp(table, character), eyes(character, mode.chosen)];
   const remembered = !character.traits && !character.in_sight;
-  const chosen = hand.chosen?.id === id || Boolean(hand.companions?.includes(id));
+  const chosen = mode.chosen?.id === id || Boolean(mode.companions?.includes(id));
   const words = dotted([
     name,
     up && "to act",
@@ -36,9 +41,9 @@ function piece({ table, hand, arrive }, character, reachable) {
   ]);
   const face = [
     h("span.letters", { class: [monogram(name).length > 2 && "long"], "data-letters": monogram(name) }),
-    sight && h("span.badge.eyes", { class: [sight.open ? "sees" : "blind"] }, glyph(sight.open ? "eye" : "closed")),
-    up && h("span.badge.turn", glyph("play")),
-    guarding && h("span.badge.guarding", glyph("shield")),
+    sight && h("span.badge.eyes", { class: [sight.open ? "sees" : "blind"] }, icon(sight.open ? "eye" : "closedEye")),
+    up && h("span.badge.turn", icon("play")),
+    guarding && h("span.badge.guarding", icon("shield")),
   ];
   const looks = { party: side === "party", hiding, secret, up, chosen, remembered, fallen };
   const attributes = {
@@ -49,12 +54,9 @@ function piece({ table, hand, arrive }, character, reachable) {
     "data-character": id,
     created: (/** @type {Element} */ element) => arrive(element, character),
   };
-  const { tapCharacter } = hand;
+  const { tapCharacter } = mode;
   if (!tapCharacter) return h("span.token.piece", { ...attributes, role: "img" }, face);
-  const onclick = (/** @type {Event} */ event) => {
-    event.stopPropagation();
-    return tapCharacter(character);
-  };
+  const onclick = onlyHere(() => tapCharacter(character));
   return h(
     "button.token.piece",
     { ...attributes, type: "button", tabindex: reachable ? 0 : -1, "aria-pressed": chosen, onclick },
@@ -79,8 +81,8 @@ function signs(table, name) {
   return h(
     "span.signs",
     { role: "img", title: words, "aria-label": words },
-    cued && glyph("flag"),
-    light && glyph((light.amount ?? 0) < 0 ? "sun" : "moon"),
+    cued && icon("flag"),
+    light && icon((light.amount ?? 0) < 0 ? "sun" : "moon"),
     stealth ? signed(stealth) : conditions.length > 0 && !light && "∗",
   );
 }
@@ -91,29 +93,23 @@ function stopNumbers(route, name) {
   return numbers.length > 0 && h("span.stops", h("span.unseen-text", "Stop "), numbers.join(" "));
 }
 
-/** @param {Drawing} drawing @param {import("./plan.js").Room} room */
+/** @param {Drawing} drawing @param {import("./floor-plan.js").Room} room */
 export function roomCard(drawing, { name, box, shown, more, token }) {
-  const { table, hand, current } = drawing;
+  const { table, mode, current } = drawing;
   const { known, visited, description } = table.state.map.places[name];
-  const { tapPlace } = hand;
+  const { tapPlace } = mode;
   const light = lightIn(table.conditionsAt(name))?.amount ?? 0;
-  const way = hand.ways?.get(name);
+  const way = mode.ways?.get(name);
   const reachable = name === current;
-  const onclick = (/** @type {Event} */ event) => {
-    event.stopPropagation();
-    return tapPlace?.(name);
-  };
-  const take = (/** @type {Event} */ event) => {
-    event.stopPropagation();
-    return way?.take();
-  };
+  const onclick = onlyHere(() => tapPlace?.(name));
+  const take = onlyHere(() => way?.take());
   const looks = [
     visited ? "visited" : known ? "on-the-plans" : "unknown",
     light < 0 && "lit",
     light > 0 && "dark",
     way && "way-out",
-    hand.chosen?.place === name && "here",
-    hand.marked === name && "marked",
+    mode.chosen?.place === name && "here",
+    mode.marked === name && "marked",
   ];
   return h(
     ".room",
@@ -142,8 +138,8 @@ export function roomCard(drawing, { name, box, shown, more, token }) {
       more > 0 && h("span.more-pieces", `+${more}`),
     ),
     signs(table, name),
-    stopNumbers(hand.route ?? [], name),
+    stopNumbers(mode.route ?? [], name),
     way && h("button.way", { type: "button", class: [way.tone], "aria-label": way.spoken, onclick: take }, way.label),
-    hand.drawing && h("span.grip", { "data-grip": true, title: "Drag to move it" }, glyph("grip")),
+    mode.drawing && h("span.grip", { "data-grip": true, title: "Drag to move it" }, icon("grip")),
   );
 }

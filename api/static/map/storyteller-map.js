@@ -1,22 +1,25 @@
 // The storyteller's map: playing on it, and drawing it.
+
 import { h } from "../core/dom.js";
 import { board } from "../parts/board.js";
-import { button, writeButton } from "../parts/controls.js";
+import { button } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
 import { openCues } from "./cues.js";
-import { joining, patrolling } from "./errands.js";
-import { glyph } from "./glyphs.js";
+import { linkKey } from "./floor-plan.js";
 import { Group } from "./group.js";
-import { linkTools, placeTools } from "./inspectors.js";
+import { Odds } from "./odds.js";
 import { partysPlace } from "./party-map.js";
 import { Pen } from "./pen.js";
+import { joining, patrolling } from "./picking.js";
 import { placeFacts } from "./place-facts.js";
-import { linkKey } from "./plan.js";
 import { popover } from "./popover.js";
+import { placeOf } from "./rooms.js";
 import { nextSteps, timePasses } from "./time.js";
+import { linkTools, moveTools, placeTools } from "./tools.js";
 import { hasMap, MapView } from "./view.js";
-import { moveOrAsk, Odds, waysOut, who } from "./ways.js";
+import { moveFreely, waysOut } from "./ways.js";
 
-/** @typedef {import("./view.js").Hand} Hand */
+/** @typedef {import("./mode.js").Mode} Mode */
 /** @typedef {import("./geometry.js").Point} Point */
 
 const HOW_TO_DRAW = "Tap to make a place. Drag from a place to join it, or to make the next.";
@@ -26,7 +29,7 @@ export class StorytellerMap {
   #odds = new Odds();
   drawing = false;
   asList = false;
-  /** @type {import("./errands.js").Errand | undefined} */ #errand;
+  /** @type {import("./picking.js").Picking | undefined} */ #picking;
   /** @type {string | undefined} The place, or the key of the link, whose popover is open. */ #opened;
   #group = new Group();
   /** @type {string | null | undefined} */ #focus;
@@ -44,101 +47,69 @@ export class StorytellerMap {
 
   /** @param {boolean} on */
   setDrawing(on) {
-    [this.drawing, this.asList] = [on, false];
+    this.drawing = on;
+    this.asList = false;
     this.#close();
-    if (on) this.#view.holdStill();
-    else this.#view.release();
+    if (on) this.#view.framing.holdStill();
+    else this.#view.framing.release();
   }
 
   #close = () => {
-    [this.#opened, this.#pen.newPlace] = [undefined, undefined];
+    this.#opened = undefined;
+    this.#pen.newPlace = undefined;
   };
 
-  /** @param {import("./errands.js").Errand} [errand] */
-  #setErrand = (errand) => {
+  /** @param {import("./picking.js").Picking} [picking] */
+  #setPicking = (picking) => {
     this.#close();
-    this.#errand = errand;
+    this.#picking = picking;
   };
 
   /** By the way that leads there, if there is one. @param {Character} character @param {string} to */
   #bring(character, to) {
-    const companions = this.#group
-      .of(this.table, character)
-      .slice(1)
-      .map(({ id }) => id);
-    const way = waysOut(this.table, character, companions).get(to);
+    const movers = this.#group.of(this.table, character);
+    const way = waysOut(this.table, movers).get(to);
     this.choose(character.id);
-    return way ? way.take() : this.#moveFreely([character.id, ...companions], to);
-  }
-
-  /** @param {string[]} ids @param {string} to */
-  #moveFreely(ids, to) {
-    this.#close();
-    return moveOrAsk(this.table, {
-      type: "move",
-      ...who(ids),
-      to,
-      ...(this.table.now.map.links.length > 0 && { free: true }),
-    });
+    return way ? way.take() : moveFreely(this.table, movers, to);
   }
 
   /** @param {Element} target @param {Point} at */
   #grab(target, at) {
-    const [pen, from] = [this.#pen, target.closest(".room")?.getAttribute("data-place")];
+    const pen = this.#pen;
+    const from = placeOf(target);
     const character = this.table.character(target.closest(".piece")?.getAttribute("data-character"));
-    if (!from || this.#errand || !(character || this.drawing)) return undefined;
+    if (!from || this.#picking || !(character || this.drawing)) return undefined;
     this.#close();
     if (target.closest("[data-grip]")) return pen.moving(from, at);
     if (character && !this.drawing) return pen.pulling(from, (to) => to && to !== from && this.#bring(character, to));
     return pen.pulling(from, (to, end) => (to ? pen.join(from, to) : pen.begin(end, from)));
   }
 
-  /** @param {string} name @param {Character[]} movers @param {Hand["ways"]} ways */
-  #waysTo(name, movers, ways) {
-    if (!movers.length || movers[0].place === name) return null;
-    const [way, whom] = [ways?.get(name), movers.length > 1 ? "them" : movers[0].name];
-    const take = () => {
-      this.#close();
-      return way?.take();
-    };
-    const ids = movers.map(({ id }) => id);
-    return h(
-      ".row",
-      way && writeButton(way.spoken, take, ".primary.small"),
-      writeButton(`Put ${whom} here`, () => this.#moveFreely(ids, name), ".small", { title: "Anywhere, at no cost" }),
-    );
-  }
-
-  /** @param {Table} table @param {import("./plan.js").Plan} plan @param {{ movers: Character[], ways: Hand["ways"] } | null} playing */
+  /** @param {Table} table @param {import("./floor-plan.js").Plan} plan @param {{ movers: Character[], ways: Mode["ways"] } | null} playing */
   #popover(table, { rooms, lines }, playing) {
-    const [view, pen, opened] = [this.#view, this.#pen, this.#opened ?? ""];
-    const [room, line, { newPlace }] = [rooms.get(opened), lines.find(({ key }) => key === opened), pen];
+    const pen = this.#pen;
+    const room = rooms.get(this.#opened ?? "");
+    const line = lines.find(({ key }) => key === this.#opened);
     if (!room && !line) this.#opened = undefined;
     const close = () => {
       this.#close();
-      view.focusOn(room?.name ?? line?.link.between[0] ?? "");
+      this.#view.focusOn(room?.name ?? line?.link.between[0] ?? "");
     };
-    const frame = { window: view.size, close };
-    if (newPlace && playing) {
-      const at = newPlace.spot ? view.inWindow(newPlace.spot) : newPlace.at;
-      const outline = newPlace.spot && h(".room-to-be", { style: { left: `${at.x}px`, top: `${at.y}px` } });
-      const title = newPlace.from ? `A new place, joined to ${newPlace.from}` : "A new place";
-      return [outline, popover({ ...frame, title, beside: { ...at, width: 100, height: 50 } }, pen.nameForm(newPlace))];
+    const frame = { window: this.#view.framing.size, close };
+    if (pen.newPlace && playing) return pen.namingPopover(pen.newPlace, frame);
+    if (line && playing) {
+      const title = line.link.between.join(" to ");
+      return popover({ ...frame, title, beside: line.mark }, linkTools(table, line.link, close));
     }
-    if (line && playing)
-      return popover(
-        { ...frame, title: line.link.between.join(" to "), beside: line.mark },
-        linkTools(table, line.link, close),
-      );
     if (!room) return null;
     const join = () => {
       close();
-      this.#setErrand(joining(pen, room.name, this.#setErrand));
+      this.#setPicking(joining(pen, room.name, this.#setPicking));
     };
     return popover(
       { ...frame, title: room.name, beside: room.box },
       placeFacts(table, room.name, playing && room.more > 0 ? this.choose : undefined),
-      playing && [this.#waysTo(room.name, playing.movers, playing.ways), placeTools(table, room.name, join, close)],
+      playing && [moveTools(table, room.name, playing, this.#close), placeTools(table, room.name, join, close)],
     );
   }
 
@@ -149,15 +120,18 @@ export class StorytellerMap {
     if (!again) this.#opened = key;
   };
 
-  /** @param {Character[]} movers @param {Schemas["WayOut"][]} odds @returns {Hand} */
-  #playingHand(movers, odds) {
-    const [table, pen, errand, drawing] = [this.table, this.#pen, this.#errand, this.drawing];
-    const [chosen, companions] = [movers.at(0), movers.slice(1).map(({ id }) => id)];
-    if (errand) {
-      const tapCharacter = (/** @type {Character} */ { place }) => place && errand.tap(place);
-      return { chosen, companions, route: errand.route, marked: errand.from, tapPlace: errand.tap, tapCharacter };
+  /** @param {Character[]} movers @param {Schemas["WayOut"][]} odds @returns {Mode} */
+  #playingMode(movers, odds) {
+    const { table, drawing } = this;
+    const pen = this.#pen;
+    const picking = this.#picking;
+    const chosen = movers.at(0);
+    const companions = movers.slice(1).map(({ id }) => id);
+    if (picking) {
+      const tapCharacter = (/** @type {Character} */ { place }) => place && picking.tap(place);
+      return { chosen, companions, route: picking.route, marked: picking.from, tapPlace: picking.tap, tapCharacter };
     }
-    const ways = chosen && !drawing ? waysOut(table, chosen, companions, odds) : undefined;
+    const ways = chosen && !drawing ? waysOut(table, movers, odds) : undefined;
     const tapGround = (/** @type {Point} */ at) => {
       const dismissing = this.#opened !== undefined || pen.newPlace?.name;
       this.#close();
@@ -188,21 +162,35 @@ export class StorytellerMap {
     };
   }
 
+  /** @param {Table} table @param {Character | undefined} chosen @returns {Mode} */
+  #readingMode(table, chosen) {
+    return {
+      chosen,
+      marked: this.#opened,
+      tapPlace: this.#open,
+      tapGround: this.#close,
+      tapCharacter: ({ id }) => this.choose(id),
+      over: (plan) => this.#popover(table, plan, null),
+    };
+  }
+
   /** @param {Character[]} movers */
   #patrolButton(movers) {
-    const begin = () => this.#setErrand(patrolling(this.table, movers, this.#setErrand));
+    const begin = () => this.#setPicking(patrolling(this.table, movers, this.#setPicking));
     const able = movers.some(({ side, patrol }) => side !== "party" || patrol);
-    return able && !this.asList && button([glyph("loop"), "Patrol"], begin, ".small", { key: "patrol" });
+    return able && !this.asList && button([icon("loop"), "Patrol"], begin, ".small", { key: "patrol" });
   }
 
   /** @param {Character[]} movers */
   #bar(movers) {
-    const [table, errand, lead] = [this.table, this.#errand, movers.at(0)];
-    if (errand) return [h("p.context", { role: "status" }, errand.hint), errand.buttons()];
+    const { table } = this;
+    const picking = this.#picking;
+    const lead = movers.at(0);
+    if (picking) return [h("p.context", { role: "status" }, picking.hint), picking.buttons()];
     if (this.drawing) {
       const add = () => {
         this.#close();
-        this.#pen.newPlace = { at: { x: this.#view.size.width / 2, y: 0 } };
+        this.#pen.newPlace = { at: { x: this.#view.framing.size.width / 2, y: 0 } };
       };
       return [
         h(".context", this.#patrolButton(movers), h("p", HOW_TO_DRAW)),
@@ -216,8 +204,8 @@ export class StorytellerMap {
     return [
       h(".context", !this.asList && context),
       timePasses(table),
-      button([glyph("flag"), h("span.roomy", "Cues")], () => openCues(table), "", { "aria-label": "Cues" }),
-      button([glyph("pen"), h("span.roomy", "Draw")], () => this.setDrawing(true), "", { "aria-label": "Draw" }),
+      button([icon("flag"), h("span.roomy", "Cues")], () => openCues(table), "", { "aria-label": "Cues" }),
+      button([icon("pen"), h("span.roomy", "Draw")], () => this.setDrawing(true), "", { "aria-label": "Draw" }),
       this.#listSwitch(),
     ];
   }
@@ -235,30 +223,20 @@ export class StorytellerMap {
     const hiders = movers.filter(({ hiding }) => hiding).map(({ id }) => id);
     const { ways = [], waiting = null } = open && !this.drawing ? this.#odds.of(table, hiders) : {};
     this.#focus = chosen?.place ?? (open ? this.#focus : null) ?? partysPlace(table);
-    /** @type {Hand} */
-    const hand = open
-      ? this.#playingHand(movers, ways)
-      : {
-          chosen,
-          marked: this.#opened,
-          tapPlace: this.#open,
-          tapGround: this.#close,
-          tapCharacter: ({ id }) => this.choose(id),
-          over: (plan) => this.#popover(table, plan, null),
-        };
-    const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && this.#errand && this.#setErrand();
+    const mode = open ? this.#playingMode(movers, ways) : this.#readingMode(table, chosen);
+    const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && this.#picking && this.#setPicking();
     const bar = open ? this.#bar(movers) : [h("p.context", `Time ${table.state.time}`), this.#listSwitch()];
     return h(
       "section.card.atlas",
       { "aria-label": "Where things are", tabindex: -1, class: [this.asList && "as-list"], onkeydown },
-      h(".map-bar", { class: [open && (this.drawing || this.#errand) && "busy"] }, bar),
+      h(".map-bar", { class: [open && (this.drawing || this.#picking) && "busy"] }, bar),
       this.asList
         ? h(
             ".pane",
             { tabindex: 0, role: "group", "aria-label": "Everyone" },
             board(table, open ? { chosen: chosen?.id, choose: this.choose } : {}),
           )
-        : this.#view.draw(table, { ...hand, focus: this.#focus }),
+        : this.#view.draw(table, { ...mode, focus: this.#focus }),
       open && !this.drawing && nextSteps(table, waiting),
     );
   }

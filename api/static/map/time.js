@@ -1,17 +1,17 @@
 // The passing of time, and what will come of it.
+
 import { h } from "../core/dom.js";
-import { percent } from "../core/words.js";
-import { start } from "../parts/actions.js";
+import { percent } from "../core/wording.js";
+import { playAtOnce, start } from "../parts/actions.js";
 import { button, writeButton } from "../parts/controls.js";
-import { glyph } from "./glyphs.js";
-import { playAtOnce } from "./ways.js";
+import { icon } from "../parts/icons.js";
 
 /** @param {Table} table */
 export const clock = ({ state }) => state.time > 0 && h("span.tag", `Time ${state.time}`);
 
 /** @param {Table} table */
 export const timePasses = (table) =>
-  writeButton([glyph("hourglass"), "Time passes"], () => playAtOnce(table, { type: "pass_time" }), "", { key: "time" });
+  writeButton([icon("hourglass"), "Time passes"], () => playAtOnce(table, { type: "pass_time" }), "", { key: "time" });
 
 /** @param {Table} table @param {Forecast | null} forecast */
 export function nextSteps(table, forecast) {

@@ -1,7 +1,8 @@
 // What a campaign can teach: the findings, then the charts behind them, and last the downloads.
+
 import { h } from "../core/dom.js";
 import { download, get } from "../core/server.js";
-import { words } from "../core/words.js";
+import { humanize } from "../core/wording.js";
 import { chartCard } from "../parts/charts.js";
 import { button } from "../parts/controls.js";
 import { Filters, leftOut } from "../parts/filters.js";
@@ -40,7 +41,7 @@ const tiles = ({ actions }) =>
   Object.entries(actions).map(
     ([action, { attempts, successes }]) =>
       attempts > 0 &&
-      h(".card.tile", h("small", words(action)), h("b", `${successes} of ${attempts}`), h("small", "succeeded")),
+      h(".card.tile", h("small", humanize(action)), h("b", `${successes} of ${attempts}`), h("small", "succeeded")),
   );
 
 /** @param {App} _app @param {CampaignContext} context @returns {Promise<View>} */

@@ -1,4 +1,5 @@
 // The owner's list of campaigns.
+
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { write } from "../core/writes.js";
@@ -6,7 +7,7 @@ import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { putAwayList } from "../parts/put-away.js";
 import { nameField } from "../sheets/fields.js";
-import { choice } from "../sheets/inputs.js";
+import { choice, setter } from "../sheets/inputs.js";
 import { showLink } from "../sheets/invitations.js";
 import { openSheet } from "../sheets/sheet.js";
 
@@ -14,16 +15,13 @@ import { openSheet } from "../sheets/sheet.js";
 function create(rulesets) {
   const body = { ruleset: Object.keys(rulesets)[0] };
   const games = Object.entries(rulesets).map(([value, { title }]) => ({ value, label: title }));
-  const setGame = (/** @type {string} */ ruleset) => {
-    body.ruleset = ruleset;
-  };
   async function submit() {
     const { id } = await write({ label: "Create campaign", method: "POST", path: "/campaigns", body });
     location.hash = `/campaign/${id}`;
   }
   openSheet({
     title: "New campaign",
-    body: () => [nameField(body), choice("Game", games, body.ruleset, setGame)],
+    body: () => [nameField(body), choice("Game", games, body.ruleset, setter(body, "ruleset"))],
     verb: "Create campaign",
     submit,
   });

@@ -1,118 +1,27 @@
 // The storyteller's screen.
+
 import { h } from "../core/dom.js";
 import { attempt } from "../core/draw.js";
 import { campaignOf } from "../core/identity.js";
 import { Live } from "../core/live.js";
-import { download } from "../core/server.js";
 import { Table } from "../core/table.js";
-import { splitKey } from "../core/words.js";
-import { underWay, write } from "../core/writes.js";
-import { dueCues, openCues } from "../map/cues.js";
+import { underWay } from "../core/writes.js";
+import { dueCues } from "../map/cues.js";
 import { StorytellerMap } from "../map/storyteller-map.js";
-import { offerButton, start } from "../parts/actions.js";
 import { board, seenBy } from "../parts/board.js";
-import { button, icon, writeButton } from "../parts/controls.js";
+import { button, writeButton } from "../parts/controls.js";
+import { audienceBanner, encounterMenu } from "../parts/encounter-menu.js";
 import { connection, frame, message } from "../parts/frame.js";
-import { isAction, log } from "../parts/log.js";
+import { icon } from "../parts/icons.js";
+import { log } from "../parts/log.js";
+import { logTools } from "../parts/log-tools.js";
 import { approvalQueue } from "../parts/proposals.js";
-import { putAwayBanner, putEncounterAway } from "../parts/put-away.js";
+import { sceneCard } from "../parts/scene-card.js";
 import { Timeline } from "../parts/timeline.js";
-import { alertnessGauge, counters, order } from "../parts/track.js";
+import { counters } from "../parts/track.js";
 import { tray } from "../parts/tray.js";
-import { amend } from "../sheets/amend.js";
-import { editSeat, shareScreen } from "../sheets/invitations.js";
 import { recapButton } from "../sheets/recap.js";
-import { rename } from "../sheets/rename.js";
-import { anySheet, confirm, openMenu } from "../sheets/sheet.js";
-
-/** @param {Table} table */
-function moreMenu(table) {
-  const { now, live } = table;
-  const campaign = `/campaigns/${campaignOf(now.id)}`;
-  const open = now.status !== "ended";
-  const approval = () => table.play({ type: "set_approval", approval: !now.approval });
-  const end = () =>
-    confirm("End the encounter?", "No one can act in it after that, unless you undo.", "End encounter", () =>
-      table.play({ type: "end_encounter" }),
-    );
-  const toTheList = () => location.assign(`#/campaign/${campaignOf(now.id)}`);
-  openMenu(now.name, (item) =>
-    h(
-      ".menu",
-      item("Invite a player", () => editSeat(campaign)),
-      item("Show on a shared screen", () => shareScreen(campaign)),
-      open &&
-        "set_approval" in table.forms.commands &&
-        item(now.approval ? "Stop approving players' actions" : "Approve players' actions first", approval),
-      open && "set_cue" in table.forms.commands && item("Cues", () => openCues(table)),
-      item("Rename", () => rename("Rename the encounter", now.name, live.path)),
-      item("Export", () => download(`${live.path}/export`)),
-      open && item("End encounter", end),
-      item("Put away", () => putEncounterAway(now, live.campaign?.current === now.id, toTheList)),
-    ),
-  );
-}
-
-/** @param {Table} table @param {Entry} event */
-function logTools(table, event) {
-  const published = table.live.events.some(
-    ({ type, version }) => type === "encounter_published" && version > event.version,
-  );
-  if (event.undone || published || !isAction(event)) return null;
-  const foeRolled = event.rolls.some((roll) => table.character(splitKey(roll.key).roller)?.side !== "party");
-  const disclosable = foeRolled && event.table_version !== null && event.type !== "rolls_disclosed";
-  const disclose = () => table.play({ type: "disclose", event: event.version });
-  return [
-    disclosable &&
-      writeButton("Show dice", disclose, ".quiet.small", {
-        "aria-label": `Show dice of #${event.version} to the table`,
-      }),
-    button("Amend", () => amend(table, event), ".quiet.small", { "aria-label": `Amend #${event.version}` }),
-  ];
-}
-
-/** Where the phones are, and the tap that brings them here. @param {Table} table */
-function audienceBanner({ now, live }) {
-  const { campaign, encounters } = live;
-  if (live.view) return h("p.banner", "This is what the table sees.");
-  if (now.removed) return putAwayBanner(now.name, live.path);
-  if (now.draft) {
-    const publish = () => write({ label: "Publish", method: "PATCH", path: live.path, body: { draft: false } });
-    const text = `${now.fork_of ? "A what-if" : "A draft"}. The table sees none of it until you publish it.`;
-    return h(".banner.row", h("span.grow", text), writeButton("Publish", publish));
-  }
-  if (!campaign || campaign.current === now.id) return null;
-  const elsewhere = encounters.find(({ id }) => id === campaign.current);
-  const bring = () =>
-    write({ label: "Bring them here", method: "PATCH", path: `/campaigns/${campaign.id}`, body: { current: now.id } });
-  const text = elsewhere ? `The phones show “${elsewhere.name}”.` : "The phones show no encounter.";
-  return h(".banner.row", h("span.grow", text), writeButton("Bring them here", bring));
-}
-
-/** @param {Table} table @param {boolean} open Whether the scene can be played from here. @param {Child} more */
-function trackCard(table, open, more) {
-  const { state, game } = table;
-  const offers = state.offers ?? [];
-  const add = () => start(table, { type: "add_character" });
-  return h(
-    "section.card.track",
-    { "aria-label": "The scene", tabindex: -1 },
-    h(
-      ".row",
-      h(".next.grow", h("h2", game.heading(state)), h("p", { "aria-live": "polite" }, state.next?.text)),
-      open &&
-        h(
-          ".row.scene-buttons",
-          offers.map((offer) => offerButton(table, offer)),
-          button("Add a character", add, "", { class: [!table.everyone.length && "primary"] }),
-          button("Note", () => start(table, { type: "note" })),
-          more,
-        ),
-    ),
-    h(".row", order(table), alertnessGauge(state)),
-    state.next?.warning && h("p.warning", state.next.warning),
-  );
-}
+import { anySheet } from "../sheets/sheet.js";
 
 class StorytellerScreen {
   /** @type {string | undefined} */ chosen;
@@ -177,7 +86,7 @@ class StorytellerScreen {
     const turn = `${round} ${next?.actor}`;
     if (turn !== this.#turn && next?.actor) this.chosen = next.actor;
     this.#turn = turn;
-    if (!this.table.character(this.chosen)) this.chosen = this.table.everyone.find((c) => c.side === "party")?.id;
+    if (!this.table.character(this.chosen)) this.chosen = this.table.party.at(0)?.id;
   }
 
   #tools() {
@@ -197,7 +106,7 @@ class StorytellerScreen {
       !table.now.draft &&
         button("Table's view", switchView, ".switch", { role: "switch", "aria-checked": Boolean(live.view) }),
       recapButton(live, !live.view),
-      button("More", () => moreMenu(table), "", { disabled: !playing }),
+      button("More", () => encounterMenu(table), "", { disabled: !playing }),
     );
   }
 
@@ -212,11 +121,7 @@ class StorytellerScreen {
         : h("p.muted.nobody", "No one is here yet.");
     return h(
       ".stage",
-      trackCard(
-        table,
-        open,
-        !mapped && "link" in table.forms.commands && button("Draw a map", () => map.setDrawing(true)),
-      ),
+      sceneCard(table, open, !mapped && table.has("link") && button("Draw a map", () => map.setDrawing(true))),
       h(
         ".pane.stack",
         { tabindex: 0, role: "group", "aria-label": "The board" },

@@ -1,19 +1,19 @@
 // A campaign's encounters.
+
 import { addressQuery, keepInAddress } from "../core/address.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
-import { holdsAll, phrasesOf } from "../core/phrases.js";
+import { holdsAll, phrasesOf } from "../core/search.js";
 import { asProblem, download, get } from "../core/server.js";
-import { counted, dotted, when } from "../core/words.js";
+import { counted, dotted, when } from "../core/wording.js";
 import { write } from "../core/writes.js";
-import { originFields } from "../map/origins.js";
 import { button } from "../parts/controls.js";
 import { importButton, importProgress } from "../parts/importer.js";
 import { putAwayList, putEncounterAway } from "../parts/put-away.js";
-import { fields, nameField } from "../sheets/fields.js";
-import { menuBox, namedOptions, textBox, tickBox } from "../sheets/inputs.js";
+import { textBox } from "../sheets/inputs.js";
+import { newEncounter } from "../sheets/new-encounter.js";
 import { rename } from "../sheets/rename.js";
-import { openMenu, openSheet } from "../sheets/sheet.js";
+import { openMenu } from "../sheets/sheet.js";
 
 const ON_PHONES = "On the phones";
 const WAIT_FOR_DETAILS = 1000;
@@ -36,38 +36,6 @@ export async function encountersTab({ rulesets, reload }, { campaign, path, enco
   ]);
   const names = new Map([...encounters, ...removed].map(({ id, name }) => [id, name]));
   let typed = addressQuery().q;
-
-  /** @param {unknown} body */
-  async function open(body) {
-    const headers = { Prefer: "return=minimal" };
-    const { id } = await write({ label: "New encounter", method: "POST", path: `${path}/encounters`, body, headers });
-    location.hash = `/encounter/${id}`;
-  }
-
-  function create() {
-    const values = { options: {}, draft: false };
-    const earlier = [{ value: undefined, label: "No earlier encounter" }, ...namedOptions(encounters)];
-    /** @type {import("../sheets/fields.js").CustomFields} */
-    const custom = {
-      carry_tactics_from: (value, set) => encounters.length > 0 && menuBox("Carry tactics from", earlier, value, set),
-    };
-    const setDraft = (/** @type {boolean} */ on) => {
-      values.draft = on;
-    };
-    const origins = originFields(encounters, values);
-    const body = () => [
-      nameField(values),
-      origins(),
-      h(".fields", fields(rulesets[campaign.ruleset].options, values.options, { path: "options.", custom })),
-      tickBox("Draft", values.draft, setDraft, "Unseen by the table until you publish it."),
-    ];
-    openSheet({
-      title: "New encounter",
-      body,
-      verb: "Open it",
-      submit: () => open(values),
-    });
-  }
 
   /** @param {Listing} encounter */
   function more(encounter) {
@@ -134,7 +102,10 @@ export async function encountersTab({ rulesets, reload }, { campaign, path, enco
   return () => [
     h(
       ".row",
-      !campaign.removed && [button("New encounter", create, ".primary"), importButton(path, reload)],
+      !campaign.removed && [
+        button("New encounter", () => newEncounter(path, rulesets[campaign.ruleset], encounters), ".primary"),
+        importButton(path, reload),
+      ],
       names.size > 1 && h(".finder", textBox(typed, search, { type: "search", placeholder: FIND, "aria-label": FIND })),
     ),
     importProgress(),

@@ -1,12 +1,14 @@
 // Search everything that has happened in a campaign.
+
 import { momentLink } from "../core/address.js";
 import { h } from "../core/dom.js";
-import { phrasesOf } from "../core/phrases.js";
+import { phrasesOf } from "../core/search.js";
 import { get } from "../core/server.js";
-import { counted, words } from "../core/words.js";
+import { counted } from "../core/wording.js";
 import { button } from "../parts/controls.js";
 import { Filters, leftOut } from "../parts/filters.js";
 import { logEntry } from "../parts/log.js";
+import { humanOptions } from "../sheets/inputs.js";
 
 const PAGE = 50;
 const LONGEST_PAGE = 1000;
@@ -44,7 +46,7 @@ export async function historyTab({ rulesets, signal }, { campaign, path, encount
   });
   const [cast] = await Promise.all([get(`${path}/cast`), load(null, Math.min(left.shown ?? PAGE, LONGEST_PAGE))]);
   const characters = castOptions(cast);
-  const types = rulesets[campaign.ruleset].events.map((value) => ({ value, label: words(value) }));
+  const types = humanOptions(rulesets[campaign.ruleset].events);
 
   function entry(/** @type {Schemas["FeedEntry"]} */ event) {
     const link = {
@@ -68,7 +70,7 @@ export async function historyTab({ rulesets, signal }, { campaign, path, encount
 
   return () => [
     filters.draw(
-      filters.words("Search the log", "q", "Words, or a “phrase in quotes”", signal),
+      filters.searchBox("Search the log", "q", "Words, or a “phrase in quotes”", signal),
       filters.menu("Character", "involving", "Anyone", characters),
       filters.menu("Type", "type", "Any", types),
     ),

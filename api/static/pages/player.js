@@ -2,11 +2,10 @@
 import { h } from "../core/dom.js";
 import { Following } from "../core/following.js";
 import { tell } from "../core/notices.js";
-import { dotted } from "../core/words.js";
+import { dotted } from "../core/wording.js";
 import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";
 import { moreButton, offerButton, sortOffers, start } from "../parts/actions.js";
-import { questions } from "../parts/asked.js";
 import { board } from "../parts/board.js";
 import { isUp } from "../parts/character.js";
 import { button } from "../parts/controls.js";
@@ -14,6 +13,7 @@ import { connection, frame, message } from "../parts/frame.js";
 import { heroCard, turnBanner } from "../parts/hero.js";
 import { log } from "../parts/log.js";
 import { ownProposals } from "../parts/proposals.js";
+import { questions } from "../parts/questions.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 import { choice, menuBox, namedOptions } from "../sheets/inputs.js";
 import { recapButton } from "../sheets/recap.js";
@@ -95,7 +95,7 @@ class Phone {
       mine.length > 1 && h(".playing", choice("Playing", namedOptions(mine), character?.id, choose)),
       character ? heroCard(table, character) : alertnessGauge(table.state),
       table.state.status !== "ended" && dock(table, character),
-      h(".stack.proposals", { "aria-live": "polite" }, ownProposals(table)),
+      h(".stack", { "aria-live": "polite" }, ownProposals(table)),
       hasMap(table.state) && this.#map.draw(table, { character, touched: true }),
       order(table),
       counters(table),

@@ -1,7 +1,7 @@
 // A campaign's characters and stock foes.
 import { h } from "../core/dom.js";
 import { download, get } from "../core/server.js";
-import { dotted } from "../core/words.js";
+import { dotted } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { button, fileButton } from "../parts/controls.js";
 import { editEntry } from "../roster/editing.js";

@@ -5,7 +5,7 @@ import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";
 import { board, seenBy } from "../parts/board.js";
 import { characterCard } from "../parts/character.js";
-import { connection, entitle, message } from "../parts/frame.js";
+import { connection, message, setTitle } from "../parts/frame.js";
 import { log } from "../parts/log.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 
@@ -24,7 +24,7 @@ function shrinkToFit(content) {
 /** @param {Table} table @param {PartyMap} map */
 function encounter(table, map) {
   const { state, game, live } = table;
-  const party = table.everyone.filter(({ side }) => side === "party").map((hero) => characterCard(table, hero, {}));
+  const party = table.party.map((hero) => characterCard(table, hero, {}));
   return h(
     "main",
     h(
@@ -55,7 +55,7 @@ export function sharedScreenPage(app) {
   const map = new PartyMap();
   return () => {
     const { table, live } = following;
-    entitle(table?.now.name ?? live.campaign?.name);
+    setTitle(table?.now.name ?? live.campaign?.name);
     const waiting = message(
       live.campaign?.name ?? "Footfall",
       h("p", "The encounter will appear here when the storyteller opens it."),

@@ -11,14 +11,28 @@ import { button, writeButton } from "./controls.js";
 export const start = (table, command, options = {}) =>
   compose(table, command, { ...options, submit: (finished) => table.play(finished, options.offer?.label) });
 
-/** @param {Table} table @param {Offer} offer */
-export async function take(table, offer) {
-  if (!offer.instant) return start(table, offer.command, { offer });
-  // Moving the scene on can roll for someone, or be refused, and then the storyteller wants the sheet.
-  if (!actorsOf(offer.command).length) {
-    const forecast = await table.ask("preview", offer.command).catch(asProblem);
-    if (forecast instanceof Problem || forecast.rolls.length) return start(table, offer.command, { offer });
+/** Whether someone would roll for it, or it would be refused. @param {Table} table @param {Command} command */
+export async function needsSheet(table, command) {
+  const forecast = await table.ask("preview", command).catch(asProblem);
+  return forecast instanceof Problem || forecast.rolls.length > 0;
+}
+
+/** Plays it with the server's dice. If it is refused, its sheet says why and offers what would help.
+ * @param {Table} table @param {Command} command */
+export async function playAtOnce(table, command) {
+  try {
+    await table.play(command);
+  } catch (error) {
+    if (asProblem(error).details.status !== 409) throw error;
+    await start(table, command);
   }
+}
+
+/** @param {Table} table @param {Offer} offer */
+async function take(table, offer) {
+  const movesTheSceneOn = !actorsOf(offer.command).length;
+  if (!offer.instant || (movesTheSceneOn && (await needsSheet(table, offer.command))))
+    return start(table, offer.command, { offer });
   try {
     await table.play(offer.command, offer.label);
   } catch (error) {
@@ -81,10 +95,11 @@ function override(table, { id, name, place, side }) {
 export function storytellerTools(table, character) {
   const { id: actor, name } = character;
   const remove = () => table.play({ type: "remove_character", actor });
-  const has = (/** @type {string} */ type) => type in table.forms.commands;
+
   return [
-    has("adjust") && button("Adjust", () => start(table, { type: "adjust", actor }), ".quiet"),
-    has("set_conditions") && button("Conditions", () => start(table, { type: "set_conditions", actor }), ".quiet"),
+    table.has("adjust") && button("Adjust", () => start(table, { type: "adjust", actor }), ".quiet"),
+    table.has("set_conditions") &&
+      button("Conditions", () => start(table, { type: "set_conditions", actor }), ".quiet"),
     notesButton(table, character),
     button("Override", () => override(table, character), ".quiet"),
     button("Remove", () => confirm(`Remove ${name}?`, "Undo brings them back.", "Remove", remove), ".quiet"),

@@ -1,8 +1,10 @@
 // The places, who is in them, and who sees whom.
+
 import { h } from "../core/dom.js";
 import { start } from "./actions.js";
 import { characterCard, conditionTags } from "./character.js";
-import { button, icon, scroller } from "./controls.js";
+import { button, scroller } from "./controls.js";
+import { icon } from "./icons.js";
 
 /** @typedef {{ chosen?: string, choose?: (id: string) => void }} Choosing With `choose`, the storyteller can act. */
 
@@ -14,7 +16,7 @@ function sightGrid(table, label, here) {
   const cell = (/** @type {Character} */ { sight = {} }, /** @type {Character} */ { id }) => {
     if (!Object.hasOwn(sight, id)) return h("td", { key: id });
     const how = sight[id] ? "seen" : "hidden";
-    return h("td", { key: id, class: [how] }, h("span", icon(how), how));
+    return h("td", { key: id, class: [how] }, h("span", icon(sight[id] ? "eye" : "closedEye"), how));
   };
   const head = h(
     "tr",
@@ -41,7 +43,7 @@ export function seenBy(table) {
 /** @param {Table} table @param {string} place @param {Character[]} here @param {Choosing} choosing */
 function placeCard(table, place, here, choosing) {
   const edit = () => start(table, { type: "set_conditions", place });
-  const editable = choosing.choose && "set_conditions" in table.forms.commands;
+  const editable = choosing.choose && table.has("set_conditions");
   return h(
     "section.card.place",
     { key: place, "aria-label": place, class: [new Set(here.map((c) => c.side)).size > 1 && "contested"] },

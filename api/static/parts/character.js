@@ -1,6 +1,7 @@
 // A character, as every screen draws one.
+
 import { h } from "../core/dom.js";
-import { monogram, signed, words } from "../core/words.js";
+import { humanize, monogram, signed } from "../core/wording.js";
 
 const UNTIL = { turn: ", until next turn", round: ", this round", fight: ", this fight" };
 
@@ -15,7 +16,11 @@ export const token = ({ name, side, hiding, secret }, aura) =>
 /** @param {NonNullable<Character["conditions"]>} conditions */
 export const conditionTags = (conditions) =>
   conditions.map(({ label, purpose, amount, until }) =>
-    h("span.tag", purpose && amount ? `${label}: ${words(purpose)} ${signed(amount)}` : label, until && UNTIL[until]),
+    h(
+      "span.tag",
+      purpose && amount ? `${label}: ${humanize(purpose)} ${signed(amount)}` : label,
+      until && UNTIL[until],
+    ),
   );
 
 /** @param {Table} table @param {Character} character */

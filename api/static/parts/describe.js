@@ -1,6 +1,7 @@
 // A command that has yet to be played, in words.
+
 import { actorsOf } from "../core/table.js";
-import { splitKey, words } from "../core/words.js";
+import { humanize, splitKey } from "../core/wording.js";
 
 const NOT_DETAILS = ["type", "actor", "actors", "rolls", "text", "override", "ask"];
 
@@ -24,13 +25,13 @@ export function detailsOf(nameOf, command) {
   /** @type {Map<string, string>} */
   const details = new Map();
   for (const [name, value] of Object.entries(command)) {
-    if (!NOT_DETAILS.includes(name) && value != null) details.set(words(name), spelt(nameOf, name, value));
+    if (!NOT_DETAILS.includes(name) && value != null) details.set(humanize(name), spelt(nameOf, name, value));
   }
   for (const [key, given] of Object.entries(command.rolls ?? {})) {
     const { roller, purpose } = splitKey(key);
-    const whose = actorsOf(command).join() === roller ? words(purpose) : `${nameOf(roller)}'s ${words(purpose)}`;
+    const whose = actorsOf(command).join() === roller ? humanize(purpose) : `${nameOf(roller)}'s ${humanize(purpose)}`;
     for (const [name, value] of Object.entries(given))
-      details.set(`${whose} ${words(name).toLowerCase()}`, spelt(nameOf, name, value));
+      details.set(`${whose} ${humanize(name).toLowerCase()}`, spelt(nameOf, name, value));
   }
   return details;
 }

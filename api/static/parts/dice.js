@@ -1,6 +1,7 @@
 // Dice, drawn as dice.
+
 import { h } from "../core/dom.js";
-import { dotted, signed, splitKey, words } from "../core/words.js";
+import { dotted, humanize, signed, splitKey } from "../core/wording.js";
 
 /** @param {Partial<PlannedRoll>} roll */
 export const modifiersOf = ({ modifiers = [] }) =>
@@ -26,7 +27,7 @@ function against({ key }, { actors, command, outcome, effects, needed }) {
     : [];
   const field = purpose === "attack" ? "defense" : "difficulty";
   const number = own.find((each) => typeof each[field] === "number")?.[field];
-  if (number !== undefined) return `against ${words(field)} ${number}`;
+  if (number !== undefined) return `against ${humanize(field)} ${number}`;
   return needed?.[key] && `needed ${needed[key]}`;
 }
 
@@ -42,7 +43,7 @@ export function rollLine(roll, event) {
   ]);
   return h(
     ".roll",
-    h("span.roller", `${event.names[roller]} · ${words(purpose)}`),
+    h("span.roller", `${event.names[roller]} · ${humanize(purpose)}`),
     h(
       "span.dice",
       roll.faces.map((face) => die(face, roll)),

@@ -2,7 +2,7 @@
 import { addressQuery, keepInAddress } from "../core/address.js";
 import { h } from "../core/dom.js";
 import { attempt } from "../core/draw.js";
-import { when } from "../core/words.js";
+import { when } from "../core/wording.js";
 import { labelled, menuBox, textBox } from "../sheets/inputs.js";
 
 const PAUSE_IN_TYPING = 250;
@@ -65,7 +65,7 @@ export class Filters {
   }
 
   /** @param {string} label @param {string} name @param {string} placeholder @param {AbortSignal} leaving */
-  words(label, name, placeholder, leaving) {
+  searchBox(label, name, placeholder, leaving) {
     const type = (/** @type {string | undefined} */ text) => {
       this.#chosen[name] = text;
       clearTimeout(this.#typing);

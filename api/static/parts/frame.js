@@ -1,8 +1,10 @@
 // The bar at the top of every page, the theme, and signing out.
+
 import { h } from "../core/dom.js";
 import { signOut } from "../core/identity.js";
 import { openSheet } from "../sheets/sheet.js";
-import { button, icon } from "./controls.js";
+import { button } from "./controls.js";
+import { icon } from "./icons.js";
 
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
@@ -29,21 +31,21 @@ function account({ me, reload }) {
 }
 
 /** @param {string | undefined} title */
-export function entitle(title) {
+export function setTitle(title) {
   const full = title ? `${title} · Footfall` : "Footfall";
   if (document.title !== full) document.title = full;
 }
 
 /** @param {{ app?: App, title?: string, trail?: Child, tools?: Child }} bar @param {Child} content */
 export function frame({ app, title, trail, tools }, content) {
-  entitle(title);
+  setTitle(title);
   return [
     h(
       "header.bar",
       h("a.brand", { href: "#" }, h("img", { src: "/static/icon.svg", alt: "" }), h("span", "Footfall")),
       h(".trail", trail),
       tools,
-      button(icon("lamp"), switchTheme, ".quiet.round", { "aria-label": "Switch between the dim and light themes" }),
+      button(icon("moon"), switchTheme, ".quiet.round", { "aria-label": "Switch between the dim and light themes" }),
       app &&
         button(icon("person"), () => account(app), ".quiet.round", { "aria-label": `Signed in as ${app.me.name}` }),
     ),

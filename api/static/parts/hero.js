@@ -1,8 +1,9 @@
 // The top of a phone: whose turn it is, and how my character stands.
+
 import { h } from "../core/dom.js";
-import { listed } from "../core/words.js";
+import { listed } from "../core/wording.js";
 import { isUp, stateTags, token } from "./character.js";
-import { icon } from "./controls.js";
+import { icon } from "./icons.js";
 import { alertnessGauge } from "./track.js";
 
 const MOST_NAMES = 4;
@@ -33,14 +34,14 @@ function whoSeesMe(table, { sight = {}, hiding }) {
   const [seenBy, hiddenFrom] = [those(true), those(false)];
   return h(
     ".who-sees",
-    seenBy && h("p.seen", icon("seen"), h("span", `Seen by ${seenBy}.`)),
-    hiddenFrom && h("p.hidden", icon("hidden"), h("span", `Hidden from ${hiddenFrom}.`)),
+    seenBy && h("p.seen", icon("eye"), h("span", `Seen by ${seenBy}.`)),
+    hiddenFrom && h("p.hidden", icon("closedEye"), h("span", `Hidden from ${hiddenFrom}.`)),
     !seenBy &&
       !hiddenFrom &&
       h(
         "p",
         { class: [hiding && "hidden"] },
-        icon(hiding ? "hidden" : "seen"),
+        icon(hiding ? "closedEye" : "eye"),
         h("span", hiding ? "Hidden, with no foe in sight." : "In plain view, with no foe in sight."),
       ),
   );

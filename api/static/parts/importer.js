@@ -3,7 +3,7 @@ import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { tell } from "../core/notices.js";
 import { get } from "../core/server.js";
-import { counted, percent } from "../core/words.js";
+import { counted, percent } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { openSheet } from "../sheets/sheet.js";
 import { fileButton, writeButton } from "./controls.js";

@@ -1,7 +1,7 @@
 // Events as lines of a game log.
 import { h } from "../core/dom.js";
-import { splitAtPhrases } from "../core/phrases.js";
-import { dotted, when } from "../core/words.js";
+import { splitAtPhrases } from "../core/search.js";
+import { dotted, when } from "../core/wording.js";
 import { rollLine } from "./dice.js";
 
 const ASIDES = ["encounter_opened", "encounter_published", "undone", "redone"];

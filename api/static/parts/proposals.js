@@ -1,17 +1,20 @@
 // Actions that wait, on both sides of the screen.
+
 import { h } from "../core/dom.js";
+import { Memory } from "../core/memory.js";
 import { actorsOf } from "../core/table.js";
-import { dotted } from "../core/words.js";
+import { dotted } from "../core/wording.js";
 import { answer } from "../sheets/answer.js";
 import { compose } from "../sheets/compose.js";
 import { fields } from "../sheets/fields.js";
-import { MissingTrait } from "../sheets/missing.js";
+import { MissingTrait } from "../sheets/missing-trait.js";
 import { openSheet } from "../sheets/sheet.js";
-import { yetToAnswer } from "./asked.js";
 import { button, writeButton } from "./controls.js";
 import { changesTo, detailsOf } from "./describe.js";
+import { yetToAnswer } from "./questions.js";
 
-const VERDICTS_REMEMBERED = 200;
+/** @type {Memory<true>} */
+const verdictsRead = new Memory("verdicts read", 200);
 /** @type {Record<string, string>} */
 const GOING_ON = { dice: "Roll for them", answers: "Go on without them" };
 
@@ -22,7 +25,7 @@ const commandOf = (proposal) => /** @type {Command} */ (proposal.command);
 function described(table, proposal) {
   const command = commandOf(proposal);
   const who = actorsOf(command).map(table.nameOf).join(", ");
-  const offer = table.character(actorsOf(command)[0])?.offers?.find((each) => each.command.type === command.type);
+  const offer = table.offerFor(command);
   const details = [...detailsOf(table.nameOf, command)].map(([name, value]) => `${name}: ${value}`);
   const ruling = proposal.status === "waiting" && table.game.ruling(command, offer?.choices ?? {});
   return h(
@@ -81,7 +84,7 @@ export function approvalQueue(table) {
       "li",
       { key: id },
       !asked && h("small", waits_for === "dice" ? `${by_name} is rolling real dice` : by_name),
-      awaited.length > 0 && h("p.awaited", { "aria-live": "polite" }, yetToAnswer(table, proposal)),
+      awaited.length > 0 && h("p", { "aria-live": "polite" }, yetToAnswer(table, proposal)),
       described(table, proposal),
       missingTrait(table, proposal, approve),
       h(
@@ -108,16 +111,12 @@ export function approvalQueue(table) {
   );
 }
 
-/** @returns {string[]} */
-const verdictsRead = () => JSON.parse(localStorage.getItem("verdicts read") ?? "[]");
-
 /** A decline or a change stays on the phone until she has read it. @param {Table} table @param {Proposal} proposal */
 function verdict(table, proposal) {
   const { id, status, message, played_as } = proposal;
   const changes = played_as ? changesTo(table.nameOf, commandOf(proposal), /** @type {Command} */ (played_as)) : [];
   if (status !== "declined" && !played_as) return null;
-  const read = () =>
-    localStorage.setItem("verdicts read", JSON.stringify([...verdictsRead(), id].slice(-VERDICTS_REMEMBERED)));
+  const read = () => verdictsRead.set(id, true);
   return h(
     "section.card.waiting.verdict",
     { key: id },
@@ -133,7 +132,7 @@ function verdict(table, proposal) {
 export function ownProposals(table) {
   const own = (/** @type {Proposal} */ { waits_for }) => waits_for !== "answers";
   const [waiting, settled] = [table.live.proposals.waiting.filter(own), table.live.proposals.settled.filter(own)];
-  const read = verdictsRead();
+  const read = new Map(verdictsRead.entries());
   const entry = (/** @type {Proposal} */ proposal) => {
     const withdraw = () => table.send("Withdraw", `proposals/${proposal.id}`, undefined, { method: "DELETE" });
     const owed = Boolean(proposal.rolls?.length);
@@ -151,7 +150,7 @@ export function ownProposals(table) {
   return [
     waiting.map(entry),
     settled
-      .filter(({ id }) => !read.includes(id))
+      .filter(({ id }) => !read.has(id))
       .map((each) => verdict(table, each))
       .reverse(),
   ];

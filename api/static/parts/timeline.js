@@ -61,7 +61,8 @@ export class Timeline {
     this.#complete = true;
     if (this.live.events[0]?.version === 1) return;
     Promise.all(TURNING_POINTS.map((type) => this.#readAll(type))).then(redraw, (error) => {
-      this.#complete = !asProblem(error);
+      asProblem(error);
+      this.#complete = false; // The next state tries again.
     });
   }
 

@@ -1,6 +1,6 @@
 // The storyteller's tray: what the chosen character can do. It keeps one place and size, whoever is chosen.
 import { h } from "../core/dom.js";
-import { dotted } from "../core/words.js";
+import { dotted } from "../core/wording.js";
 import { moreButton, offerButton, sortOffers, storytellerTools } from "./actions.js";
 import { stateTags, token } from "./character.js";
 

@@ -1,8 +1,10 @@
 // The form for one of the roster's characters.
+
 import { h } from "../core/dom.js";
 import { asProblem, get, Problem } from "../core/server.js";
 import { write } from "../core/writes.js";
 import { named, nameField, readTraits, sideField, traitFields } from "../sheets/fields.js";
+import { setter } from "../sheets/inputs.js";
 import { openSheet } from "../sheets/sheet.js";
 import { notesField } from "./notes.js";
 import { fieldName, spelt, takeInNewer } from "./values.js";
@@ -47,14 +49,11 @@ export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stor
     await reload();
   }
 
-  const setSide = (/** @type {string} */ chosen) => {
-    values.side = chosen;
-  };
   const body = () =>
     h(
       ".fields",
       nameField(values),
-      named("side", sideField(values.side, setSide)),
+      named("side", sideField(values.side, setter(values, "side"))),
       traitFields(schema, values.traits, games[ruleset]),
       notesField(values),
     );

@@ -1,11 +1,12 @@
 // Bringing a file or pasted stat blocks into the roster: a review first, and then the write.
+
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { tell } from "../core/notices.js";
 import { ask, asProblem, Problem } from "../core/server.js";
-import { counted, listed } from "../core/words.js";
+import { counted, listed } from "../core/wording.js";
 import { write } from "../core/writes.js";
-import { prose } from "../parts/controls.js";
+import { problemLine } from "../parts/controls.js";
 import { menuBox } from "../sheets/inputs.js";
 import { openSheet } from "../sheets/sheet.js";
 import { PasteBox } from "./pasting.js";
@@ -59,7 +60,7 @@ export function pasteIntoRoster(path, reload) {
   const upload = (text) => ({ path: `${path}/imports`, body: new Blob([text]), query: { format: "statblock" } });
   const box = new PasteBox((text) => preview(upload(text)), shown);
   async function submit() {
-    await store("Save the stat blocks", upload(box.text), box.answer, (newer) => box.settle(newer));
+    await store("Save the stat blocks", upload(box.text), box.answer, (newer) => box.take(newer));
     await reload();
   }
   openSheet({ title: "Paste stat blocks", body: () => h(".fields", box.draw()), verb: "Save", submit, tall: true });
@@ -72,9 +73,8 @@ export async function importIntoRoster(path, file, reload) {
   let upload = { path: `${path}/imports`, body: new Blob([await file.arrayBuffer()]), query: {} };
   let read = await preview(upload).catch(asProblem);
   const unsure = read instanceof Problem ? read.details.field === "encoding" : read.review.assumed_encoding;
-  const problem = (/** @type {Problem} */ { message }) => h("p.problem", { role: "alert" }, prose(message));
   if (read instanceof Problem && !unsure) {
-    const said = problem(read);
+    const said = problemLine(read);
     return openSheet({ title: "That file was not imported", body: () => said });
   }
 
@@ -97,7 +97,7 @@ export async function importIntoRoster(path, file, reload) {
       h("p.remark", "This file does not say how its letters are stored. If a name looks wrong, choose another way."),
       menuBox("Read the letters as", ENCODINGS, String(upload.query.encoding ?? ENCODINGS[0].value), readAs),
     ],
-    read instanceof Problem ? problem(read) : shown(read),
+    read instanceof Problem ? problemLine(read) : shown(read),
   ];
   openSheet({ title: `Import ${file.name}`, body, verb: "Import", submit, tall: true });
 }

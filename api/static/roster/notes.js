@@ -1,17 +1,16 @@
 // The storyteller's notes on a character.
+
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
-import { button, icon } from "../parts/controls.js";
+import { button } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
 import { named } from "../sheets/fields.js";
-import { labelled, textBox } from "../sheets/inputs.js";
+import { labelled, setter, textBox } from "../sheets/inputs.js";
 import { openSheet } from "../sheets/sheet.js";
 
 /** @param {Values} values */
 export function notesField(values, rows = 4) {
-  const set = (/** @type {string | undefined} */ text) => {
-    values.notes = text;
-  };
-  const box = textBox(values.notes ?? undefined, set, { rows }, "textarea");
+  const box = textBox(values.notes ?? undefined, setter(values, "notes"), { rows }, "textarea");
   return named("notes", labelled("Notes", box, "Only the storyteller sees these."));
 }
 
@@ -34,7 +33,7 @@ function editNotes(table, { id, name, notes }) {
 /** They stay behind a tap, as players may be able to see the storyteller's screen.
  * @param {Table} table @param {Character} character */
 export const notesButton = (table, character) =>
-  "set_notes" in table.forms.commands &&
+  table.has("set_notes") &&
   button([icon("notes"), h("span.roomy", "Notes")], () => editNotes(table, character), ".quiet", {
     "aria-label": "Notes",
     class: [character.notes && "has-notes"],

@@ -39,7 +39,7 @@ export class PasteBox {
   }
 
   /** @param {Answer | Problem | null} answer */
-  settle(answer) {
+  take(answer) {
     this.#current = answer;
     this.#shown = answer;
     redraw();
@@ -48,7 +48,7 @@ export class PasteBox {
   async #readNow() {
     const { text } = this;
     const answer = text.trim() ? await this.read(text).catch(asProblem) : null;
-    if (text === this.text) this.settle(answer);
+    if (text === this.text) this.take(answer);
   }
 
   #oninput = (/** @type {Typed} */ { target }) => {

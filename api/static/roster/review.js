@@ -1,6 +1,6 @@
 // What was read from a file or pasted text, shown before any of it is stored.
 import { h } from "../core/dom.js";
-import { counted, dotted } from "../core/words.js";
+import { counted, dotted } from "../core/wording.js";
 import { prose } from "../parts/controls.js";
 import { fieldName, spelt } from "./values.js";
 

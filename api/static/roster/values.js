@@ -1,5 +1,5 @@
 // A sheet's values in words, and two edits of one sheet put together. It only computes.
-import { words } from "../core/words.js";
+import { humanize } from "../core/wording.js";
 
 /** @typedef {{ name?: string, side: string, traits: Values, notes?: string | null }} Entry */
 
@@ -7,7 +7,7 @@ const same = (/** @type {unknown} */ one, /** @type {unknown} */ other) =>
   JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
 
 /** @param {string} field */
-export const fieldName = (field) => words(field.replace(/_pool$/, ""));
+export const fieldName = (field) => humanize(field.replace(/_pool$/, ""));
 
 /** @param {any} value @returns {string} */
 export function spelt(value) {

@@ -1,7 +1,7 @@
 // Edit an entry of the log, see what would change, and confirm.
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
-import { counted } from "../core/words.js";
+import { counted } from "../core/wording.js";
 import { rollLine } from "../parts/dice.js";
 import { compose } from "./compose.js";
 import { openSheet } from "./sheet.js";
@@ -29,7 +29,7 @@ async function review(table, event, command) {
     body: () => [
       comparison.warnings.map((warning) => h("p.warning", warning)),
       h(
-        "ul.revisions.stack",
+        "ul.stack",
         changed.map((action) => revised(action, events)),
       ),
       !changed.length && h("p", "Nothing would come out differently."),

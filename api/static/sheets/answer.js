@@ -1,18 +1,18 @@
 // The sheet on which a player gives her part of an action that waits: a stunt, magic, or real dice.
 import { h } from "../core/dom.js";
 import { tell } from "../core/notices.js";
-import { splitKey } from "../core/words.js";
+import { splitKey } from "../core/wording.js";
 import { Habits } from "./habits.js";
-import { rowsOf } from "./plan.js";
 import { Planner } from "./planner.js";
-import { poolRow } from "./pools.js";
+import { rowsOf } from "./roll-plan.js";
+import { poolRow } from "./roll-rows.js";
 import { openSheet } from "./sheet.js";
 
 /** @param {Table} table @param {Proposal} proposal @param {string} title @param {View} [occasion] */
 export function answer(table, proposal, title, occasion) {
   const route = `proposals/${proposal.id}`;
   const onlyDice = proposal.waits_for === "dice";
-  /** @type {import("./plan.js").Inputs} */
+  /** @type {import("./roll-plan.js").Inputs} */
   const inputs = {};
   /** @type {Values} */
   const more = {};
@@ -47,7 +47,7 @@ export function answer(table, proposal, title, occasion) {
   }
 
   async function submit() {
-    await planner.settle(warnings);
+    await planner.catchUp(warnings);
     const { rolls } = planner;
     await table.send(title, `${route}/answer`, { ...more, rolls });
     habits.keep(rolls);

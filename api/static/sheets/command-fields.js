@@ -1,6 +1,7 @@
 // A command's own fields, with the choices that the server offers.
+
 import { actorsOf } from "../core/table.js";
-import { words } from "../core/words.js";
+import { humanize } from "../core/wording.js";
 import { conditionFields } from "./conditions.js";
 import { fields, labelOf, named, namesIn, resolve } from "./fields.js";
 import { choice, choiceOrText, folded, namedOptions, plainOptions, several } from "./inputs.js";
@@ -17,7 +18,7 @@ function companions(table, command, offered) {
     other.side === lead?.side &&
     other.place === lead.place &&
     other.actions.includes(command.type) &&
-    (table.me.characters?.includes(other.id) ?? true);
+    table.controls(other.id);
   const options = offered ?? namedOptions(table.everyone.filter((c) => !lead || able(c) || chosen.includes(c.id)));
   if (options.length < 2) return null;
   const set = (/** @type {string[]} */ ids) => {
@@ -55,8 +56,8 @@ function placesAndTargets(table, command, schema, offered) {
     const others =
       linked ?? plainOptions(table.state.places.filter((place) => name === "place" || place !== actor?.place));
     const options = required(name) ? others : [{ value: undefined, label: unchanged }, ...others];
-    if (linked) return choice(words(name), options, value, set);
-    return choiceOrText(words(name), options, value, set, "Another place", required(name) && !others.length);
+    if (linked) return choice(humanize(name), options, value, set);
+    return choiceOrText(humanize(name), options, value, set, "Another place", required(name) && !others.length);
   };
   /** @type {CustomFields[string]} */
   const target = (value, set) => {

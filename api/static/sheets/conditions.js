@@ -1,10 +1,10 @@
 // The sheet of the conditions on a character or a place.
+
 import { h } from "../core/dom.js";
-import { words } from "../core/words.js";
 import { conditionTags } from "../parts/character.js";
 import { button, writeButton } from "../parts/controls.js";
 import { fields, resolve } from "./fields.js";
-import { choice, menuBox } from "./inputs.js";
+import { choice, humanOptions, menuBox } from "./inputs.js";
 
 const LASTING = [
   { value: undefined, label: "Until removed" },
@@ -21,8 +21,7 @@ export function conditionFields(table, condition, root, onPlace) {
   const lasting = LASTING.filter(({ value }) => !onPlace || value !== "turn");
   return {
     purpose(value, set) {
-      const names = [...new Set([...known, ...(value ? [value] : [])].map(String))];
-      const options = names.map((name) => ({ value: name, label: words(name) }));
+      const options = humanOptions(value ? [...known, value] : known);
       return menuBox("Changes", [{ value: undefined, label: "Nothing: a tag" }, ...options], value ?? undefined, set);
     },
     until: (value, set) => choice("Lasts", lasting, value ?? undefined, set),
@@ -31,7 +30,7 @@ export function conditionFields(table, condition, root, onPlace) {
 }
 
 /** @param {Table} table @param {Command} command @param {Schema} schema @returns {import("./compose.js").OwnForm} */
-export function setConditions(table, command, schema) {
+export function conditionsForm(table, command, schema) {
   const { actor, place } = command;
   const standing = () => (actor ? (table.character(actor)?.conditions ?? []) : table.conditionsAt(place));
   const own = standing().filter(({ by_rule }) => !by_rule);

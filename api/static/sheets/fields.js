@@ -1,9 +1,22 @@
 // Form fields from JSON Schema. Each edits one property of a plain object, and leaves it out while it is empty.
+
 import { h, partsOf } from "../core/dom.js";
 import { ask, asProblem } from "../core/server.js";
-import { words } from "../core/words.js";
+import { humanize } from "../core/wording.js";
 import { button } from "../parts/controls.js";
-import { choice, choiceOrText, fieldset, folded, labelled, numberBox, several, textBox, tickBox } from "./inputs.js";
+import {
+  choice,
+  choiceOrText,
+  fieldset,
+  folded,
+  humanOptions,
+  labelled,
+  numberBox,
+  setter,
+  several,
+  textBox,
+  tickBox,
+} from "./inputs.js";
 import { namedNumbers } from "./named-numbers.js";
 
 /** @typedef {import("./inputs.js").Setter} Setter */
@@ -21,10 +34,7 @@ export const namesIn = (schema) => Object.keys(schema.properties ?? {});
 
 /** @param {string} name @param {Schema} [schema] */
 export const labelOf = (name, schema) =>
-  schema?.title && schema.title.toLowerCase() !== name.replaceAll("_", " ") ? schema.title : words(name);
-
-/** @param {(string | number)[]} values */
-const optionsOf = (values) => values.map((value) => ({ value, label: words(String(value)) }));
+  schema?.title && schema.title.toLowerCase() !== name.replaceAll("_", " ") ? schema.title : humanize(name);
 
 /** @param {string} label @param {Schema} item @param {Values[]} rows @param {Setter} set @param {Schema} root @param {string} path */
 function repeated(label, item, rows, set, root, path) {
@@ -49,10 +59,10 @@ function field(name, schema, value, set, { root, path, required }) {
   const hint = schema.description?.replaceAll("`", "");
   const item = schema.items && resolve(schema.items, root);
   if (type === "boolean") return tickBox(label, value ?? schema.default, set, hint);
-  if (schema.enum) return choice(label, optionsOf(schema.enum), value ?? schema.default, set);
+  if (schema.enum) return choice(label, humanOptions(schema.enum), value ?? schema.default, set);
   if (type === "integer" && maximum - minimum < 4) {
     const range = Array.from({ length: maximum - minimum + 1 }, (_, n) => minimum + n);
-    return choice(label, optionsOf(range), value ?? schema.default, set);
+    return choice(label, humanOptions(range), value ?? schema.default, set);
   }
   if (type === "integer") {
     const attributes = { min: schema.minimum, max: schema.maximum, placeholder: schema.default, required };
@@ -60,7 +70,7 @@ function field(name, schema, value, set, { root, path, required }) {
   }
   if (type === "object" && schema.additionalProperties) return namedNumbers(label, value, set);
   if (item?.properties) return repeated(label, item, value ?? [], set, root, path);
-  if (item?.enum) return several(label, optionsOf(item.enum), value ?? [], set);
+  if (item?.enum) return several(label, humanOptions(item.enum), value ?? [], set);
   // A list of numbers stays as it was typed, for `readTraits`.
   if (item) return labelled(label, textBox(Array.isArray(value) ? value.join("/") : value, set), hint);
   const attributes = { maxlength: schema.maxLength, placeholder: examples && `such as ${examples[0]}`, required };
@@ -80,11 +90,7 @@ export function fields(schema, values, { root = schema, path = "", only, except 
   const properties = schema.properties ?? {};
   const names = (only ?? namesIn(schema)).filter((name) => name in properties && !except.includes(name));
   return names.map((name) => {
-    /** @type {Setter} */
-    const set = (value) => {
-      if (value === undefined) delete values[name];
-      else values[name] = value;
-    };
+    const set = setter(values, name);
     const context = { root, path: path + name, required: schema.required?.includes(name) };
     const drawn = Object.hasOwn(custom, name)
       ? custom[name](values[name], set)
@@ -132,8 +138,17 @@ export async function readTraits(ruleset, schema, values, path) {
   }
 }
 
+/** @param {Table} table @param {Command} command */
+export async function withTraitsRead({ state, forms }, command) {
+  const name = ["traits", "set"].find((field) => command[field]);
+  return name
+    ? { ...command, [name]: await readTraits(state.ruleset, forms.traits, command[name], `${name}.`) }
+    : command;
+}
+
 /** @type {CustomFields[string]} */
-export const sideField = (value, set) => choiceOrText("Side", optionsOf(["party", "foes"]), value, set, "Another side");
+export const sideField = (value, set) =>
+  choiceOrText("Side", humanOptions(["party", "foes"]), value, set, "Another side");
 
 /** @param {Values} values */
 export const nameField = (values, title = "Name") =>

@@ -1,47 +1,73 @@
 // What a character last put into each kind of roll, kept in this browser so that the next sheet opens with it.
+
 import { campaignOf } from "../core/identity.js";
-import { splitKey } from "../core/words.js";
+import { Memory } from "../core/memory.js";
+import { actorsOf } from "../core/table.js";
+import { splitKey } from "../core/wording.js";
 
-const MOST_KEPT = 300;
+/** @typedef {import("./roll-plan.js").Inputs} Inputs */
 
-/** @returns {Record<string, Values>} */
-const kept = () => JSON.parse(localStorage.getItem("habits") ?? "{}");
+/** @type {Memory<Values>} */
+const habits = new Memory("habits", 300);
 
-/** @param {string} name */
-export const habit = (name) => kept()[name];
+/** A storyteller who asks for defences may still want to roll for a hero herself.
+ * @param {Table} table @param {Command} command */
+const askingHabit = (table, command) =>
+  `ask ${table.character(actorsOf(command)[0])?.side === "party" ? "actors" : "others"}`;
 
-/** @param {string} name @param {Values} values */
-export function keepHabit(name, values) {
-  const others = Object.entries(kept()).filter(([other]) => other !== name);
-  localStorage.setItem("habits", JSON.stringify(Object.fromEntries([...others.slice(-MOST_KEPT), [name, values]])));
-}
+/** Whether she last chose to ask the players first. @param {Table} table @param {Command} command */
+export const usuallyAsks = (table, command) => Boolean(habits.get(askingHabit(table, command))?.ask);
+
+/** @param {Table} table @param {Command} command @param {boolean} ask */
+export const keepAsking = (table, command, ask) => habits.set(askingHabit(table, command), { ask });
+
+/** @param {Table} table @param {string} id What the names of a character's habits begin with. */
+const prefixOf = (table, id) => `${campaignOf(table.now.id)} ${id} `;
 
 export class Habits {
   /** @type {Map<string, string>} The habit that each roll on the sheet was filled from. */
   #recalled = new Map();
 
-  /** @param {Table} table @param {import("./plan.js").Inputs} inputs */
+  /** @param {Table} table @param {Inputs} inputs */
   constructor(table, inputs) {
     this.table = table;
     this.inputs = inputs;
   }
 
-  /** Fills a roll in, once. @param {import("./plan.js").Row} row @param {unknown} [pool] Tells plain rolls apart. */
+  /** Fills a roll in, once. @param {import("./roll-plan.js").Row} row @param {unknown} [pool] Tells plain rolls apart. */
   recall({ key, options }, pool) {
     const { roller, purpose } = splitKey(key);
-    const name = [campaignOf(this.table.now.id), roller, purpose, pool].join(" ");
+    const name = prefixOf(this.table, roller) + [purpose, pool].join(" ");
     if (!options || this.#recalled.get(key) === name) return;
     this.#recalled.set(key, name);
     this.inputs[key] ??= {};
-    for (const field of this.table.game.magicInputs) delete this.inputs[key][field];
-    Object.assign(this.inputs[key], habit(name));
+    this.#clear(key);
+    Object.assign(this.inputs[key], habits.get(name));
   }
 
-  /** @param {import("./plan.js").Inputs} rolls As they were sent. */
+  /**
+   * Never for someone else's roll, which would spend what is theirs.
+   * @param {Command} command @param {import("./roll-plan.js").Row[]} rows
+   * @param {string[]} asked Those whose players will choose their own magic.
+   */
+  recallForActors(command, rows, asked) {
+    for (const row of rows) {
+      const { roller } = splitKey(row.key);
+      if (asked.includes(roller)) this.#clear(row.key);
+      else if (this.table.controls(roller) && actorsOf(command).includes(roller)) this.recall(row, command.pool);
+    }
+  }
+
+  /** @param {string} key */
+  #clear(key) {
+    for (const field of this.table.game.magicInputs) delete this.inputs[key]?.[field];
+  }
+
+  /** @param {Inputs} rolls As they were sent. */
   keep(rolls = {}) {
     for (const [key, name] of this.#recalled) {
       const chosen = Object.entries(rolls[key] ?? {}).filter(([field]) => this.table.game.magicInputs.includes(field));
-      keepHabit(name, Object.fromEntries(chosen));
+      habits.set(name, Object.fromEntries(chosen));
     }
   }
 }

@@ -1,5 +1,7 @@
 // The controls of a form. Each shows a value and calls `set` with the new one, or with undefined when it is emptied.
+
 import { h } from "../core/dom.js";
+import { humanize } from "../core/wording.js";
 
 /** @typedef {{ value: any, label: string, cost?: string | null, hint?: string }} Option */
 /** @typedef {(value: any) => void} Setter */
@@ -66,39 +68,31 @@ function joinGroup(input) {
   groupNames.set(group, input.name);
 }
 
-/** @param {Option[]} options @param {(value: any) => boolean} isOn @param {Setter} toggle @param {string} type */
-const chips = (options, isOn, toggle, type) =>
-  options.map(({ value, label, cost, hint }) =>
-    h(
-      "label.chip",
-      { key: String(value) },
-      h("input.hidden-control", { type, checked: isOn(value), oninput: () => toggle(value), created: joinGroup }),
-      h("span", label, cost && [" ", h("i.cost", cost)], hint && h("small", hint)),
-    ),
+/** @param {Option} option @param {"radio" | "checkbox"} type @param {boolean} checked @param {() => void} oninput */
+const chip = ({ value, label, cost, hint }, type, checked, oninput) =>
+  h(
+    "label.chip",
+    { key: String(value) },
+    h("input.hidden-control", { type, checked, oninput, created: joinGroup }),
+    h("span", label, cost && [" ", h("i.cost", cost)], hint && h("small", hint)),
   );
 
-/** @param {string} legend @param {Option[]} options @param {unknown} value @param {Setter} set */
-export const choice = (legend, options, value, set) =>
-  fieldset(
-    legend,
-    h(
-      ".chips",
-      chips(options, (option) => option === value, set, "radio"),
-    ),
-  );
+/** @param {string} legend @param {Option[]} options @param {unknown} value @param {Setter} set
+ * @param {Child} [other] A box for an answer that is not among them. */
+export function choice(legend, options, value, set, other) {
+  const chips = options.map((option) => chip(option, "radio", option.value === value, () => set(option.value)));
+  return fieldset(legend, h(".chips", chips, other));
+}
 
 /** @param {string} legend @param {Option[]} options @param {unknown[]} values @param {Setter} set */
 export function several(legend, options, values, set) {
   /** @type {Setter} */
   const toggle = (value) =>
     set(values.includes(value) ? values.filter((other) => other !== value) : [...values, value]);
-  return fieldset(
-    legend,
-    h(
-      ".chips",
-      chips(options, (value) => values.includes(value), toggle, "checkbox"),
-    ),
+  const chips = options.map((option) =>
+    chip(option, "checkbox", values.includes(option.value), () => toggle(option.value)),
   );
+  return fieldset(legend, h(".chips", chips));
 }
 
 /** The usual answers as buttons, and a box for any other.
@@ -106,33 +100,33 @@ export function several(legend, options, values, set) {
 export function choiceOrText(legend, options, value, set, placeholder, required = false) {
   const listed = options.some((option) => option.value === value);
   const attributes = { placeholder, "aria-label": placeholder, maxlength: 200, required: required && !listed };
-  const other = textBox(listed ? "" : value, set, attributes);
-  return fieldset(
-    legend,
-    h(
-      ".chips",
-      chips(options, (option) => option === value, set, "radio"),
-      other,
-    ),
-  );
+  return choice(legend, options, value, set, textBox(listed ? "" : value, set, attributes));
 }
 
 /** @param {string} legend @param {Option[]} options @param {unknown} value @param {Setter} set @param {string} placeholder */
 export function choiceOrNumber(legend, options, value, set, placeholder) {
   const typed = typeof value === "number" && !options.some((option) => option.value === value) ? value : undefined;
-  const other = numberBox(typed, set, { placeholder, "aria-label": `${legend}: ${placeholder}`, min: 0 });
-  return fieldset(
-    legend,
-    h(
-      ".chips",
-      chips(options, (option) => option === value, set, "radio"),
-      other,
-    ),
-  );
+  const attributes = { placeholder, "aria-label": `${legend}: ${placeholder}`, min: 0 };
+  return choice(legend, options, value, set, numberBox(typed, set, attributes));
 }
+
+/** Edits one property, and leaves it out while it is undefined. @param {Values} values @param {string} name @returns {Setter} */
+export const setter = (values, name) => (value) => {
+  if (value === undefined) delete values[name];
+  else values[name] = value;
+};
+
+/** For a value that is left out when it is 0, false or an empty list. @param {Setter} set @returns {Setter} */
+export const unlessEmpty = (set) => (value) => set((Array.isArray(value) ? value.length : value) ? value : undefined);
+
+/** For the API's own names, such as `join_battle`. @param {Iterable<string | number>} names @returns {Option[]} */
+export const humanOptions = (names) => [...new Set(names)].map((value) => ({ value, label: humanize(String(value)) }));
 
 /** @param {Iterable<string>} names @returns {Option[]} */
 export const plainOptions = (names) => [...new Set(names)].map((name) => ({ value: name, label: name }));
+
+/** @param {string[]} names */
+export const sortedOptions = (names) => plainOptions([...names].sort());
 
 /** @param {{ id: string, name: string }[]} things @returns {Option[]} */
 export const namedOptions = (things) => things.map(({ id, name }) => ({ value: id, label: name }));

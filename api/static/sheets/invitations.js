@@ -1,10 +1,11 @@
 // Making links: for a player's seat, for a shared screen, and for the storyteller.
+
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
-import { listed } from "../core/words.js";
+import { listed } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { named, nameField } from "./fields.js";
-import { labelled, namedOptions, several } from "./inputs.js";
+import { labelled, namedOptions, setter, several } from "./inputs.js";
 import { openSheet } from "./sheet.js";
 
 /** @param {string} title @param {{ link: string, qr: string }} invitation @param {string} caution */
@@ -38,13 +39,10 @@ export async function editSeat(path, seat, then) {
       h("p.reminder", `${name} is also played by ${listed(others)}.`)
     );
   };
-  const give = (/** @type {string[]} */ ids) => {
-    values.characters = ids;
-  };
   const body = () => [
     nameField(values, "Player's name"),
     options.length
-      ? named("characters", several("Plays", options, values.characters, give))
+      ? named("characters", several("Plays", options, values.characters, setter(values, "characters")))
       : h("p.muted", "Add the party to the roster or an encounter, and you can say who plays whom."),
     party.map(alsoPlayed),
   ];

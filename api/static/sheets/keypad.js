@@ -1,13 +1,15 @@
 // Entering real dice: the whole pool in view, and a big key for each face.
+
 import { h } from "../core/dom.js";
-import { button, icon } from "../parts/controls.js";
+import { button } from "../parts/controls.js";
 import { die } from "../parts/dice.js";
+import { icon } from "../parts/icons.js";
 import { labelled } from "./inputs.js";
-import { facesIn } from "./plan.js";
+import { facesIn } from "./roll-plan.js";
 
 const MOST_KEYS = 20;
 
-/** @param {import("./plan.js").Row} roll @param {number[]} faces @param {import("./inputs.js").Setter} set */
+/** @param {import("./roll-plan.js").Row} roll @param {number[]} faces @param {import("./inputs.js").Setter} set */
 export function keypad(roll, faces, set) {
   const { sides = 0 } = roll;
   const pool = roll.pool ?? 0;

@@ -3,7 +3,7 @@ import { choice, menuBox, namedOptions } from "./inputs.js";
 
 /**
  * @param {Table} table @param {Command} command @param {Record<string, Choice[]>} choices
- * @param {(id: string) => Choice[]} answers What a target can answer with.
+ * @param {(id: string) => import("./inputs.js").Option[]} answers What a target can answer with.
  * @returns {import("./fields.js").CustomFields}
  */
 export function opposition(table, command, choices, answers) {

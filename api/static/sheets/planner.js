@@ -1,16 +1,16 @@
 // Keeps a sheet's rolls, odds and prices in step with what is on it.
 import { redraw } from "../core/draw.js";
 import { asProblem, Problem } from "../core/server.js";
-import { inputsFor, plan } from "./plan.js";
+import { inputsFor, plan } from "./roll-plan.js";
 
-/** @typedef {import("./plan.js").Inputs} Inputs */
+/** @typedef {import("./roll-plan.js").Inputs} Inputs */
 /** @typedef {(rolls: Inputs) => Promise<Forecast>} Preview */
 
 // A slider that keeps moving is previewed this often, in milliseconds.
 const PACE = 100;
 
 export class Planner {
-  /** @type {import("./plan.js").Plan} */
+  /** @type {import("./roll-plan.js").Plan} */
   planned = { rows: [], forecast: null, problem: null };
   /** The forecast is of how the sheet stood a moment ago. */
   stale = false;
@@ -50,7 +50,7 @@ export class Planner {
   }
 
   /** A tap that beats the preview must not skip what it would have warned of. @param {() => string[]} warnings */
-  async settle(warnings) {
+  async catchUp(warnings) {
     const seen = warnings();
     if (this.#timer) this.#replan();
     await this.#planning;

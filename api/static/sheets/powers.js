@@ -1,9 +1,9 @@
 // A character's Charms or Arts, each a card that reads back what it does.
+
 import { h } from "../core/dom.js";
-import { words } from "../core/words.js";
 import { button } from "../parts/controls.js";
 import { fields, resolve } from "./fields.js";
-import { several } from "./inputs.js";
+import { humanOptions, setter, several, unlessEmpty } from "./inputs.js";
 
 /**
  * @typedef {object} PowerForm
@@ -19,10 +19,8 @@ const keys = new WeakMap();
 let serial = 0;
 
 /** @param {string} legend @param {string[]} names @returns {import("./fields.js").CustomFields[string]} */
-export const purposesField = (legend, names) => (chosen, set) => {
-  const options = [...new Set([...names, ...(chosen ?? [])])].map((value) => ({ value, label: words(value) }));
-  return several(legend, options, chosen ?? [], (values) => set(values.length ? values : undefined));
-};
+export const purposesField = (legend, names) => (chosen, set) =>
+  several(legend, humanOptions([...names, ...(chosen ?? [])]), chosen ?? [], unlessEmpty(set));
 
 /** @param {PowerForm} form @param {Schema} schema Of the traits. @param {Values} traits @param {string} path */
 export function powerCards({ trait, one, gist, body }, schema, traits, path) {
@@ -44,8 +42,6 @@ export function powerCards({ trait, one, gist, body }, schema, traits, path) {
       h(".fields", part(["name"]), body(power, part), part(["note"]), h(".row.wide", button("Remove it", remove))),
     );
   };
-  const add = () => {
-    traits[trait] = [...powers, {}];
-  };
+  const add = () => setter(traits, trait)([...powers, {}]);
   return h(".stack.wide.powers", powers.map(card), h(".row", button(`Add ${one}`, add)));
 }

@@ -1,8 +1,9 @@
 // “Previously…”: to read aloud, to paste into a chat, or to keep.
+
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { asProblem, download, Problem, request } from "../core/server.js";
-import { button, prose } from "../parts/controls.js";
+import { button, problemLine } from "../parts/controls.js";
 import { choice, menuBox, namedOptions } from "./inputs.js";
 import { openSheet } from "./sheet.js";
 
@@ -61,7 +62,10 @@ class RecapSheet {
 
   async load(id = this.id, view = this.#view) {
     const asked = ++this.#asked;
-    [this.id, this.#view, this.#loaded, this.#copied] = [id, view, undefined, false];
+    this.id = id;
+    this.#view = view;
+    this.#loaded = undefined;
+    this.#copied = false;
     const sending = { query: this.#query, signal: AbortSignal.timeout(PATIENCE) };
     const loaded = await request("GET", `/encounters/${id}/recap`, sending).catch(asProblem);
     if (asked === this.#asked) this.#loaded = loaded;
@@ -91,7 +95,7 @@ class RecapSheet {
       this.secrets && !this.#isDraft && choice("Version", VERSIONS, this.#view, (view) => this.load(this.id, view)),
       this.#query.view === "storyteller" && h("p.reminder", "This version tells what the table does not know."),
       !loaded && h("p.muted", "One moment…"),
-      failed && [h("p.problem", { role: "alert" }, prose(loaded.message)), button("Try again", () => this.load())],
+      failed && [problemLine(loaded), button("Try again", () => this.load())],
       loaded && !failed && [this.#sharing(loaded), story(loaded)],
     ];
   }

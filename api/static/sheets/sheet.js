@@ -1,11 +1,12 @@
 // Modal forms. One closes when its `submit` succeeds, and otherwise shows the problem beside the field at fault.
+
 import { h, partsOf } from "../core/dom.js";
 import { keepFocus, redraw } from "../core/draw.js";
 import { asProblem, Problem } from "../core/server.js";
 import { justWrote, underWay } from "../core/writes.js";
-import { button, prose } from "../parts/controls.js";
+import { button, problemLine } from "../parts/controls.js";
 import { problemNotice, sendingLine } from "../parts/toast.js";
-import { pathToField } from "./blame.js";
+import { pathToField } from "./problem-field.js";
 
 /**
  * @typedef {object} SheetOptions
@@ -88,7 +89,7 @@ class Sheet {
     const { title, verb, submit = () => {}, others, danger, tall, foreseen, warnings, price } = this.options;
     const body = partsOf(this.options.body());
     const problem = this.problem ?? foreseen?.();
-    const said = problem && h("p.problem", { role: "alert" }, prose(problem.message));
+    const said = problem && problemLine(problem);
     const field = problem?.details.field ?? (problem?.details.roll && `rolls.${problem.details.roll}`);
     const path = field ? pathToField(body, field) : [];
     if (said) path.at(-1)?.children.push(said);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { holdsAll, phrasesOf, splitAtPhrases } from "../../api/static/core/phrases.js";
+import { holdsAll, phrasesOf, splitAtPhrases } from "../../api/static/core/search.js";
 
 test("words are apart unless they are in quotation marks, of any keyboard", () => {
   assert.deepEqual(phrasesOf(' kira "guard 2" “the gate” "still typ'), ["kira", "guard 2", "the gate", "still typ"]);

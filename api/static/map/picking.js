@@ -1,9 +1,9 @@
 // Things that the storyteller does by tapping places in turn: joining two, and drawing a patrol.
-import { listed } from "../core/words.js";
+import { listed } from "../core/wording.js";
 import { button, writeButton } from "../parts/controls.js";
 
 /**
- * @typedef {object} Errand
+ * @typedef {object} Picking
  * @property {string} hint
  * @property {(place: string) => unknown} tap
  * @property {View} buttons
@@ -11,7 +11,7 @@ import { button, writeButton } from "../parts/controls.js";
  * @property {string} [from]
  */
 
-/** @param {import("./pen.js").Pen} pen @param {string} from @param {() => void} done @returns {Errand} */
+/** @param {import("./pen.js").Pen} pen @param {string} from @param {() => void} done @returns {Picking} */
 export function joining(pen, from, done) {
   const tap = (/** @type {string} */ to) => {
     done();
@@ -20,7 +20,7 @@ export function joining(pen, from, done) {
   return { hint: `Tap the place to join ${from} to.`, from, tap, buttons: () => button("Cancel", done, ".quiet") };
 }
 
-/** @param {Table} table @param {Character[]} walkers @param {() => void} done @returns {Errand} */
+/** @param {Table} table @param {Character[]} walkers @param {() => void} done @returns {Picking} */
 export function patrolling(table, walkers, done) {
   const route = [walkers[0].place ?? ""];
   const set = async (/** @type {string[]} */ stops) => {

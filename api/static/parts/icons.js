@@ -1,10 +1,10 @@
-// The map's small pictures.
+// Small pictures, drawn in the colour of the text around them.
 import { h } from "../core/dom.js";
 
-const GLYPHS = {
+const ICONS = {
   lock: "M6 11H18V20H6ZM8.5 11V8a3.5 3.5 0 0 1 7 0V11",
   eye: "M2 12Q12 1 22 12Q12 23 2 12M9.5 12a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0",
-  closed: "M2 9Q12 19 22 9M5.5 12L3.5 15.5M9.7 14L9 18M14.3 14L15 18M18.5 12L20.5 15.5",
+  closedEye: "M2 9Q12 19 22 9M5.5 12L3.5 15.5M9.7 14L9 18M14.3 14L15 18M18.5 12L20.5 15.5",
   key: "M3 12a4 4 0 1 0 8 0a4 4 0 1 0-8 0M11 12H21V16M17 12V15",
   quiet: "M3 9H7L12 5V19L7 15H3ZM16 9.5L21 14.5M21 9.5L16 14.5",
   sun: "M8 12a4 4 0 1 0 8 0a4 4 0 1 0-8 0M12 2V5M12 19V22M2 12H5M19 12H22M5 5L7 7M17 17L19 19M5 19L7 17M17 7L19 5",
@@ -20,10 +20,15 @@ const GLYPHS = {
   further: "M5 12H19",
   whole: "M4 9V4H9M15 4H20V9M20 15V20H15M9 20H4V15",
   cross: "M6 6L18 18M18 6L6 18",
+  undo: "M9 5L4 10L9 15M4 10H14a5 5 0 0 1 0 10H11",
+  redo: "M15 5L20 10L15 15M20 10H10a5 5 0 0 0 0 10H13",
+  person: "M8 8a4 4 0 1 0 8 0a4 4 0 1 0-8 0M4.5 21Q5 15 12 15Q19 15 19.5 21",
+  notes: "M5 3H19V21H5ZM9 8H15M9 12H15M9 16H12",
+  erase: "M9 5H21V19H9L3 12ZM12 9.5L17 14.5M17 9.5L12 14.5",
 };
 
-/** @typedef {keyof typeof GLYPHS} Glyph */
+/** @typedef {keyof typeof ICONS} IconName */
 
-/** @param {Glyph} name */
-export const glyph = (name) =>
-  h(`svg.icon.glyph-${name}`, { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: GLYPHS[name] }));
+/** @param {IconName} name */
+export const icon = (name) =>
+  h(`svg.icon.icon-${name}`, { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));

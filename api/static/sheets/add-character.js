@@ -1,21 +1,18 @@
-// The sheets that set a scene up.
+// The sheet that adds characters: from the roster, from stat blocks, or by hand.
 import { h } from "../core/dom.js";
 import { campaignOf } from "../core/identity.js";
 import { get, Problem } from "../core/server.js";
-import { randomHex } from "../core/words.js";
+import { randomHex } from "../core/wording.js";
 import { button } from "../parts/controls.js";
 import { notesField } from "../roster/notes.js";
 import { PastedNewcomers } from "../roster/pasting.js";
-import { setConditions } from "./conditions.js";
-import { fields, named, namesIn, resolve, sideField, traitFields } from "./fields.js";
+import { fields, named, sideField, traitFields } from "./fields.js";
 import { choiceOrText, namedOptions, plainOptions, several } from "./inputs.js";
 
 /** @typedef {import("./compose.js").OwnForm} OwnForm */
 
-const IDENTITY = ["name", "side", "place", "secret"];
-
 /** @param {Table} table @returns {import("./fields.js").CustomFields[string]} */
-const placeField = (table) => (value, set) => {
+export const placeField = (table) => (value, set) => {
   const places = table.state.places.length ? table.state.places : ["main"];
   return choiceOrText("Place", plainOptions(places), value, set, "Another place");
 };
@@ -40,10 +37,10 @@ function idsFor(table, sheets, { count = 1, ids = [], id, side, secret }, random
 }
 
 /** @param {Table} table @param {Command} command @param {Schema} schema @returns {Promise<OwnForm>} */
-async function addCharacter(table, command, schema) {
+export async function addCharacterForm(table, command, schema) {
   /** @type {Schemas["RosterView"]} */
   const { characters: roster } = await get(`/campaigns/${campaignOf(table.state.id)}/roster`);
-  const party = table.everyone.filter((c) => c.side === "party");
+  const { party } = table;
   const absent = roster.filter((entry) => entry.side === "party" && !table.character(entry.id)).map(({ id }) => id);
   const { from_roster, traits: ownTraits, name, side, sheets: given, ...placing } = command;
   const pasted = new PastedNewcomers(table, given);
@@ -95,55 +92,3 @@ async function addCharacter(table, command, schema) {
   }
   return { body, finish };
 }
-
-/** @param {Table} table @param {Command} command @param {Schema} schema @returns {OwnForm} */
-function adjust(table, command, schema) {
-  /** @type {Values} */
-  const character = table.character(command.actor) ?? {};
-  const settable = resolve(schema.properties?.set ?? {}, schema);
-  const traits = namesIn(table.forms.traits);
-  const standing = (/** @type {string} */ name) =>
-    (traits.includes(name) ? character.traits : character)[name] ?? undefined;
-  const before = Object.fromEntries(namesIn(settable).map((name) => [name, standing(name)]));
-  const values = structuredClone({ ...before, ...command.set });
-  const others =
-    (/** @type {string} */ legend) => (/** @type {string[]} */ ids, /** @type {(ids: string[]) => void} */ set) => {
-      const enemies = table.everyone.filter(
-        (c) => c.side !== character.side && (c.place === character.place || ids?.includes(c.id)),
-      );
-      return enemies.length > 0 && several(legend, namedOptions(enemies), ids ?? [], set);
-    };
-  const custom = {
-    side: sideField,
-    place: placeField(table),
-    hidden_from: others("Hidden from"),
-    noticed_by: others("Noticed by"),
-    ...table.game.fields(table, command, {}),
-  };
-  const group = (/** @type {{ only?: string[], except?: string[] }} */ which) =>
-    fields(settable, values, { root: schema, path: "set.", custom, ...which });
-
-  function finish() {
-    const changed = Object.keys(before).filter((name) => JSON.stringify(values[name]) !== JSON.stringify(before[name]));
-    if (!changed.length && !command.add) throw new Problem({ detail: "Nothing has been changed." });
-    const set = Object.fromEntries(changed.map((name) => [name, values[name] ?? null]));
-    return { ...command, set };
-  }
-  const body = () => [
-    h("h3.wide", "Right now, with no roll"),
-    group({ except: [...traits, ...IDENTITY] }),
-    h("h3.wide", "Traits"),
-    traitFields(table.forms.traits, values, table.game, "set."),
-    h("h3.wide", "Who and where"),
-    group({ only: IDENTITY }),
-    fields(schema, command, { only: ["reason"] }),
-  ];
-  return { body, finish };
-}
-
-/** @type {Record<string, (table: Table, command: Command, schema: Schema) => OwnForm | Promise<OwnForm>>} */
-const FORMS = { add_character: addCharacter, adjust, set_conditions: setConditions };
-
-/** @param {Table} table @param {Command} command */
-export const castForm = (table, command) =>
-  FORMS[command.type]?.(table, command, table.forms.commands[command.type].schema);

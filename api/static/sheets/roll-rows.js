@@ -1,12 +1,13 @@
 // The rolls that a command would make: the odds, each pool itemised, and room for stunts and real dice.
+
 import { h, partsOf } from "../core/dom.js";
-import { counted, dotted, percent, splitKey, words } from "../core/words.js";
+import { counted, dotted, humanize, percent, splitKey } from "../core/wording.js";
 import { modifiersOf } from "../parts/dice.js";
 import { fields, namesIn } from "./fields.js";
 import { folded, tickBox } from "./inputs.js";
 import { keypad } from "./keypad.js";
 
-/** @typedef {import("./plan.js").Row} Row */
+/** @typedef {import("./roll-plan.js").Row} Row */
 
 /** @param {Table} table @param {Forecast} forecast */
 export function odds({ nameOf }, { chance, chance_of, actors, reaching, notes }) {
@@ -41,7 +42,7 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
   const { game, forms } = table;
   const { roller, purpose } = splitKey(roll.key);
   const character = table.character(roller);
-  const name = `${character?.name ?? "Newcomer"} · ${words(purpose)}`;
+  const name = `${character?.name ?? "Newcomer"} · ${humanize(purpose)}`;
   const rolled = roll.value === undefined;
   const takes = rolled ? namesIn(forms.roll_input) : game.staticInputs;
   const quick = own && character ? game.quickInputs(character, purpose).filter((input) => takes.includes(input)) : [];
@@ -56,7 +57,7 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
   };
   const inputs = (/** @type {string[]} */ only) => fields(forms.roll_input, given, { path, custom, only });
   const rest = takes.filter((input) => !quick.includes(input) && !game.magicInputs.includes(input));
-  const mayEnter = table.storyteller || table.me.characters?.includes(roller);
+  const mayEnter = table.controls(roller);
   const magic = mayEnter ? partsOf(game.magic(table, roll, given, planner)) : [];
   const unforetold = own && planner.planned.forecast?.chance === null && !(roll.success_on && magic.length);
   const items = dotted([

@@ -12,12 +12,12 @@ export class MissingTrait {
   constructor(table, actor, trait) {
     this.table = table;
     this.actor = actor;
-    this.trait = trait.split(".")[0];
-    const known = table.character(actor)?.traits?.[this.trait];
-    const list = table.forms.traits.properties?.[this.trait]?.anyOf?.[0].type === "array";
-    this.#values = { [this.trait]: structuredClone(known) ?? (list ? [{}] : undefined) };
-    const byName = resolve(table.forms.traits.properties?.[this.trait] ?? {}, table.forms.traits).type === "object";
-    if (byName) this.#values[this.trait] = { ...this.#values[this.trait], [trait.split(".")[1]]: undefined };
+    const [name, part] = trait.split(".");
+    this.trait = name;
+    const known = structuredClone(table.character(actor)?.traits?.[name]);
+    const { type } = resolve(table.forms.traits.properties?.[name] ?? {}, table.forms.traits);
+    if (type === "object") this.#values = { [name]: { .../** @type {Values} */ (known), [part]: undefined } };
+    else this.#values = { [name]: known ?? (type === "array" ? [{}] : undefined) };
     this.before = JSON.stringify(this.#values);
   }
 

@@ -1,31 +1,30 @@
 // What the storyteller can do to a place or a link, where it is drawn.
+
 import { h } from "../core/dom.js";
-import { signed } from "../core/words.js";
-import { start } from "../parts/actions.js";
+import { signed } from "../core/wording.js";
+import { playAtOnce, start } from "../parts/actions.js";
 import { button, writeButton } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
 import { compose } from "../sheets/compose.js";
-import { glyph } from "./glyphs.js";
 import { LIGHTS, lightIn, withLight } from "./light.js";
-import { playAtOnce } from "./ways.js";
+import { moveFreely } from "./ways.js";
 
 /** @param {Table} table @param {Command} command @param {string} title */
 const revise = (table, command, title) =>
   compose(table, command, { title, verb: "Save", submit: (changed) => table.play(changed) });
 
-/** The popover closes at once, so that she sees the change and can reach the next thing. @param {() => void} close */
-function toggles(close) {
-  return (/** @type {Child} */ label, /** @type {boolean} */ on, /** @type {() => unknown} */ flip) => {
-    const choose = () => {
-      close();
-      return flip();
-    };
-    return writeButton(label, choose, ".toggle", { "aria-pressed": on });
-  };
-}
+/** The popover closes at once, so that she sees the change and can reach the next thing.
+ * @param {() => void} close @param {() => unknown} action */
+const closing = (close, action) => () => {
+  close();
+  return action();
+};
+
+/** @param {Child} label @param {boolean} on @param {() => unknown} flip */
+const toggle = (label, on, flip) => writeButton(label, flip, ".toggle", { "aria-pressed": on });
 
 /** @param {Table} table @param {string} place @param {() => void} close */
 function lightSwitches(table, place, close) {
-  const toggle = toggles(close);
   const conditions = table.conditionsAt(place);
   const lit = lightIn(conditions)?.label;
   const one = (/** @type {(typeof LIGHTS)[number]} */ light) => {
@@ -36,9 +35,28 @@ function lightSwitches(table, place, close) {
         place,
         conditions: withLight(conditions, lit === label ? undefined : light),
       });
-    return toggle([glyph(amount < 0 ? "sun" : "moon"), label, h("i.cost", signed(amount))], lit === label, flip);
+    return toggle(
+      [icon(amount < 0 ? "sun" : "moon"), label, h("i.cost", signed(amount))],
+      lit === label,
+      closing(close, flip),
+    );
   };
   return h(".toggles", { role: "group", "aria-label": "Light, and what it does to Stealth" }, LIGHTS.map(one));
+}
+
+/** Brings the chosen characters to a place.
+ * @param {Table} table @param {string} name
+ * @param {{ movers: Character[], ways: import("./mode.js").Mode["ways"] }} playing @param {() => void} close */
+export function moveTools(table, name, { movers, ways }, close) {
+  if (!movers.length || movers[0].place === name) return null;
+  const way = ways?.get(name);
+  const put = closing(close, () => moveFreely(table, movers, name));
+  const whom = movers.length > 1 ? "them" : movers[0].name;
+  return h(
+    ".row",
+    way && writeButton(way.spoken, closing(close, way.take), ".primary.small"),
+    writeButton(`Put ${whom} here`, put, ".small", { title: "Anywhere, at no cost" }),
+  );
 }
 
 /** @param {Table} table @param {string} name @param {() => void} join @param {() => void} close */
@@ -61,17 +79,16 @@ export function placeTools(table, name, join, close) {
 
 /** @param {Table} table @param {MapLink} link @param {() => void} close */
 export function linkTools(table, link, close) {
-  const toggle = toggles(close);
-  const flip = (/** @type {"walk" | "sight" | "sound" | "secret"} */ name) => () =>
-    playAtOnce(table, { type: "link", ...link, [name]: !link[name] });
+  const flip = (/** @type {"walk" | "sight" | "sound" | "secret"} */ name) =>
+    closing(close, () => playAtOnce(table, { type: "link", ...link, [name]: !link[name] }));
   return [
     link.label && h("p.description", link.label),
     h(
       ".toggles",
-      toggle([glyph("eye"), "Sight"], link.sight, flip("sight")),
-      toggle([glyph("lock"), "Locked"], !link.walk, flip("walk")),
-      toggle([glyph("key"), "Secret"], link.secret, flip("secret")),
-      toggle([glyph("quiet"), "Soundproof"], !link.sound, flip("sound")),
+      toggle([icon("eye"), "Sight"], link.sight, flip("sight")),
+      toggle([icon("lock"), "Locked"], !link.walk, flip("walk")),
+      toggle([icon("key"), "Secret"], link.secret, flip("secret")),
+      toggle([icon("quiet"), "Soundproof"], !link.sound, flip("sound")),
     ),
     h(
       ".row.tools",

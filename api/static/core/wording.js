@@ -1,7 +1,7 @@
 // Small turns of phrase.
 
-/** @param {string} name */
-export const words = (name) => name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
+/** "join_battle" is "Join battle". @param {string} name */
+export const humanize = (name) => name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
 
 /** @param {number} number */
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
@@ -44,7 +44,7 @@ export function splitKey(key) {
 export const inPlainWords = (text, nameOf, commands) =>
   text.replace(/`([^`]+)`/g, (quoted, name) => {
     const { roller, purpose } = splitKey(name);
-    if (name.includes(".") && nameOf(roller)) return `${nameOf(roller)}'s ${words(purpose)}`;
+    if (name.includes(".") && nameOf(roller)) return `${nameOf(roller)}'s ${humanize(purpose)}`;
     return Object.hasOwn(commands, name) ? `“${commands[name].label}”` : (nameOf(name) ?? quoted);
   });
 

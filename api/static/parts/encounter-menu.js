@@ -1,0 +1,58 @@
+// What the storyteller can do to an encounter as a whole, and who is being shown it.
+
+import { h } from "../core/dom.js";
+import { campaignOf } from "../core/identity.js";
+import { download } from "../core/server.js";
+import { write } from "../core/writes.js";
+import { openCues } from "../map/cues.js";
+import { editSeat, shareScreen } from "../sheets/invitations.js";
+import { rename } from "../sheets/rename.js";
+import { confirm, openMenu } from "../sheets/sheet.js";
+import { writeButton } from "./controls.js";
+import { putAwayBanner, putEncounterAway } from "./put-away.js";
+
+/** @param {Table} table */
+export function encounterMenu(table) {
+  const { now, live } = table;
+  const campaign = `/campaigns/${campaignOf(now.id)}`;
+  const open = now.status !== "ended";
+  const approval = () => table.play({ type: "set_approval", approval: !now.approval });
+  const end = () =>
+    confirm("End the encounter?", "No one can act in it after that, unless you undo.", "End encounter", () =>
+      table.play({ type: "end_encounter" }),
+    );
+  const toTheList = () => location.assign(`#/campaign/${campaignOf(now.id)}`);
+  openMenu(now.name, (item) =>
+    h(
+      ".menu",
+      item("Invite a player", () => editSeat(campaign)),
+      item("Show on a shared screen", () => shareScreen(campaign)),
+      open &&
+        table.has("set_approval") &&
+        item(now.approval ? "Stop approving players' actions" : "Approve players' actions first", approval),
+      open && table.has("set_cue") && item("Cues", () => openCues(table)),
+      item("Rename", () => rename("Rename the encounter", now.name, live.path)),
+      item("Export", () => download(`${live.path}/export`)),
+      open && item("End encounter", end),
+      item("Put away", () => putEncounterAway(now, live.campaign?.current === now.id, toTheList)),
+    ),
+  );
+}
+
+/** Where the phones are, and the tap that brings them here. @param {Table} table */
+export function audienceBanner({ now, live }) {
+  const { campaign, encounters } = live;
+  if (live.view) return h("p.banner", "This is what the table sees.");
+  if (now.removed) return putAwayBanner(now.name, live.path);
+  if (now.draft) {
+    const publish = () => write({ label: "Publish", method: "PATCH", path: live.path, body: { draft: false } });
+    const text = `${now.fork_of ? "A what-if" : "A draft"}. The table sees none of it until you publish it.`;
+    return h(".banner.row", h("span.grow", text), writeButton("Publish", publish));
+  }
+  if (!campaign || campaign.current === now.id) return null;
+  const elsewhere = encounters.find(({ id }) => id === campaign.current);
+  const bring = () =>
+    write({ label: "Bring them here", method: "PATCH", path: `/campaigns/${campaign.id}`, body: { current: now.id } });
+  const text = elsewhere ? `The phones show “${elsewhere.name}”.` : "The phones show no encounter.";
+  return h(".banner.row", h("span.grow", text), writeButton("Bring them here", bring));
+}

@@ -1,0 +1,26 @@
+// The commands whose sheets are written by hand. Any other's is made from its schema.
+
+import { cueForm } from "../map/cue-form.js";
+import { linkForm, patrolForm, placeForm } from "../map/forms.js";
+import { addCharacterForm } from "./add-character.js";
+import { adjustForm } from "./adjust.js";
+import { conditionsForm } from "./conditions.js";
+
+/** @typedef {import("./compose.js").OwnForm} OwnForm */
+
+/** @param {Table} table @param {Command} command @returns {Promise<OwnForm | null>} */
+export async function ownForm(table, command) {
+  /** @type {Record<string, (table: Table, command: Command, schema: Schema) => OwnForm | Promise<OwnForm>>} */
+  const forms = {
+    add_character: addCharacterForm,
+    adjust: adjustForm,
+    set_conditions: conditionsForm,
+    link: linkForm,
+    unlink: linkForm,
+    set_place: placeForm,
+    set_patrol: patrolForm,
+    set_cue: cueForm,
+  };
+  const { schema } = table.forms.commands[command.type];
+  return forms[command.type]?.(table, command, schema) ?? table.game.form(table, command);
+}
