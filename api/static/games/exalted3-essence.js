@@ -60,25 +60,11 @@ export function payFrom({ motes }, value, set) {
   return choice("Pay from", pools, value ?? "personal", set);
 }
 
-/** @param {{ traits?: Values } | undefined} character @param {(charm: Values) => boolean} fits */
-const charmChips = (character, fits) =>
-  /** @type {Values[]} */ (character?.traits?.charms ?? [])
-    .filter(fits)
+/** @param {{ traits?: Values }} character @param {string[]} names */
+const charmChips = ({ traits }, names) =>
+  /** @type {Values[]} */ (traits?.charms ?? [])
+    .filter(({ name }) => names.includes(name))
     .map((charm) => ({ value: charm.name, label: charm.name, cost: charmCost(charm), hint: charmEffects(charm) }));
-
-/** @type {Game["magicToCome"]} */
-export function magicToCome(table, key, given) {
-  const { roller, purpose } = splitKey(key);
-  const fits = (/** @type {Values} */ { purposes = [], lasts = "instant" }) =>
-    lasts === "instant" && purposes.includes(purpose);
-  const charms = charmChips(table.character(roller), fits);
-  return (
-    charms.length > 0 && [
-      several(`Charms for the ${purpose} roll`, charms, given.charms ?? [], unlessEmpty(setter(given, "charms"))),
-      h("small.wide", "Paid only on a hit. The price shown includes it."),
-    ]
-  );
-}
 
 /** @type {Game["magic"]} */
 export function magic(table, row, given, planner) {
@@ -90,6 +76,8 @@ export function magic(table, row, given, planner) {
   const motes = Math.min(most, given.excellency ?? 0);
   const cost = costOf(forecast, character.id);
   const anima = character.anima ?? "dim";
+  const inUse = !row.toCome || motes > 0 || Boolean(given.charms);
+  const flares = inUse && cost && cost.anima !== anima;
   const said = forecast && bargain(cost, gainOf(forecast, row), anima, table.storyteller ? character.name : null);
   const slider = h("input", {
     type: "range",
@@ -100,14 +88,14 @@ export function magic(table, row, given, planner) {
     "aria-valuetext": counted(motes, "mote"),
     oninput: (/** @type {Typed} */ { target }) => unlessEmpty(setter(given, "excellency"))(Number(target.value)),
   });
-  const charms = charmChips(character, ({ name }) => fitting.includes(name));
+  const charms = charmChips(character, fitting);
   return h(
     ".magic",
-    { class: [cost && cost.anima !== anima && "flares", planner.stale && "stale"] },
-    h("p.bargain", { role: "status" }, said),
+    { class: [flares && "flares", planner.stale && "stale"] },
+    !row.toCome && h("p.bargain", { role: "status" }, said),
     most > 0 && h("label.slider", h("span", "Excellency"), slider, h("b", { "aria-hidden": true }, `${motes}m`)),
     charms.length > 0 && several("Charms", charms, given.charms ?? [], unlessEmpty(setter(given, "charms"))),
-    payFrom(character, given.pay_from, setter(given, "pay_from")),
+    inUse && payFrom(character, given.pay_from, setter(given, "pay_from")),
   );
 }
 

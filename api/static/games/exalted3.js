@@ -3,12 +3,9 @@
 import { h } from "../core/dom.js";
 import { counted, humanize, signed } from "../core/wording.js";
 import { fields } from "../sheets/fields.js";
-import { magic, magicToCome, reserves, spending, warnings, willpowerField } from "./exalted3-essence.js";
+import { magic, reserves, spending, warnings, willpowerField } from "./exalted3-essence.js";
 import { clashField, commandFields } from "./exalted3-fields.js";
 import { poolNames, traitSections } from "./exalted3-traits.js";
-
-/** @type {Record<string, string>} */
-const ON_A_HIT = { attack: "damage", ambush: "damage", gambit: "gambit" };
 
 /** @param {Table} table @param {ExaltedState["holds"][number]} hold */
 function holdCounter({ nameOf }, { captor, hostage, stage, rounds_left }) {
@@ -122,10 +119,9 @@ export const game = {
     purpose === "damage" ? [] : ["stunt", "dice", ...(willpower == null ? [] : ["willpower"])],
   inputFields: willpowerField,
   staticInputs: ["stunt", "willpower"],
-  magicInputs: ["excellency", "charms", "pay_from"],
+
   magic,
-  magicToCome,
-  rollsToCome: ({ type, actor }) => (Object.hasOwn(ON_A_HIT, type) ? [`${actor}.${ON_A_HIT[type]}`] : []),
+  occasionOf: (purpose) => (purpose === "join_battle" ? "on an Initiative Shift" : "on a hit"),
   spending,
   warnings,
 

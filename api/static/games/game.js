@@ -58,18 +58,12 @@ export const PLAIN = {
   /** The roll inputs that a static value takes. @type {string[]} */
   staticInputs: [],
 
-  /** The roll inputs that `magic` draws. A character's last choice of them is remembered. @type {string[]} */
-  magicInputs: [],
-
   /** The Charms or Arts that a roll can take.
    * @type {(table: Table, row: import("../sheets/roll-plan.js").Row, given: Values, planner: import("../sheets/planner.js").Planner) => Child} */
   magic: () => null,
 
-  /** The keys of rolls that are made only if an earlier one goes well. @type {(command: Command) => string[]} */
-  rollsToCome: () => [],
-
-  /** Magic for one of those, before it has a pool. @type {(table: Table, key: string, given: Values) => Child} */
-  magicToCome: () => null,
+  /** When a roll that is still to come would be made. @type {(purpose: string) => string} */
+  occasionOf: () => "if it comes to that",
 
   /** What a command costs, in a line. @type {(table: Table, forecast: Forecast | null) => string} */
   spending: () => "",

@@ -67,7 +67,7 @@ export const game = {
   }),
 
   traitSections,
-  magicInputs: ["arts"],
+
   magic,
 
   forPreview: (command) => (command.type === "hide" ? { tactic: "a new tactic", ...command } : command),

@@ -139,7 +139,12 @@ export function roomCard(drawing, { name, box, shown, more, token }) {
     ),
     signs(table, name),
     stopNumbers(mode.route ?? [], name),
-    way && h("button.way", { type: "button", class: [way.tone], "aria-label": way.spoken, onclick: take }, way.label),
+    way &&
+      h(
+        "button.way",
+        { type: "button", class: [way.tone], "aria-label": way.spoken, title: way.spoken, onclick: take },
+        way.label,
+      ),
     mode.drawing && h("span.grip", { "data-grip": true, title: "Drag to move it" }, icon("grip")),
   );
 }

@@ -120,7 +120,7 @@ export class StorytellerMap {
     if (!again) this.#opened = key;
   };
 
-  /** @param {Character[]} movers @param {Schemas["WayOut"][]} odds @returns {Mode} */
+  /** @param {Character[]} movers @param {import("./odds.js").WayOdds[]} odds @returns {Mode} */
   #playingMode(movers, odds) {
     const { table, drawing } = this;
     const pen = this.#pen;

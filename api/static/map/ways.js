@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { asActors } from "../core/table.js";
 import { percent } from "../core/wording.js";
 import { needsSheet, start } from "../parts/actions.js";
+import { icon } from "../parts/icons.js";
 
 /** @typedef {import("./mode.js").Way} Way */
 
@@ -30,20 +31,26 @@ const actorsFor = (movers) => asActors(movers.map(({ id }) => id));
 export const moveFreely = (table, movers, to) =>
   moveOrAsk(table, { type: "move", ...actorsFor(movers), to, ...(table.now.map.links.length > 0 && { free: true }) });
 
-/** @param {Table} table @param {Character[]} movers The first leads. @param {Schemas["WayOut"][]} odds @returns {Map<string, Way>} */
+/** @param {Table} table @param {Character[]} movers The first leads. @param {import("./odds.js").WayOdds[]} odds @returns {Map<string, Way>} */
 export function waysOut(table, movers, odds = []) {
   const offer = offerToLeave(table, movers[0]);
   if (!offer) return new Map();
   const way = (/** @type {Choice} */ { value: to }) => {
     const { type } = offer.command;
     const command = { type, ...actorsFor(movers), to };
-    const chance = odds.find((each) => each.to === to)?.chance;
+    const { chance, withMagic } = odds.find((each) => each.to === to) ?? {};
     const take = () =>
       type === "move" && table.storyteller ? moveOrAsk(table, command) : start(table, command, { offer });
     const spoken = `${offer.label} to ${to}`;
     if (chance == null) return { label: offer.label, spoken, take };
     const tone = chance >= 0.7 ? "safe" : chance >= 0.4 ? "risky" : "rash";
-    return { label: h("b", percent(chance)), spoken: `${spoken}: ${percent(chance)} unseen`, tone, take };
+    const label = [h("b", percent(chance)), withMagic && icon("spark")];
+    return {
+      label,
+      spoken: `${spoken}: ${percent(chance)} unseen${withMagic ? ", with the usual magic" : ""}`,
+      tone,
+      take,
+    };
   };
   return new Map((offer.choices?.to ?? []).map((choice) => [choice.value, way(choice)]));
 }

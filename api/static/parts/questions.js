@@ -27,11 +27,12 @@ export function questions(table) {
     const { id, awaited, rolls } = proposal;
     if (!awaited.length) return h("p.banner", { key: id }, "Answered. Waiting for the others, or the storyteller.");
     const title = rolls.length ? "Your roll" : "Your defence";
+    const asked = rowsOf(proposal).filter((row) => !row.toCome);
     const asItIs = () => table.send(title, `proposals/${id}/answer`, {});
     return h(
       "section.card.waiting.question",
       { key: id, "aria-label": title },
-      h("h2", `The storyteller asks for ${listed(rowsOf(proposal).map((row) => wanted(table, row)))}`),
+      h("h2", `The storyteller asks for ${listed(asked.map((row) => wanted(table, row)))}`),
       occasion(table, proposal),
       h(
         ".row.buttons",
@@ -41,8 +42,8 @@ export function questions(table) {
       ),
     );
   };
-  const asked = table.live.proposals.waiting.filter(({ waits_for }) => waits_for === "answers");
-  return h(".stack", { "aria-live": "assertive" }, asked.map(card));
+  const waiting = table.live.proposals.waiting.filter(({ waits_for }) => waits_for === "answers");
+  return h(".stack", { "aria-live": "assertive" }, waiting.map(card));
 }
 
 /** @param {Table} table @param {Proposal} proposal */

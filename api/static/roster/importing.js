@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { tell } from "../core/notices.js";
+import { same } from "../core/same.js";
 import { ask, asProblem, Problem } from "../core/server.js";
 import { counted, listed } from "../core/wording.js";
 import { write } from "../core/writes.js";
@@ -40,7 +41,7 @@ const shown = (/** @type {Import} */ { review }) => reviewOf(review.characters, 
  */
 async function store(label, upload, reviewed, revise) {
   const now = await preview(upload);
-  if (JSON.stringify(now.review) !== JSON.stringify(reviewed.review)) {
+  if (!same(now.review, reviewed.review)) {
     revise(now);
     throw new Problem({ detail: "The roster has changed meanwhile. Look over the review again." });
   }

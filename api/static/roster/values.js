@@ -1,10 +1,8 @@
 // A sheet's values in words, and two edits of one sheet put together. It only computes.
+import { same } from "../core/same.js";
 import { humanize } from "../core/wording.js";
 
 /** @typedef {{ name?: string, side: string, traits: Values, notes?: string | null }} Entry */
-
-const same = (/** @type {unknown} */ one, /** @type {unknown} */ other) =>
-  JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
 
 /** @param {string} field */
 export const fieldName = (field) => humanize(field.replace(/_pool$/, ""));

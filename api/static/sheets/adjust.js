@@ -1,6 +1,7 @@
 // The sheet that changes a character with no roll.
 
 import { h } from "../core/dom.js";
+import { same } from "../core/same.js";
 import { Problem } from "../core/server.js";
 import { placeField } from "./add-character.js";
 import { fields, namesIn, resolve, sideField, traitFields } from "./fields.js";
@@ -38,7 +39,7 @@ export function adjustForm(table, command, schema) {
     fields(settable, values, { root: schema, path: "set.", custom, ...which });
 
   function finish() {
-    const changed = Object.keys(before).filter((name) => JSON.stringify(values[name]) !== JSON.stringify(before[name]));
+    const changed = Object.keys(before).filter((name) => !same(values[name], before[name]));
     if (!changed.length && !command.add) throw new Problem({ detail: "Nothing has been changed." });
     const set = Object.fromEntries(changed.map((name) => [name, values[name] ?? null]));
     return { ...command, set };

@@ -106,27 +106,14 @@ export class CommandRolls {
     // An amendment keeps a typed total unless it is told to drop it.
     for (const { key, source, faces } of this.kept) {
       const emptied = source === "entered" && !faces.length && rolls[key]?.total === undefined && !rolls[key]?.faces;
-      if (emptied && this.planned.rows.some((row) => row.key === key)) rolls[key] = { ...rolls[key], total: null };
-    }
-    for (const key of this.#toCome) {
-      const magic = Object.entries(inputs[key] ?? {}).filter(([name]) => table.game.magicInputs.includes(name));
-      if (magic.length) rolls[key] = Object.fromEntries(magic);
+      if (emptied && this.planned.rows.some((row) => row.key === key && !row.toCome))
+        rolls[key] = { ...rolls[key], total: null };
     }
     for (const key of table.game.rolledLater(table, this.command)) {
       if (inputs[key]?.faces?.length === 0) rolls[key] = { ...rolls[key], faces: [] };
     }
     return { ...(Object.keys(rolls).length > 0 && { rolls }), ...(this.asks && { ask: true }) };
   }
-
-  /** Rolls that the preview does not reach. */
-  get #toCome() {
-    return this.table.game.rollsToCome(this.command).filter((key) => !this.planned.rows.some((row) => row.key === key));
-  }
-
-  #magicToCome = (/** @type {string} */ key) => {
-    this.inputs[key] ??= {};
-    return this.table.game.magicToCome(this.table, key, this.inputs[key]);
-  };
 
   #askBox() {
     const choose = (/** @type {boolean} */ ask) => {
@@ -171,7 +158,7 @@ export class CommandRolls {
       this.#askable.length > 0 && this.#askBox(),
       h("section.odds.wide", { "aria-live": "polite" }, forecast && odds(table, forecast)),
       rows.length > 0 && h(".pools.wide", pools),
-      this.#toCome.map(this.#magicToCome),
+
       table.game.rolledLater(table, this.command).map((key) => this.#realDiceLater(key)),
     ];
   }

@@ -4,6 +4,7 @@ import { campaignOf } from "../core/identity.js";
 import { Memory } from "../core/memory.js";
 import { actorsOf } from "../core/table.js";
 import { splitKey } from "../core/wording.js";
+import { MAGIC, magicIn } from "./roll-plan.js";
 
 /** @typedef {import("./roll-plan.js").Inputs} Inputs */
 
@@ -23,6 +24,12 @@ export const keepAsking = (table, command, ask) => habits.set(askingHabit(table,
 
 /** @param {Table} table @param {string} id What the names of a character's habits begin with. */
 const prefixOf = (table, id) => `${campaignOf(table.now.id)} ${id} `;
+
+/** The magic that is remembered for these characters, by the kind of roll. @param {Table} table @param {string[]} ids */
+export const habitsOf = (table, ids) =>
+  habits
+    .entries()
+    .filter(([name, magic]) => Object.keys(magic).length && ids.some((id) => name.startsWith(prefixOf(table, id))));
 
 export class Habits {
   /** @type {Map<string, string>} The habit that each roll on the sheet was filled from. */
@@ -60,14 +67,11 @@ export class Habits {
 
   /** @param {string} key */
   #clear(key) {
-    for (const field of this.table.game.magicInputs) delete this.inputs[key]?.[field];
+    for (const field of MAGIC) delete this.inputs[key]?.[field];
   }
 
   /** @param {Inputs} rolls As they were sent. */
   keep(rolls = {}) {
-    for (const [key, name] of this.#recalled) {
-      const chosen = Object.entries(rolls[key] ?? {}).filter(([field]) => this.table.game.magicInputs.includes(field));
-      habits.set(name, Object.fromEntries(chosen));
-    }
+    for (const [key, name] of this.#recalled) habits.set(name, magicIn(rolls[key] ?? {}));
   }
 }

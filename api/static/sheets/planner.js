@@ -9,6 +9,17 @@ import { inputsFor, plan } from "./roll-plan.js";
 // A slider that keeps moving is previewed this often, in milliseconds.
 const PACE = 100;
 
+/** A refusal is an answer too, but a lost connection is not.
+ * @param {Preview} preview @param {Map<string, Forecast | Problem>} answers Those so far. */
+export function askingOnce(preview, answers = new Map()) {
+  return async (/** @type {Inputs} */ rolls) => {
+    const key = JSON.stringify(rolls);
+    const answer = answers.get(key) ?? (await preview(rolls).catch(asProblem));
+    if (!(answer instanceof Problem && answer.unanswered)) answers.set(key, answer);
+    return answer;
+  };
+}
+
 export class Planner {
   /** @type {import("./roll-plan.js").Plan} */
   planned = { rows: [], forecast: null, problem: null };
@@ -67,13 +78,7 @@ export class Planner {
       this.#planning = Promise.resolve();
       return redraw();
     }
-    const once = async (/** @type {Inputs} */ rolls) => {
-      const key = JSON.stringify(rolls);
-      const answer = answers.get(key) ?? (await preview(rolls).catch(asProblem));
-      if (!(answer instanceof Problem && answer.unanswered)) answers.set(key, answer);
-      return answer;
-    };
-    const planning = plan(once, structuredClone(this.inputs), this.earlier).then((planned) => {
+    const planning = plan(askingOnce(preview, answers), structuredClone(this.inputs), this.earlier).then((planned) => {
       if (this.#planning !== planning) return;
       // A half-filled field or a lost connection says nothing of which rolls there are, so the rows stay.
       const rowsUnknown = planned.problem && !planned.rows.length;

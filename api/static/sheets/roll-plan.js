@@ -1,25 +1,43 @@
 // Works out which rolls a command will make, and so which of the inputs typed for rolls still apply.
+import { same } from "../core/same.js";
 import { Problem } from "../core/server.js";
 
-const MOST_PREVIEWS = 10;
+const MOST_PREVIEWS = 12;
+/** The roll inputs that a game's `magic` draws, and that are remembered. */
+export const MAGIC = ["excellency", "charms", "arts", "pay_from"];
 
 /** @typedef {Record<string, Values>} Inputs What was typed for each roll, by its key. */
 /** @typedef {{ excellency?: number, step?: number, charms?: string[], arts?: string[] }} Options What a roll can take. */
 /**
- * A roll, or a static `value` such as a Defense. One with only a key has no pool yet.
- * @typedef {Partial<PlannedRoll> & { key: string, options?: Options, value?: number, expected?: number | null }} Row
+ * A roll, or a static `value` such as a Defense. One with neither `pool` nor `value` has no size yet.
+ * One that is `toCome` is made only if an earlier roll goes well, and takes nothing but magic.
+ * @typedef {Partial<PlannedRoll> & { key: string, options?: Options, value?: number, expected?: number | null, toCome?: boolean }} Row
  */
 /** @typedef {{ rows: Row[], forecast: Forecast | null, problem: Problem | null }} Plan */
 
 /** @param {Pick<Forecast, "rolls"> & Partial<Pick<Forecast, "statics" | "options" | "expected">>} forecast @returns {Row[]} */
 export function rowsOf({ rolls, statics = {}, options = {}, expected = {} }) {
   const values = Object.entries(statics).map(([key, value]) => ({ key, value }));
-  return [...rolls, ...values].map((row) => ({ ...row, options: options[row.key], expected: expected[row.key] }));
+  const reached = [...rolls, ...values];
+  const toCome = Object.keys(options)
+    .filter((key) => !reached.some((row) => row.key === key))
+    .map((key) => ({ key, toCome: true }));
+  return [...reached, ...toCome].map((row) => ({ ...row, options: options[row.key], expected: expected[row.key] }));
+}
+
+/** @param {Values} typed */
+export const magicIn = (typed) => Object.fromEntries(Object.entries(typed).filter(([name]) => MAGIC.includes(name)));
+
+/** Those with these keys take any input, though the preview does not reach them. @param {Row[]} rows @param {string[]} keys */
+function withUnsized(rows, keys) {
+  const others = rows.filter((row) => !(row.toCome && keys.includes(row.key)));
+  const unsized = keys.filter((key) => !others.some((row) => row.key === key));
+  return [...others, ...unsized.map((key) => ({ key, options: rows.find((row) => row.key === key)?.options }))];
 }
 
 /** A choice made earlier, or for another pool, is cut down to what this roll can take. @param {Values} typed @param {Row} row */
-function within(typed, { options, pool, value }) {
-  if (pool === undefined && value === undefined) return typed;
+function within(typed, { options, pool, value, toCome }) {
+  if (!options && pool === undefined && value === undefined) return typed;
   const { excellency = 0, step = 1, charms = [], arts = [] } = options ?? {};
   const motes = Math.min(typed.excellency ?? 0, excellency);
   const fitting = (/** @type {string[] | undefined} */ names, /** @type {string[]} */ offered) => {
@@ -27,7 +45,7 @@ function within(typed, { options, pool, value }) {
     return left?.length ? left : undefined;
   };
   const cut = {
-    ...typed,
+    ...(toCome ? magicIn(typed) : typed),
     excellency: motes - (motes % step) || undefined,
     charms: fitting(typed.charms, charms),
     arts: fitting(typed.arts, arts),
@@ -57,6 +75,20 @@ function previewable(row, typed, sent, kept) {
 }
 
 /**
+ * What the next preview sends. Rolls to come wait until the others have settled what there is left to spend.
+ * @param {Row[]} rows @param {Inputs} inputs @param {Inputs} sent @param {Pick<Roll, "key" | "faces">[]} kept
+ */
+function nextInputs(rows, inputs, sent, kept) {
+  const next = rows.map((row) => {
+    const faces = kept.find((roll) => roll.key === row.key)?.faces;
+    return [row.key, previewable(row, inputs[row.key] ?? {}, sent[row.key], faces)];
+  });
+  const reached = rows.filter((row) => !row.toCome);
+  const first = inputsFor(Object.fromEntries(next), reached);
+  return same(first, inputsFor(sent, reached)) ? inputsFor(Object.fromEntries(next), rows) : first;
+}
+
+/**
  * Previews with no inputs, then with those of the rolls that turned up, and so on: an attack's dice bring up its damage.
  * @param {(rolls: Inputs) => Promise<Forecast | Problem>} preview
  * @param {Inputs} inputs
@@ -67,28 +99,28 @@ function previewable(row, typed, sent, kept) {
  */
 export async function plan(preview, inputs, { kept = [], carried = [] } = {}) {
   /** @type {Plan} */
-  const result = { rows: [], forecast: null, problem: null };
+  let result = { rows: [], forecast: null, problem: null };
   /** @type {Inputs} */
   let sent = {};
+  /** Rolls that only a refusal has named, such as one whose pool is missing. @type {string[]} */
+  const named = [];
   for (let n = 0; n < MOST_PREVIEWS; n++) {
     const answer = await preview(sent);
     if (answer instanceof Problem) {
       const key = answer.details.roll;
-      const asked = key && !result.rows.some((row) => row.key === key) ? [{ key }] : [];
-      Object.assign(result, { rows: [...result.rows, ...asked], forecast: null, problem: answer });
-    } else Object.assign(result, { rows: rowsOf(answer), forecast: answer, problem: null });
-    const next = result.rows.map((row) => {
-      const faces = kept.find((roll) => roll.key === row.key)?.faces;
-      return [row.key, previewable(row, inputs[row.key] ?? {}, sent[row.key], faces)];
-    });
-    const before = JSON.stringify(sent);
-    sent = inputsFor(Object.fromEntries(next), result.rows);
-    if (JSON.stringify(sent) === before) break;
+      if (key && !result.rows.some((row) => row.key === key)) named.push(key);
+      result = { rows: withUnsized(result.rows, named), forecast: null, problem: answer };
+    } else result = { rows: withUnsized(rowsOf(answer), named), forecast: answer, problem: null };
+    const before = sent;
+    sent = nextInputs(result.rows, inputs, sent, kept);
+    if (same(sent, before)) break;
   }
-  for (const key of carried.filter((other) => !result.rows.some((row) => row.key === other))) {
+  for (const key of carried) {
+    const row = result.rows.find((each) => each.key === key);
+    if (row && (!row.toCome || same(magicIn(inputs[key]), inputs[key]))) continue;
     const { faces: _, ...rest } = inputs[key];
     const stillTaken = !result.forecast || !((await preview({ ...sent, [key]: rest })) instanceof Problem);
-    if (stillTaken) result.rows = [...result.rows, { key }];
+    if (stillTaken) result.rows = withUnsized(result.rows, [key]);
   }
   return result;
 }

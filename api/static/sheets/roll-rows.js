@@ -6,6 +6,7 @@ import { modifiersOf } from "../parts/dice.js";
 import { fields, namesIn } from "./fields.js";
 import { folded, tickBox } from "./inputs.js";
 import { keypad } from "./keypad.js";
+import { MAGIC } from "./roll-plan.js";
 
 /** @typedef {import("./roll-plan.js").Row} Row */
 
@@ -43,6 +44,19 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
   const { roller, purpose } = splitKey(roll.key);
   const character = table.character(roller);
   const name = `${character?.name ?? "Newcomer"} · ${humanize(purpose)}`;
+  const mayEnter = table.controls(roller);
+  const magic = mayEnter ? partsOf(game.magic(table, roll, given, planner)) : [];
+  /** @type {(figure: Child, ...content: Child[]) => Child} */
+  const card = (figure, ...content) =>
+    h(
+      ".pool",
+      { key: roll.key, role: "group", "aria-label": name, "data-field": `rolls.${roll.key}` },
+      h(".row", h("span.grow", name), figure),
+      magic,
+      content,
+    );
+  if (roll.toCome) return magic.length > 0 && card(h("small", `Paid only ${game.occasionOf(purpose)}`));
+
   const rolled = roll.value === undefined;
   const takes = rolled ? namesIn(forms.roll_input) : game.staticInputs;
   const quick = own && character ? game.quickInputs(character, purpose).filter((input) => takes.includes(input)) : [];
@@ -56,20 +70,15 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
     ...(character && game.inputFields(character)),
   };
   const inputs = (/** @type {string[]} */ only) => fields(forms.roll_input, given, { path, custom, only });
-  const rest = takes.filter((input) => !quick.includes(input) && !game.magicInputs.includes(input));
-  const mayEnter = table.controls(roller);
-  const magic = mayEnter ? partsOf(game.magic(table, roll, given, planner)) : [];
+  const rest = takes.filter((input) => !quick.includes(input) && !MAGIC.includes(input));
   const unforetold = own && planner.planned.forecast?.chance === null && !(roll.success_on && magic.length);
   const items = dotted([
     roll.base != null && roll.base !== roll.pool && `${roll.base} to start`,
     ...modifiersOf(roll),
     unforetold && roll.expected != null && `about ${roll.expected.toFixed(1)}${roll.success_on ? " successes" : ""}`,
   ]);
-  return h(
-    ".pool",
-    { key: roll.key, role: "group", "aria-label": name, "data-field": `rolls.${roll.key}` },
-    h(".row", h("span.grow", name), size(roll)),
-    magic,
+  return card(
+    size(roll),
     items && h("small", items),
     mayEnter && quick.length > 0 && h(".fields.quick", inputs(quick)),
     mayEnter && rest.length > 0 && folded(rolled ? "Real dice and bonuses" : "Stunt and Willpower", inputs(rest), open),
