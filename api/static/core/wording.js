@@ -31,10 +31,17 @@ export function monogram(name) {
   return `${[...name.trim()][0] ?? ""}${/^\d{1,2}$/.test(last) ? last : ([...last][0] ?? "")}`.toUpperCase();
 }
 
-/** A roll's key is CHARACTER.PURPOSE, and an id may hold dots. @param {string} key */
+/** A roll's key is CHARACTER.PURPOSE, with "#2" for her second such roll. An id may hold dots. @param {string} key */
 export function splitKey(key) {
   const dot = key.lastIndexOf(".");
-  return { roller: key.slice(0, dot), purpose: key.slice(dot + 1) };
+  const [purpose, nth] = key.slice(dot + 1).split("#");
+  return { roller: key.slice(0, dot), purpose, nth };
+}
+
+/** Such as "Join battle" or "Damage 2". @param {string} key */
+export function rollName(key) {
+  const { purpose, nth } = splitKey(key);
+  return humanize(nth ? `${purpose} ${nth}` : purpose);
 }
 
 /**
@@ -43,8 +50,8 @@ export function splitKey(key) {
  */
 export const inPlainWords = (text, nameOf, commands) =>
   text.replace(/`([^`]+)`/g, (quoted, name) => {
-    const { roller, purpose } = splitKey(name);
-    if (name.includes(".") && nameOf(roller)) return `${nameOf(roller)}'s ${humanize(purpose)}`;
+    const { roller } = splitKey(name);
+    if (name.includes(".") && nameOf(roller)) return `${nameOf(roller)}'s ${rollName(name)}`;
     return Object.hasOwn(commands, name) ? `“${commands[name].label}”` : (nameOf(name) ?? quoted);
   });
 

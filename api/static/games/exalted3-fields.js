@@ -1,6 +1,7 @@
 // The fields of Exalted's commands that need more than their schema says.
 
 import { h } from "../core/dom.js";
+import { listed } from "../core/wording.js";
 import { fields } from "../sheets/fields.js";
 import {
   choice,
@@ -54,7 +55,9 @@ const strike = (table, command, choices) => ({
   range: (value, set) => menuBox("Range", [{ value: undefined, label: "As they stand" }, ...BANDS], value, set),
   also(value, set) {
     const others = (choices.also ?? []).filter((option) => option.value !== command.target);
-    return others.length > 0 && several("And also", others, value ?? [], unlessEmpty(set));
+    const chosen = (value ?? []).filter((/** @type {string} */ id) => id !== command.target);
+    if (chosen.length < value?.length) unlessEmpty(set)(chosen); // One of them has become the target.
+    return others.length > 0 && several("And also", others, chosen, unlessEmpty(set));
   },
   clash(value, set) {
     const target = table.character(command.target);
@@ -62,6 +65,21 @@ const strike = (table, command, choices) => ({
     return possible && clashField(`${target?.name} clashes`, target)(value, set);
   },
 });
+
+/** @type {CustomFields[string]} */
+const difficultyField = (value, set) => choiceOrNumber("Difficulty", DIFFICULTIES, value ?? 1, set, "More");
+
+/** Each Initiative that is below hers on the track, and who acts at it. @param {Table} table @param {string | undefined} actor */
+function laterTurns(table, actor) {
+  const { order, characters } = /** @type {ExaltedState} */ (table.state);
+  const placeOf = (/** @type {string} */ id) => characters[id].delayed_to ?? characters[id].initiative ?? 0;
+  const later = order.filter((id) => actor && placeOf(id) < placeOf(actor) && characters[id].turn === "waiting");
+  return [...new Set(later.map(placeOf))].map((value) => ({
+    value,
+    label: String(value),
+    hint: listed(later.filter((id) => placeOf(id) === value).map(table.nameOf)),
+  }));
+}
 
 /** An offer names its Charm. @param {Table} table @param {Command} command @param {boolean} [free] @returns {CustomFields[string]} */
 const charmField =
@@ -95,8 +113,12 @@ const FIELDS = {
         set,
         "Dice",
       ),
-    difficulty: (value, set) => !command.target && choiceOrNumber("Difficulty", DIFFICULTIES, value ?? 1, set, "More"),
+    difficulty: (value, set) => !command.target && difficultyField(value, set),
   }),
+  delay: (table, { actor }) => ({
+    initiative: (value, set) => choiceOrNumber("Until Initiative", laterTurns(table, actor), value, set, "Other", null),
+  }),
+  take_cover: () => ({ difficulty: difficultyField }),
   activate: (table, command, _, free) => ({
     charm: charmField(table, command, free),
     pay_from: (value, set) => payFrom(/** @type {Exalted} */ (table.character(command.actor) ?? {}), value, set),

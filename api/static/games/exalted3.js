@@ -61,7 +61,7 @@ export const game = {
     holds.some((hold) => hold.hostage === c.id) && "Held at bay",
     c.traits?.on_guard === true && "On guard",
     c.aim && `Aiming at ${characters[c.aim.target]?.name ?? "someone"}`,
-    c.delayed_to != null && `Delayed to ${c.delayed_to}`,
+    c.delayed_to != null && c.turn !== "ended" && `Delayed to ${c.delayed_to}`,
     Boolean(c.withdrawn) && `Withdrawing: ${c.withdrawn}`,
     ...(c.active_charms ?? []),
     Boolean(c.motes?.committed) && `${c.motes?.committed}m committed`,

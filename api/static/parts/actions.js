@@ -1,5 +1,5 @@
 // Buttons that play what the server offers.
-import { h } from "../core/dom.js";
+import { h, partsOf } from "../core/dom.js";
 import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { notesButton } from "../roster/notes.js";
@@ -59,20 +59,23 @@ export function sortOffers(character, room) {
   return { first: others.slice(0, room), rest: others.slice(room), endTurn };
 }
 
-/** @param {Table} table @param {Character} character @param {Offer[]} offers @param {(item: typeof button) => Child} [extra] */
-export const moreButton = (table, character, offers, extra) =>
-  button("More…", () =>
-    openMenu(character.name, (item) =>
-      h(
-        ".menu",
-        [...new Set(offers.map(({ group }) => group))].map((group, _, groups) => [
-          groups.length > 1 && h("h3", group ?? "Other"),
-          offers.filter((offer) => offer.group === group).map((offer) => offerButton(table, offer, item)),
-        ]),
-        extra?.(item),
-      ),
-    ),
-  );
+/** @param {Table} table @param {Character} character @param {Offer[]} offers
+ * @param {(item: typeof button) => Child} [extra] It goes last, with the offers that have no group. */
+export function moreButton(table, character, offers, extra) {
+  const groups = [...new Set(offers.flatMap(({ group }) => group ?? []))];
+  const menu = (/** @type {typeof button} */ item) => {
+    const buttons = (/** @type {string | undefined} */ group) =>
+      offers.filter((offer) => offer.group === group).map((offer) => offerButton(table, offer, item));
+    const others = partsOf([buttons(undefined), extra?.(item)]);
+    return h(
+      ".menu",
+      groups.map((group) => [h("h3", group), buttons(group)]),
+      groups.length > 0 && others.length > 0 && h("h3", "Other"),
+      others,
+    );
+  };
+  return button("More…", () => openMenu(character.name, menu));
+}
 
 /** @param {Table} table @param {Character} character */
 function override(table, { id, name, place, side }) {

@@ -1,7 +1,7 @@
 // A command that has yet to be played, in words.
 
 import { actorsOf } from "../core/table.js";
-import { humanize, splitKey } from "../core/wording.js";
+import { humanize, rollName, splitKey } from "../core/wording.js";
 
 const NOT_DETAILS = ["type", "actor", "actors", "rolls", "text", "override", "ask"];
 
@@ -28,8 +28,8 @@ export function detailsOf(nameOf, command) {
     if (!NOT_DETAILS.includes(name) && value != null) details.set(humanize(name), spelt(nameOf, name, value));
   }
   for (const [key, given] of Object.entries(command.rolls ?? {})) {
-    const { roller, purpose } = splitKey(key);
-    const whose = actorsOf(command).join() === roller ? humanize(purpose) : `${nameOf(roller)}'s ${humanize(purpose)}`;
+    const { roller } = splitKey(key);
+    const whose = actorsOf(command).join() === roller ? rollName(key) : `${nameOf(roller)}'s ${rollName(key)}`;
     for (const [name, value] of Object.entries(given))
       details.set(`${whose} ${humanize(name).toLowerCase()}`, spelt(nameOf, name, value));
   }

@@ -1,7 +1,7 @@
 // Dice, drawn as dice.
 
 import { h } from "../core/dom.js";
-import { dotted, humanize, signed, splitKey } from "../core/wording.js";
+import { dotted, humanize, rollName, signed, splitKey } from "../core/wording.js";
 
 /** @param {Partial<PlannedRoll>} roll */
 export const modifiersOf = ({ modifiers = [] }) =>
@@ -33,7 +33,7 @@ function against({ key }, { actors, command, outcome, effects, needed }) {
 
 /** @param {Roll} roll @param {Entry} event */
 export function rollLine(roll, event) {
-  const { roller, purpose } = splitKey(roll.key);
+  const { roller } = splitKey(roll.key);
   const notes = dotted([
     against(roll, event),
     ...modifiersOf(roll),
@@ -43,7 +43,7 @@ export function rollLine(roll, event) {
   ]);
   return h(
     ".roll",
-    h("span.roller", `${event.names[roller]} · ${humanize(purpose)}`),
+    h("span.roller", `${event.names[roller]} · ${rollName(roll.key)}`),
     h(
       "span.dice",
       roll.faces.map((face) => die(face, roll)),

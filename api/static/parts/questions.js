@@ -1,16 +1,16 @@
 // The storyteller has asked the phones: what each is asked, and who has yet to answer.
 
 import { h } from "../core/dom.js";
-import { counted, humanize, listed, splitKey } from "../core/wording.js";
+import { counted, listed, rollName, splitKey } from "../core/wording.js";
 import { answer } from "../sheets/answer.js";
 import { rowsOf } from "../sheets/roll-plan.js";
 import { button, writeButton } from "./controls.js";
 
 /** Such as "Kira's Awareness, 7 dice". @param {Table} table @param {import("../sheets/roll-plan.js").Row} row */
 function wanted({ nameOf }, { key, pool, value }) {
-  const { roller, purpose } = splitKey(key);
+  const { roller } = splitKey(key);
   const size = value ?? (pool == null ? null : counted(pool, "die", "dice"));
-  return `${nameOf(roller)}'s ${humanize(purpose)}${size === null ? "" : ` (${size})`}`;
+  return `${nameOf(roller)}'s ${rollName(key)}${size === null ? "" : ` (${size})`}`;
 }
 
 /** What she is told of the action, which may be nothing. @param {Table} table @param {Proposal} proposal */

@@ -97,7 +97,9 @@ class Composer {
 
   get canEndTurn() {
     const { table, command } = this;
-    if (this.revising || command.type === "end_turn" || command.flurry || !this.#takes("end_turn")) return false;
+    const applies =
+      this.#takes("end_turn") && command.type !== "end_turn" && this.offer?.choices?.end_turn?.length !== 0;
+    if (!applies || this.revising || command.flurry) return false;
     return actorsOf(command).some((id) => table.character(id)?.actions.includes("end_turn"));
   }
 

@@ -3,7 +3,7 @@
 import { campaignOf } from "../core/identity.js";
 import { Memory } from "../core/memory.js";
 import { actorsOf } from "../core/table.js";
-import { splitKey } from "../core/wording.js";
+import { rollName, splitKey } from "../core/wording.js";
 import { MAGIC, magicIn } from "./roll-plan.js";
 
 /** @typedef {import("./roll-plan.js").Inputs} Inputs */
@@ -43,8 +43,7 @@ export class Habits {
 
   /** Fills a roll in, once. @param {import("./roll-plan.js").Row} row @param {unknown} [pool] Tells plain rolls apart. */
   recall({ key, options }, pool) {
-    const { roller, purpose } = splitKey(key);
-    const name = prefixOf(this.table, roller) + [purpose, pool].join(" ");
+    const name = prefixOf(this.table, splitKey(key).roller) + [rollName(key), pool].join(" ");
     if (!options || this.#recalled.get(key) === name) return;
     this.#recalled.set(key, name);
     this.inputs[key] ??= {};

@@ -32,7 +32,7 @@ export function numberBox(value, set, attributes = {}) {
   const oninput = (/** @type {Typed} */ { target }) => set(target.value === "" ? undefined : Number(target.value));
   return h("input", {
     type: "number",
-    inputmode: attributes.min >= 0 ? "numeric" : null,
+    inputmode: (attributes.min ?? -1) >= 0 ? "numeric" : null,
     value,
     oninput,
     ...attributes,
@@ -103,10 +103,11 @@ export function choiceOrText(legend, options, value, set, placeholder, required 
   return choice(legend, options, value, set, textBox(listed ? "" : value, set, attributes));
 }
 
-/** @param {string} legend @param {Option[]} options @param {unknown} value @param {Setter} set @param {string} placeholder */
-export function choiceOrNumber(legend, options, value, set, placeholder) {
+/** @param {string} legend @param {Option[]} options @param {unknown} value @param {Setter} set @param {string} placeholder
+ * @param {number | null} min */
+export function choiceOrNumber(legend, options, value, set, placeholder, min = 0) {
   const typed = typeof value === "number" && !options.some((option) => option.value === value) ? value : undefined;
-  const attributes = { placeholder, "aria-label": `${legend}: ${placeholder}`, min: 0 };
+  const attributes = { placeholder, "aria-label": `${legend}: ${placeholder}`, min };
   return choice(legend, options, value, set, numberBox(typed, set, attributes));
 }
 

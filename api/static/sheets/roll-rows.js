@@ -1,7 +1,7 @@
 // The rolls that a command would make: the odds, each pool itemised, and room for stunts and real dice.
 
 import { h, partsOf } from "../core/dom.js";
-import { counted, dotted, humanize, percent, splitKey } from "../core/wording.js";
+import { counted, dotted, percent, rollName, splitKey } from "../core/wording.js";
 import { modifiersOf } from "../parts/dice.js";
 import { fields, namesIn } from "./fields.js";
 import { folded, tickBox } from "./inputs.js";
@@ -43,7 +43,7 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
   const { game, forms } = table;
   const { roller, purpose } = splitKey(roll.key);
   const character = table.character(roller);
-  const name = `${character?.name ?? "Newcomer"} · ${humanize(purpose)}`;
+  const name = `${character?.name ?? "Newcomer"} · ${rollName(roll.key)}`;
   const mayEnter = table.controls(roller);
   const magic = mayEnter ? partsOf(game.magic(table, roll, given, planner)) : [];
   /** @type {(figure: Child, ...content: Child[]) => Child} */
