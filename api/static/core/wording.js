@@ -18,6 +18,9 @@ export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 /** @param {unknown[]} facts Those that are empty, false or null are left out. */
 export const dotted = (facts) => facts.filter(Boolean).join(" · ");
 
+/** The same, where a line may break only between them. @param {unknown[]} facts */
+export const dottedWhole = (facts) => dotted(facts.map((fact) => fact && String(fact).replaceAll(" ", "\u00a0")));
+
 /** Never rounds a risk to a certainty. @param {number} chance */
 export function percent(chance) {
   if (chance >= 0.995 && chance < 1 - 1e-12) return "over 99%";

@@ -88,14 +88,17 @@ export const game = {
 
   figures(/** @type {Exalted} */ { traits = {}, ...c }) {
     const pools = { Stealth: traits.stealth_pool, Awareness: traits.awareness_pool };
+    // One in the roster has only her traits.
+    const full = { personal: traits.personal_motes, peripheral: traits.peripheral_motes };
+    const motes = c.motes ?? (full.personal || full.peripheral ? full : null);
     const values = {
       Defense: c.defense,
       ...(c.defense == null && { Parry: traits.parry, Evasion: traits.evasion }),
       Soak: c.soak,
       Resolve: c.resolve,
       Guile: c.guile,
-      Motes: c.motes && `${c.motes.personal} + ${c.motes.peripheral}`,
-      Willpower: c.willpower,
+      Motes: motes && `${motes.personal ?? 0} + ${motes.peripheral ?? 0}`,
+      Willpower: c.willpower ?? traits.permanent_willpower,
       Charms: /** @type {unknown[] | undefined} */ (traits.charms)?.length,
       "Wound penalty": c.wound_penalty || null,
     };

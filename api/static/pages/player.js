@@ -1,8 +1,9 @@
 // A player's phone.
+
 import { h } from "../core/dom.js";
 import { Following } from "../core/following.js";
 import { tell } from "../core/notices.js";
-import { dotted } from "../core/wording.js";
+import { dottedWhole } from "../core/wording.js";
 import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";
 import { moreButton, offerButton, sortOffers, start } from "../parts/actions.js";
@@ -101,7 +102,7 @@ class Phone {
       counters(table),
       h("section.card", h("h2.unseen-text", "Latest"), log(table.live.events)),
       board(table),
-      character && h("p.muted", dotted(table.game.figures(character))),
+      character && h("p.muted", dottedWhole(table.game.figures(character))),
       this.#elsewhere(),
     );
   }

@@ -1,7 +1,8 @@
 // A campaign's characters and stock foes.
+
 import { h } from "../core/dom.js";
 import { download, get } from "../core/server.js";
-import { dotted } from "../core/wording.js";
+import { dottedWhole } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { button, fileButton } from "../parts/controls.js";
 import { editEntry } from "../roster/editing.js";
@@ -29,7 +30,7 @@ export async function rosterTab(app, { campaign: { ruleset }, path: campaign }) 
         h("b", entry.name),
         " ",
         h("span.tag", entry.side),
-        h("small", dotted(games[ruleset].figures({ ...entry.traits, traits: entry.traits }))),
+        h("small", dottedWhole(games[ruleset].figures({ ...entry.traits, traits: entry.traits }))),
         entry.notes && h("small.notes", entry.notes),
       ),
       button("Edit", () => editEntry(app, ruleset, path, entry), "", { "aria-label": `Edit ${entry.name}` }),

@@ -1,6 +1,7 @@
 // The storyteller's tray: what the chosen character can do. It keeps one place and size, whoever is chosen.
+
 import { h } from "../core/dom.js";
-import { dotted } from "../core/wording.js";
+import { dottedWhole } from "../core/wording.js";
 import { moreButton, offerButton, sortOffers, storytellerTools } from "./actions.js";
 import { stateTags, token } from "./character.js";
 
@@ -21,7 +22,7 @@ export function tray(table, character, cardless) {
       h(
         ".grow",
         h(".standing", h("b", character.name), cardless && [table.game.health(character), stateTags(table, character)]),
-        h("small", dotted(table.game.figures(character))),
+        h("small", dottedWhole(table.game.figures(character))),
       ),
       h(".tools", storytellerTools(table, character)),
     ),

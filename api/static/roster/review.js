@@ -1,6 +1,7 @@
 // What was read from a file or pasted text, shown before any of it is stored.
+
 import { h } from "../core/dom.js";
-import { counted, dotted } from "../core/wording.js";
+import { counted, dottedWhole } from "../core/wording.js";
 import { prose } from "../parts/controls.js";
 import { fieldName, spelt } from "./values.js";
 
@@ -14,7 +15,7 @@ const differenceRow = ({ field, was, now }, isNew) =>
     "div",
     { key: field, class: [Math.max(spelt(was).length, spelt(now).length) > 22 && "wide"] },
     h("dt", fieldName(field)),
-    h("dd", isNew ? spelt(now) : [h("del", spelt(was)), " → ", h("ins", spelt(now))]),
+    h("dd", isNew ? spelt(now) : [was != null && [h("del", spelt(was)), " → "], h("ins", spelt(now))]),
   );
 
 /** The side, and the notes that only repeat what was not understood, are shown elsewhere.
@@ -72,11 +73,7 @@ export function reviewOf(characters, warnings = []) {
   return h(
     "section.review.wide",
     { "aria-label": "What was read" },
-    h(
-      "h3",
-      { "aria-live": "polite" },
-      dotted(tally.map((part) => (part || "").replaceAll(" ", "\u00a0"))) || "There are no characters in it.",
-    ),
+    h("h3", { "aria-live": "polite" }, dottedWhole(tally) || "There are no characters in it."),
     warnings.map((warning) => h("p.remark", prose(warning))),
     h("ul.stack", characters.map(characterRow)),
   );
