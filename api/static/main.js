@@ -1,9 +1,10 @@
 // Signs in, and shows the page that the address names.
+
 import { addressPath } from "./core/address.js";
 import { h } from "./core/dom.js";
 import { attempt, mount, redraw } from "./core/draw.js";
 import { campaignOf, homeOf, remembered, signOut, token } from "./core/identity.js";
-import { tell } from "./core/notices.js";
+import { forgetNotice, tell } from "./core/notices.js";
 import { asProblem, get, Problem } from "./core/server.js";
 import { watchFingers } from "./core/tap-guards.js";
 import { justWrote, resumeWrite } from "./core/writes.js";
@@ -56,6 +57,8 @@ async function choosePage(signal) {
   offered = null;
   const [kind, id, tab] = addressPath();
   if (!token() && kind === "encounter" && id && goToOwnSeat(campaignOf(id))) return () => null;
+  // What the last person was told may be a secret from the next.
+  if (known && known.token !== token()) forgetNotice();
   if (!token()) return signInPage(route);
   if (known?.token !== token()) {
     const [me, rulesets] = await Promise.all([get("/session"), get("/rulesets")]);

@@ -17,9 +17,11 @@ export function tell(text, kind = "news") {
   if (kind === "result" && notice?.kind === "news") return;
   notice = { text, kind };
   clearTimeout(timer);
-  timer = window.setTimeout(() => {
-    notice = null;
-    redraw();
-  }, SHOWN_FOR[kind]);
+  timer = window.setTimeout(forgetNotice, SHOWN_FOR[kind]);
+  redraw();
+}
+
+export function forgetNotice() {
+  notice = null;
   redraw();
 }

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { attempt } from "../core/draw.js";
 import { campaignOf } from "../core/identity.js";
 import { Live } from "../core/live.js";
+import { forgetNotice } from "../core/notices.js";
 import { Table } from "../core/table.js";
 import { underWay } from "../core/writes.js";
 import { dueCues } from "../map/cues.js";
@@ -98,7 +99,10 @@ class StorytellerScreen {
         "aria-label": label,
       });
     // The view is in the address, so that a reload in front of the players shows no secret.
-    const switchView = () => location.replace(`#/encounter/${id}${live.view ? "" : "/table"}`);
+    const switchView = () => {
+      forgetNotice(); // It may tell a secret.
+      location.replace(`#/encounter/${id}${live.view ? "" : "/table"}`);
+    };
     return h(
       ".row.screen-tools",
       stepper("undo", "Undo", "Ctrl+Z"),
