@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.devices import SIGNED_OUT, Devices
 from tests.browser.proxy import Proxy
 from tests.browser.screen import DESK, Screen
 from tests.support.client import Client
@@ -34,20 +35,28 @@ def browser():
         yield launch(playwright)
 
 
+@pytest.fixture(scope="package")
+def devices(browser):
+    return Devices(browser)
+
+
 @pytest.fixture
-def open_screen(browser):
+def open_screen(devices, shared_node, shared_proxy, request):
     """Opens a link in a browser of its own, or in a tab `beside` another. A script error fails the test."""
-    screens = []
+    screens, failures = [], request.session.testsfailed
 
     def open(link, size=DESK, beside=None):
-        viewport = {"width": size[0], "height": size[1]}
-        context = beside.page.context if beside else browser.new_context(viewport=viewport, has_touch=size != DESK)
-        screens.append(Screen(context.new_page(), link, touch=size != DESK))
+        page = beside.page.context.new_page() if beside else devices.page_for(link, size)
+        screens.append(Screen(page, link, touch=size != DESK))
+        if "#token=" in link:
+            expect(page).not_to_have_title(SIGNED_OUT)
         return screens[-1]
 
     yield open
+    passed, lasting = request.session.testsfailed == failures, (f"{shared_node.url}/", f"{shared_proxy.url}/")
     for screen in screens:
-        screen.page.context.close()
+        devices.hand_back(screen.page, reusable=passed and screen.page.url.startswith(lasting))
+        screen.leave()
     assert [error for screen in screens for error in screen.errors] == []
 
 
@@ -58,10 +67,16 @@ def shared_node(tmp_path_factory):
         yield node
 
 
-@pytest.fixture
-def proxy(shared_node):
+@pytest.fixture(scope="package")
+def shared_proxy(shared_node):
     with Proxy(shared_node) as proxy:
         yield proxy
+
+
+@pytest.fixture
+def proxy(shared_proxy):
+    yield shared_proxy
+    shared_proxy.mend()
 
 
 @pytest.fixture

@@ -16,8 +16,14 @@ class Proxy(ThreadingHTTPServer):
     def __init__(self, node):
         super().__init__(("127.0.0.1", 0), _Relay)
         self.node, self.url = node, f"http://127.0.0.1:{self.server_port}"
-        self.fates, self.requests, self.keys, self.streams = [], [], [], set()
-        self.down, self.streams_silent, self.closing = False, False, threading.Event()
+        self.streams, self.mended = set(), threading.Event()
+        self.mend()
+
+    def mend(self):
+        """Lets go of the replies that it holds, and forgets what it has seen."""
+        self.mended.set()
+        self.fates, self.requests, self.keys = [], [], []
+        self.down, self.streams_silent, self.mended = False, False, threading.Event()
 
     def link(self, link):
         return link.replace(self.node.url, self.url)
@@ -33,7 +39,7 @@ class Proxy(ThreadingHTTPServer):
         return self
 
     def __exit__(self, *error):
-        self.closing.set()
+        self.mend()
         self.go_down()
         self.shutdown()
         self.server_close()
@@ -41,7 +47,7 @@ class Proxy(ThreadingHTTPServer):
 
 class _Relay(BaseHTTPRequestHandler):
     def relay(self):
-        proxy = self.server
+        proxy, mended = self.server, self.server.mended
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if proxy.down:
             return
@@ -55,7 +61,7 @@ class _Relay(BaseHTTPRequestHandler):
             upstream.request(self.command, self.path, body, dict(self.headers))
             connection, response = upstream.sock, upstream.getresponse()
             if fate == "hold":
-                proxy.closing.wait()
+                mended.wait()
             elif fate == "lose and go down":
                 proxy.go_down()
             elif fate != "lose":

@@ -15,16 +15,27 @@ HURRY = """{
 }"""
 
 
+def hurry(context):
+    context.add_init_script(HURRY)
+
+
 class Screen:
     def __init__(self, page, link, touch):
         self.touch = touch
         self.page, self.errors, self.taps, self.typed = page, [], 0, 0
         self.map = Map(self)
         page.set_default_timeout(20_000)
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
-        page.on("console", lambda message: "Policy" in message.text and self.errors.append(message.text))
-        page.add_init_script(HURRY)
+        self._listeners = {
+            "pageerror": lambda error: self.errors.append(error.stack),
+            "console": lambda message: "Policy" in message.text and self.errors.append(message.text),
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
         page.goto(link)
+
+    def leave(self):
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
 
     @property
     def sheet(self):
@@ -113,10 +124,10 @@ class Screen:
                 self.unfold("Real dice and bonuses", pool)
             self.type("Total", total, pool)
 
-    def slide(self, motes):
-        """One drag of the first Excellency on the sheet."""
+    def slide(self, motes, roll=None):
+        """One drag of a roll's Excellency, or of the first on the sheet."""
         self.taps += 1
-        self.sheet.get_by_role("slider", name="Excellency").first.fill(str(motes))
+        (self.pool(roll) if roll else self.sheet).get_by_role("slider", name="Excellency").first.fill(str(motes))
 
     def use(self, power):
         self.press(self.sheet.get_by_role("checkbox", name=power))

@@ -50,7 +50,7 @@ def test_the_manor(node, open_screen):
     st.roll({"Assassin · Stealth": 21})
     st.act("Kira", "Hide")
     st.pick("Who", "Bram", "Zoë")
-    st.roll()
+    st.roll({"Kira · Stealth": 1, "Bram · Stealth": 1, "Zoë · Stealth": 1})
     sneak_together(st, "gate", {})
     st.reads("Torchlight −2 dice")  # noqa: RUF001
     phone.sight("Hidden from Guard 1 and Guard 2.")

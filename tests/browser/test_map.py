@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.scenes import manor, types
 from tests.browser.screen import PHONE, TABLET
+from tests.browser.tithe_house import SOLAR
 from tests.support.client import totals
 
 
@@ -17,6 +18,7 @@ def test_she_draws_a_manor_and_its_patrol_finds_someone(campaign, storytelling):
     night = campaign.gate()
     night.play("set_place", name="main", rename="gate")
     st = storytelling(night)
+    st.page.emulate_media(reduced_motion="no-preference")
     st.tap("Draw a map")
     st.map.drag("gate", (0.75, 0.5))
     st.map.name("yard")
@@ -79,6 +81,46 @@ def test_a_way_out_shows_the_groups_exact_chance_and_opens_that_sneak(campaign, 
     expect(st.map.room("crypt")).to_be_visible()
     st.tap("Table's view", role="switch")
     expect(st.page.locator(".room-name")).to_have_text(["gate", "hall", "lane"])
+
+
+def test_a_way_out_has_the_chance_that_its_sheet_opens_with_whatever_is_remembered(campaign, storytelling):
+    night = manor(campaign)
+    night.play("adjust", actor="kira", set=SOLAR)
+    campaign.seat("kira")
+    st = storytelling(night)
+    way = st.page.get_by_role("button", name="Sneak to gate")
+
+    def chance(**rolls):
+        forecast = night.post("/preview", {"type": "sneak", "actor": "kira", "to": "gate", "rolls": rolls})
+        return f"{round(100 * forecast['chance'])}%"
+
+    st.offer("Hide")
+    st.slide(3)
+    st.roll({"Kira · Stealth": 3})
+    with_magic = chance(**{"kira.stealth": {"excellency": 3}})
+    assert with_magic != chance()
+    expect(way).to_have_accessible_name(f"Sneak to gate: {with_magic} unseen, with the usual magic")
+    st.press(way)
+    expect(st.sheet.locator(".chance b")).to_have_text(with_magic)
+    st.tick("Ask Kira first")  # Then her player chooses the magic.
+    expect(st.sheet.locator(".chance b")).to_have_text(chance())
+    st.confirm("Cancel")
+    expect(way).to_have_accessible_name(f"Sneak to gate: {chance()} unseen")
+
+
+def test_places_with_no_position_stay_put_through_a_reload(gate, storytelling):
+    st = storytelling(gate)
+    for ends in (("main", "yard"), ("yard", "hall"), ("hall", "attic"), ("attic", "main"), ("yard", "barn")):
+        gate.play("link", between=ends)
+        expect(st.map.room(ends[1])).to_be_visible()
+
+    def spots():
+        expect(st.map.room("barn")).to_be_visible()
+        return st.page.locator(".room").evaluate_all("rooms => rooms.map(({ style }) => [style.left, style.top])")
+
+    before = spots()
+    st.page.reload()
+    assert spots() == before
 
 
 def test_a_drag_by_finger_is_one_event_and_a_pinch_is_none(campaign, storytelling):

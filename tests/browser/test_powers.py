@@ -116,7 +116,7 @@ def test_a_damage_charm_is_chosen_with_the_attack_and_an_amendment_keeps_it(gate
     phone.slide(2)
     phone.use("Deep Cut")
     phone.enter({"Kira · Attack": 9})
-    expect(phone.sheet.locator(".price")).to_have_text("Kira spends 2 motes")
+    expect(phone.sheet.locator(".price")).to_have_text("Kira spends 5 motes")
     phone.confirm("Roll")
     phone.reserve("Personal", 8)
 

@@ -158,8 +158,12 @@ def test_the_tables_view_survives_a_reload_and_dice_can_be_shown_to_it(gate, sto
     gate.play("search", actor="guard")
     gate.play("add_character", name="Lurker", secret=True)
     st = storytelling(gate)
+    st.tap("Undo")
+    expect(st.page.locator(".toast")).to_contain_text("Lurker")
     st.tap("Table's view", role="switch")
     st.says("This is what the table sees.")
+    assert "Lurker" not in st.page.content()
+    gate.redo()
     st.page.reload()
     st.reads("Guard searches")
     expect(st.page.get_by_text("Lurker").or_(st.page.locator(".die"))).to_have_count(0)
@@ -284,6 +288,7 @@ def test_names_stay_text_on_every_page_and_nothing_overflows_a_phone(owner, open
         storytelling(encounter, PHONE),
         open_screen(campaign.seat(id, name=name)["link"], PHONE),
     )
+    expect(phone.log).to_be_visible()
     tabs = [f"/#/campaign/{campaign.id}/{tab}" for tab in ("encounters", "roster", "players", "history", "analytics")]
     for screen, path in ((phone, None), (st, None), *((st, tab) for tab in tabs)):
         if path:
@@ -292,6 +297,9 @@ def test_names_stay_text_on_every_page_and_nothing_overflows_a_phone(owner, open
         expect(screen.page.locator("main")).to_contain_text("<img src=x")
         assert screen.page.locator("img[src=x]").count() == 0
         assert screen.page.evaluate("() => document.documentElement.scrollWidth") == 390, path
+    phone.page.goto(f"{campaign.url}/play#token=stale")
+    phone.says("Continue as <img")
+    assert phone.page.evaluate("() => document.documentElement.scrollWidth") == 390
 
 
 def test_history_can_be_searched_on_a_page(gate, open_screen):

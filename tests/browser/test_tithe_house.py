@@ -160,7 +160,7 @@ def a_shift(st, shade):
 def get_away(st, shade):
     turn(st, "Shade", "Disengage")
     st.pick("To", "Lane")
-    st.enter({"Shade · Disengage": 12})
+    st.enter({"Shade · Disengage": 15})
     st.confirm("Roll and end turn")
     shade.says("at lane")
     turn(st, "Brand", "End turn")

@@ -1,11 +1,13 @@
 """An action happens once, in the right place, and you can tell: by touch, over a bad connection."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.scenes import fight, hold, types
 from tests.browser.screen import PHONE
-from tests.support.processes import OWNER
+from tests.support.processes import OWNER, eventually
 
 
 @pytest.fixture
@@ -113,6 +115,33 @@ def test_a_double_tap_or_a_lost_reply_makes_one_campaign_and_one_what_if(owner, 
     proxy.fates = [0.2]
     st.double_tap("What if…", 300)
     st.says("A what-if.")
+    assert len(gate.campaign.get("/encounters")["encounters"]) == 2
+
+
+def test_an_import_shows_how_far_it_has_got_and_a_lost_reply_makes_one_copy(gate, proxy, open_screen):
+    for _ in range(10):
+        gate.note("So long. " * 200)
+    st = open_screen(f"{proxy.url}/#token={gate.token}")
+    network = st.page.context.new_cdp_session(st.page)
+
+    def upload_at(speed):
+        conditions = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": speed}
+        network.send("Network.emulateNetworkConditions", conditions)
+
+    network.send("Network.enable")
+    upload_at(4000)
+    proxy.fates = ["hold"]
+    file = {"name": "old.jsonl", "mimeType": "text/plain", "buffer": gate.export()}
+    st.page.get_by_label("Import an encounter").set_input_files(file)
+    bar = st.page.get_by_role("progressbar")
+    expect(bar).to_have_accessible_name(re.compile(r"^Sending old.jsonl: [1-9]\d?%$"))
+    assert 0 < float(bar.get_attribute("value")) < 1
+    upload_at(-1)
+    expect(bar).to_have_accessible_name("Checking and storing every event of old.jsonl…")
+    eventually(lambda: proxy.keys)
+    proxy.mend()
+    expect(st.sheet).to_contain_text("13 events")
+    expect(bar).to_have_count(0)
     assert len(gate.campaign.get("/encounters")["encounters"]) == 2
 
 

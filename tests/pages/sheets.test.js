@@ -120,6 +120,29 @@ test("a remembered choice is cut down to what the roll can take", async () => {
   assert.deepEqual(inputsFor(inputs, rows), { "kira.stealth": { excellency: 2, charms: ["Soft Step"] } });
 });
 
+// She has six motes. Damage comes only on a hit, and can take what the attack leaves.
+async function strike({ "kira.attack": swing = {}, "kira.damage": damage = {} }) {
+  const left = 6 - (swing.excellency ?? 0);
+  if (damage.excellency > left) return new Problem({ detail: "Too few motes.", roll: "kira.damage" });
+  const options = { "kira.attack": { excellency: 6 }, "kira.damage": { excellency: left } };
+  return { rolls: [{ key: "kira.attack", pool: 9 }], options };
+}
+
+test("a roll to come takes only magic, and only what the others leave", async () => {
+  const inputs = { "kira.attack": { excellency: 4 }, "kira.damage": { excellency: 5, total: 9 } };
+  const { rows, problem } = await plan(strike, inputs);
+  assert.deepEqual([rows[1].toCome, problem], [true, null]);
+  assert.deepEqual(inputsFor(inputs, rows)["kira.damage"], { excellency: 2 });
+});
+
+test("a total typed for a pool that is missing stays, though the preview does not reach it", async () => {
+  const noWeapon = async (rolls) =>
+    rolls["kira.damage"]?.total ? attack({}) : new Problem({ detail: "No damage listed.", roll: "kira.damage" });
+  const inputs = { "kira.damage": { total: 3 } };
+  const { rows, problem } = await plan(noWeapon, inputs);
+  assert.deepEqual([inputsFor(inputs, rows), problem], [inputs, null]);
+});
+
 test("the slider gives the price, the gain and the light", () => {
   const cost = (personal, peripheral, anima, willpower = 0) => ({ personal, peripheral, anima, willpower });
   assert.equal(bargain(cost(4, 0, "dim"), "88%", "dim", null), "4 motes: 88%, still dark.");
