@@ -74,5 +74,5 @@ def test_a_phone_puts_magic_on_damage_and_on_a_shift(gate, open_screen):
     phone.confirm("Roll")
     phone.open("Enter the dice")
     phone.roll({"Kira · Damage": 5})
-    phone.reads("Initiative Shift")
+    phone.reads("Kira has a fresh turn")
     phone.reserve("Personal", 6)
