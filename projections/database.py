@@ -7,6 +7,9 @@ from itertools import accumulate
 from typing import Any, Protocol
 
 Row = Any  # Indexed by column name.
+Condition = tuple[str, Sequence[object]]  # SQL, and its parameters.
+
+ALWAYS: Condition = ("true", ())
 
 
 class Transaction(Protocol):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.events import PUBLISHED
-from projections.database import Row, Transaction, marks
+from projections.database import ALWAYS, Condition, Row, Transaction, marks
 from projections.history_rows import AppearanceRow, Damaged, EventRow, Indexed, RewindRow
 from projections.history_tables import HistoryTables, Names
 
@@ -61,11 +61,12 @@ class Progress:
         return self.campaign is not None and (not self.fork or (not self.draft and self.newest_schema > 1))
 
 
-def advance(tables: HistoryTables, start: int, end: int, news: Sequence[News]) -> int:
+def advance(tables: HistoryTables, start: int, end: int, news: Sequence[News], only_if: Condition = ALWAYS) -> int:
     """Commits the rows with the position, unless another node has moved that meanwhile. Gives one that is reached."""
+    condition, parameters = only_if
     with tables.database.transaction() as sql:
-        claim = f"UPDATE {tables.names.position} SET reached = ? WHERE reached = ? RETURNING numbered"
-        if claimed := sql.execute(claim, end, start):
+        claim = f"UPDATE {tables.names.position} SET reached = ? WHERE reached = ? AND {condition} RETURNING numbered"
+        if claimed := sql.execute(claim, end, start, *parameters):
             _Writer(sql, tables.names, claimed[0]["numbered"]).write(news)
     return end if claimed else start
 

@@ -19,6 +19,7 @@ from projections.history_tables import REBUILT, REPLACED, HistoryTables, Names
 from services.runtime.aggregates import Aggregates
 from services.runtime.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
 from services.store.application import Store
+from services.store.marks import KEPT, Mark
 from services.store.portions import log_portion
 from services.store.restarts import RESTARTED, clock_at
 
@@ -79,12 +80,13 @@ def _news_of(store: Store, stored: StoredEvent) -> News | None:
         return Damaged(id, version, int(found[1]) if (found := _SCHEMA.search(stored.topic)) else 1)
 
 
-def _next_step(store: Store, tables: HistoryTables, position: int, at_hand: AtHand) -> Callable[[], int] | None:
+def next_step(store: Store, tables: HistoryTables, position: int, at_hand: AtHand) -> Callable[[], int] | None:
     """Blocks. Reads the stretch of the log after `position`, if there is one, and gives what will commit its rows."""
     rows = log_portion(store, position, lambda row: _is_no_history(row) or bool(_prepared_for(row, at_hand)))
     history = filterfalse(_is_no_history, rows)
     news = [item for row in history if (item := _prepared_for(row, at_hand) or _news_of(store, row))]
-    return partial(advance, tables, position, rows[-1].id, news) if rows else None
+    unswapped = store.still_has([Mark.of(row.id, row) for row in rows[-KEPT:] if row.state])
+    return partial(advance, tables, position, rows[-1].id, news, unswapped) if rows else None
 
 
 def rebuild(store: Store, progress: Callable[[int], object]) -> None:
@@ -96,7 +98,7 @@ def rebuild(store: Store, progress: Callable[[int], object]) -> None:
     tables.create_tables()
     while (position := tables.position()) < head or not tables.go_live():
         progress(position)
-        if commit := _next_step(store, tables, position, {}):
+        if commit := next_step(store, tables, position, {}):
             commit()
     progress(head)
     _drop(store, REPLACED)
@@ -150,4 +152,4 @@ class Follower:
 
     def _read(self, goal: int, at_hand: AtHand) -> Callable[[], int] | None:
         self.position = self._tables.position()  # Each time, as another node may have advanced it.
-        return _next_step(self._store, self._tables, self.position, at_hand) if self.position < goal else None
+        return next_step(self._store, self._tables, self.position, at_hand) if self.position < goal else None

@@ -10,14 +10,13 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import EventStore, IntegrityError, Mapper, ProgrammingError
 from eventsourcing.utils import Environment, EnvType
 
-from projections.database import Row, Transaction
+from projections.database import ALWAYS, Condition, Row, Transaction
 from projections.history_tables import HistoryTables
 from services.store.mapper import FootfallMapper
 from services.store.marks import KEPT, OPENING_BYTES, Mark, Marks, Swapped
 from services.store.restarts import restart_mark
 
 Events = Sequence[Any]
-Condition = tuple[str, list[object]]  # SQL, and its parameters.
 
 SNAPSHOTS = "snapshots_v1"  # The library cannot delete snapshots, so a change to their format takes a new table.
 NO_GAPS = "footfall_no_gaps"  # The trigger that refuses an event unless the one before it is stored.
@@ -119,8 +118,7 @@ class Store(Application[str], ABC):
         except IntegrityError:
             self._rows(marks, "1 = 0", [])  # Raises if a swap was the cause.
             return False
-        last = zip(positions[-KEPT:], rows[-KEPT:], strict=True)
-        marks.add(Mark(n, str(row.originator_id), row.originator_version, row.state[:OPENING_BYTES]) for n, row in last)
+        marks.add(map(Mark.of, positions[-KEPT:], rows[-KEPT:]))
         return True
 
     def _is_stored(self, event: Any) -> bool:
@@ -194,9 +192,12 @@ class Store(Application[str], ABC):
     def _unswapped(self, marks: Marks) -> Condition:
         if marks.lost:
             raise Swapped
-        latest = marks.latest
+        condition, parameters = self.still_has(marks.latest)
+        return f"{self.has_trigger} AND {condition}", parameters
+
+    def still_has(self, rows: Sequence[Mark]) -> Condition:
         is_there = (
             f"EXISTS (SELECT 1 FROM {self.events_table} WHERE {self.position_column} = ?"
             f" AND originator_id = ? AND originator_version = ? AND {OPENING} = ?)"
         )
-        return " AND ".join([self.has_trigger, *[is_there] * len(latest)]), [part for mark in latest for part in mark]
+        return " AND ".join([is_there] * len(rows)) or ALWAYS[0], [part for mark in rows for part in mark]

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from threading import Lock
 from typing import NamedTuple
 
-from eventsourcing.persistence import PersistenceError
+from eventsourcing.persistence import PersistenceError, StoredEvent
 
 OPENING_BYTES = 128  # Enough for an encounter event's hash, which covers all that came before it.
 KEPT = 3  # Such an event may be followed by a verdict and a receipt, which a retried request would repeat exactly.
@@ -26,6 +26,10 @@ class Mark(NamedTuple):
     stream: str
     version: int
     opening: bytes
+
+    @classmethod
+    def of(cls, position: int, row: StoredEvent) -> "Mark":
+        return cls(position, str(row.originator_id), row.originator_version, row.state[:OPENING_BYTES])
 
 
 class Marks:

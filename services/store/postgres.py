@@ -17,7 +17,7 @@ from eventsourcing.persistence import (
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresFactory, PostgresRecorder
 from eventsourcing.utils import Environment, retry
 
-from projections.database import Row, Transaction
+from projections.database import ALWAYS, Row, Transaction
 from projections.history_tables import HistoryTables
 from services.store import postgres_schema as schema
 from services.store.application import SET, SETTINGS, SNAPSHOTS, Store
@@ -47,7 +47,7 @@ class _Recorder(PostgresApplicationRecorder):
 
         The library's own also names a type by its number, which a restore changes.
         """
-        condition, parameters = kwargs.get("only_if", ("true", []))
+        condition, parameters = kwargs.get("only_if", ALWAYS)
         fields = ("originator_id", "originator_version", "topic", "state")
         columns = [[getattr(event, field) for event in stored_events] for field in fields]
         statement, give_up = f"{_INSERT}{condition} RETURNING notification_id", time.monotonic() + _WRITE_SECONDS

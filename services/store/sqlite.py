@@ -17,7 +17,7 @@ from eventsourcing.sqlite import (
 )
 from eventsourcing.utils import Environment
 
-from projections.database import Row, Transaction, marks
+from projections.database import ALWAYS, Row, Transaction, marks
 from projections.history_tables import HistoryTables
 from services.errors import CannotRun
 from services.store import sqlite_file
@@ -91,7 +91,7 @@ class _Recorder(SQLiteApplicationRecorder):
     def _insert_events(
         self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **kwargs: Any
     ) -> Sequence[int] | None:
-        condition, parameters = kwargs.get("only_if", ("1", []))
+        condition, parameters = kwargs.get("only_if", ALWAYS)
         sql = _Transaction(c)
         if not sql.execute(f"SELECT 1 WHERE {condition}", *parameters):
             raise IntegrityError

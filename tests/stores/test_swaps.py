@@ -8,6 +8,8 @@ from itertools import islice
 import pytest
 from eventsourcing.persistence import PersistenceError, StoredEvent
 
+from projections.history_tables import LIVE, HistoryTables
+from services.runtime import follower
 from services.store.marks import Swapped
 from tests.support.client import Client
 from tests.support.databases import PostgreSQL, SQLite
@@ -53,6 +55,19 @@ def test_nothing_decided_before_a_swap_is_written_to_a_copy_that_has_diverged(da
         store.marks = store.open(after_swap=True)
         assert store.snapshots.recorder.select_events("s") == []
         assert store.append([row(3)])
+
+
+def test_history_read_before_a_swap_is_not_written_to_a_copy_that_has_diverged(database):
+    with database.open() as store:
+        older = database.copy()
+        store.append([row(1, stream="lost")])
+        commit = follower.next_step(store, HistoryTables(store), 0, {})
+        database.restore(older)
+        store.marks = store.open(after_swap=True)
+        store.append([row(1, stream="instead")])
+        commit()
+        follower.next_step(store, HistoryTables(store), 0, {})()
+    assert database.run(f"SELECT encounter FROM {LIVE.encounters}") == [("instead",)]
 
 
 def test_what_a_node_read_before_the_news_brought_it_is_missed_too(database):
