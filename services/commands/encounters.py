@@ -1,5 +1,6 @@
 """Playing an encounter: commands, undo, redo and amend."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -132,6 +133,8 @@ class Encounters:
 
     async def run(self, encounter: Encounter, rules: Callable[[], T]) -> T:
         if len(encounter.scene.characters) <= _QUICK_CAST:
+            # Requests that came together are then played in a row, while the rules are in the processor's cache.
+            await asyncio.sleep(0)
             return rules()
         async with self._large_scenes.mine():
             return await self._workers.reader.run(rules, LONG_PATIENCE)
