@@ -36,11 +36,12 @@ async def _play(tables: list[tuple[Campaign, str]], actions: int) -> list[float]
 
     async def play(campaign: Campaign, path: str, streams: list[Connection]) -> None:
         sender, first = await Connection.open(campaign.url, campaign.token), time.perf_counter() + 2 + rng.random()
-        for n in range(actions):
+        for n in range(1 + actions):
             await asyncio.sleep(first + n - time.perf_counter())
             sent = time.perf_counter()
             _, *arrivals = await asyncio.gather(sender.request(f"{path}/commands", SNEAK), *map(arrival, streams))
-            delays.extend(arrived - sent for arrived in arrivals)
+            if n:  # The first warms up, and would otherwise be the whole of one table's 99th percentile.
+                delays.extend(arrived - sent for arrived in arrivals)
         for connection in (sender, *streams):
             connection.close()
 

@@ -16,7 +16,7 @@ from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter, evolve
 from domain.encounter.knowledge import cut_down
-from domain.encounter.preview import preview
+from domain.encounter.preview import try_out
 from domain.encounter.record import record
 from domain.encounter.resolve import Declaration, Resolution, resolve
 from domain.rulebook.admission import Authority
@@ -47,7 +47,7 @@ def _stages(encounter: Encounter) -> dict[str, Callable[[], object]]:
     return {
         "reading the command": parse,
         "cutting the scene down to what the table knows": lambda: cut_down(after.scene, encounter.cut),
-        "trying the sneak on that, so that no refusal tells a secret": lambda: preview(encounter, declaration),
+        "trying the sneak on that, so that no refusal tells a secret": lambda: try_out(encounter, declaration),
         "playing it on the real scene": play,
         "its event in both versions, sealed and read back": lambda: record(encounter, played, stamp()),
         "the new state": lambda: evolve(encounter, sealed),
@@ -61,7 +61,10 @@ def measure(run: Run) -> Iterator[Figure]:
     export = write_export(run.folder / "stages.jsonl", 2 + len(SET_UP))
     with export.open("rb") as file:
         *_, (_, encounter, _) = archive.read(file)
-    for name, stage in _stages(encounter).items():
+    stages = _stages(encounter)
+    *minimal, _ = stages.values()
+    stages["all but the state, one after another"] = lambda: [stage() for stage in minimal]
+    for name, stage in stages.items():
         best = min(repeat(stage, number=_IN_A_ROW, repeat=40 * run.repeats))
         yield Figure(f"Alone: {name}", 1e6 * best / _IN_A_ROW, "µs")
 

@@ -16,6 +16,7 @@ from tests.support.client import Campaign, Client
 from tests.support.processes import Node, Postgres
 
 CONNECTIONS = 32
+_NOTE = b'{"type": "note", "text": "A bell tolls."}'
 _AIMS = {"`return=minimal`": 0.15, "the full answer": 0.1}
 
 
@@ -35,16 +36,21 @@ def _sneaks(run: Run, url: str, token: str, encounters: list[str], headers: str 
 
 def _against_the_echo(store: str, run: Run, campaign: Campaign, export: Path, echo: str) -> Iterator[Figure]:
     paths, player = copies(campaign, export, CONNECTIONS), campaign.seat("thief-1")["token"]
-    echoes, rates = [], defaultdict(list)
+    routes, minimal = [f"{path}/commands" for path in paths], ANSWERS["`return=minimal`"]
+    echoes, notes, rates = [], [], defaultdict(list)
     for _ in range(run.repeats):
         echoes.append(uvloop.run(rate(echo, player, ["/echo"] * CONNECTIONS, SNEAK, run.seconds)))
         for answer, headers in ANSWERS.items():
             rates[answer].append(_sneaks(run, campaign.url, player, paths, headers))
+        notes.append(uvloop.run(rate(campaign.url, campaign.token, routes, _NOTE, run.seconds, minimal)))
     for answer, aim in _AIMS.items():
         measured = f"{store}: a player's keyed sneak with {answer}, against a bare echo"
         yield Figure(measured, median(rates[answer]), "/s", median(echoes), at_least=aim)
+    yield Figure(
+        f"{store}: a keyed note with `return=minimal`, which rolls nothing", median(notes), "/s", median(echoes)
+    )
     alone = _sneaks(run, campaign.url, player, paths[:1] * CONNECTIONS)
-    yield Figure(f"{store}: the same, with all {CONNECTIONS} connections on one encounter", alone, "/s")
+    yield Figure(f"{store}: the full answer, with all {CONNECTIONS} connections on one encounter", alone, "/s")
 
 
 def _against_the_stock_recipe(run: Run) -> Figure:
