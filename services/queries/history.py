@@ -1,7 +1,5 @@
 """Pages of events: an encounter's log, and the feeds."""
 
-from contextlib import nullcontext
-
 from projections.history_queries import HistoryQueries, Page
 from projections.history_search import Search
 from services import limits
@@ -27,7 +25,10 @@ class History:
                 self._queries.check_cursor(search)
             return self._queries.find(search, room)
 
-        async with self._long_pages.mine() if search.limit > _SHORT_PAGE else nullcontext():
+        if search.limit <= _SHORT_PAGE:
+            return await self._follower.read(query)
+        await self._follower.catch_up()  # Before queueing, or each would wait out a history that is behind in turn.
+        async with self._long_pages.mine():
             return await self._follower.read(query)
 
     async def version_of(self, encounter: str, table_version: int) -> int:
