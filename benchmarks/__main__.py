@@ -37,7 +37,7 @@ def main(
     with TemporaryDirectory() as folder:
         size = (0.25, 1, 500, 3, 40) if tiny else (seconds, repeats, events, 200, 10_000)
         run = Run(Path(folder), *size, tiny)
-        for part in parts or PARTS:
+        for part in dict.fromkeys(parts or PARTS):
             for figure in PARTS[part].measure(run):
                 print(figure.row(), flush=True)
     print(f"\nLoad average over the last five minutes: {psutil.getloadavg()[1]:.1f}")

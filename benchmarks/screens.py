@@ -5,7 +5,7 @@ import resource
 import time
 from collections.abc import Iterator
 from random import Random
-from statistics import quantiles
+from statistics import median, quantiles
 
 import uvloop
 
@@ -50,14 +50,18 @@ async def _play(tables: list[tuple[Campaign, str]], actions: int) -> list[float]
     return delays
 
 
+def _percentile(tables: list[tuple[Campaign, str]], run: Run) -> float:
+    return 1e3 * quantiles(uvloop.run(_play(tables, round(4 * run.seconds))), n=100, method="inclusive")[98]
+
+
 def measure(run: Run) -> Iterator[Figure]:
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(4_096, most), most))
     with Node(run.subfolder("screens")) as node:
         campaigns = [Client(node.url).campaign() for _ in range(run.tables)]
         tables = [(c, paths[0]) for c, paths in zip(campaigns, uvloop.run(open_tables(campaigns, 1)), strict=True)]
-        idle, busy = (
-            1e3 * quantiles(uvloop.run(_play(playing, round(8 * run.seconds))), n=100, method="inclusive")[98]
-            for playing in (tables[:1], tables)
-        )
-    yield Figure(f"Command to screen, 99th percentile, {run.tables} tables against one", busy, "ms", idle, at_most=10)
+        pairs = [[_percentile(playing, run) for playing in (tables[:1], tables)] for _ in range(run.repeats)]
+    idle, busy = zip(*pairs, strict=True)
+    measured = f"Command to screen, 99th percentile, {run.tables} tables against one"
+    yield Figure(measured, median(busy), "ms", median(idle), at_most=10)
+    yield Figure(f"The same, in the worst run with {run.tables}", max(busy), "ms", median(idle))
