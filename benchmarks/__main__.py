@@ -34,6 +34,7 @@ def main(
     print(f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, Python {platform.python_version()}\n")
     print(HEADER)
     processes.forking = tiny
+    psutil.cpu_times_percent()  # The next call tells of the time since this one.
     with TemporaryDirectory() as folder:
         size = (0.25, 1, 500, 3, 40) if tiny else (seconds, repeats, events, 200, 10_000)
         run = Run(Path(folder), *size, tiny)
@@ -41,6 +42,8 @@ def main(
             for figure in PARTS[part].measure(run):
                 print(figure.row(), flush=True)
     print(f"\nLoad average over the last five minutes: {psutil.getloadavg()[1]:.1f}")
+    if (stolen := getattr(psutil.cpu_times_percent(), "steal", None)) is not None:
+        print(f"Processor time that this machine's host gave to others: {stolen:.1f}%")
 
 
 typer.run(main)
