@@ -48,7 +48,7 @@ async def state_json(
     key, stamp = ("state", encounter.id, audience, offers), (encounter.hash, listing)
 
     def work_out() -> bytes:
-        """A large scene's waits for a thread, and another viewer's may have been kept meanwhile."""
+        """It has waited its turn, in which time another viewer may have had the same worked out."""
         return _LATEST.get(key, stamp) or to_json(state_view(encounter, listing, audience=audience, offers=offers))
 
     return _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, await encounters.run(encounter, work_out))

@@ -25,6 +25,7 @@ from services.store.past import StoredPast
 from services.store.snapshots import SNAPSHOT_EVERY, snapshot_due
 
 _QUICK_BYTES = 32 << 10  # A larger event takes too long to index on the event loop.
+_HISTORY_PATIENCE = 0.5  # Seconds. Play must go on while the history is far behind.
 
 
 class Write(NamedTuple):
@@ -123,7 +124,7 @@ class Attempt:
         self.settle_for(written)
         if len(written.records) > 1:  # Every table's history waits for these, so they go before the answer's work.
             with suppress(Unavailable):
-                await self._attempts.follower.catch_up()
+                await self._attempts.follower.catch_up(_HISTORY_PATIENCE)
         if snapshot := snapshot_due(before.version, written.after):
             aggregates.snapshots_due.append(snapshot)
         if written.beside and written.beside.originator_version % SNAPSHOT_EVERY == 0:

@@ -13,9 +13,8 @@ _SHORT_PAGE = 100
 class History:
     def __init__(self, store: Store, follower: Follower) -> None:
         self._follower, self._queries = follower, HistoryQueries(store)
-        self._long_pages = Shares(
-            1
-        )  # Two would be no quicker, and others would wait twice as long for the interpreter.
+        # Two would be no quicker, and others would wait twice as long for the interpreter.
+        self._long_pages = Shares(1)
 
     async def find(self, search: Search, room: int = limits.PAGE_BYTES) -> Page:
         """A campaign's feed refuses a cursor that it never gave, or has lost to a restore."""

@@ -52,7 +52,7 @@ class FeedMoment(NamedTuple):
     ping: bool
 
 
-class _Alarm:
+class Alarm:
     """Rings when something changes or a ping is due.
 
     Pings keep their own time: a gap in them must not hint at something that the viewer does not see.
@@ -125,7 +125,7 @@ class Streams:
 
     async def _follow(self, at: AtEncounter, after: int) -> AsyncGenerator[Found | Moment, None]:
         reached, watched = None, (at.id, at.campaign.id, stream_of(at.id))
-        with closing(_Alarm()) as alarm, self._aggregates.watching(alarm.rung, *watched):
+        with closing(Alarm()) as alarm, self._aggregates.watching(alarm.rung, *watched):
             while not self._closing:
                 at = await self._access.encounter(await self._access.again(at.caller), at.id)
                 now, records = await self._encounters.get(at.id), list[Record]()
@@ -145,7 +145,7 @@ class Streams:
                     await self._workers.give_way()
 
     async def _follow_feed(self, at: AtCampaign, search: Search) -> AsyncGenerator[FeedMoment, None]:
-        with closing(_Alarm()) as alarm:
+        with closing(Alarm()) as alarm:
             while not self._closing:
                 watched = at.campaign.encounters
                 with self._aggregates.watching(alarm.rung, at.campaign.id, *watched):
