@@ -11,7 +11,7 @@ from services.files.archive import Cover, line_of
 from tests.support.client import Client
 
 ROOT = Path(__file__).parents[1] / "golden"
-RELEASED = (1,)
+RELEASED = (1, 2)
 
 
 def read_lines(path):
