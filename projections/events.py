@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from domain.audience import Audience
 from domain.dice.pools import Roll, roller_of
-from domain.encounter.events import SCHEMA, Event
+from domain.encounter.events import Event
 from domain.encounter.records import Record
 from domain.encounter.telling import Telling, telling
 from domain.rulebook.effect import characters_in
@@ -73,12 +73,12 @@ def event_view(record: Record, *, audience: Audience, undone_by: Undoing | None 
 def event_to_send(record: Record, ruleset: str, audience: Audience, undone_by: Undoing | None = None) -> Any:
     """Its view, with its game, and whether its `command` and `outcome` are whole and of that game's types."""
     view = event_view(record, audience=audience, undone_by=undone_by)
-    typed = audience is Audience.STORYTELLER and record.schema == SCHEMA
+    typed = audience is Audience.STORYTELLER and record.event.typed
     return view and {**view, "ruleset": ruleset, "typed": typed}
 
 
 def _view(event: Event, told: Telling, audience: Audience, undone_by: Undoing | None) -> TableEvent:
-    effects = told.effects if event.schema > 1 else ()  # What v1 is upcast to serves only the analytics.
+    effects = told.effects if event.typed else ()  # What v1 is upcast to serves only the analytics.
     named = [*told.actors, *map(roller_of, told.rolls), *(id for effect in effects for id in characters_in(effect))]
     return {
         "id": event.id,

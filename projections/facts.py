@@ -66,14 +66,14 @@ def _against_the_odds(event: Event, told: Telling, attempt: Attempted, audience:
     id, spreads = attempt.actor, {roll["key"]: Spread.behind(roll) for roll in told.rolls}
     odds: float | None = int(attempt.success)
     if (needs := event.needs.get(id)) is not None:
-        if audience is Audience.TABLE and event.schema > 1:
+        if audience is Audience.TABLE and event.typed:
             needs = tuple(_as_the_table_knows(event, need) for need in needs)
         in_view = all(key in spreads for need in needs for key in need.keys_of_rolls())
         odds = chance(needs, spreads) if in_view else None
     if audience is Audience.TABLE and event.cast[id].side != PARTY:
         odds = None
     # An actor's first roll is her Stealth, if the attempt needed one. In v1 an unopposed roll had no needs either.
-    rolled_for_it = needs != () or event.schema == 1
+    rolled_for_it = needs != () or not event.typed
     own = next((roll for roll in told.rolls if roller_of(roll) == id and rolled_for_it), None)
     rolled, average, _ = _against_average(own, own["faces"]) if own else (0, 0, 0)
     figures = (1, int(attempt.success), odds, rolled, average)
@@ -92,7 +92,7 @@ def _luck(event: Event, told: Telling) -> Iterator[Fact]:
     for roll in told.rolls:
         id = roller_of(roll)
         who = identify(event, id, Audience.STORYTELLER) if event.cast[id].side == PARTY else ("", "Everyone else")
-        own = len(roll["faces"]) - (roll.get("topped_up", 0) if event.schema > 1 else 0)
+        own = len(roll["faces"]) - (roll.get("topped_up", 0) if event.typed else 0)
         for source, faces in ((roll["source"], roll["faces"][:own]), ("server", roll["faces"][own:])):
             if faces:
                 figures, key = (1, len(faces), *_against_average(roll, faces)), (*who, source)

@@ -11,7 +11,7 @@ from domain.dice.roller import Kept, Roller
 from domain.encounter import changes
 from domain.encounter.aggregate import Encounter, evolve
 from domain.encounter.decide import decide
-from domain.encounter.events import SCHEMA, Changes, Event, Stamp
+from domain.encounter.events import Changes, Event, Stamp
 from domain.encounter.kept_dice import dice_of, leaving_kept_faces, without_emptied
 from domain.encounter.records import Record
 from domain.encounter.resolve import Declaration
@@ -123,16 +123,16 @@ def _authority(event: Event) -> Authority:
 def _same_to_the_table(before: Encounter, originals: Sequence[Record], replay: _Replay) -> bool:
     again = [replay.replayed.get(original.originator_version) for original in originals]
     return changes.between(before.known, replay.state.known) == Changes() and all(
-        _as_seen(old.event, old.schema) == (_as_seen(new.event, old.schema) if new else None)
+        _as_seen(old.event, old.event.typed) == (_as_seen(new.event, old.event.typed) if new else None)
         for old, new in zip(originals, again, strict=True)
     )
 
 
-def _as_seen(event: Event, schema: int) -> object:
+def _as_seen(event: Event, with_effects: bool) -> object:
     told = told_to_table(event)
     if told is None:
         return None
-    return told._replace(version=0, replaces=None, effects=told.effects if schema == SCHEMA else ())
+    return told._replace(version=0, replaces=None, effects=told.effects if with_effects else ())
 
 
 def _unseen(seen: _Replay, originals: Sequence[Record]) -> _Replay:

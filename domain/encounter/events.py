@@ -12,7 +12,7 @@ from domain.dice.roller import Kept
 from domain.rulebook.scene import Sheet
 from domain.values import Json
 
-SCHEMA = 2
+SCHEMA = 3
 
 OPENED = "encounter_opened"
 PUBLISHED = "encounter_published"
@@ -102,3 +102,8 @@ class Event:
     sheets: dict[str, Sheet] = field(default_factory=dict)
     table: TableSide | None = None
     schema: Annotated[int, Field(exclude=True)] = SCHEMA  # The one that it is stored in, from its row's topic.
+
+    @property
+    def typed(self) -> bool:
+        """Whether its command, outcome and effects are of today's types. Those of schema v1 are not."""
+        return self.schema > 1

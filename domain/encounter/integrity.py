@@ -10,7 +10,7 @@ from domain import limits
 from domain.dice.pools import Roll, RollInput, roller_of
 from domain.encounter.aggregate import Encounter, evolve
 from domain.encounter.changes import Unfit, validated
-from domain.encounter.events import OPENED, OUT_OF_SIGHT, PUBLISHED, REDONE, REWINDS, SCHEMA, UNDONE, Event
+from domain.encounter.events import OPENED, OUT_OF_SIGHT, PUBLISHED, REDONE, REWINDS, UNDONE, Event
 from domain.encounter.records import Record
 from domain.encounter.telling import told_to_table
 from domain.errors import Malformed
@@ -135,8 +135,7 @@ def _check_shapes(game: Game[Any], event: Event) -> None:
         _Opening.model_validate(event.outcome)
     for outcome in (event.outcome, *([side.outcome] if side and side.outcome else [])):
         (_Rewound if event.type in REWINDS else _Outcome).model_validate(outcome, strict=True)
-    # An older event's outcome and effects had the types of their own day.
-    if event.schema == SCHEMA:
+    if event.typed:
         if event.type in game.outcomes:
             game.outcomes[event.type].validate_python(event.outcome, strict=True, extra="forbid")
         for effect in event.effects:

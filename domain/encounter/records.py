@@ -15,8 +15,8 @@ from domain.values import Json
 
 NO_HASH = "0" * 64
 
-# What turns each older schema's body into today's.
-_UPCASTS: dict[int, Callable[[Json], Json]] = {1: schema_v1.upcast}
+# What turns each older schema's body into today's. Since v2, fields have only been added, each with a default.
+_UPCASTS: dict[int, Callable[[Json], Json]] = {1: schema_v1.upcast, 2: lambda body: body}
 SCHEMAS = (*_UPCASTS, SCHEMA)
 _SCHEMA_BY_ENDING = {f".v{schema}": schema for schema in SCHEMAS}
 

@@ -35,7 +35,7 @@ class Moment:
     @property
     def has_effects(self) -> bool:
         """What a v1 event is upcast to is not all that followed from it."""
-        return self.event.schema > 1
+        return self.event.typed
 
     @cached_property
     def names(self) -> dict[str, str]:

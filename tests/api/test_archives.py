@@ -78,7 +78,7 @@ def forged(change, number=4):
         ),
         (lambda lines: [lines[0], *lines[2:]], "broken_chain", "Event 2 is missing"),
         (lambda lines: [lines[0], lines[2], lines[1], lines[3]], "broken_chain", "Event 2 is missing or out of order"),
-        (lambda lines: [*lines[:3], lines[3].replace(b'"schema":2', b'"schema":99')], "newer_file", "line 4"),
+        (lambda lines: [*lines[:3], lines[3].replace(b'"schema":3', b'"schema":99')], "newer_file", "line 4"),
         (forged(lambda e: e.update(type="teleported")), "damaged_event", "type"),
         (forged(lambda e: e["rolls"][0].update(key="kira.stealth|x")), "damaged_event", "rolls"),
         (forged(lambda e: e["effects"][1].update(success="yes please")), "damaged_event", "effects"),

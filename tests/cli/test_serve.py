@@ -42,7 +42,7 @@ def test_stray_variables_of_the_library_do_not_move_the_store(start, monkeypatch
     node = start()
     Client(node.url).campaign()
     with closing(sqlite3.connect(node.data / "footfall.sqlite")) as database:
-        assert database.execute("SELECT topic FROM stored_events").fetchall() == [("campaign_created.v2",)]
+        assert database.execute("SELECT topic FROM stored_events").fetchall() == [("campaign_created.v3",)]
 
 
 def one_line(result):
