@@ -20,7 +20,7 @@ from api.routes.history import feed_entry
 from api.routes.session import who_am_i
 from api.shared_views import event_json, state_json
 from domain import limits
-from domain.errors import NotFound, Problem
+from domain.errors import Malformed, NotFound, Problem
 from projections.history_queries import Found
 from projections.history_search import Search
 from projections.state import version_for
@@ -32,6 +32,9 @@ router = APIRouter(tags=["history"])
 
 After = Annotated[int | None, Query(ge=0, lt=2**63)]
 LastEventId = Annotated[int | None, Header(ge=0, lt=2**63)]
+AfterId = Annotated[
+    str | None, Query(description="The `id` in the data of event `after`. If a restore has lost it, the answer is 409.")
+]
 Last = Annotated[
     int | None, Query(ge=0, le=limits.PAGE_EVENTS, description="With no `after`, begin with this many latest events.")
 ]
@@ -109,6 +112,7 @@ async def stream_events(
     at: InEncounter,
     request: Request,
     after: After = None,
+    after_id: AfterId = None,
     last_event_id: LastEventId = None,
     last: Last = None,
     state: WithState = False,
@@ -118,6 +122,12 @@ async def stream_events(
     """`id` is the version, and `data` the event."""
     services, viewer, audience = services_of(request), _Viewer(state=state), at.caller.audience
     start = after if last_event_id is None else last_event_id
+    if after_id is not None:
+        if not after:
+            raise Malformed("invalid_request", "`after_id` needs `after`, which is that event's version.")
+        await services.streams.check_still_has(at, after, after_id)
+    if state or proposals:  # Waiting actions that cannot be read say so before the first byte.
+        await services.approvals.get(at.id)
     await services.states.version(at, start or None)
     latest = version_for(await services.encounters.get(at.id), audience=audience)
     if start is None and last is not None:

@@ -80,6 +80,10 @@ class Alarm:
         self._timer.cancel()
 
 
+def _swapped() -> Refusal:
+    return Refusal(SWAPPED, "The server's data was restored from another copy. Start again from now.")
+
+
 class Streams:
     """A stream raises a Problem when its token is revoked or the store fails, and ends when the server stops."""
 
@@ -108,6 +112,12 @@ class Streams:
             if not self.open[seat]:
                 del self.open[seat]
 
+    async def check_still_has(self, at: AtEncounter, version: int, event_id: str) -> None:
+        """Refuses a viewer whose last event was lost to a restore, after which its version may name another."""
+        search = Search(audience=at.caller.audience, encounter=at.id, after=version - 1, limit=1)
+        if [found.event["id"] for found in (await self._history.find(search)).found] != [event_id]:
+            raise _swapped()
+
     def follow(self, at: AtEncounter, after: int) -> AsyncIterator[Found | Moment]:
         """`after` is in the viewer's own numbering."""
         return self._until_swapped(self._follow(at, after), self._aggregates.swaps)
@@ -120,7 +130,7 @@ class Streams:
         async with aclosing(news):
             async for item in news:
                 if self._aggregates.swaps != swaps:
-                    raise Refusal(SWAPPED, "The server's data was restored from another copy. Start again from now.")
+                    raise _swapped()
                 yield item
 
     async def _follow(self, at: AtEncounter, after: int) -> AsyncGenerator[Found | Moment, None]:

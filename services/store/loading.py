@@ -14,12 +14,14 @@ def load(store: Store, id: str, project: Any, known: Any = None) -> Any:
 
     The library's repository would hold every later event in memory at once.
     """
-    after, snapshots = known.version if known else 0, []
+    after = whole_until = known.version if known else 0
+    snapshots = []
     if not after:
         assert store.snapshots
-        snapshots = list(store.snapshots.get(id, desc=True, limit=1))
-        after = snapshots[0].originator_version if snapshots else 0
-        _check_whole(store, id, after)
+        if snapshots := list(store.snapshots.get(id, desc=True, limit=1)):
+            after = snapshots[0].originator_version
+            whole_until = min(after, _followed_until(store, id))
+    _refuse_a_gap(store, id, whole_until)
     rows = chain.from_iterable(portions(store, id, after + 1, NO_END))
     state = project(known, chain(snapshots, map(store.mapper.to_domain_event, rows))) or known
     if state is None:
@@ -27,20 +29,22 @@ def load(store: Store, id: str, project: Any, known: Any = None) -> Any:
     return state
 
 
-def _check_whole(store: Store, id: str, snapshot: int) -> None:
-    """Footfall 0.1 could store a gap after a restore. A campaign bears that, but not an encounter."""
-    if "-" not in id:
-        return
-    of_stream = f"FROM {store.events_table} WHERE originator_id = ?"
-    # The history has met each event in turn, so a long stream need not be counted from its start.
+def _followed_until(store: Store, id: str) -> int:
+    """The history has met each of an encounter's events in turn, so a long one need not be counted from its start."""
     followed = store.query(f"SELECT version FROM {LIVE.encounters} WHERE encounter = ? AND damaged IS NULL", id)
-    sound = min(snapshot, followed[0]["version"]) if followed else 0
-    has_gap = f"SELECT COUNT(*) + ? < MAX(originator_version) AS gap {of_stream} AND originator_version > ?"
-    if store.query(has_gap, sound, id, sound)[0]["gap"]:
-        versions = store.query(f"SELECT originator_version AS n {of_stream} ORDER BY 1", id)
-        first, resumes = next((n, row["n"]) for n, row in enumerate(versions, 1) if row["n"] != n)
+    return int(followed[0]["version"]) if followed else 0
+
+
+def _refuse_a_gap(store: Store, id: str, after: int) -> None:
+    """Folding past a missing event would silently take it back, even if it had revoked a token."""
+    later = f"FROM {store.events_table} WHERE originator_id = ? AND originator_version > ?"
+    if store.query(f"SELECT COUNT(*) + ? < MAX(originator_version) AS gap {later}", after, id, after)[0]["gap"]:
+        versions = store.query(f"SELECT originator_version AS n {later} ORDER BY 1", id, after)
+        first, resumes = next((n, row["n"]) for n, row in enumerate(versions, after + 1) if row["n"] != n)
         detail = (
             f"Events {first} to {resumes - 1} of {id} are missing from the store, so it cannot be opened."
-            " Restore a backup that has them, or cut it back as the deployment manual describes."
+            " The server's owner can restore a backup that has them, or mend it as the deployment manual describes."
         )
-        raise Unreadable("missing_events", detail, private=True)
+        # An encounter's numbers would tell the table of secret events. A campaign's, whose id has no dash, are said
+        # to all, as no one can be recognised as its storyteller until it opens.
+        raise Unreadable("missing_events", detail, private="-" in id)

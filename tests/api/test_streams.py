@@ -5,8 +5,10 @@ from itertools import islice
 
 import psutil
 import pytest
+from httpx2 import HTTPStatusError
 
 from tests.support.client import Client, Encounter
+from tests.support.databases import SQLite
 from tests.support.processes import eventually
 
 
@@ -52,6 +54,32 @@ def test_after_a_restart_a_stream_resumes_with_each_event_once_and_keys_still_co
     with gate.stream({"Last-Event-ID": "3"}) as stream:
         gate.note()
         assert versions(stream, 4) == [4, 5, 6, 7]
+
+
+def test_a_viewer_who_names_her_last_event_is_told_of_a_restore_that_she_slept_through(start, tmp_path):
+    node = start()
+    gate = Client(node.url).campaign().gate()
+    gate.note(secret=True)  # So the table's numbers are not the storyteller's.
+    gate.note("Kept")
+    viewers, older = (gate, gate.player()), SQLite(tmp_path).copy()
+    gate.note("Lost")
+    held = [[{"after": e["version"], "after_id": e["id"]} for e in viewer.events()[-2:]] for viewer in viewers]
+    node.stop()
+    SQLite(tmp_path).restore(older)
+    node.start()
+    for _ in range(3):  # Short of the old version, at it, and past it.
+        for viewer, (_, lost) in zip(viewers, held, strict=True):
+            with pytest.raises(HTTPStatusError, match="409"), viewer.stream(**lost):  # An open one would never end.
+                pass
+            assert viewer.refused("GET", "/stream", **lost) == (409, "store_swapped")
+        gate.note("New")
+    for viewer, (kept, lost) in zip(viewers, held, strict=True):
+        with viewer.stream(**kept) as stream:
+            assert versions(stream, 1) == [lost["after"]]
+        for address in ({}, kept):  # An EventSource resumes at the address that it began with.
+            with viewer.stream({"Last-Event-ID": str(lost["after"])}, **address) as stream:
+                assert versions(stream, 1) == [lost["after"] + 1]
+    assert gate.refused("GET", "/stream", after_id=kept["after_id"]) == (422, "invalid_request")
 
 
 def until(stream, wanted):

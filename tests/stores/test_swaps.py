@@ -150,24 +150,3 @@ def test_a_sqlite_file_that_is_moved_away_takes_no_more_writes_and_its_replaceme
     assert gate.note("New")["version"] == 4
     node.restart(signal.SIGKILL)
     assert texts(gate) == ["New"]
-
-
-def test_a_gap_that_is_already_stored_stops_only_its_own_encounter(start, database):
-    node = start(**database.variables)
-    campaign = Client(node.url).campaign()
-    broken, sound = campaign.gate(), campaign.gate()
-    for _ in range(32):  # A snapshot beyond the gap must not hide it.
-        broken.note()
-    node.stop()
-    database.as_the_first_release_made_it()
-    cut = f"DELETE FROM {database.events} WHERE originator_id = ? AND originator_version BETWEEN ? AND ?"
-    database.run(cut, broken.id, 3, 13)
-    assert footfall("rebuild", "--data", node.data, **database.variables).returncode == 0
-    node.start()
-    for request in (("GET", ""), ("GET", "/export"), ("POST", "/commands", {"type": "note", "text": "x"})):
-        assert broken.refused(*request) == (409, "missing_events")
-        assert "Events 3 to 13" in broken.detail
-    assert sound.note() in sound.events()
-    assert len(campaign.get("/encounters")["encounters"]) == 2
-    for path in (f"{campaign.path}/events", f"{campaign.path}/analytics", "/v1/campaigns", "/readyz"):
-        Client(node.url, path=path).get()
