@@ -2,14 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test drills quick lint lint-pages clients wheel bench
+.PHONY: run postgres test drills quick lint lint-pages clients wheel bench
 
-run: .venv/run
+run: .venv/run $(if $(FOOTFALL_DATABASE_URL),postgres)
 	$(BIN)/footfall serve $(ARGS)
 
-# Tests often wait on a server, so three workers keep two cores busy.
-test: .venv/dev node_modules/.installed
-	node --test tests/pages/*.test.js
+postgres: .venv/postgres
+
+# Tests often wait on a server, so three workers keep two cores busy. Without npm, those that need it are skipped.
+test: .venv/dev $(if $(shell command -v npm 2>/dev/null),node_modules/.installed)
 	$(BIN)/pytest --numprocesses 3 --dist worksteal -m 'not drill' $(ARGS)
 
 drills: .venv/dev
@@ -62,6 +63,10 @@ $(BIN)/python:
 	$(INSTALL) --editable .
 	@touch $@
 
+.venv/postgres: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[postgres]'
+	@touch $@ .venv/run
+
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
-	@touch $@ .venv/run
+	@touch $@ .venv/run .venv/postgres

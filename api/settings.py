@@ -6,7 +6,6 @@ import sqlite3
 from pathlib import Path
 from typing import Annotated
 
-import psycopg
 from eventsourcing.persistence import PersistenceError
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
@@ -16,9 +15,8 @@ from redis.asyncio.connection import parse_url
 from services.errors import CannotRun
 from services.store.application import Store
 from services.store.moving import check_not_half_moved
-from services.store.postgres import PostgresStore
 from services.store.sqlite import SQLiteStore
-from services.store.sqlite_file import FILE_NAME
+from services.store.sqlite_file import FILE_NAME, check_not_on_a_share
 
 TOKEN_FILE = "owner-token"
 _SHORTEST_TOKEN = 16
@@ -65,6 +63,7 @@ class Settings(BaseSettings):
         return self.data / FILE_NAME
 
     def existing_sqlite_file(self) -> Path:
+        check_not_on_a_share(self.data)
         if not self.sqlite_file.is_file():
             raise CannotRun(f"There is no Footfall store in {self.data}. Name its folder with --data.")
         return self.sqlite_file
@@ -76,13 +75,22 @@ class Settings(BaseSettings):
 
     def open_sqlite(self) -> Store:
         try:
-            self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._make_data_folder()
             return SQLiteStore(self.sqlite_file)
         except (OSError, sqlite3.Error, PersistenceError) as error:
             raise self._unusable(error) from error
 
     @staticmethod
     def open_postgres(url: str) -> Store:
+        try:
+            import psycopg
+
+            from services.store.postgres import PostgresStore
+        except ImportError:
+            raise CannotRun(
+                "FOOTFALL_DATABASE_URL is set, but the driver for PostgreSQL is not installed. In Footfall's folder,"
+                " run `make postgres`, or give '.[postgres]' to pip, pipx or uv."
+            ) from None
         try:
             return PostgresStore(url)
         except psycopg.ProgrammingError:
@@ -98,7 +106,7 @@ class Settings(BaseSettings):
             raise CannotRun("With PostgreSQL, set FOOTFALL_OWNER_TOKEN to 16 characters or more, on every node.")
         path = self.data / TOKEN_FILE
         try:
-            self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._make_data_folder()
             if not path.exists():
                 with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                     file.write(secrets.token_urlsafe(24) + "\n")
@@ -108,6 +116,10 @@ class Settings(BaseSettings):
         if len(token) < _SHORTEST_TOKEN:
             raise CannotRun(f"The token in {path} is too short. Delete the file, and a new one is made.")
         return token
+
+    def _make_data_folder(self) -> None:
+        check_not_on_a_share(self.data)
+        self.data.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def _unusable(self, error: Exception) -> CannotRun:
         cause = error.strerror if isinstance(error, OSError) else error

@@ -7,7 +7,7 @@ import sys
 from tests.support.client import Client
 from tests.support.examples import ROOT
 from tests.support.manual import Page
-from tests.support.processes import FOOTFALL, OWNER, environment
+from tests.support.processes import FOOTFALL, OWNER, environment, program
 
 
 def shell(script, node, folder, **variables):
@@ -19,7 +19,8 @@ def shell(script, node, folder, **variables):
     }.items():
         script = script.replace(written, here)
     env = environment(token=OWNER, data=str(node.data)) | variables
-    command = ["bash", "-e", "-o", "pipefail", "-c", script]
+    program("curl")
+    command = [program("bash"), "-e", "-o", "pipefail", "-c", script]
     return subprocess.run(command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 

@@ -8,17 +8,19 @@ import sys
 from contextlib import contextmanager
 
 import yaml
+from platformdirs.unix import Unix
 
 from tests.support.client import Client
 from tests.support.examples import ROOT, run_example
-from tests.support.processes import OWNER, environment
+from tests.support.processes import OWNER, environment, program
 
 
 def test_the_readmes_example(start):
+    program("curl")
     script = re.search(r"```sh\n(URL=.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
     script = script.replace("http://127.0.0.1:8000", start().url)
     result = subprocess.run(
-        ["bash", "-e", "-c", script], env=os.environ | {"TOKEN": OWNER}, capture_output=True, text=True
+        [program("bash"), "-e", "-c", script], env=os.environ | {"TOKEN": OWNER}, capture_output=True, text=True
     )
     answer = json.loads(result.stdout.splitlines()[-1])
     assert (answer["event"]["summary"], answer["state"]["characters"]["kira"]["stealth"]) == (
@@ -103,6 +105,30 @@ def test_compose_fits_its_schema_publishes_only_the_api_and_has_no_default_secre
     assert [name for name, service in services.items() if "ports" in service] == ["api"]
     assert all("healthcheck" in service for service in services.values())
     assert set(re.findall(r"\$\{\w+(?:PASSWORD|TOKEN)(..)", file.read_text())) == {":?"}
+
+
+def test_the_image_keeps_its_sqlite_file_in_a_volume(monkeypatch):
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    monkeypatch.setenv("HOME", "/home/" + re.search(r"--create-home (\w+)", dockerfile)[1])
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    data = Unix("footfall").user_data_path
+    assert [data.is_relative_to(volume) for volume in re.findall(r"^VOLUME (\S+)", dockerfile, re.MULTILINE)] == [True]
+
+
+def make_would_run(target, **variables):
+    """With no program on the path."""
+    command = [program("make"), "--dry-run", "--always-make", target]
+    return subprocess.check_output(command, cwd=ROOT, env={"PATH": "/nowhere", **variables}, text=True)
+
+
+def test_make_test_needs_no_node():
+    planned = make_would_run("test")
+    assert ("pytest" in planned, re.findall(r"\b(?:node|np[mx])\b", planned)) == (True, [])
+
+
+def test_make_run_installs_the_driver_only_for_a_database_url():
+    assert "[postgres]" not in make_would_run("run")
+    assert "[postgres]" in make_would_run("run", FOOTFALL_DATABASE_URL="postgresql://127.0.0.1/db")
 
 
 def test_the_benchmark_still_runs(postgres):

@@ -20,6 +20,7 @@ Events = Sequence[Any]
 
 SNAPSHOTS = "snapshots_v1"  # The library cannot delete snapshots, so a change to their format takes a new table.
 NO_GAPS = "footfall_no_gaps"  # The trigger that refuses an event unless the one before it is stored.
+HALF_MOVED = "half_moved"  # A setting, which stands from the start of `move-to-postgres` until its last commit.
 SETTINGS = "CREATE TABLE IF NOT EXISTS footfall_settings (name TEXT PRIMARY KEY, value TEXT)"
 SET = "INSERT INTO footfall_settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
 OPENING = f"substr(state, 1, {OPENING_BYTES})"

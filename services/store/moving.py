@@ -6,9 +6,8 @@ from eventsourcing.persistence import StoredEvent
 
 from projections.database import Transaction
 from services.errors import CannotRun
-from services.store.application import NO_GAPS, SET, Store
+from services.store.application import HALF_MOVED, NO_GAPS, SET, Store
 from services.store.portions import NO_END, log_portion, portions
-from services.store.postgres import HALF_MOVED
 
 _COLUMNS = "originator_id, originator_version, topic, state"
 

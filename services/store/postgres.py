@@ -20,10 +20,8 @@ from eventsourcing.utils import Environment, retry
 from projections.database import ALWAYS, Row, Transaction
 from projections.history_tables import HistoryTables
 from services.store import postgres_schema as schema
-from services.store.application import SET, SETTINGS, SNAPSHOTS, Store
+from services.store.application import HALF_MOVED, SET, SETTINGS, SNAPSHOTS, Store
 from services.store.postgres_pool import Pool, parameters_of
-
-HALF_MOVED = "half_moved"  # A setting, which stands from the start of `move-to-postgres` until its last commit.
 
 _HAS_TRIGGERS = "has_triggers"  # A setting too, so a restore brings it back before the triggers themselves.
 _SET_UP_LOCK = 0x466F6F74

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from services.errors import CannotRun
 
@@ -17,7 +18,8 @@ _OLDEST = (3, 35)  # For RETURNING.
 
 def connect(path: Path) -> sqlite3.Connection:
     """It never creates the file."""
-    uri = f"{path.resolve().as_uri()}?mode=rw"
+    # All of the name is escaped, or SQLite would take the server in a Windows share's name for the URI's host.
+    uri = f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode=rw"
     connection = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None, timeout=3)
     try:
         # An answer of 200 means that it is on disk. On macOS a plain fsync stops at the drive's cache.
@@ -33,6 +35,15 @@ def check_version() -> None:
         raise CannotRun(
             f"Footfall needs SQLite {_OLDEST[0]}.{_OLDEST[1]} or later, and this Python has {sqlite3.sqlite_version}."
             " Use a newer Python, or PostgreSQL."
+        )
+
+
+def check_not_on_a_share(folder: Path) -> None:
+    """Windows resolves a mapped drive, too, to its share's name."""
+    if folder.resolve().drive.startswith("\\\\"):
+        raise CannotRun(
+            f"The data folder {folder} is on a network share, where SQLite can lose data."
+            " Choose one on this computer's own disk with --data."
         )
 
 

@@ -24,7 +24,7 @@ RUN = """async () => {
 @pytest.fixture
 def check():
     if not AXE.exists():
-        raise Missing("axe-core (npm install)")
+        raise Missing("Node 18 or later with npm, and `make test` will fetch axe-core")
 
     def check(screen):
         if not screen.page.evaluate("() => 'axe' in window"):

@@ -16,7 +16,7 @@ from api import network
 from api.pages import serve_pages
 from tests.support.client import Client
 from tests.support.examples import ROOT
-from tests.support.processes import Missing, eventually, free_port
+from tests.support.processes import Missing, eventually, free_port, program
 
 TABLES = {
     "linux": """Iface Destination Gateway Flags RefCnt Use Metric Mask MTU Window IRTT
@@ -65,21 +65,22 @@ def test_the_pages_keep_their_types_where_the_system_calls_everything_text(monke
 @pytest.fixture
 def nginx(tmp_path):
     """Runs the manual's example in front of a node, and gives a client that trusts its certificate."""
-    if not (program := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
+    openssl = program("openssl")
+    if not (server := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
         raise Missing("nginx (Debian: apt install nginx-light)")
     running = []
 
     def run(port, node):
         certificate = ["-keyout", "privkey.pem", "-out", "fullchain.pem", "-addext", "subjectAltName=IP:127.0.0.1"]
         key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=footfall"]
-        subprocess.run(["openssl", "req", "-x509", *key, *certificate], cwd=tmp_path, check=True, capture_output=True)
+        subprocess.run([openssl, "req", "-x509", *key, *certificate], cwd=tmp_path, check=True, capture_output=True)
         example = (ROOT / "examples" / "nginx.conf").read_text().replace("listen 443", f"listen 127.0.0.1:{port}")
         example = example.replace("/etc/ssl/footfall", str(tmp_path)).replace("http://127.0.0.1:8000", node.url)
         folders = "".join(f"{k}_temp_path {k};" for k in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
         (tmp_path / "nginx.conf").write_text(
             f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders}\n{example} }}"
         )
-        running.append(subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]))
+        running.append(subprocess.Popen([server, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]))
         eventually(lambda: socket.create_connection(("127.0.0.1", port)).close() or True)
         trusting = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
         return httpx2.Client(base_url=f"https://127.0.0.1:{port}", verify=trusting, trust_env=False, timeout=30)

@@ -1,5 +1,6 @@
 """Starting up. CI also runs this file against the built wheel."""
 
+import os
 import socket
 import sqlite3
 import stat
@@ -67,7 +68,6 @@ def test_an_unusable_data_folder_gets_one_clear_line(tmp_path):
         ({"owner_token": "hunter2"}, "16 characters"),
         ({"database_url": "mysql://user:hunter2@127.0.0.1/db"}, "postgresql://"),
         ({"database_url": "postgresql://user:hunter2@127.0.0.1/db"}, "FOOTFALL_OWNER_TOKEN"),
-        ({"database_url": "postgresql://user:hunter2%zz@127.0.0.1/db", "owner_token": "x" * 16}, "not a valid URL"),
         ({"public_url": "https://user:hunter2@games.example/footfall"}, "with no path"),
         ({"redis_url": "hunter2"}, "redis://"),
         ({"redis_url": "redis://:hunter2/x@127.0.0.1"}, "redis://"),
@@ -76,6 +76,21 @@ def test_an_unusable_data_folder_gets_one_clear_line(tmp_path):
 def test_a_bad_variable_gets_one_clear_line_without_its_secret(tmp_path, variables, says):
     line = one_line(footfall("serve", "--data", tmp_path, "--port", 0, **variables))
     assert (says in line, "hunter2" in line) == (True, False)
+
+
+def test_a_bad_postgresql_url_gets_one_clear_line_without_its_secret():
+    url = "postgresql://user:hunter2%zz@127.0.0.1/db"
+    line = one_line(footfall("serve", "--port", 0, database_url=url, owner_token="x" * 16))
+    assert ("not a valid URL" in line, "hunter2" in line) == (True, False)
+
+
+@pytest.mark.usefixtures("real_command")
+def test_sqlite_needs_no_psycopg_and_a_database_url_says_how_to_get_it(start, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules.update(psycopg=None, psycopg_pool=None)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert Client(start().url).campaign().gate().note()["version"] == 4
+    refused = footfall("serve", "--port", 0, database_url="postgresql://127.0.0.1/db", owner_token="x" * 16)
+    assert "'.[postgres]'" in one_line(refused)
 
 
 def test_with_lan_players_links_point_at_this_computers_network_address(start):

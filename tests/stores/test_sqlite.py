@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from contextlib import closing
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from eventsourcing.persistence import StoredEvent
@@ -65,6 +66,29 @@ def test_another_programs_database_and_an_old_sqlite_are_refused(tmp_path, monke
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     with pytest.raises(CannotRun, match=r"SQLite 3\.35 or later"):
         database.open()
+
+
+@pytest.mark.parametrize("use", [Settings.find_owner_token, Settings.open_sqlite, Settings.existing_sqlite_file])
+def test_a_data_folder_on_a_network_share_is_refused_and_left_empty(tmp_path, monkeypatch, use):
+    settings = Settings(data=tmp_path / "mapped drive")
+    monkeypatch.setattr(Path, "resolve", lambda path: PureWindowsPath(r"\\nas\games", path.name))  # As Windows does.
+    with pytest.raises(CannotRun, match=r"is on a network share.*--data"):
+        use(settings)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_backup_can_go_to_a_network_share_and_to_any_name(database, tmp_path, monkeypatch):
+    (odd := tmp_path / "50% #1? é").mkdir()
+    sqlite_file.back_up(database.path, odd / "copy")
+    with closing(sqlite3.connect(odd / "copy")) as copy:
+        assert copy.execute("SELECT COUNT(*) FROM stored_events").fetchone() == (499,)
+    # Here a share's name is that of a plain file, which is enough to see that SQLite is given it whole.
+    share = PureWindowsPath(r"\\nas\games\copy")
+    monkeypatch.chdir(odd)
+    (odd / "copy").rename(str(share))
+    monkeypatch.setattr(Path, "resolve", lambda path: share)
+    with closing(sqlite_file.connect(odd)) as copy:
+        assert copy.execute("SELECT COUNT(*) FROM stored_events").fetchone() == (499,)
 
 
 def test_a_transaction_that_reads_first_waits_for_another_process(database):

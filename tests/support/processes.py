@@ -27,6 +27,12 @@ class Missing(Exception):
     """A program that is not installed."""
 
 
+def program(name):
+    if not (path := shutil.which(name)):
+        raise Missing(name)
+    return path
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
