@@ -19,7 +19,9 @@ from api.filters import At, Offers, Removed
 from api.keys import keyed, once_of
 from api.openapi import documented
 from domain.audience import Audience
-from projections import trackers
+from projections.live.alertness import AlertnessView, alertness_view
+from projections.live.order import OrderView, order_view
+from projections.live.stealth import StealthView, stealth_view
 from services.queries.catalogue import originals
 from services.runtime.access import AtCampaign
 
@@ -123,16 +125,19 @@ async def bring_encounter_back(at: ShelvingEncounter, request: Request) -> Respo
     return await state_answer(request, encounter, listing)
 
 
-@router.get("/encounters/{encounter}/stealth", **documented(trackers.StealthView))
+@router.get("/encounters/{encounter}/stealth", **documented(StealthView))
 async def get_stealth(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services_of(request).states.tracker(at, trackers.Stealth, version))
+    encounter = await services_of(request).states.encounter(at, version)
+    return answer(stealth_view(encounter, audience=at.caller.audience))
 
 
-@router.get("/encounters/{encounter}/alertness", **documented(trackers.AlertnessView))
+@router.get("/encounters/{encounter}/alertness", **documented(AlertnessView))
 async def get_alertness(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services_of(request).states.tracker(at, trackers.Alertness, version))
+    encounter = await services_of(request).states.encounter(at, version)
+    return answer(alertness_view(encounter, audience=at.caller.audience))
 
 
-@router.get("/encounters/{encounter}/order", **documented(trackers.OrderView))
+@router.get("/encounters/{encounter}/order", **documented(OrderView))
 async def get_order(at: InEncounter, request: Request, version: At = None) -> Response:
-    return answer(await services_of(request).states.tracker(at, trackers.Order, version))
+    encounter = await services_of(request).states.encounter(at, version)
+    return answer(order_view(encounter, audience=at.caller.audience))

@@ -50,11 +50,6 @@ def _in_view(scene: Scene[Any], foe: Character, party: list[Character]) -> bool:
     return any(foe.place in scene.in_sight_of(member.place) and not foe.is_hidden_from(member) for member in party)
 
 
-def memory_of(foe: Character, known: Scene[Any]) -> Json:
-    """From a scene as the table knew it, in which even someone out of sight has an entry."""
-    return _as_seen(foe, knowledge_of(known))
-
-
 def _as_seen(foe: Character, knowledge: Knowledge) -> Json:
     outsider = knowledge._replace(party=set())  # He may have been in the party until now.
     shown: Json = to_jsonable_python(redact(type(foe), vars(foe), outsider, About((foe.id,))))

@@ -5,26 +5,25 @@ from typing import Any
 from domain.encounter import changes
 from domain.encounter.aggregate import Encounter
 from domain.encounter.events import PUBLISHED, Event, Stamp, TableSide
-from domain.encounter.knowledge import meet, memory_of
+from domain.encounter.knowledge import meet
 from domain.encounter.opening import starting_effects
 from domain.encounter.records import Record
 from domain.encounter.room import check_room
+from domain.rulebook.parts import Part, reset
+from domain.rulebook.places import places_named
+from domain.rulebook.references import GONE, PLACES, Renaming
 from domain.rulebook.scene import Scene
+from domain.rulebook.seen import Holds
 
 
 def publish(encounter: Encounter, known_at_fork: Scene[Any] | None, stamp: Stamp) -> Record:
     """The table forgets whatever the party met in the draft. It knows what is in sight, and what it knew at a fork."""
     check_room(encounter)
-    scene = encounter.scene.copy()
-    then = known_at_fork or type(scene)(options=scene.options)
-    for id, character in scene.characters.items():
-        character.met = id in then.characters
-        character.last_seen = memory_of(then.characters[id], then) if character.met else None
-    scene.visited = tuple(place for place in then.visited if place in scene.place_names())
-    scene.links = {
-        key: link.model_copy(update={"found": link.found and key in then.links}) for key, link in scene.links.items()
-    }
-    meet(scene, None)
+    scene = reset(reset(encounter.scene, Holds.MEMORY), Part.LEARNED, like=known_at_fork)
+    # What the table knew at the fork may name places that the draft has since renamed or removed.
+    places = {*encounter.scene.place_names(), *places_named(encounter.scene, {})}
+    Renaming(PLACES, lambda name: name if name in places else GONE).throughout(scene)
+    meet(scene, known_at_fork)
     effects = starting_effects(scene)
     event = Event(
         type=PUBLISHED,

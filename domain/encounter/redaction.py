@@ -1,16 +1,12 @@
 """The one redactor: it cuts a value down to what the table may see, by the marks of domain/rulebook/seen.py."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Annotated, Any, NamedTuple, NotRequired, Union, get_args, get_origin
 
-from pydantic import BaseModel
-from typing_extensions import is_typeddict
-
 from domain.rulebook.effect import EFFECTS
-from domain.rulebook.seen import Refers, Seen, SumsUp, fields_of, marks_in
+from domain.rulebook.seen import Refers, Seen, SumsUp, fields_of, is_record, marks_in
 from domain.values import Json, squashed
 
 
@@ -131,8 +127,7 @@ def _cut_for(hint: Any) -> _Cut | None:
     if origin in (dict, Mapping):
         cut_key, cut_value = map(_cut_for, arguments)
         return _each_entry(cut_key, cut_value) if cut_key or cut_value else None
-    has_fields = isinstance(hint, type) and (is_dataclass(hint) or is_typeddict(hint) or issubclass(hint, BaseModel))
-    if not has_fields:
+    if not is_record(hint):
         return None
     return _each_field(hint) if _fields_shown(hint) else _lists_of_characters(hint)
 

@@ -59,7 +59,9 @@ def begin(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: 
     held = sent.stands_for(scene)
     command = game.parse(to_json(held)) if held else sent
     actors = admit(copy, command, authority, game.turn_rolls)
-    play = Play(scene, copy, roller, command.rolls, declaration.context, game.parse, command.records, actors)
+    play = Play(
+        scene, copy, roller, command.rolls, declaration.context, game.parse, game.by_type, command.records, actors
+    )
     if held:
         sent.play(play)
     return command, play

@@ -55,6 +55,7 @@ class Command(Value):
     sender: ClassVar[Sender] = "storyteller"
     storyteller_fields: ClassVar[tuple[str, ...]] = ()
     is_request: ClassVar[bool] = False  # A player can only ask for it, so it is not among a character's `actions`.
+    prepares: ClassVar[bool] = False  # What it adds is part of the location, even once play has begun.
     works_when_full: ClassVar[bool] = False
     targets_allies: ClassVar[bool] = False
     gives_no_warning: ClassVar[bool] = False  # Only its actors' seats can be asked.

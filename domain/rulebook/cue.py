@@ -1,18 +1,21 @@
 """A cue is something that the storyteller prepared, offered when its moment comes. It never plays itself."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from domain.values import Count, FrozenJson, Name, Value
+from domain.rulebook.parts import Played
+from domain.rulebook.seen import Anywhere, Holds
+from domain.values import Count, FrozenJson, Value
 
 
 class When(Value):
     """Exactly one of these."""
 
     spotted: Literal[True] | None = Field(default=None, description="A party member is spotted.")
-    enters: Name | None = Field(default=None, description="A party member enters this place.")
+    enters: Anywhere | None = Field(default=None, description="A party member enters this place.")
     time: Annotated[int, Field(ge=1, le=1_000_000)] | None = Field(
         default=None, description="Time reaches this or, for a cue that repeats, each multiple of it."
     )
@@ -30,6 +33,11 @@ class When(Value):
 class Cue:
     when: When
     text: str | None = None
-    command: FrozenJson | None = None
+    command: Annotated[FrozenJson | None, Holds.COMMAND] = None
     repeat: bool = False
-    stage: Literal["waiting", "due", "played", "dismissed"] = "waiting"
+    stage: Played[Literal["waiting", "due", "played", "dismissed"]] = "waiting"
+    removed_places: tuple[str, ...] = ()  # It names these, and they have been removed since it was prepared.
+
+    def without(self, gone: Iterable[str]) -> "Cue":
+        """It stays as it was prepared, so that nothing she wrote is lost."""
+        return replace(self, removed_places=tuple(dict.fromkeys((*self.removed_places, *gone))))

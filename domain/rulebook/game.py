@@ -130,8 +130,8 @@ class Game(Generic[S]):
         return shown if player else {**shown, "cues": views.cues(scene)}
 
     @cached_property
-    def _by_type(self) -> dict[str, type[Command]]:
+    def by_type(self) -> dict[str, type[Command]]:
         return {type_of(command): command for command in self.commands}
 
     def with_offers(self, scene: S, shown: Mapping[str, Any], audience: Audience) -> Mapping[str, Any]:
-        return self.guide(scene, shown, self._by_type, storyteller=audience is Audience.STORYTELLER).guided()
+        return self.guide(scene, shown, self.by_type, storyteller=audience is Audience.STORYTELLER).guided()

@@ -1,7 +1,7 @@
 """Places, and the links between them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -9,7 +9,8 @@ from typing import Annotated
 from pydantic import Field
 from pydantic_core import to_json
 
-from domain.rulebook.seen import Public
+from domain.rulebook.parts import Drawn, Learned
+from domain.rulebook.seen import Anywhere, PlaceName, Public
 from domain.values import Json, Name, Value
 
 Coordinate = Annotated[float, Field(ge=-1_000_000, le=1_000_000, allow_inf_nan=False)]
@@ -17,17 +18,18 @@ Coordinate = Annotated[float, Field(ge=-1_000_000, le=1_000_000, allow_inf_nan=F
 
 @dataclass(frozen=True)
 class Place:
-    description: Public[str | None] = None
-    notes: str | None = None
+    description: Public[Drawn[str | None]] = None
+    notes: Drawn[str | None] = None
     known: Public[bool] = False  # The party has the plans, whether or not it has been there.
-    x: Public[float | None] = None
-    y: Public[float | None] = None
+    x: Public[Drawn[float | None]] = None
+    y: Public[Drawn[float | None]] = None
+    drawn: bool = False  # The storyteller made or used it. Otherwise someone merely went there.
 
 
 class Way(Value):
     """What the storyteller says of a link. Each game may add to it."""
 
-    between: tuple[Name, Name] = Field(description="Two places, made if need be.")
+    between: tuple[Anywhere, Anywhere] = Field(description="Two places, made if need be.")
     label: Name | None = Field(default=None, description="Such as a door or a drainpipe.")
     walk: bool = Field(default=True, title="It can be walked", description="Off for a locked door.")
     sight: bool = Field(default=False, title="It can be seen across")
@@ -36,7 +38,7 @@ class Way(Value):
 
 
 class Link(Way):
-    found: bool = False  # The party has been taken through it, so it is secret no longer.
+    found: Learned[bool] = False  # The party has been taken through it, so it is secret no longer.
 
     @property
     def hidden(self) -> bool:
@@ -49,12 +51,17 @@ class Link(Way):
 
 @dataclass(frozen=True)
 class Patrol:
-    route: tuple[str, ...]
+    route: tuple[PlaceName, ...]
     position: int  # -1 is before the first stop.
 
     @property
     def next_stop(self) -> str:
         return self.route[(self.position + 1) % len(self.route)]
+
+    def without(self, gone: Container[str]) -> "Patrol | None":
+        route = tuple(stop for stop in self.route if stop not in gone)
+        passed = sum(stop in gone for stop in self.route[: self.position + 1])
+        return Patrol(route, self.position - passed) if route else None
 
 
 def link_key(one: str, other: str) -> str:

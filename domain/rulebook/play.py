@@ -62,6 +62,7 @@ class Play(Generic[S]):
     inputs: Mapping[str, RollInput]
     context: Context
     parse: Callable[[bytes], Any]  # Reads a command of this game.
+    commands: Mapping[str, type]  # This game's commands, by type.
     event_type: str
     subjects: list[Any]  # The command's actors.
     effects: list[Effect] = field(default_factory=list)

@@ -7,13 +7,14 @@ copy, never the aggregate's own scene.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import Field
 
 from domain.rulebook.cue import Cue
 from domain.rulebook.map import Link, Patrol, Place, neighbours
-from domain.rulebook.seen import Acquaintances, KnownPlace, LinkKey, PartyOnly, Public, Refers
+from domain.rulebook.parts import InAlertness, InOrder, InStealth, Learned, OfBoth, OfTheLocation, Part
+from domain.rulebook.seen import Acquaintances, AnyPlace, Holds, KnownPlace, LinkKey, PartyOnly, Public, Refers
 from domain.values import Amount, FrozenJson, Id, Json, Name, Value, same_as
 
 PARTY = "party"
@@ -30,7 +31,7 @@ class Condition(Value):
     label: Name
     purpose: str | None = Field(default=None, description="What it applies to. None for a tag, such as Gagged.")
     amount: Amount = 0
-    until: Until | None = None
+    until: Annotated[Until | None, Part.EXPIRY] = None
     by_rule: bool = Field(default=False, description="A rule put it there. It is never taken from a command.")
 
 
@@ -62,33 +63,23 @@ class Options(Value):
 
 @dataclass(kw_only=True, eq=False)
 class Character:
-    id: Public[Annotated[Id, Refers.ACQUAINTANCE]]
-    name: Public[str]
-    side: Public[str]
-    place: Public[str]
+    id: Public[OfBoth[Annotated[Id, Refers.ACQUAINTANCE]]]
+    name: Public[OfBoth[str]]
+    side: Public[OfBoth[str]]
+    place: Public[OfTheLocation[AnyPlace]]
     arrival: Public[int]
     traits: PartyOnly[Traits]
-    roster: str | None = None
-    notes: str | None = None
-    secret: bool = False
-    met: Public[bool] = False
-    hiding: Public[bool] = False
-    stealth: PartyOnly[int] = 0
-    conditions: PartyOnly[tuple[Condition, ...]] = ()
+    roster: OfBoth[str | None] = None
+    notes: OfBoth[str | None] = None
+    secret: OfTheLocation[bool] = False
+    met: Public[Learned[bool]] = False
+    hiding: Public[InStealth[OfTheLocation[bool]]] = False
+    stealth: PartyOnly[InStealth[OfTheLocation[int]]] = 0
+    conditions: PartyOnly[OfBoth[tuple[Condition, ...]]] = ()
     ruled: Public[tuple[Condition, ...]] = ()  # Conditions that a rule put there.
-    patrol: Patrol | None = None
-    last_seen: FrozenJson | None = None  # While he is out of the party's sight, what the table remembers of him.
-
-    # The fields that go on into a new encounter.
-    kept_by_the_party: ClassVar[tuple[str, ...]] = ("id", "name", "side", "traits", "roster", "notes")
-    kept_by_a_location: ClassVar[tuple[str, ...]] = (
-        *kept_by_the_party,
-        "place",
-        "secret",
-        "hiding",
-        "stealth",
-        "patrol",
-    )
+    patrol: OfTheLocation[Patrol | None] = None
+    # While he is out of the party's sight, this is what the table remembers of him.
+    last_seen: Annotated[FrozenJson | None, Holds.MEMORY] = None
 
     @property
     def known(self) -> bool:
@@ -123,16 +114,16 @@ T = TypeVar("T")
 class Scene(Generic[C]):
     options: Public[Options]
     characters: dict[str, C] = field(default_factory=dict)
-    status: Public[str] = "exploring"
-    round: Public[int] = 0
-    acting: Public[Acquaintances] = ()
-    alertness: Public[int | None] = None
-    conditions: Public[Mapping[KnownPlace, tuple[Condition, ...]]] = field(default_factory=dict)
-    visited: Public[tuple[str, ...]] = ()  # The places that the party has been in or in sight of.
-    places: Public[Mapping[KnownPlace, Place]] = field(default_factory=dict)
-    links: Public[Mapping[LinkKey, Link]] = field(default_factory=dict)
+    status: Public[InOrder[str]] = "exploring"
+    round: Public[InOrder[int]] = 0
+    acting: Public[InOrder[Acquaintances]] = ()
+    alertness: Public[InAlertness[int | None]] = None
+    conditions: Public[OfTheLocation[Mapping[KnownPlace, tuple[Condition, ...]]]] = field(default_factory=dict)
+    visited: Public[Learned[tuple[AnyPlace, ...]]] = ()  # The places that the party has been in or in sight of.
+    places: Public[OfTheLocation[Mapping[KnownPlace, Place]]] = field(default_factory=dict)
+    links: Public[OfTheLocation[Mapping[LinkKey, Link]]] = field(default_factory=dict)
     time: Public[int] = 0
-    cues: Mapping[str, Cue] = field(default_factory=dict)
+    cues: OfTheLocation[Mapping[str, Cue]] = field(default_factory=dict)
 
     def copy(self) -> Self:
         scene = clone(self)
@@ -174,9 +165,6 @@ class Scene(Generic[C]):
     def place_names(self) -> list[str]:
         occupied = [character.place for character in self.characters.values() if character.place != NOWHERE]
         return list(dict.fromkeys([*self.visited, *occupied, *self.conditions, *self.places]))
-
-    def place_renamed(self, old: str, new: str) -> None:
-        """For a game whose own fields name places."""
 
     def welcome(self, character: C) -> None:
         self.characters[character.id] = character

@@ -1,15 +1,16 @@
 """Who may see a field of a command, an outcome, an effect or the scene. An unmarked field is the storyteller's alone.
 
-These are only marks. domain/encounter/redaction.py is the one place that acts on them.
+These are only marks. domain/encounter/redaction.py is the one place that hides anything by them.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from enum import Enum, auto
 from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
 
-from pydantic import Field
+from pydantic import BaseModel, Field
+from typing_extensions import is_typeddict
 
 from domain import limits
 from domain.values import Id, Name
@@ -44,8 +45,16 @@ class Refers(Enum):
     ACQUAINTANCE = auto()  # The table has met him, and knows his place in the order wherever he is.
     PLACE = auto()  # The table has heard its name.
     KNOWN_PLACE = auto()  # The table knows what it is like.
+    ANY_PLACE = auto()  # It names a place, and is shown whether or not the table has heard of that.
     LINK = auto()
     IF_KNOWN = auto()  # On a field: it is null instead, and the rest is shown.
+
+
+class Holds(Enum):
+    """What a field of plain JSON holds, so that the names inside it can be found."""
+
+    COMMAND = auto()
+    MEMORY = auto()  # The fields of the character that it belongs to, as the table last saw them.
 
 
 IfKnown = Annotated[T, Refers.IF_KNOWN]
@@ -58,11 +67,18 @@ Acquaintances = tuple[Acquaintance, ...]
 LinkKey = Annotated[str, Refers.LINK]
 PlaceName = Annotated[str, Refers.PLACE]
 KnownPlace = Annotated[str, Refers.KNOWN_PLACE]
+AnyPlace = Annotated[str, Refers.ANY_PLACE]
 
 # In commands, where users type them.
 Someone = Annotated[Id, Refers.CHARACTER]
 Several = Annotated[tuple[Someone, ...], Field(min_length=1, max_length=limits.CHARACTERS)]
 Somewhere = Annotated[Name, Refers.PLACE]
+Anywhere = Annotated[Name, Refers.ANY_PLACE]
+
+
+def is_record(hint: Any) -> bool:
+    """Whether it is a model, a dataclass or a typed dict."""
+    return isinstance(hint, type) and (is_dataclass(hint) or is_typeddict(hint) or issubclass(hint, BaseModel))
 
 
 @cache

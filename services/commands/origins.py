@@ -4,7 +4,8 @@ from functools import partial
 
 from domain.encounter import aggregate as encounters
 from domain.encounter.aggregate import Encounter
-from domain.encounter.opening import Origins, location_of
+from domain.encounter.locations import location_of
+from domain.encounter.opening import Origins
 from domain.errors import Malformed
 from services.runtime.access import AtCampaign
 from services.runtime.aggregates import Aggregates

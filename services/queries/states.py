@@ -1,6 +1,4 @@
-"""An encounter as it is or was: its state, its trackers, and what a command would risk."""
-
-from typing import Any
+"""An encounter as it is or was: its state, and what a command would risk."""
 
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
@@ -12,7 +10,6 @@ from domain.encounter.undo import actions_back
 from domain.errors import NotFound
 from projections.forecast import Forecast, forecast
 from projections.state import version_for
-from projections.trackers import Tracker
 from services.commands.encounters import Encounters
 from services.queries.history import History
 from services.runtime.access import AtEncounter
@@ -42,15 +39,6 @@ class States:
         if version == now.version:
             return now
         return await self._workers.reader.run(lambda: self._encounters.past(at.id).at(version), LONG_PATIENCE)
-
-    async def tracker(self, at: AtEncounter, kind: type[Tracker], seen: int | None) -> Any:
-        audience = at.caller.audience
-        seen = seen or version_for(await self._encounters.get(at.id), audience=audience)
-        version = await self.version(at, seen)
-        tracker: Tracker = await self._workers.reader.run(
-            lambda: self._encounters.past(at.id).fold(kind.project, version), LONG_PATIENCE
-        )
-        return tracker.view(seen, audience=audience)
 
     async def preview(self, at: AtEncounter, declaration: Declaration, seen: int | None) -> Forecast:
         encounter = await self.encounter(at, seen)

@@ -18,12 +18,10 @@ class StoredPast:
     id: str
 
     def at(self, version: int) -> Encounter:
-        encounter: Encounter = self.fold(encounters.project, version)
-        return encounter
-
-    def fold(self, project: Any, version: int) -> Any:
         """From the nearest snapshot, so the cost does not grow with the history."""
-        return self.store.repository.get(self.id, version=version, projector_func=project)
+        project: Any = encounters.project
+        encounter: Encounter = self.store.repository.get(self.id, version=version, projector_func=project)
+        return encounter
 
     def between(self, first: int, last: int) -> list[Record]:
         records: Any = self.store.events.get(self.id, gt=first - 1, lte=last)

@@ -114,3 +114,38 @@ def test_opening_a_line_of_sight_brings_a_roll():
     hide_from_all(table, "kira", 2)
     event = table.play("link", between=["road", "gate"], sight=True, guard_awareness=3)
     assert (effects(event, "spotted"), table["kira"]["hiding"]) == ([{"actor": "kira", "by": "guard"}], False)
+
+
+def test_a_player_cannot_use_up_the_places_nor_push_out_one_that_was_drawn():
+    table = Table("exalted3")
+    table.add("Kira", "party")
+    table.play("set_place", name="cellar")
+    for number in range(limits.PLACES + 5):
+        table.play("move", "kira", by=PLAYER, to=f"nook {number}")
+    table.play("link", between=["attic", "roof"])
+    table.play("set_place", name="vault")
+    assert {"cellar", "attic", "roof", "vault"} < set(table.state["places"])
+    assert len(table.state["places"]) == limits.PLACES
+
+
+def test_a_cue_does_not_bring_back_a_place_that_was_removed():
+    table = manor()
+    table.play(
+        "set_cue", name="Dog", when={"time": 1}, command={"type": "add_character", "name": "Dog", "place": "Study"}
+    )
+    table.play("remove_place", name="study")
+    assert "Study" in table.refuses("place_removed", "play_cue", name="Dog")
+    table.play("link", between=["hall", "study"])
+    table.play("play_cue", name="Dog")
+    assert table["dog"]["place"] == "study"
+
+
+def test_a_foe_does_not_set_off_a_cue_by_entering():
+    table = manor()
+    table.play("set_cue", name="Trap", when={"enters": "gate"})
+    table.add("Guard", place="gate", **GUARD)
+    table.play("move", "guard", to="yard")
+    table.play("move", "guard", to="gate")
+    assert table.state["cues"]["Trap"]["due"] is False
+    table.play("move", "kira", to="gate")
+    assert table.state["cues"]["Trap"]["due"] is True

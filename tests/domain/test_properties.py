@@ -6,6 +6,7 @@ from copy import deepcopy
 from random import Random
 
 import pytest
+from pydantic_core import to_jsonable_python
 
 from domain.audience import Audience
 from domain.encounter import changes, records
@@ -15,8 +16,10 @@ from domain.encounter.knowledge import cut_down
 from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.game import type_of
-from projections import trackers
 from projections.events import event_view
+from projections.live.alertness import alertness_view
+from projections.live.order import order_view
+from projections.live.stealth import stealth_view
 from tests.support.casts import UNFINDABLE
 from tests.support.random_play import (
     NOTES,
@@ -40,12 +43,12 @@ def values(encounter):
 
 def test_the_projections_equal_the_aggregate(ruleset, seed):
     table, _ = played(ruleset, seed, 200)
-    folds = dict.fromkeys((trackers.Stealth, trackers.Alertness, trackers.Order))
-    for record, encounter in zip(table.records, table.versions, strict=True):
-        folds = {kind: kind.project(fold, [record]) for kind, fold in folds.items()}
+    for encounter in table.versions:
         for audience in Audience:
             state = table.view(audience is Audience.TABLE, encounter)
-            stealth, alertness, order = (fold.view(0, audience=audience) for fold in folds.values())
+            stealth, alertness, order = to_jsonable_python(
+                [view(encounter, audience=audience) for view in (stealth_view, alertness_view, order_view)]
+            )
             assert stealth["characters"] == {
                 id: {name: c[name] for name in ("hiding", "stealth", "hidden_from") if name in c}
                 for id, c in state["characters"].items()

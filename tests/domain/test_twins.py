@@ -8,8 +8,10 @@ from domain.audience import Audience
 from domain.encounter.telling import telling
 from domain.errors import Problem
 from domain.rulebook.game import type_of
-from projections import trackers
 from projections.facts import facts_of
+from projections.live.alertness import alertness_view
+from projections.live.order import order_view
+from projections.live.stealth import stealth_view
 from tests.support.random_play import ROOMS, plain_action
 from tests.support.table import seat
 from tests.support.twins import Twins
@@ -64,11 +66,10 @@ def answers(table, command):
 
 def history_of(table):
     """At each of the table's versions: the event, what it adds to the analytics, the state and its projections."""
-    folds, told = dict.fromkeys((trackers.Stealth, trackers.Alertness, trackers.Order)), []
+    told = []
     for record, encounter in zip(table.records, table.versions, strict=True):
-        folds = {kind: kind.project(fold, [record]) for kind, fold in folds.items()}
         if encounter.version >= table.encounter.begins and (own := telling(record, audience=Audience.TABLE)):
-            views = [fold.view(0, audience=Audience.TABLE) for fold in folds.values()]
+            views = [view(encounter, audience=Audience.TABLE) for view in (stealth_view, alertness_view, order_view)]
             told.append(
                 (facts_of(record.event, own, audience=Audience.TABLE), table.view(True, encounter, offers=True), views)
             )

@@ -5,15 +5,17 @@ from typing import ClassVar, Literal
 
 from domain.dice.contest import Contest, Need
 from domain.dice.pools import Die, Pool, RollInput
-from domain.games.common import cast
+from domain.games.common import cast, cues, mapping
 from domain.games.common.moving import Move
 from domain.games.common.storytelling import EndEncounter, Note
 from domain.rulebook import scene
-from domain.rulebook.command import Action, Success
+from domain.rulebook.command import Action, Command, Nothing, Success
 from domain.rulebook.effect import Effect
 from domain.rulebook.game import Game
 from domain.rulebook.objection import Objection
-from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
+from domain.rulebook.parts import InStealth, OfTheLocation
+from domain.rulebook.places import make_place
+from domain.rulebook.seen import CharacterId, IfKnown, PartyOnly, PlaceName, Public, Seen, Somewhere
 
 IN_THE_DARK = Objection("already_hidden", "{actor} is already in the dark.")
 
@@ -29,13 +31,28 @@ class Character(scene.Character):
 
 @dataclass(kw_only=True)
 class Scene(scene.Scene[Character]):
-    pass
+    candle: Public[IfKnown[InStealth[OfTheLocation[PlaceName | None]]]] = None  # Where it burns.
 
 
 class AddCharacter(cast.AddCharacter):
     traits: Traits = Traits()
 
     character_type = Character
+
+
+class LightCandle(Command):
+    """Light the candle somewhere."""
+
+    type: Literal["light_candle"]
+    place: Somewhere
+
+    title = "Light the candle"
+    example: ClassVar = {"place": "crypt"}
+    records = "candle_lit"
+
+    def play(self, play) -> Nothing:
+        play.scene.candle = make_place(play.scene, self.place)
+        return {}
 
 
 class Snuffed(Effect):
@@ -77,6 +94,9 @@ CANDLE = Game(
     scene=Scene,
     character=Character,
     traits=Traits,
-    commands=(Snuff, Move, AddCharacter, cast.RemoveCharacter, Note, EndEncounter),
+    commands=(
+        *(Snuff, LightCandle, Move, AddCharacter, cast.RemoveCharacter, Note, EndEncounter),
+        *(mapping.SetPlace, mapping.RemovePlace, mapping.SetLink, cues.SetCue, cues.PlayCue),
+    ),
     open=lambda options, earlier: Scene(options=options),
 )

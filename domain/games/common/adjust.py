@@ -10,7 +10,7 @@ from domain.rulebook.command import Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character
-from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
+from domain.rulebook.seen import Anywhere, CharacterId, PartyOnly, Public, Seen
 from domain.values import Amount, Count, Json, Name, Text, Value, malformed
 
 
@@ -43,7 +43,7 @@ class Values(Value):
 
     name: Name | None = None
     side: Name | None = None
-    place: Name | None = None
+    place: Anywhere | None = None
     secret: bool | None = None
     stealth: Count | None = None
 

@@ -14,7 +14,7 @@ from domain.rulebook.command import Command, Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.scene import DEFAULT_PLACE, FOES, Character, Scene, Sheet, Traits
-from domain.rulebook.seen import Acquaintance, CharacterId, PartyOnly, Public, Seen, Several
+from domain.rulebook.seen import Acquaintance, Anywhere, CharacterId, PartyOnly, Public, Seen, Several
 from domain.values import Id, Ids, Json, Name, Text, Value, id_from, malformed, unused
 
 
@@ -65,7 +65,7 @@ class AddCharacter(Command):
     side: Public[Name | None] = Field(
         default=None, description="`party`, or any other label. Different sides are enemies."
     )
-    place: Public[Name] = DEFAULT_PLACE
+    place: Public[Anywhere] = DEFAULT_PLACE
     secret: bool = Field(default=False, description="The table does not know that this character exists.")
     traits: PartyOnly[Traits] = Traits()
     from_roster: PartyOnly[Id | Ids | None] = Field(default=None, description="One roster id, or several.")
@@ -75,7 +75,7 @@ class AddCharacter(Command):
 
     title = "Add a character"
     records = "character_added"
-    bookkeeping = adds_characters = True
+    bookkeeping = adds_characters = prepares = True
     character_type: ClassVar[Callable[..., Character]]
 
     @model_validator(mode="after")

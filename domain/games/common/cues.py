@@ -59,6 +59,7 @@ class SetCue(Command):
         "command": {"type": "add_character", "name": "Watchman", "count": 3, "place": "gate"},
     }
     records = "cue_set"
+    prepares = True
 
     def play(self, play: Play[Any]) -> Nothing:
         scene: Scene[Any] = play.scene
@@ -121,6 +122,10 @@ class PlayCue(_OfACue):
             raise Refusal("cue_played", f"The cue {name} has been played. Undo it, or prepare it again.")
         if cue.command is None:
             return None
+        for place in cue.removed_places:
+            if scene.place_called(place) not in scene.places:
+                detail = f"The cue {name} names {place}, which has been removed. Change the cue, or draw that again."
+                raise Refusal("place_removed", detail)
         own = self.model_dump(mode="json", include={"override", "rolls"}, exclude_unset=True)
         if "rolls" in own:
             own["rolls"] = cue.command.get("rolls", {}) | own["rolls"]

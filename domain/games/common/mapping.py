@@ -13,7 +13,7 @@ from domain.rulebook.map import Coordinate, Link, Way, link_key
 from domain.rulebook.places import make_place, remove_place, rename_place
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Scene
-from domain.rulebook.seen import Seen
+from domain.rulebook.seen import Anywhere, Seen
 from domain.values import Json, Name, Text, squashed
 
 
@@ -71,7 +71,7 @@ class SetPlace(Command):
     """Make a place, or change what is given of it."""
 
     type: Literal["set_place"]
-    name: Name
+    name: Anywhere
     rename: Name | None = None
     description: Text | None = Field(default=None, description="The table reads it once it knows the place.")
     notes: Text | None = Field(default=None, description="For the storyteller alone.")
@@ -82,6 +82,7 @@ class SetPlace(Command):
     title = "Set a place"
     example: ClassVar[Json] = {"name": "hall", "description": "Cold, with a long table.", "x": 200, "y": 120}
     records = "place_set"
+    prepares = True
 
     def play(self, play: Play[Any]) -> Nothing:
         scene: Scene[Any] = play.scene
@@ -95,7 +96,7 @@ class SetPlace(Command):
             return {}
         if squashed(self.rename) != squashed(name) and scene.place_called(self.rename) in scene.place_names():
             raise Refusal("duplicate_place", f"There is already a place called {self.rename}.", field="rename")
-        rename_place(scene, name, self.rename)
+        rename_place(scene, name, self.rename, play.commands)
         play.tell(PlaceSet(place=self.rename, was_called=name))
         return {}
 
@@ -104,7 +105,7 @@ class RemovePlace(Command):
     """Rub out an empty place, with its links and conditions. Patrols leave it out."""
 
     type: Literal["remove_place"]
-    name: Name
+    name: Anywhere
 
     title = "Remove a place"
     example: ClassVar[Json] = {"name": "cellar"}
@@ -115,7 +116,7 @@ class RemovePlace(Command):
         name = existing_place(scene, self.name)
         if there := [c.name for c in scene.characters.values() if c.place == name]:
             raise Refusal("place_occupied", f"{there[0]} is at {name}. Only an empty place can be removed.")
-        remove_place(scene, name)
+        remove_place(scene, name, play.commands)
         play.tell(PlaceRemoved(place=name))
         return {}
 
@@ -128,6 +129,7 @@ class SetLink(Command, Way):
     title = "Link two places"
     example: ClassVar[Json] = {"between": ["gate", "yard"], "label": "Archway", "sight": True}
     records = "linked"
+    prepares = True
     link_type: ClassVar[Any] = Link
 
     def play(self, play: Play[Any]) -> Nothing:
@@ -153,7 +155,7 @@ class Unlink(Command):
     """Take away the link between two places."""
 
     type: Literal["unlink"]
-    between: tuple[Name, Name]
+    between: tuple[Anywhere, Anywhere]
 
     title = "Unlink two places"
     example: ClassVar[Json] = {"between": ["gate", "yard"]}

@@ -11,8 +11,8 @@ from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Scene
-from domain.rulebook.seen import CharacterId, IfInView, Public, Seen
-from domain.values import Json, Name
+from domain.rulebook.seen import Anywhere, CharacterId, IfInView, Public, Seen
+from domain.values import Json
 
 MUST_SNEAK = Objection("storyteller_only", "{actor} is hiding: use `sneak`, or ask the storyteller for the move.")
 MID_FIGHT = Objection("storyteller_only", "{actor} is in the fight: ask the storyteller for the move.")
@@ -59,7 +59,7 @@ class Move(GroupAction):
     """Change place with no Stealth roll. Whoever is hiding stays so. With links it crosses one, and takes the move."""
 
     type: Literal["move"]
-    to: IfInView[Name]
+    to: IfInView[Anywhere]
     free: bool = Field(
         default=False, title="Anywhere, at no cost", description="The storyteller's, where there are links."
     )

@@ -26,7 +26,7 @@ class SetNotes(OfOneCharacter):
     title = "Save notes"
     example: ClassVar[Json] = {"actor": "guard", "notes": "Owes the steward money."}
     records = "character_notes_set"
-    bookkeeping = True
+    bookkeeping = prepares = True
 
     def play(self, play: Play[Any]) -> Nothing:
         play.scene.characters[self.actor].notes = self.notes

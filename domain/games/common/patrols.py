@@ -14,8 +14,8 @@ from domain.rulebook.map import Patrol
 from domain.rulebook.places import make_place
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Scene
-from domain.rulebook.seen import CharacterId, Public, Seen, Several
-from domain.values import Json, Name
+from domain.rulebook.seen import Anywhere, CharacterId, Public, Seen, Several
+from domain.values import Json
 
 
 class PatrolSet(Effect):
@@ -33,14 +33,14 @@ class SetPatrol(Command):
 
     type: Literal["set_patrol"]
     actors: Several
-    route: Annotated[tuple[Name, ...], Field(max_length=limits.PLACES)] = Field(
+    route: Annotated[tuple[Anywhere, ...], Field(max_length=limits.PLACES)] = Field(
         description="A place given twice running is a wait. Empty ends the patrol."
     )
 
     title = "Set a patrol"
     example: ClassVar[Json] = {"actors": ["guard"], "route": ["gate", "gate", "yard", "hall"]}
     records = "patrol_set"
-    bookkeeping = True
+    bookkeeping = prepares = True
 
     def actor_ids(self) -> tuple[str, ...]:
         return self.actors

@@ -17,8 +17,8 @@ from domain.rulebook.command import Action, Success
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, CharacterIds, IfInView, Public, Seen
-from domain.values import Json, Name
+from domain.rulebook.seen import Anywhere, CharacterId, CharacterIds, IfInView, Public, Seen
+from domain.values import Json
 
 DISENGAGE_COST = 2
 WITHDRAW_COST = 10
@@ -44,7 +44,7 @@ class Disengage(Rolled, Flurried, Action):
     """Roll against the Athletics of each enemy at close quarters. It takes the move too, and costs 2 Initiative."""
 
     type: Literal["disengage"]
-    to: IfInView[Name]
+    to: IfInView[Anywhere]
 
     title = "Disengage"
     example: ClassVar[Json] = {"actor": "kira", "to": "yard"}

@@ -28,8 +28,8 @@ from domain.rulebook import ways
 from domain.rulebook.command import GroupAction
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import IfInView, Public
-from domain.values import Json, Name
+from domain.rulebook.seen import Anywhere, IfInView, Public
+from domain.values import Json
 
 OPEN_GROUND = ("Open ground", -2)
 
@@ -47,7 +47,7 @@ class Sneak(StealthRoll, GroupAction):
     """Move while hiding, with a new roll against all who could find the actor. In the fight it takes the move."""
 
     type: Literal["sneak"]
-    to: IfInView[Name | None] = Field(
+    to: IfInView[Anywhere | None] = Field(
         default=None, description="Another place. Every enemy in sight of either end opposes the roll."
     )
     open_ground: Public[bool] = Field(default=False, title="Across open ground")

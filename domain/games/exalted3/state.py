@@ -1,7 +1,7 @@
 """Exalted's characters and scene."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import Field
@@ -9,9 +9,11 @@ from typing_extensions import TypedDict
 
 from domain.games.exalted3.traits import HEALTH, Band, Charm, Traits
 from domain.rulebook import map, scene
+from domain.rulebook.parts import InOrder, InStealth, OfTheLocation, OfTheParty
 from domain.rulebook.seen import (
     Acquaintance,
     Acquaintances,
+    AnyPlace,
     CharacterId,
     CharacterIds,
     EvenOutOfSight,
@@ -42,7 +44,7 @@ class Options(scene.Options):
 class Ground:
     """An attempt to go to ground."""
 
-    place: Public[str]
+    place: Public[AnyPlace]
     round: Public[int]  # When it was declared or last rolled for.
     rolls_made: Public[int] = 0
     safe: Public[bool] = False
@@ -98,20 +100,20 @@ class Cleared:
 @dataclass(kw_only=True, eq=False)
 class Character(scene.Character):
     traits: PartyOnly[Traits]
-    damage: Public[int] = 0
+    damage: Public[OfTheParty[int]] = 0
     surrendered: Public[bool] = False
 
-    stealth_stunt: PartyOnly[int] = 0
+    stealth_stunt: PartyOnly[OfTheLocation[int]] = 0
     former_stealth: PartyOnly[tuple[int, int] | None] = None  # With its stunt, if she has left cover unseen.
     # While she hides, every enemy in sight is in one of these two.
     seen_by: Public[CharacterIds] = ()
-    hidden_from: Public[CharacterIds] = ()
+    hidden_from: Public[InStealth[CharacterIds]] = ()
     unbeaten: tuple[str, ...] = ()  # She is hidden from these only for as long as secrecy or safety spares the roll.
     noticed_by: PartyOnly[CharacterIds] = ()
     ground: Public[Ground | None] = None
     slipped_away: Public[bool] = False  # She went to ground in this fight, and has left her hiding place.
 
-    initiative: EvenOutOfSight[int | None] = None
+    initiative: EvenOutOfSight[InOrder[int | None]] = None
     first_round: EvenOutOfSight[int] = 0
     turn: EvenOutOfSight[Literal["waiting", "begun", "ended"]] = "waiting"
     ended_early: bool = False  # A hold used up the turn before the order reached it.
@@ -125,16 +127,16 @@ class Character(scene.Character):
     withdrawn: Public[int] = 0  # Successes so far.
 
     # Each is None until it is first changed, and then means all that the sheet gives.
-    personal: PartyOnly[int | None] = None
-    peripheral: PartyOnly[int | None] = None
-    willpower: PartyOnly[int | None] = None
-    size: Public[int | None] = None
-    magnitude: PartyOnly[int | None] = None
+    personal: PartyOnly[OfTheParty[int | None]] = None
+    peripheral: PartyOnly[OfTheParty[int | None]] = None
+    willpower: PartyOnly[OfTheParty[int | None]] = None
+    size: Public[OfTheParty[int | None]] = None
+    magnitude: PartyOnly[OfTheParty[int | None]] = None
 
-    committed: PartyOnly[int] = 0  # To artifacts and the like, apart from her lasting Charms.
+    committed: PartyOnly[OfTheParty[int]] = 0  # To artifacts and the like, apart from her lasting Charms.
     active: PartyOnly[tuple[Active, ...]] = ()
-    anima: Public[Anima] = "dim"
-    routed: Public[bool] = False
+    anima: Public[OfTheParty[Anima]] = "dim"
+    routed: Public[OfTheParty[bool]] = False
 
     crash_turns: int = 0
     began_turn_crashed: bool = False
@@ -143,14 +145,6 @@ class Character(scene.Character):
     shifted_on: Public[IfKnown[CharacterId | None]] = None  # Whom she may attack in an Initiative Shift's turn.
 
     looks_fallen: bool | None = None  # Only in the table's scene, which lacks a foe's health track.
-
-    kept_by_the_party = (
-        *scene.Character.kept_by_the_party,
-        "damage",
-        *("personal", "peripheral", "committed", "willpower", "anima"),
-        *("size", "magnitude", "routed"),
-    )
-    kept_by_a_location = (*scene.Character.kept_by_a_location, "stealth_stunt")
 
     def is_hidden_from(self, other: scene.Character) -> bool:
         return self.hiding and other.id not in self.seen_by
@@ -265,11 +259,11 @@ class Character(scene.Character):
 @dataclass(kw_only=True)
 class Scene(scene.Scene[Character]):
     options: Public[Options]
-    order: Public[Acquaintances] = ()
+    order: Public[InOrder[Acquaintances]] = ()
     up: Public[IfKnown[Acquaintance | None]] = None  # Whose turn the order has reached.
     tied: tuple[str, ...] = ()  # They were tied with someone who has begun to act, and so go next.
     holds: Public[tuple[Hold, ...]] = ()
-    links: Public[Mapping[LinkKey, Link]] = field(default_factory=dict)
+    links: Public[OfTheLocation[Mapping[LinkKey, Link]]] = field(default_factory=dict)
 
     def fighting(self, character: Character) -> bool:
         return character.initiative is not None
@@ -282,11 +276,6 @@ class Scene(scene.Scene[Character]):
         for hider in self.characters.values():
             if hider.hiding:
                 hider.hidden_from = tuple(enemy.id for enemy in self.enemies_of(hider))
-
-    def place_renamed(self, old: str, new: str) -> None:
-        for character in self.characters.values():
-            if character.ground and character.ground.place == old:
-                character.ground = replace(character.ground, place=new)
 
     def observers_of(self, character: Character, place: str | None = None) -> list[Character]:
         return [enemy for enemy in self.enemies_of(character, place) if not enemy.out_of_action]

@@ -21,9 +21,9 @@ from domain.rulebook.command import GroupAction, GroupSuccess, Outcome
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, IfInView, PartyOnly, Public, Seen, SumsUp
+from domain.rulebook.seen import Anywhere, CharacterId, IfInView, PartyOnly, Public, Seen, SumsUp
 from domain.rulebook.shared_effects import Attempted
-from domain.values import Count, Json, Name
+from domain.values import Count, Json
 
 TOO_FAR = Objection("too_far", "That costs more than {actor}'s speed. Sneak fewer `spaces`: one is always allowed.")
 
@@ -88,7 +88,7 @@ class Sneak(Rolled, Noisy, GroupAction):
     """Move under Stealth. With a `difficulty` it is a Challenge, and only a Disaster reveals."""
 
     type: Literal["sneak"]
-    to: IfInView[Name | None] = None
+    to: IfInView[Anywhere | None] = None
     spaces: Public[Annotated[int, Field(ge=0, le=1_000)]] = 1
     terrain: Public[Annotated[int, Field(ge=0, le=100)]] = Field(default=0, title="Difficult Terrain")
     difficulty: PartyOnly[Count | None] = Field(default=None, description="Makes it a Challenge.")

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from domain import limits
 from domain.rulebook import map, scene
+from domain.rulebook.parts import InAlertness, InOrder, OfTheLocation, OfTheParty
 from domain.rulebook.seen import EvenOutOfSight, IfKnown, LinkKey, PartyOnly, PlaceName, Public
 from domain.values import Amount, Count, DiceCount, Id, Name, Text, Value, squashed
 
@@ -92,14 +93,12 @@ class Options(scene.Options):
 @dataclass(kw_only=True, eq=False)
 class Character(scene.Character):
     traits: PartyOnly[Traits]
-    bonus_ki: PartyOnly[tuple[Element, ...]] = ()
+    bonus_ki: PartyOnly[OfTheParty[tuple[Element, ...]]] = ()
     tactics: PartyOnly[Mapping[str, int]] = field(default_factory=dict)
     left_mid_round: Public[bool] = False  # She is away from the fight, but still in this round of it.
     moved: PartyOnly[bool] = False
     acted: PartyOnly[bool] = False
     turn_ended: EvenOutOfSight[bool] = False
-
-    kept_by_the_party = (*scene.Character.kept_by_the_party, "bonus_ki")
 
     @property
     def phase(self) -> Phase:
@@ -115,21 +114,17 @@ class Scene(scene.Scene[Character]):
     number: Public[int] = 1
     carried: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # Tactics, for those yet to be added.
     combat_place: Public[IfKnown[PlaceName | None]] = None
-    phases: Public[tuple[Phase, ...]] = ()
-    phase: Public[Phase | None] = None
-    phase_index: Public[int | None] = None
+    phases: Public[InOrder[tuple[Phase, ...]]] = ()
+    phase: Public[InOrder[Phase | None]] = None
+    phase_index: Public[InOrder[int | None]] = None
     round_played: bool = False  # Someone has acted in this round.
     budget: Public[int | None] = None
-    alarm: Public[bool] = False
-    links: Public[Mapping[LinkKey, Link]] = field(default_factory=dict)
+    alarm: Public[InAlertness[bool]] = False
+    links: Public[OfTheLocation[Mapping[LinkKey, Link]]] = field(default_factory=dict)
 
     def welcome(self, character: Character) -> None:
         character.tactics = self.carried.get(character.id, {})
         super().welcome(character)
-
-    def place_renamed(self, old: str, new: str) -> None:
-        if self.combat_place == old:
-            self.combat_place = new
 
     def speed_of(self, character: Character) -> int | None:
         speed = character.traits.speed

@@ -1,0 +1,1 @@
+"""An encounter as it stands, for one audience."""
