@@ -46,7 +46,7 @@ def chronicle(
 
 
 def _spell(roll: Roll, event: TableEvent) -> str:
-    notes = [f"{m['label']} {m['amount']:+}{' dice' * (m['to'] == 'pool')}" for m in roll["modifiers"]]
+    modifiers = [f"{m['label']} {m['amount']:+}{' dice' * (m['to'] == 'pool')}" for m in roll["modifiers"]]
     dice = f"[{' '.join(map(str, roll['faces']))}] " if roll["faces"] else ""
     who = f"{event['names'][roller_of(roll)]}, {purpose_of(roll).replace('_', ' ')}"
-    return f"{who}: {dice}= {roll['total']} ({', '.join([roll['source'], *notes])})"
+    return f"{who}: {dice}= {roll['total']} ({', '.join([roll['source'], *modifiers, *roll.get('notes', ())])})"

@@ -75,6 +75,7 @@ def action_rows(event: TableEvent, encounter_id: str, encounter: str) -> Iterato
 def roll_rows(event: TableEvent, encounter_id: str, encounter: str) -> Iterator[RollRow]:
     for roll in () if event["type"] == DISCLOSED else event["rolls"]:
         roller = roller_of(roll)
+        modifiers = [f"{m['label']} {m['amount']:+} to {m['to']}" for m in roll["modifiers"]]
         yield RollRow(
             **_about(event, encounter_id, encounter),
             character_id=roller,
@@ -85,5 +86,5 @@ def roll_rows(event: TableEvent, encounter_id: str, encounter: str) -> Iterator[
             sides=roll["sides"],
             faces=" ".join(map(str, roll["faces"])),
             total=roll["total"],
-            modifiers="; ".join(f"{m['label']} {m['amount']:+} to {m['to']}" for m in roll["modifiers"]),
+            modifiers="; ".join([*modifiers, *roll.get("notes", ())]),
         )

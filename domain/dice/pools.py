@@ -71,6 +71,7 @@ class PlannedRoll(TypedDict):
     success_on: NotRequired[int]
     double_on: NotRequired[int]
     reroll: NotRequired[list[int]]
+    notes: NotRequired[list[str]]  # How its dice are counted, where that is not the usual way.
 
 
 class Roll(PlannedRoll):
@@ -137,6 +138,7 @@ class Pool:
     dice: Adjustments = ()
     own: Adjustments = ()  # An entered total already includes these.
     ruled: Adjustments = ()  # These apply after any total.
+    notes: Sequence[str] = ()
     floored: bool = False
     can_botch: bool = False
     stunt: int = 0
@@ -166,4 +168,6 @@ class Pool:
             plan["double_on"] = double_on
         if reroll:
             plan["reroll"] = list(reroll)
+        if self.notes:
+            plan["notes"] = list(self.notes)
         return plan

@@ -263,3 +263,20 @@ def test_what_she_spends_against_a_secret_foe_does_not_unveil_him():
     table.play("hide", "lurker", lurker_stealth=9, kira_awareness={"excellency": 2, "total": 0})
     assert (table["lurker"]["secret"], table.seen["characters"]["kira"]["motes"]["personal"]) == (True, 11)
     assert "lurker" not in str(table.history(table=True)).lower()
+
+
+@pytest.mark.parametrize(("offered", "paid"), [(5, 4), (1, 0)])
+def test_a_mote_that_buys_no_point_of_a_static_value_is_not_paid(offered, paid):
+    table = solar()
+    join_battle(table, guard=8, kira=5)
+    spend = {"excellency": offered, "pay_from": "peripheral"}
+    event = table.play("attack", "guard", target="kira", guard_attack=0, kira_defense=spend)
+    assert event["outcome"]["defense"] == 4 + paid // 2
+    table.play("roll", "guard", pool=3, target="kira", against="resolve", reflexive=True, kira_resolve=spend)
+    assert (motes(table), table["kira"]["anima"]) == ((13, 33 - 2 * paid, 0), "dim")
+
+
+def test_nor_is_it_offered():
+    table = solar(personal_motes=5, peripheral_motes=0)
+    join_battle(table, guard=8, kira=5)
+    assert table.preview("attack", "guard", target="kira")["options"]["kira.defense"]["excellency"] == 4

@@ -3,12 +3,14 @@
 import { h } from "../core/dom.js";
 import { dotted, humanize, rollName, signed, splitKey } from "../core/wording.js";
 
-/** @param {Partial<PlannedRoll>} roll */
-export const modifiersOf = ({ modifiers = [] }) =>
-  modifiers.map(({ label, amount, to }) => {
+/** What is added to a roll, and anything unusual in how its dice count. @param {Partial<PlannedRoll>} roll */
+export const modifiersOf = ({ modifiers = [], notes = [] }) => [
+  ...modifiers.map(({ label, amount, to }) => {
     const unit = Math.abs(amount) === 1 ? " die" : " dice";
     return `${label} ${signed(amount)}${to === "total" ? "" : unit}`;
-  });
+  }),
+  ...notes,
+];
 
 /** @param {number} face @param {Partial<PlannedRoll>} roll */
 export function die(face, { success_on, double_on }) {

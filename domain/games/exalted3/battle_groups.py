@@ -6,7 +6,7 @@ from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.wounds import Incapacitated
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen
+from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
 
 
 class MagnitudeLost(Effect):
@@ -20,19 +20,21 @@ class MagnitudeLost(Effect):
 class SizeLost(Effect):
     actor: Public[CharacterId]
     now: Public[int]
+    magnitude: PartyOnly[int | None] = None  # What is left of its new Size's, if anything.
 
     seen = Seen.TABLE
-    says = "{actor} falls to Size {now}."
+    says = "{actor} falls to Size {now}[, with Magnitude {magnitude}]."
 
 
 class RoutChecked(Effect):
     actor: Public[CharacterId]
     holds: Public[bool]
+    difficulty: PartyOnly[int | None] = None  # None with perfect morale, which needs no roll.
 
     seen = Seen.TABLE
 
     def wording(self) -> str:
-        return "{actor} stands firm." if self.holds else "{actor} is routed."
+        return ("{actor} stands firm" if self.holds else "{actor} is routed") + "[, at difficulty {difficulty}]."
 
 
 def strength_of(attacker: Character) -> list[tuple[str, int]]:
@@ -47,7 +49,8 @@ def lose_magnitude(play: Play[Scene], group: Character, points: int, attacker: C
         lost_before = (group.traits.full_size or 0) - (group.size_now or 0)
         group.size = max(0, (group.size_now or 0) - 1)
         group.magnitude += group.full_magnitude
-        play.tell(SizeLost(actor=group.id, now=group.size))
+        left = group.magnitude if group.size and group.magnitude > 0 else None
+        play.tell(SizeLost(actor=group.id, now=group.size, magnitude=left))
         if not attacker.is_group:
             gain_initiative(play, attacker, BREAK_BONUS, "Initiative Break")
         group.routed = group.size == 0 or not _holds_together(play, group, lost_before, attacker)
@@ -57,10 +60,10 @@ def lose_magnitude(play: Play[Scene], group: Character, points: int, attacker: C
 
 
 def _holds_together(play: Play[Scene], group: Character, sizes_lost_before: int, attacker: Character) -> bool:
-    holds = True
+    holds, difficulty = True, None
     if not group.traits.perfect_morale:
         willpower = UNLISTED_DICE if group.traits.permanent_willpower is None else group.traits.permanent_willpower
         difficulty = 1 + max(0, sizes_lost_before) + (group.traits.drill == "poor")
         holds = play.roll(pool(play, group, "rout", willpower, actor=attacker))["total"] >= difficulty
-    play.tell(RoutChecked(actor=group.id, holds=holds))
+    play.tell(RoutChecked(actor=group.id, holds=holds, difficulty=difficulty))
     return holds

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from domain.dice.pools import Pool
+from domain.dice.pools import Adjustments, Pool
 from domain.errors import MissingTrait
 from domain.games.exalted3 import turns
 from domain.games.exalted3.battle_groups import lose_magnitude, strength_of
@@ -18,7 +18,7 @@ from domain.games.exalted3.initiative import (
 from domain.games.exalted3.inputs import NO_INPUT
 from domain.games.exalted3.magic import plan_magic
 from domain.games.exalted3.state import Character, Scene
-from domain.games.exalted3.statics import standing
+from domain.games.exalted3.statics import itemised, tell_static
 from domain.games.exalted3.traits import Weapon
 from domain.games.exalted3.wounds import Unharmed, take_wounds
 from domain.rulebook.effect import Effect
@@ -57,10 +57,18 @@ def check_damage(play: Play[Scene], attacker: Character, target: Character, weap
 
 
 def wither(
-    play: Play[Scene], attacker: Character, target: Character, weapon: Weapon, extra: int, *, clash: bool
+    play: Play[Scene],
+    attacker: Character,
+    target: Character,
+    weapon: Weapon,
+    extra: int,
+    toughness: Adjustments,
+    *,
+    clash: bool,
 ) -> int:
     crashed_by_him = attacker.crashed and attacker.crashed_by == target.id
-    lost = play.roll(_withering_pool(play, attacker, target, weapon, extra, clash=clash))["total"]
+    soak = _meet_soak(play, attacker, target, toughness)
+    lost = play.roll(_withering_pool(play, attacker, target, weapon, extra, soak, clash=clash))["total"]
     if not lost:
         play.tell(Unharmed(actor=target.id))
     if target.is_group or attacker.is_group:
@@ -75,10 +83,24 @@ def wither(
     return lost
 
 
+def _meet_soak(play: Play[Scene], attacker: Character, target: Character, toughness: Adjustments) -> int | None:
+    if target.traits.soak is None:
+        return None
+    soak = itemised(play.scene, target, "soak", target.traits.soak, toughness)
+    tell_static(play, target, "soak", soak, attacker)
+    return soak.value
+
+
 def _withering_pool(
-    play: Play[Scene], attacker: Character, target: Character, weapon: Weapon, extra: int, *, clash: bool
+    play: Play[Scene],
+    attacker: Character,
+    target: Character,
+    weapon: Weapon,
+    extra: int,
+    soak: int | None,
+    *,
+    clash: bool,
 ) -> Pool:
-    soak = standing(play.scene, target, "soak")
     damage = pool(
         play,
         attacker,
@@ -120,20 +142,21 @@ def _initiative_shift(play: Play[Scene], attacker: Character, target: Character)
 
 
 def wound(
-    play: Play[Scene], attacker: Character, target: Character, toughness: int, *, struggled: bool, clash: bool
+    play: Play[Scene], attacker: Character, target: Character, toughness: Adjustments, *, struggled: bool, clash: bool
 ) -> int:
     ruled = [("Struggled while held at bay", STRUGGLE_LEVELS * struggled), ("Clash", CLASH_LEVELS * clash)]
     damage = pool(
         play, attacker, "damage", max(0, attacker.initiative or 0), against=target, ruled=ruled, tens_double=False
     )
-    dice, hardness = damage.size or 0, standing(play.scene, target, "hardness") or 0
-    hardness += 0 if target.crashed else toughness
+    dice, hardness = damage.size or 0, itemised(play.scene, target, "hardness", target.traits.hardness or 0, toughness)
+    if hardness.why:
+        tell_static(play, target, "hardness", hardness, attacker)
     if target.is_group:
         damage.ruled = [*ruled, ("Against a battle group", ceil(dice / DICE_A_LEVEL))]
-    gets_through = struggled or dice > hardness
+    gets_through = struggled or dice > hardness.value
     levels = play.roll(damage)["total"] if gets_through else 0
     if not levels:
-        play.tell(Unharmed(actor=target.id, hardness=None if gets_through else hardness))
+        play.tell(Unharmed(actor=target.id, hardness=None if gets_through else hardness.value))
     elif not target.is_group:
         take_wounds(play, target, levels)
     set_initiative(play, attacker, BASE_INITIATIVE, "decisive hit")

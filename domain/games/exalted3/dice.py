@@ -1,14 +1,15 @@
 """Exalted's dice: pools of ten-siders that count successes."""
 
-from functools import lru_cache
+from collections.abc import Iterable
 
 from domain.dice.contest import Need
 from domain.dice.pools import Adjustments, Die, Pool
-from domain.games.exalted3.inputs import NO_INPUT
-from domain.games.exalted3.magic import NO_MAGIC, Use, use_magic
+from domain.games.exalted3.inputs import NO_INPUT, RollInput
+from domain.games.exalted3.magic import NO_MAGIC, Magic, Use, use_magic
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.play import Play
 
+USUAL_DIE = Die(10, success_on=NO_INPUT.target_number, double_on=10)
 STUNT_DICE = 2
 UNLISTED_DICE = 3
 GLOWING = ("Anima", -3)
@@ -51,12 +52,14 @@ def pool(
             (given.label or "Extra successes", given.successes),
             *own,
         ]
+    die = _die(given, magic, tens_double=tens_double)
     return Pool(
         key=key,
         roller=roller,
         actor=actor or roller,
         given=given,
-        die=_die(given.target_number, magic.reroll, given.double, magic.double, 10 if tens_double else None),
+        die=die,
+        notes=() if die == USUAL_DIE else _how_it_counts(die, magic, tens_double=tens_double),
         base=base,
         trait=trait or f"{purpose}_pool",
         dice=changes if magic is NO_MAGIC else [*changes, *magic.cancelling(changes), *magic.added],
@@ -68,9 +71,28 @@ def pool(
     )
 
 
-@lru_cache(maxsize=256)
-def _die(target_number: int, reroll: tuple[int, ...], *doubles: int | None) -> Die:
-    return Die(10, target_number, min(filter(None, doubles), default=None), reroll)
+def _die(given: RollInput, magic: Magic, *, tens_double: bool) -> Die:
+    doubles = [given.double, 10 if tens_double else None, *(charm.double for charm in magic.charms)]
+    return Die(10, given.target_number, min(filter(None, doubles), default=None), magic.reroll)
+
+
+def _how_it_counts(die: Die, magic: Magic, *, tens_double: bool) -> list[str]:
+    """For the log, each way in which this die differs from the usual one, with the Charm that is the cause."""
+    target, usual = die.success_on or 0, NO_INPUT.target_number
+    notes = []
+    if target != usual:
+        between = _faces(range(min(target, usual), max(target, usual)))
+        notes.append(f"{between} {'succeed' if target < usual else 'fail'}")
+    if die.double_on is None:
+        notes.append("10s count once")
+    elif doubled := _faces(range(max(die.double_on, target), 10 if tens_double else 11)):
+        cause = next((charm.name for charm in magic.charms if charm.double == die.double_on), None)
+        notes.append(f"{cause} doubles {doubled}" if cause else f"{doubled} count twice")
+    return notes + [f"{charm.name} rerolls {_faces(charm.reroll)}" for charm in magic.charms if charm.reroll]
+
+
+def _faces(faces: Iterable[int]) -> str:
+    return " and ".join(f"{face}s" for face in sorted(set(faces)))
 
 
 def awareness_pool(

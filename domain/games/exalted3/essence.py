@@ -26,9 +26,14 @@ class Price:
     willpower: int = 0
     initiative: int = 0
     pay_from: MotePool = "personal"
+    charms: tuple[str, ...] = ()  # The instant Charms that it pays for.
 
 
 FREE = Price()
+
+
+def _motes_in_words(personal: int, peripheral: int) -> list[str]:
+    return [counted(n, f"{pool} mote") for pool, n in (("personal", personal), ("peripheral", peripheral)) if n]
 
 
 class Paid(Effect):
@@ -40,17 +45,14 @@ class Paid(Effect):
     peripheral: Public[int]
     showing: Public[int]
     willpower: Public[int]
+    charms: Public[tuple[str, ...]] = ()
 
     seen = Seen.PARTY
-    says = "{actor} spends {spelt}."
+    says = "{actor} spends {spelt}[, using {charms}]."
 
     @property
     def spelt(self) -> str:
-        motes = [
-            counted(n, f"{pool} mote")
-            for pool, n in (("personal", self.personal), ("peripheral", self.peripheral))
-            if n
-        ]
+        motes = _motes_in_words(self.personal, self.peripheral)
         return " and ".join([*motes, *([f"{self.willpower} Willpower"] if self.willpower else [])])
 
     def counts(self) -> Iterator[Tally]:
@@ -82,6 +84,12 @@ class MotesRegained(Effect):
     peripheral: Public[int]
 
     seen = Seen.PARTY
+    says = "{actor:regains|regain} {spelt}."
+    shares_sentence = True
+
+    @property
+    def spelt(self) -> str:
+        return " and ".join(_motes_in_words(self.personal, self.peripheral))
 
 
 class Motes(NamedTuple):
@@ -119,7 +127,9 @@ def pay(
     if any(paid) or willpower:
         showing = max(0, paid.peripheral - price.mute)
         anima = _anima_after(play, payer, showing)
-        play.tell(Paid(actor=payer.id, on=on, showing=showing, willpower=willpower, **paid._asdict()))
+        play.tell(
+            Paid(actor=payer.id, on=on, showing=showing, willpower=willpower, charms=price.charms, **paid._asdict())
+        )
         set_anima(play, payer, anima)
     if price.initiative and play.scene.fighting(payer):
         pay_initiative(play, payer, price.initiative, "cost", provoked_by=against)

@@ -21,10 +21,10 @@ MOTES_A_POINT = 2
 class Magic:
     added: Adjustments = ()  # Dice, or points of a static value.
     successes: Adjustments = ()
-    double: int | None = None
+    charms: Sequence[Charm] = ()  # Lasting and instant.
     reroll: tuple[int, ...] = ()
     ignores: Adjustments = ()
-    toughness: int = 0  # What its instant Charms add to the value behind.
+    toughness: Adjustments = ()  # What its instant Charms add to the value behind.
     price: Price = FREE
 
     def cancelling(self, changes: Adjustments) -> Adjustments:
@@ -53,9 +53,14 @@ class Use(NamedTuple):
         return self.purposes[0] in STATIC_VALUES
 
     @property
+    def step(self) -> int:
+        """The motes that buy one die, or one point."""
+        return MOTES_A_POINT if self.is_static else 1
+
+    @property
     def cap(self) -> int | None:
         cap = self.user.traits.dice_cap
-        return self.own if cap is None else cap // MOTES_A_POINT if self.is_static else cap
+        return self.own if cap is None else cap // self.step
 
     @property
     def has_excellency(self) -> bool:
@@ -85,7 +90,7 @@ def magic_on(use: Use, given: RollInput) -> Magic:
     if given.excellency and not use.has_excellency:
         detail = f"{use.user.name} has no Excellency for `{use.purposes[-1]}`."
         raise Refusal("no_excellency", detail, roll=use.key)
-    excellency = given.excellency // MOTES_A_POINT if use.is_static else given.excellency
+    excellency = given.excellency // use.step
     chosen, cap = excellency + use.towards_cap(instant), use.cap
     over = 0 if cap is None else max(0, chosen + use.towards_cap(lasting) - cap)
     if over and chosen:
@@ -96,21 +101,22 @@ def magic_on(use: Use, given: RollInput) -> Magic:
     reroll = tuple(sorted({face for charm in charms for face in charm.reroll}))
     if len(reroll) == 10:
         raise Refusal("endless_reroll", "Together those Charms would roll every face again.", roll=use.key)
-    motes = given.excellency + sum(charm.motes for charm in instant)
+    motes = excellency * use.step + sum(charm.motes for charm in instant)
     return Magic(
         # Lasting Charms that pass the cap by themselves are held to it, or she could not roll at all.
         added=[("Excellency", excellency), *((c.name, use.adds(c)) for c in charms), ("Over the cap", -over)],
         successes=[(charm.name, charm.successes) for charm in charms],
-        double=min((charm.double for charm in charms if charm.double), default=None),
+        charms=charms,
         reroll=reroll,
         ignores=[(charm.name, charm.ignores) for charm in charms if charm.ignores],
-        toughness=sum(charm.raises for charm in instant if use.behind in charm.purposes),
+        toughness=[(charm.name, charm.raises) for charm in instant if use.behind in charm.purposes],
         price=Price(
             motes=motes,
             mute=motes if any(charm.dampens for charm in charms) else sum(c.motes for c in instant if c.mute),
             willpower=given.willpower + sum(charm.willpower for charm in instant),
             initiative=sum(charm.initiative for charm in instant),
             pay_from=given.pay_from,
+            charms=tuple(charm.name for charm in instant),
         ),
     )
 
@@ -166,11 +172,11 @@ def _options(use: Use, given: RollInput) -> RollOptions:
     fitting = [charm for charm in user.traits.charms or () if use.can_name(charm) and charm.lasts == "instant"]
     chosen = [charm for name in given.charms if (charm := user.traits.charm(name)) in fitting]
     in_use = [*chosen, *(charm for charm in user.active_charms if use.fits(charm))]
-    room = ((use.cap or 0) - use.towards_cap(in_use)) * (MOTES_A_POINT if use.is_static else 1)
+    room = ((use.cap or 0) - use.towards_cap(in_use)) * use.step
     if user.motes:
         room = min(room, sum(user.motes) - sum(charm.motes for charm in chosen))
     return {
-        "excellency": max(0, room) if use.has_excellency else 0,
-        "step": MOTES_A_POINT if use.is_static else 1,
+        "excellency": max(0, room - room % use.step) if use.has_excellency else 0,
+        "step": use.step,
         "charms": [charm.name for charm in fitting],
     }

@@ -13,7 +13,7 @@ from domain.games.exalted3.combat import Flurried, cannot_see
 from domain.games.exalted3.dice import awareness_pool, pool, to_beat
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
-from domain.games.exalted3.statics import defend_with
+from domain.games.exalted3.statics import defend_with, tell_static
 from domain.games.exalted3.traits import Purpose, Traits
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
@@ -95,11 +95,13 @@ class PlainRoll(Rolled, Flurried, Action):
         scene, actor = play.scene, play.scene.characters[self.actor]
         target = scene.characters[self.target] if self.target else None
         flurry = [] if self.reflexive else turns.use_action(scene, actor, "roll", flurry=self.flurry)
+        static = None
         pools = [hers := _pool_of(play, actor, self.pool, None, target, flurry)]
         if target is None or self.against is None:
             need = Need(hers.key, self.difficulty or 1)
         elif self.against in _STATIC:
-            need = Need(hers.key, max(1, defend_with(play, target, self.against, actor).value))
+            static = defend_with(play, target, self.against, actor)
+            need = Need(hers.key, max(1, static.value))
         else:
             pools.append(his := _pool_of(play, target, self.against, actor, actor, ()))
             need = to_beat(hers, his, ties=False, botch_fails=True)
@@ -121,6 +123,8 @@ class PlainRoll(Rolled, Flurried, Action):
                 hidden=hidden,
             )
         )
+        if target and self.against and static and static.why:
+            tell_static(play, target, self.against, static, actor)
         return {"success": success, "threshold": threshold, "hidden": hidden}
 
 

@@ -8,7 +8,9 @@ from domain.games.exalted3.holds import social_modifier
 from domain.games.exalted3.inputs import NO_INPUT
 from domain.games.exalted3.magic import Magic, Use, magic_on, use_magic
 from domain.games.exalted3.state import Character, Scene
+from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
+from domain.rulebook.seen import CharacterId, Public, Seen
 
 DRILL_DEFENSE = {"poor": 0, "average": 1, "elite": 2}
 MIGHT_DEFENSE = (0, 1, 1, 2)
@@ -17,7 +19,34 @@ MIGHT_DEFENSE = (0, 1, 1, 2)
 class Static(NamedTuple):
     value: int
     why: str | None  # How it differs from the one on his sheet.
-    toughness: int = 0  # What he has paid to add to the soak or Hardness behind it.
+    toughness: Adjustments = ()  # What he has paid to add to the soak or Hardness behind it.
+
+    @classmethod
+    def of(cls, base: int, changes: Adjustments, toughness: Adjustments = ()) -> "Static":
+        reasons = [f"{label} {amount:+}" for label, amount in changes if amount]
+        why = ", ".join([str(base), *reasons]) if reasons else None
+        return cls(max(0, base + sum(amount for _, amount in changes)), why, toughness)
+
+
+class StaticMet(Effect):
+    """The soak, Hardness, Resolve or Guile that the action of `by` came up against. An attack has the Defense."""
+
+    actor: Public[CharacterId]
+    by: Public[CharacterId]
+    name: Public[str]
+    value: Public[int]
+    why: Public[str | None]
+
+    seen = Seen.PARTY
+    says = "{actor}'s {spelt} was {value}[ ({why})]."
+
+    @property
+    def spelt(self) -> str:
+        return self.name if self.name == "soak" else self.name.capitalize()
+
+
+def tell_static(play: Play[Scene], owner: Character, name: str, static: Static, by: Character) -> None:
+    play.tell(StaticMet(actor=owner.id, by=by.id, name=name, value=static.value, why=static.why))
 
 
 def on_sheet(character: Character, name: str) -> int | None:
@@ -51,7 +80,7 @@ def _changes(scene: Scene, character: Character, name: str) -> list[tuple[str, i
 
 def _is_untouched(scene: Scene, c: Character) -> bool:
     """Most are, and every view asks for five values of each."""
-    in_play = c.damage or c.onslaught or c.flurry or c.conditions or c.ruled or c.active or c.is_group
+    in_play = c.damage or c.onslaught or c.flurry or c.conditions or c.ruled or c.active or c.is_group or c.crashed
     return not (in_play or scene.holds or c.place in scene.conditions)
 
 
@@ -62,16 +91,21 @@ def _with_magic(changes: Adjustments, magic: Magic) -> Adjustments:
 def standing(scene: Scene, character: Character, name: str) -> int | None:
     """With her conditions, penalties and lasting Charms. None if it is not on her sheet."""
     base = on_sheet(character, name)
-    if base is None or (name == "hardness" and character.crashed):
-        return None if base is None else 0
-    if _is_untouched(scene, character):
+    if base is None or _is_untouched(scene, character):
         return base
+    return itemised(scene, character, name, base).value
+
+
+def itemised(scene: Scene, character: Character, name: str, base: int, bought: Adjustments = ()) -> Static:
+    """A value as it stands, from the `base` on her sheet, with what she has `bought` against one blow."""
+    if name == "hardness" and character.crashed:
+        return Static.of(base, [("Crash", -base)])
     changes: Adjustments = _changes(scene, character, name)
     if character.active:
         # An Excellency cannot add to soak or Hardness, so no cap follows from them.
         use = Use(character, "", (name,), None if name in ("soak", "hardness") else base)
         changes = _with_magic(changes, magic_on(use, NO_INPUT))
-    return max(0, base + sum([amount for _, amount in changes]))
+    return Static.of(base, [*changes, *bought])
 
 
 def defend_with(
@@ -94,10 +128,4 @@ def defend_with(
     usual = _changes(play.scene, character, name)
     # Without the situation, which its owner may not know of yet.
     play.statics[key] = max(0, base + sum(n for _, n in _with_magic([*usual, *own], magic)))
-    changes = _with_magic([*usual, *situation, *own], magic)
-    reasons = [f"{label} {amount:+}" for label, amount in changes if amount]
-    return Static(
-        max(0, base + sum(n for _, n in changes)),
-        ", ".join([str(base), *reasons]) if reasons else None,
-        magic.toughness,
-    )
+    return Static.of(base, _with_magic([*usual, *situation, *own], magic), magic.toughness)

@@ -131,9 +131,9 @@ class Strike:
 
     def land(self, play: Play[Scene], extra: int, *, clash: bool = False) -> int:
         """The damage that it does."""
-        toughness = self.defense.toughness if self.defense else 0
+        toughness = self.defense.toughness if self.defense else ()
         if self.kind == "withering":
-            return damage.wither(play, self.attacker, self.target, self.weapon, extra - toughness, clash=clash)
+            return damage.wither(play, self.attacker, self.target, self.weapon, extra, toughness, clash=clash)
         return damage.wound(play, self.attacker, self.target, toughness, struggled=self.struggled, clash=clash)
 
     def miss(self, play: Play[Scene]) -> None:
