@@ -76,7 +76,8 @@ def _narrow_escape(moment: Moment, id: str) -> Iterator[CloseCall]:
     if spare < 0:  # The storyteller graded it herself.
         return
     verb = "gets past" if isinstance(tightest.high, str) else "stays hidden from"
-    past = f"{verb} {moment.names[split_key(tightest.low)[0]]}" if isinstance(tightest.low, str) else "stays hidden"
+    watchers = [split_key(key)[0] for key in tightest.low.split(SUM)] if isinstance(tightest.low, str) else []
+    past = f"{verb} {moment.named(watchers)}" if watchers else "stays hidden"
     what = joined(moment.names[id], past, _where(moment, id))
     roll = rolls[tightest.keys_of_rolls()[0]]
     how = f", with {_amount(spare, roll) if spare else 'nothing'} to spare"

@@ -296,3 +296,11 @@ def test_any_text_stays_text_in_markdown():
         blocks = reader.parse(markdown(text))
         assert [block.type for block in blocks] == ["paragraph_open", "inline", "paragraph_close"], text
         assert [(part.type, part.content) for part in blocks[1].children] == [("text", plain(text).strip())]
+
+
+def test_a_close_call_names_all_the_watchers_whose_searches_added_up():
+    game = vault(search="wears_down")
+    game.set("warden", watchful=True)
+    game.add("Clerk", watchful=True, air="1d4")
+    game.play("hide", "kira", tactic="crates", kira_earth=9, warden_air=5, clerk_air=3)
+    assert "Kira gets past Warden and Clerk, with nothing to spare." in told(game, table=False)

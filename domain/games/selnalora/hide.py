@@ -12,6 +12,7 @@ from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, Rolls, challenge
 from domain.games.selnalora.state import Character, Element, Scene
 from domain.games.selnalora.tactics import TacticUsed, use_tactic
+from domain.games.selnalora.watching import Watch, watching
 from domain.rulebook.command import GroupAction, GroupSuccess
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -64,6 +65,7 @@ class Hide(Rolled, GroupAction):
     title = "Hide"
     example: ClassVar[Json] = {"actor": "kira", "element": "earth", "tactic": "behind the crates"}
     records = "hide_attempted"
+    enemy_rolls = ("air",)
     chance_of = "to have any Stealth"
 
     def own_purposes(self) -> tuple[str, ...]:
@@ -83,20 +85,22 @@ class Hide(Rolled, GroupAction):
             tactics[hider] = use_tactic(hider, self.tactic)
             repeated = [("Repeated tactic", -tactics[hider][1])]
             pools[hider] = challenge(play, hider, self.element, ruled=repeated, stealthy=True)
-        contest = Contest({hider.id: [Need(pool.key, 0, 1)] for hider, pool in pools.items()})
-        rolls = play.roll_together(list(pools.values()), contest)
+        watch = Watch(play, watching(play.scene, play.subjects))
+        needs = {h.id: [Need(pool.key, 0, 1), *watch.to_get_past(h, h.place, pool.key)] for h, pool in pools.items()}
+        contest = Contest(needs, of="to hide unseen" if watch.pools else None)
+        rolls = play.roll_together([*pools.values(), *watch.pools.values()], contest)
 
-        results: dict[str, Hider] = {}
         for hider, (tactic, penalty) in tactics.items():
             hider.set_stealth(rolls[pools[hider].key]["total"])
-            results[hider.id] = {"success": hider.hiding, "stealth": hider.stealth, "penalty": penalty}
             play.tell(
-                TookCover(actor=hider.id, tactic=tactic, **results[hider.id]),
+                TookCover(actor=hider.id, tactic=tactic, success=hider.hiding, stealth=hider.stealth, penalty=penalty),
                 TacticUsed(actor=hider.id, tactic=tactic, penalty=penalty),
-                Attempted(actor=hider.id, action="hide", success=hider.hiding),
             )
             if not hider.hiding:
                 play.cover_blown(hider, "failed to hide")
+        watch.conclude(rolls)
+        play.tell(*(Attempted(actor=hider.id, action="hide", success=hider.hiding) for hider in play.subjects))
+        results = {h.id: Hider(success=h.hiding, stealth=h.stealth, penalty=tactics[h][1]) for h in play.subjects}
         return {"success": all(hider.hiding for hider in play.subjects), "actors": results}
 
 

@@ -1,21 +1,20 @@
 """Sneak: movement under Stealth, over terrain one step more difficult."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from domain.dice.contest import SUM, Contest, Need
-from domain.dice.pools import Pool
+from domain.dice.contest import Contest, Need
+from domain.dice.pools import Roll
 from domain.games.common import moving
 from domain.games.selnalora import phases
 from domain.games.selnalora.alertness import Noisy
 from domain.games.selnalora.challenges import Grade, Rolled, Rolls, challenge, grade_of
 from domain.games.selnalora.hide import NOT_HIDDEN
-from domain.games.selnalora.search import conclude_search, hidden_in_sight, search_pool
 from domain.games.selnalora.state import Character, Element, Scene
-from domain.games.selnalora.watching import can_search, meeting_hiders
+from domain.games.selnalora.watching import Watch, meeting_hiders
 from domain.rulebook import ways
 from domain.rulebook.command import GroupAction, GroupSuccess, Outcome
 from domain.rulebook.effect import Effect
@@ -41,16 +40,6 @@ class Crept(Effect):
     def wording(self) -> str:
         graded = f": a {self.grade.capitalize()}[ against Difficulty {{difficulty}}]" if self.grade else ""
         return f"{{actor}} sneaks[ to {{to}}]{graded}." + " {actor} is revealed." * (self.grade == "disaster")
-
-
-class SpottedFromHiding(Effect):
-    """The table is not told of a hidden watcher's search, and so needs to be told what came of it."""
-
-    actor: Public[CharacterId]
-
-    seen = Seen.TABLE
-    says = "{actor:is|are} spotted."
-    shares_sentence = True
 
 
 class SneakPriced(Effect):
@@ -133,7 +122,7 @@ class Sneak(Rolled, Noisy, GroupAction):
         for sneaker in play.subjects:
             cost, speed = self._cost(scene, sneaker), scene.speed_of(sneaker)
             play.foretell(SneakPriced(actor=sneaker.id, cost=cost, speed=speed, difficulty=self.difficulty))
-        grades, searches = self._roll(play, to)
+        grades, watch, rolls = self._roll(play, to)
         for sneaker, grade in grades.items():
             phases.use_move(scene, sneaker)
             play.tell(Crept(actor=sneaker.id, to=to, difficulty=self.difficulty, grade=grade))
@@ -143,10 +132,7 @@ class Sneak(Rolled, Noisy, GroupAction):
                 sneaker.set_stealth(0)
                 play.cover_blown(sneaker, "a Disaster while sneaking")
         self.make_noise(play, *grades.values())
-        conclude_search(play, {w: hiders for w in searches if (hiders := hidden_in_sight(scene, w))}, searches)
-        if any(watcher.hiding for watcher in searches):
-            found = [sneaker for sneaker, grade in grades.items() if grade != "disaster" and not sneaker.hiding]
-            play.tell(*(SpottedFromHiding(actor=sneaker.id) for sneaker in found))
+        watch.conclude(rolls)
         play.tell(*(Attempted(actor=sneaker.id, action="sneak", success=sneaker.hiding) for sneaker in grades))
         sneakers = {s.id: Sneaker(success=s.hiding, grade=grade) for s, grade in grades.items()}
         return {
@@ -157,8 +143,8 @@ class Sneak(Rolled, Noisy, GroupAction):
             "actors": sneakers,
         }
 
-    def _roll(self, play: Play[Scene], to: str | None) -> tuple[dict[Character, Grade | None], dict[Character, int]]:
-        """Each sneaker's grade and each new watcher's Result. They are rolled together, so the odds cover both."""
+    def _roll(self, play: Play[Scene], to: str | None) -> tuple[dict[Character, Grade | None], Watch, dict[str, Roll]]:
+        """Each sneaker's grade, and the new watchers with their rolls."""
         scene, difficulty, margin = play.scene, self.difficulty, play.scene.options.disaster_margin
         grades: dict[Character, Grade | None] = dict.fromkeys(play.subjects, self.grade)
         own = {
@@ -166,24 +152,15 @@ class Sneak(Rolled, Noisy, GroupAction):
             for s in grades
             if difficulty is not None
         }
-        met = meeting_hiders(scene, scene, {sneaker.id: to for sneaker in grades}) if to else []
-        watchers = {
-            watcher: search_pool(play, watcher) for watcher in met if can_search(watcher) and watcher not in grades
-        }
-        needs = {s.id: _to_get_past(scene, s, watchers) for s in grades}
+        watch = Watch(play, meeting_hiders(scene, scene, {sneaker.id: to for sneaker in grades}) if to else [])
+        needs = {s.id: watch.to_get_past(s, to or s.place, s.stealth) for s in grades}
         for sneaker, pool in own.items():
             needs[sneaker.id].append(Need(pool.key, difficulty or 0, 1 - margin))
-        contest = Contest(needs, blind=bool(to and scene.links), of="to get through unseen" if watchers else None)
-        rolls = play.roll_together([*own.values(), *watchers.values()], None if self.grade else contest)
+        contest = Contest(needs, blind=bool(to and scene.links), of="to get through unseen" if watch.pools else None)
+        rolls = play.roll_together([*own.values(), *watch.pools.values()], None if self.grade else contest)
         for sneaker, pool in own.items():
             grades[sneaker] = self.grade or grade_of(rolls[pool.key]["total"], difficulty or 0, margin)
-        return grades, {watcher: rolls[pool.key]["total"] for watcher, pool in watchers.items()}
-
-
-def _to_get_past(scene: Scene, sneaker: Character, watchers: Mapping[Character, Pool]) -> list[Need]:
-    keys = [pool.key for watcher, pool in watchers.items() if watcher.side != sneaker.side]
-    results = [SUM.join(keys)] if keys and scene.options.search == "wears_down" else keys
-    return [Need(sneaker.stealth, result, 1) for result in results]
+        return grades, watch, rolls
 
 
 class Move(moving.Move, Rolled):

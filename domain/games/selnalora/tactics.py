@@ -1,7 +1,9 @@
 """Repeated hiding: the same trick works less well each time, within a Scene or for longer."""
 
 from collections.abc import Iterator, Mapping
+from string import punctuation
 from typing import ClassVar, Literal
+from unicodedata import category
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -11,7 +13,7 @@ from domain.rulebook.command import Command
 from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen
-from domain.values import Json, same_as
+from domain.values import Json, squashed
 
 REPEAT_PENALTY = 5
 
@@ -29,10 +31,18 @@ class TacticUsed(Effect):
 
 def use_tactic(character: Character, tactic: str) -> tuple[str, int]:
     """The tactic as it was first written, and the Penalty for its earlier uses."""
-    tactic = same_as(" ".join(tactic.lower().split()), character.tactics)
-    earlier = character.tactics.get(tactic, 0)
-    character.tactics = {**character.tactics, tactic: earlier + 1}
+    wanted = _without_punctuation(tactic)
+    spellings = [used for used in character.tactics if _without_punctuation(used) == wanted]
+    tactic = spellings[0] if spellings else " ".join(tactic.lower().split())
+    earlier = sum(character.tactics[spelling] for spelling in spellings)
+    kept = {used: count for used, count in character.tactics.items() if used not in spellings[1:]}
+    character.tactics = {**kept, tactic: earlier + 1}
     return tactic, REPEAT_PENALTY * earlier
+
+
+def _without_punctuation(tactic: str) -> str:
+    """Nor capitals or spaces. Unicode's categories for punctuation all begin with P."""
+    return "".join(sign for sign in squashed(tactic) if sign not in punctuation and not category(sign).startswith("P"))
 
 
 def carried_from(earlier: Scene) -> Mapping[str, Mapping[str, int]]:

@@ -1,14 +1,16 @@
-"""A foe who is watchful or on patrol searches by himself, whenever he and a hider come into sight of each other."""
+"""A foe who is watchful or on patrol searches by himself, whenever a hider is newly in his sight."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from domain.dice.contest import SUM, Need
+from domain.dice.pools import Pool, Roll
 from domain.games.common.searching import Searched
-from domain.games.selnalora.search import hidden_in_sight, search
+from domain.games.selnalora.search import conclude_search, hidden_in_sight, search, search_pool
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.scene import PARTY
-from domain.rulebook.seen import CharacterId
+from domain.rulebook.seen import CharacterId, Public, Seen
 
 
 class CouldNotWatch(Effect):
@@ -16,6 +18,16 @@ class CouldNotWatch(Effect):
     why: str
 
     says = "{actor} would search now, but {why}."
+
+
+class SpottedFromHiding(Effect):
+    """The table is not told of a hidden watcher's search, and so needs to be told what came of it."""
+
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+    says = "{actor:is|are} spotted."
+    shares_sentence = True
 
 
 def _is_watching(character: Character) -> bool:
@@ -39,16 +51,52 @@ def meeting_hiders(before: Scene, scene: Scene, arriving_at: Mapping[str, str]) 
     return [w for w in watchers if any(hider.side != w.side and newly(w, hider) for hider in hiders)]
 
 
-def can_search(watcher: Character) -> bool:
+def watching(scene: Scene, hiders: Sequence[Character]) -> list[Character]:
+    """Watchers who have one of these in sight."""
+    enemies = [c for h in hiders if not h.secret for c in scene.within_sight(h.place) if c.side != h.side]
+    return [enemy for enemy in dict.fromkeys(enemies) if _is_watching(enemy)]
+
+
+def _can_search(watcher: Character) -> bool:
     return not watcher.secret and watcher.traits.air is not None
 
 
+class Watch:
+    """The searches that a hide or a sneak sets off. They are rolled with it, so that its odds cover them."""
+
+    def __init__(self, play: Play[Scene], watchers: Sequence[Character]) -> None:
+        self._play, self._watchers = play, [watcher for watcher in watchers if watcher not in play.subjects]
+        self.pools: dict[Character, Pool] = {w: search_pool(play, w) for w in self._watchers if _can_search(w)}
+
+    def to_get_past(self, hider: Character, place: str, stealth: int | str) -> list[Need]:
+        """What she needs at that place. `stealth` is her Stealth, or the key of the roll that will give it."""
+        scene = self._play.scene
+        in_sight = scene.in_sight_of(place)
+        keys = [pool.key for w, pool in self.pools.items() if w.side != hider.side and w.place in in_sight]
+        results = [SUM.join(keys)] if keys and scene.options.search == "wears_down" else keys
+        return [Need(stealth, result, 1) for result in results]
+
+    def conclude(self, rolls: Mapping[str, Roll]) -> None:
+        """Once the hiders are in their places, with their new Stealth."""
+        sought = {w: hiders for w in self._watchers if (hiders := hidden_in_sight(self._play.scene, w))}
+        results = {watcher: rolls[pool.key]["total"] for watcher, pool in self.pools.items()}
+        conclude_search(self._play, {w: hiders for w, hiders in sought.items() if w in results}, results)
+        _tell_what_the_search_leaves_out(self._play, sought)
+
+
 def keep_watch(play: Play[Scene]) -> None:
+    """After any command, for the watchers whom it has not already dealt with."""
     scene = play.scene
     done = {effect.actor for effect in play.effects if isinstance(effect, Searched | CouldNotWatch)}
-    watchers = [watcher for watcher in meeting_hiders(play.before, scene, {}) if watcher.id not in done]
-    if searching := {w: hidden_in_sight(scene, w) for w in watchers if can_search(w)}:
+    sought = {w: hidden_in_sight(scene, w) for w in meeting_hiders(play.before, scene, {}) if w.id not in done}
+    if searching := {watcher: hiders for watcher, hiders in sought.items() if _can_search(watcher)}:
         search(play, searching)
-    for watcher in watchers:
-        if watcher not in searching:
+    _tell_what_the_search_leaves_out(play, sought)
+
+
+def _tell_what_the_search_leaves_out(play: Play[Scene], sought: Mapping[Character, list[Character]]) -> None:
+    from_hiding = [hider for w, hiders in sought.items() if w.hiding and _can_search(w) for hider in hiders]
+    play.tell(*(SpottedFromHiding(actor=hider.id) for hider in dict.fromkeys(from_hiding) if not hider.hiding))
+    for watcher in sought:
+        if not _can_search(watcher):
             play.tell(CouldNotWatch(actor=watcher.id, why="is a secret" if watcher.secret else "has no Air"))

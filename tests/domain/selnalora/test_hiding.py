@@ -131,3 +131,29 @@ def test_conditions_apply_to_the_result_even_an_entered_one():
     table.play("set_conditions", place="main", conditions=[{"label": "Lamps", "purpose": "stealth", "amount": -2}])
     table.play("set_conditions", "kira", conditions=[{"label": "Cloak", "purpose": "earth", "amount": 3}])
     assert under_stealth(table, kira=10)["kira"]["stealth"] == 11
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "penalty"),
+    [
+        ("behind the crates", "Behind the crates.", 5),
+        ("the cook's apron", "“The cook\N{RIGHT SINGLE QUOTATION MARK}s apron”!", 5),
+        ("up-stairs", "~upstairs…", 5),
+        ("箱の後ろ", "箱の後ろ。", 5),
+        ("crate 1", "crate 2", 0),
+        ("काल", "कुल", 0),
+        ("🌳", "📦", 0),
+    ],
+)
+def test_punctuation_does_not_make_a_tactic_new(first, again, penalty):
+    table = vault()
+    table.play("hide", "kira", tactic=first)
+    assert table.play("hide", "kira", tactic=again)["outcome"]["actors"]["kira"]["penalty"] == penalty
+    assert len(table["kira"]["tactics"]) == (1 if penalty else 2)
+
+
+def test_spellings_that_an_older_release_counted_apart_add_up():
+    table = vault()
+    table.encounter.scene.characters["kira"].tactics = {"crates": 1, "crates.": 2}
+    assert table.play("hide", "kira", tactic="crates!")["outcome"]["actors"]["kira"]["penalty"] == 15
+    assert table["kira"]["tactics"] == {"crates": 4}
