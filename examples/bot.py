@@ -93,11 +93,11 @@ def play_a_scene() -> str:
 
     play(type="add_character", name="Kira", side="party", traits={"stealth_pool": 8})
     play(type="add_character", name="Guard", traits={"awareness_pool": 4})
-    play(type="add_character", name="Assassin", secret=True, place="roof")
+    play(type="add_character", id="stranger", name="Assassin", secret=True, place="roof")
     odds = call(f"{encounter}/preview", {"type": "hide", "actor": "kira", "rolls": {"kira.stealth": {"stunt": 1}}})
     print(f"Kira's chance: {odds['chance']:.0%}")
     play(type="hide", actor="kira", rolls={"kira.stealth": {"total": 4}, "guard.awareness": {"total": 1}})
-    play(type="move", actor="assassin", to="yard")
+    play(type="move", actor="stranger", to="yard")
     play(type="sneak", actor="kira", to="hall", rolls={"kira.stealth": {"total": 0}, "guard.awareness": {"total": 3}})
     play(type="end_encounter")
     return str(campaign)

@@ -17,7 +17,7 @@ BOOKKEEPING = {
     *("initiative_changed", "initiative_shifted", "hold_kept", "magnitude_lost", "ground_declared"),
     *("condition_ended", "ruled_condition_ended", "place_condition_ended", "full_defense_taken"),
     *("paid", "willpower_regained", "charm_ended", "rested", "alertness_unchanged", "stealth_worn_down"),
-    *("budget_spent", "motes_regained", "static_met"),
+    *("budget_spent", "motes_regained", "static_met", "held_to_maximum"),
 }
 
 # The same for events that were stored without effects, by the event's type.

@@ -54,7 +54,7 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_a_player_receives(owne
     for command in opening_commands(ruleset, secrets=False):
         both(command)
     haunted.campaign.post("/roster", {"name": "Zzyx", "traits": UNFINDABLE[ruleset]})
-    haunted.play("add_character", from_roster="zzyx", place="gate", secret=True)
+    haunted.play("add_character", id="zzyx", from_roster="zzyx", place="gate", secret=True)
     for _ in range(50):
         state = plain.get()
         command = any_command(state, rng, secrets=False)

@@ -1,7 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
 from domain import limits
+from domain.dice.roller import Roller
+from domain.encounter.decide import decide
 from domain.errors import Refusal
+from domain.rulebook.admission import STORYTELLER
+from domain.rulebook.play import Context
+from domain.rulebook.scene import Sheet
 from tests.support.casts import fight, gate, hide_from_all
 from tests.support.table import Table, seat
 
@@ -67,3 +74,48 @@ def test_at_the_limit_of_events_undo_and_ending_still_work(monkeypatch):
     with pytest.raises(Refusal, match="at most"):
         table.redo()
     assert table.play("end_encounter")["type"] == "encounter_ended"
+
+
+def added(table, name, **fields):
+    return table.play("add_character", name=name, **fields)["outcome"]["characters"]
+
+
+def test_a_secret_characters_id_is_made_from_neither_his_name_nor_a_count():
+    tables = gate(seed=b"one"), gate(seed=b"other")
+    ids = [id for table in tables for _ in range(2) for id in added(table, "Assassin", secret=True, count=2)]
+    assert len(set(ids)) == 8
+    assert not [id for id in ids if "assassin" in id or "-" in id]
+    assert added(tables[0], "Assassin") == ["assassin"]
+    assert added(tables[0], "Spy", secret=True, id="stranger") == ["stranger"]
+
+
+def test_his_id_is_the_same_after_an_undo_and_an_amendment():
+    table = gate()
+    first = added(table, "Assassin", secret=True)
+    table.undo()
+    assert added(table, "Assassin", secret=True) == first
+    table.amend(table.state["version"], {"type": "add_character", "name": "Poisoner", "secret": True})
+    assert table[first[0]]["name"] == "Poisoner"
+
+
+def test_from_the_roster_only_a_secret_hero_keeps_her_id_which_her_seat_knows_her_by():
+    table, roster = gate(), {"wren": Sheet("Wren", "party", {}), "assassin": Sheet("Assassin", "foes", {})}
+    sent = table.declaration({"type": "add_character", "from_roster": list(roster), "secret": True}, STORYTELLER)
+    event = decide(table.encounter, replace(sent, context=Context(roster)), Roller(b"seed", {}), table.stamp()).event
+    assert [id in roster for id in event.actors] == [True, False]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("unknown", [{"place": "vault"}, {"secret": True, "id": "dog"}])
+def test_no_number_in_an_id_counts_those_whom_the_table_does_not_know(unknown, count):
+    table = gate()
+    added(table, "Dog", count=count, **unknown)
+    ids = added(table, "Dog", count=count)
+    assert [table[id]["name"] for id in ids] == (["Dog"] if count == 1 else ["Dog 1", "Dog 2"])
+    assert not [id for id in ids if "dog" in id or "-" in id]
+
+
+def test_an_id_that_someone_known_has_is_numbered():
+    table = gate()
+    table.set("guard", name="Captain")
+    assert added(table, "Guard") == ["guard-2"]

@@ -6,6 +6,7 @@ from http.cookiejar import CookieJar, DefaultCookiePolicy
 
 import httpx2
 
+from domain.values import id_from
 from tests.support.casts import TRAITS
 from tests.support.processes import OWNER
 from tests.support.random_play import any_command, opening_commands, options_for
@@ -89,6 +90,9 @@ class Encounter(Client):
         return self.but(token=self.campaign.seat(*characters)["token"])
 
     def play(self, type, headers=None, **fields):
+        """A secret character is given his name as his id, for the test to name him by."""
+        if type == "add_character" and fields.get("secret") and "name" in fields and "ids" not in fields:
+            fields.setdefault("id", id_from(fields["name"], ()))
         return self.post("/commands", {"type": type, **fields}, headers=headers).get("event")
 
     def note(self, text="Note", **fields):

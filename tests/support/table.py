@@ -27,6 +27,7 @@ from domain.errors import Problem
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER, Authority
 from domain.rulebook.play import Context
+from domain.values import id_from
 from projections.events import event_view
 from projections.forecast import forecast
 from projections.state import state_view
@@ -95,7 +96,9 @@ class Table:
         return self.state["characters"][id]
 
     def add(self, name, side="foes", place="main", secret=False, **traits):
-        return self.play("add_character", name=name, side=side, place=place, secret=secret, traits=traits)
+        """A secret character is given the id that he would have in the open, for the test to name him by."""
+        id = {"id": id_from(name, self.encounter.scene.characters)} if secret else {}
+        return self.play("add_character", name=name, side=side, place=place, secret=secret, traits=traits, **id)
 
     def set(self, actor, **values):
         return self.play("adjust", actor, set=values)

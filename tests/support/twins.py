@@ -124,6 +124,10 @@ class Twins:
             del table.records[length:], table.versions[length:]
 
     def _for_each(self, command):
+        if command["type"] == "add_character":
+            (id,) = self.plain.decide(command).event.actors
+            if not id.startswith(command["name"].lower()):  # A made-up id is keyed like the dice, which differ.
+                command = command | {"id": id}
         commands = [command | {"rolls": {}}, command | {"rolls": {}}]
         if command["type"] == "add_character" and command["side"] != "party":
             commands[1]["traits"] = self.rng.choice(OTHER_TRAITS[self.ruleset])

@@ -1,7 +1,7 @@
 """The storyteller sets a character's traits or current values by hand."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import ValidationError, create_model
 
@@ -36,6 +36,22 @@ def _spell(name: str, value: object) -> str:
     if isinstance(value, list):
         return f"new {name}"
     return f"no {name}" if value is None else f"{name} {value}"
+
+
+class HeldToMaximum(Effect):
+    actor: Public[CharacterId]
+    what: Public[str]
+    now: Public[int]
+
+    seen = Seen.PARTY
+    says = "{actor} is down to the new maximum of {now} in {what}."
+
+
+class Maximum(NamedTuple):
+    """The most that one of a character's fields holds, or None if she has no such thing."""
+
+    most: int | None
+    what: str  # The field's name in the log.
 
 
 class Values(Value):
@@ -73,6 +89,10 @@ class Adjust(OfOneCharacter):
         """Set the game's own values, and `stealth`."""
         raise NotImplementedError
 
+    def maxima(self, character: Any) -> Mapping[str, Maximum]:
+        """By field, for each that is None while it is full. One that depends on another comes after it."""
+        return {}
+
     def current(self, character: Any, name: str) -> Any:
         """A number to add to, or a mapping of them."""
         return getattr(character.traits if name in type(character.traits).model_fields else character, name)
@@ -100,7 +120,18 @@ class Adjust(OfOneCharacter):
         elif "secret" in written:
             play.unveil(character)
         self.assign(play, character, values)
+        self._hold_to_maxima(play, character)
         return {}
+
+    def _hold_to_maxima(self, play: Play[Any], character: Character) -> None:
+        """Only a maximum that has just been lowered counts, as a rule or the storyteller may take a value past one."""
+        for name, was in self.maxima(play.before.characters[character.id]).items():
+            most, held = self.maxima(character)[name].most, getattr(character, name)
+            if most is None:
+                setattr(character, name, None)
+            elif was.most is not None and held is not None and most < min(was.most, held):
+                setattr(character, name, most)
+                play.tell(HeldToMaximum(actor=character.id, what=was.what, now=most))
 
     def _with_sums(self, character: Character) -> Values:
         if self.add is None:

@@ -1,6 +1,7 @@
 """Commands that add, change, move and remove characters."""
 
 from collections.abc import Callable, Sequence
+from hashlib import blake2b
 from itertools import count
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -13,7 +14,7 @@ from domain.errors import Malformed, Refusal
 from domain.rulebook.command import Command, Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
-from domain.rulebook.scene import DEFAULT_PLACE, FOES, Character, Scene, Sheet, Traits
+from domain.rulebook.scene import DEFAULT_PLACE, FOES, PARTY, Character, Scene, Sheet, Traits
 from domain.rulebook.seen import Acquaintance, Anywhere, CharacterId, PartyOnly, Public, Seen, Several
 from domain.values import Id, Ids, Json, Name, Text, Value, id_from, malformed, unused
 
@@ -59,7 +60,9 @@ class AddCharacter(Command):
     """Bring in a new character, several `sheets` at once, or some from the campaign's roster."""
 
     type: Literal["add_character"]
-    id: Public[Id | None] = Field(default=None, description="Made from the name if left out.")
+    id: Public[Id | None] = Field(
+        default=None, description="If left out, it is made from the name, unless that would tell a secret."
+    )
     ids: Public[Several | None] = Field(default=None, description="Instead of `id`: one for each character added.")
     name: Public[Name | None] = None
     side: Public[Name | None] = Field(
@@ -104,14 +107,15 @@ class AddCharacter(Command):
                 traits = type(self.traits).model_validate({**sheet.traits, **self.traits.written})
             except ValidationError as error:
                 raise Malformed("invalid_request", f"{sheet.name}: {malformed(error).detail}") from error
+            side = scene.side_called(self.side or sheet.side)
             for _ in range(self.count):
-                usual_id, name = self._identity(play.before, scene, roster_id, self.name or sheet.name)
+                usual_id, name = self._identity(play, roster_id, self.name or sheet.name, side)
                 if (id := next(chosen_ids, usual_id)) in scene.characters:
                     raise Refusal("duplicate_character", f"The id `{id}` is taken. Choose another, or leave it out.")
                 newcomer = type(self).character_type(
                     id=id,
                     name=name,
-                    side=scene.side_called(self.side or sheet.side),
+                    side=side,
                     place=place,
                     arrival=max((c.arrival for c in scene.characters.values()), default=0) + 1,
                     traits=traits,
@@ -149,7 +153,8 @@ class AddCharacter(Command):
             return []  # The same people in another order must not swap ids.
         return earlier if len(earlier) == self._number and play.scene.characters.keys().isdisjoint(earlier) else []
 
-    def _identity(self, before: Scene[Any], scene: Scene[Any], roster_id: str | None, name: str) -> tuple[str, str]:
+    def _identity(self, play: Play[Any], roster_id: str | None, name: str, side: str) -> tuple[str, str]:
+        before, scene = play.before, play.scene
         if self.id and self.count == 1:
             return self.id, name
         # A new name may be a disguise, so the roster's id is used only with the roster's name.
@@ -161,7 +166,16 @@ class AddCharacter(Command):
         if self.count > 1 or name in names or f"{name} 1" in names:
             number = next(n for n in count(2 if name in names else 1) if f"{name} {n}" not in names)
             stem, name = f"{stem[:180]}-{number}", f"{name} {number}"
-        return unused(stem, scene.characters), name
+        # Seats know the party by the roster's ids, so a secret hero keeps hers.
+        tells_a_secret = self.secret and not self.id and not (stem == roster_id and side == PARTY)
+        id = unused(stem, {c.id for c in scene.characters.values() if c.known or c.id not in before.characters})
+        return _blank_id(play, name) if tells_a_secret or id in scene.characters else id, name
+
+
+def _blank_id(play: Play[Any], name: str) -> str:
+    """An id that says nothing. It is keyed like the dice, so that no player can work back to the name."""
+    digests = (blake2b(f"{n}/{name}".encode(), key=play.roller.seed, digest_size=4, person=b"id") for n in count())
+    return next(id for digest in digests if (id := f"c{digest.hexdigest()}") not in play.scene.characters)
 
 
 class RemoveCharacter(OfOneCharacter):

@@ -8,11 +8,13 @@ from pydantic import Field
 from domain import limits
 from domain.errors import MissingTrait, Refusal
 from domain.games.common import adjust
+from domain.games.common.adjust import Maximum
 from domain.games.common.searching import STAYS_HIDDEN
 from domain.games.exalted3 import sight
 from domain.games.exalted3.essence import set_anima
 from domain.games.exalted3.initiative import join_fight, leave_fight, set_initiative
 from domain.games.exalted3.inputs import Rolls
+from domain.games.exalted3.lasting import follow_the_sheet
 from domain.games.exalted3.state import Anima, Character, Scene
 from domain.games.exalted3.traits import Traits
 from domain.games.exalted3.wounds import Incapacitated
@@ -69,6 +71,16 @@ class Adjust(adjust.Adjust):
     def can_be_negative(self, name: str) -> bool:
         return name == "initiative"
 
+    def maxima(self, character: Character) -> Mapping[str, Maximum]:
+        personal, peripheral = character.room_for_motes if character.motes else (None, None)
+        return {
+            "personal": Maximum(personal, "personal motes"),
+            "peripheral": Maximum(peripheral, "peripheral motes"),
+            "willpower": Maximum(character.traits.permanent_willpower, "Willpower"),
+            "size": Maximum(character.traits.full_size, "Size"),
+            "magnitude": Maximum(character.full_magnitude if character.is_group else None, "Magnitude"),
+        }
+
     def current(self, character: Character, name: str) -> Any:
         if name == "initiative" and character.initiative is None:
             raise Refusal("not_in_combat", f"{character.name} is not in the fight, so has no Initiative to add to.")
@@ -82,6 +94,8 @@ class Adjust(adjust.Adjust):
 
     def assign(self, play: Play[Scene], character: Character, values: Values) -> None:
         given = values.model_fields_set
+        if "charms" in given:
+            follow_the_sheet(play, character)
         if "damage" in given:
             character.damage = values.damage or 0
         if given & {"size", "magnitude"}:
