@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 from domain.encounter import changes
 from domain.encounter.events import Changes
 from domain.encounter.redaction import About, Knowledge, redact, shown_out_of_sight
+from domain.encounter.witnesses import Witnesses, forget_sightings, leavers, see_character, see_places
 from domain.rulebook.map import Place
 from domain.rulebook.places import keep_places
 from domain.rulebook.scene import NOWHERE, PARTY, Character, Scene, clone
@@ -20,16 +21,16 @@ from domain.values import Json, squashed
 def meet(scene: Scene[Any], before: Scene[Any] | None) -> None:
     """The party comes to know the places and characters in its sight, and remembers those who pass out of it."""
     keep_places(scene)
-    party = scene.party()
-    in_sight = dict.fromkeys(place for member in party for place in scene.in_sight_of(member.place))
-    if new := [place for place in in_sight if place not in scene.visited]:
-        scene.visited = (*scene.visited, *new)
+    leaving = leavers(scene, before) if before else []
+    forgotten = forget_sightings(scene, leaving) if leaving else []
+    in_sight = _look_around(scene)
     knew = None
     for id, character in scene.characters.items():
         if character.secret:
             character.last_seen = None
-        elif character.side == PARTY or (character.place in in_sight and _in_view(scene, character, party)):
-            character.met, character.last_seen = True, None
+        elif viewers := _viewers(scene, character, in_sight.get(character.place, ())):
+            see_character(character, viewers)
+            character.last_seen = None
         elif not scene.links:
             character.last_seen = None
         elif character.met and character.last_seen is None:
@@ -37,17 +38,34 @@ def meet(scene: Scene[Any], before: Scene[Any] | None) -> None:
             if before and was and was.known:
                 knew = knew or knowledge_of(before)
                 character.last_seen = _as_seen(was, knew)
+                if was.side == PARTY:
+                    character.last_seen = {**character.last_seen, "side": character.side}
+                if leaving and was.last_seen is None:  # Only a leaver had him in view.
+                    character.last_seen = {**character.last_seen, "place": NOWHERE}
             else:
                 character.met = False  # He was a secret meanwhile, so the table has nothing to remember him by.
-        if character.last_seen and character.last_seen["place"] in in_sight:
+        if character.last_seen and ((place := character.last_seen["place"]) in in_sight or place in forgotten):
             character.last_seen = {**character.last_seen, "place": NOWHERE}
 
 
-def _in_view(scene: Scene[Any], foe: Character, party: list[Character]) -> bool:
-    """Without links, sharing his place is enough, even if he is hidden."""
-    if not scene.links or not foe.hiding:
-        return True
-    return any(foe.place in scene.in_sight_of(member.place) and not foe.is_hidden_from(member) for member in party)
+def _look_around(scene: Scene[Any]) -> dict[str, Witnesses]:
+    """Each place that the party has in sight, with the heroes who see it."""
+    in_sight: dict[str, Witnesses] = {}
+    for hero in scene.party():
+        if hero.took_along:  # She has come back to the party.
+            see_places(scene, dict.fromkeys(hero.took_along, (hero.id,)))
+            hero.took_along = ()
+        for place in scene.in_sight_of(hero.place):
+            in_sight[place] = (*in_sight.get(place, ()), hero.id)
+    see_places(scene, in_sight)
+    return in_sight
+
+
+def _viewers(scene: Scene[Any], character: Character, in_sight: Witnesses) -> Witnesses:
+    """Which of the heroes in sight of him have him in view. Without links all do, even if he is hidden."""
+    if not scene.links or not character.hiding or character.side == PARTY:
+        return in_sight
+    return tuple(id for id in in_sight if not character.is_hidden_from(scene.characters[id]))
 
 
 def _as_seen(foe: Character, knowledge: Knowledge) -> Json:

@@ -38,7 +38,7 @@ def _make_room(scene: Scene[Any]) -> bool:
     """Past the limit, it forgets the oldest places that someone merely passed through. False if too few are such."""
     if (excess := len(scene.places) - limits.PLACES) <= 0:
         return True
-    in_use = places_named(replace(scene, places={}, visited=()), {})
+    in_use = places_named(replace(scene, places={}, visited=(), witnesses={}), {})
     passed_through = [name for name, place in scene.places.items() if place == Place() and name not in in_use]
     for name in passed_through[:excess]:
         remove_place(scene, name, {})

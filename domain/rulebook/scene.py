@@ -73,6 +73,9 @@ class Character:
     notes: OfBoth[str | None] = None
     secret: OfTheLocation[bool] = False
     met: Public[Learned[bool]] = False
+    # The heroes who have seen him, which for a hero includes herself. None means that he is common knowledge.
+    met_by: tuple[str, ...] | None = None
+    took_along: Learned[tuple[AnyPlace, ...]] = ()  # The places that he knows from his time in the party.
     hiding: Public[InStealth[OfTheLocation[bool]]] = False
     stealth: PartyOnly[InStealth[OfTheLocation[int]]] = 0
     conditions: PartyOnly[OfBoth[tuple[Condition, ...]]] = ()
@@ -120,6 +123,8 @@ class Scene(Generic[C]):
     alertness: Public[InAlertness[int | None]] = None
     conditions: Public[OfTheLocation[Mapping[KnownPlace, tuple[Condition, ...]]]] = field(default_factory=dict)
     visited: Public[Learned[tuple[AnyPlace, ...]]] = ()  # The places that the party has been in or in sight of.
+    # The heroes who have seen each of those. One that has no entry is common knowledge.
+    witnesses: Mapping[AnyPlace, tuple[str, ...]] = field(default_factory=dict)
     places: Public[OfTheLocation[Mapping[KnownPlace, Place]]] = field(default_factory=dict)
     links: Public[OfTheLocation[Mapping[LinkKey, Link]]] = field(default_factory=dict)
     time: Public[int] = 0

@@ -227,3 +227,14 @@ def test_a_new_encounter_starts_from_an_earlier_location_and_party(campaign, ope
     st.confirm("Open it")
     st.map.shows("hall", "Kira")
     st.map.shows("gate", "Guard")
+
+
+def test_the_first_character_on_a_map_is_not_guessed_to_be_a_hero(campaign, storytelling):
+    night = campaign.encounter()
+    night.play("link", between=["tower", "yard"])
+    st = storytelling(night)
+    st.open("Add a character")
+    st.type("Name", "Lookout")
+    st.confirm("Add a character")
+    assert [c["side"] for c in night.get()["characters"].values()] == ["foes"]
+    assert night.get(view="table")["places"] == []

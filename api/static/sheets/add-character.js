@@ -44,7 +44,8 @@ export async function addCharacterForm(table, command, schema) {
   const absent = roster.filter((entry) => entry.side === "party" && !table.character(entry.id)).map(({ id }) => id);
   const { from_roster, traits: ownTraits, name, side, sheets: given, ...placing } = command;
   const pasted = new PastedNewcomers(table, given);
-  const newcomer = { name, side: side ?? (party.length ? "foes" : "party") };
+  // A foe who is taken for a hero shows the table his rooms, so the guess is the party only before there is any place.
+  const newcomer = { name, side: side ?? (table.state.places.length ? "foes" : "party") };
   const traits = from_roster ? {} : (ownTraits ?? {});
   /** @type {string[]} */
   const random = [];
