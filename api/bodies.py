@@ -1,5 +1,6 @@
 """What requests send, other than commands, and how a body is read."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import Request
@@ -35,11 +36,18 @@ async def body_of(request: Request) -> bytes:
     return body
 
 
+async def chunks_of(request: Request) -> AsyncIterator[bytes]:
+    """A body can take minutes to arrive, so it is refused at its end if its token has been revoked meanwhile."""
+    async for chunk in request.stream():
+        yield chunk
+    await services_of(request).access.again(request.state.caller)
+
+
 async def file_of(request: Request) -> bytes:
     body = b""
     declared = int(request.headers.get("content-length", 0))
     if declared <= limits.REQUEST_BYTES:
-        async for chunk in request.stream():
+        async for chunk in chunks_of(request):
             if len(body := body + chunk) > limits.REQUEST_BYTES:
                 break
         else:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from typing import Annotated
+from urllib.request import parse_http_list
 
 from fastapi import Depends, Request
 
@@ -14,9 +15,10 @@ from services.runtime.access import AtCampaign, AtEncounter, Caller, check_open
 from services.wiring import Services
 
 _ENTITY_TAG = re.compile(r'(?:W/)?"?(\d{1,10})"?', re.ASCII)
-_MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*"?minimal"?\s*(?:[;,]|$)', re.IGNORECASE)
+_RETURN = re.compile(r'return\s*=\s*"?([^";\s]*)', re.IGNORECASE)
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _LONGEST_KEY = 255
-_READING = ("GET", "HEAD")
+READING = ("GET", "HEAD")
 
 
 def services_of(request: Request) -> Services:
@@ -29,21 +31,34 @@ def token_of(request: Request) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
+def ticket_of(request: Request) -> str:
+    """Only a read can go by a ticket, which then stands in for any token."""
+    return request.query_params.get("ticket", "") if request.scope["query_string"] and request.method in READING else ""
+
+
+def _prefers_minimal(request: Request) -> bool:
+    """Of two `return` preferences, the first counts (RFC 7240)."""
+    for preference in parse_http_list(",".join(request.headers.getlist("prefer"))):
+        if found := _RETURN.match(preference):
+            return found[1].lower() == "minimal"
+    return False
+
+
 def address_of(path: str, query: Iterable[tuple[str, str]]) -> object:
     """What a ticket is good for."""
     return [path, [pair for pair in query if pair[0] != "ticket"]]
 
 
 async def caller(request: Request) -> Caller:
-    services, reading = services_of(request), request.method in _READING
+    services, reading = services_of(request), request.method in READING
     query = request.query_params if request.scope["query_string"] else None
     view = query.get("view") if query else None
     audience = Audience.TABLE if view == "table" else Audience.STORYTELLER
-    if reading and query and (ticket := query.get("ticket")):
+    if query and (ticket := ticket_of(request)):
         found = await services.tickets.redeem(ticket, address_of(request.scope["path"], query.multi_items()), audience)
     else:
         found = await services.access.authenticate(token_of(request), audience)
-    if not reading and _MINIMAL.search(",".join(request.headers.getlist("prefer"))):
+    if not reading and _prefers_minimal(request):
         found = found._replace(minimal=True)
     request.state.caller = found
     if view == "storyteller":
@@ -63,7 +78,7 @@ async def owner(request: Request) -> Caller:
 
 async def at_campaign(request: Request, campaign: str) -> AtCampaign:
     at = await services_of(request).access.campaign(await caller(request), campaign)
-    if request.method not in _READING and not _is_repeat(request, at):
+    if request.method not in READING and not _is_repeat(request, at):
         check_open(at.campaign)
     return at
 
@@ -108,7 +123,10 @@ def _is_repeat(request: Request, at: AtCampaign | AtEncounter) -> bool:
 
 
 def key_of(request: Request) -> str | None:
+    """The header's draft standard puts the key in quotes, and most clients send it bare. Both name the same key."""
     key = request.headers.get("idempotency-key")
+    if key and (quoted := _QUOTED.fullmatch(key)):
+        key = re.sub(r"\\(.)", r"\1", quoted[1])
     if key is not None and not 0 < len(key) <= _LONGEST_KEY:
         raise Malformed("invalid_request", f"An `Idempotency-Key` is 1 to {_LONGEST_KEY} characters.")
     return key

@@ -1,57 +1,120 @@
-"""Hangs up on a request that arrives too slowly or never, which uvicorn would wait for without end."""
+"""Hangs up on a client that sends too slowly or too much, which uvicorn would put up with without end.
+
+It builds on uvicorn's protocol class, which is not public, so pyproject.toml bounds uvicorn's version.
+"""
 
 import asyncio
+import math
+import sys
 from http import HTTPStatus
 
+import httptools
 from pydantic_core import to_json
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from api.problems import MEDIA_TYPE, details
+from services.runtime.clients import Client
 
 HEADER_SECONDS = 10.0
 HEADER_BYTES = 64 << 10
+HEADERS = 200
 BODY_SECONDS = 20.0  # In each such stretch, a body must end or grow by BODY_PROGRESS bytes.
 BODY_PROGRESS = 10_000
+UNWANTED_BYTES = 4 << 20  # Of a body that is already answered. Many clients read nothing until they have sent it all.
+PIPELINED = 16
+CONNECTIONS = 500 if sys.platform == "win32" else math.inf  # There, the loop fails if it has over 512 sockets to watch.
 
 
-class TimedProtocol(HttpToolsProtocol):
+class _HungUp(Exception):
+    """Stops the parser from inside one of its callbacks."""
+
+
+class GuardedProtocol(HttpToolsProtocol):
     _allowed: float | None = None  # Seconds, whenever it is the client's turn to send.
     _timer: asyncio.TimerHandle | None = None
     _in_body = False
-    _received = 0
+    _received = 0  # Since the timer began.
+    _not_body = 0  # Bytes in a row of headers, or of the trailers that may follow a body.
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._client = Client()
+        self._unanswered: list[RequestResponseCycle] = []
+        self.app_state = {**self.app_state, "client": self._client}  # Which each request gets as `scope["state"]`.
         self._expect_headers()
         self._start_timer()
+        if len(self.connections) > CONNECTIONS:
+            transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._allow(None)
+        self._abandon_requests()
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
+        self._unset_keepalive_if_required()
         self._expect_headers()  # Even a blank line stops uvicorn's own timer for idle connections.
         self._received += len(data)
-        super().data_received(data)
+        self._not_body += len(data)
+        try:
+            self._parse(data)
+        except httptools.HttpParserError:
+            self._hang_up(400, "invalid_request", "That is not an HTTP/1.1 request.")
         self._start_timer()  # Only now, as most requests arrive whole and need none.
-        if self._allowed and not self._in_body and self._received > HEADER_BYTES:
-            self._hang_up(431, "too_large", f"A request's headers are at most {HEADER_BYTES >> 10} KiB.")
+        if self._not_body > HEADER_BYTES:
+            self._refuse_headers()
+        elif self._body_is_unwanted() and self._received > UNWANTED_BYTES:
+            self._close()
+
+    def _parse(self, data: bytes) -> None:
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserUpgrade as upgrade:
+            # The parser skips the body of a request that offers another protocol, so read it again without the offer.
+            if (method := self.parser.get_method()) == b"CONNECT":
+                raise httptools.HttpParserError from upgrade
+            lines = [b"%b %b HTTP/%b" % (method, self.url, self.parser.get_http_version().encode())]
+            lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+            self.parser = httptools.HttpRequestParser(self)
+            self._parse(b"\r\n".join([*lines, b"", data[upgrade.args[0] :]]))
 
     def on_message_begin(self) -> None:
+        self._unanswered = [cycle for cycle in self._unanswered if not cycle.response_complete]
+        if len(self._unanswered) >= PIPELINED:
+            self._close()
+            raise _HungUp
         self._expect_headers()
         super().on_message_begin()
 
+    def on_header(self, name: bytes, value: bytes) -> None:
+        if len(self.headers) >= HEADERS:
+            self._refuse_headers()
+            raise _HungUp
+        super().on_header(name, value)
+
     def on_headers_complete(self) -> None:
-        self._in_body = True
-        self._allow(BODY_SECONDS)
+        if self.parser.should_upgrade():
+            return
         super().on_headers_complete()
+        self._unanswered.append(self.cycle)
+        self._in_body, self._not_body = True, 0
+        self._allow(BODY_SECONDS)
+
+    def on_body(self, body: bytes) -> None:
+        self._not_body = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._in_body = False
+        if self.parser.should_upgrade():
+            return
+        self._in_body, self._not_body = False, 0
         self._allow(None)
         super().on_message_complete()
         if self.cycle.response_complete:  # Refused before its body had arrived, which stopped that timer too.
             self._expect_headers()
+
+    def _body_is_unwanted(self) -> bool:
+        return self._in_body and self.cycle.response_started
 
     def _expect_headers(self) -> None:
         if self._allowed is None:
@@ -67,8 +130,10 @@ class TimedProtocol(HttpToolsProtocol):
             self._timer = self.loop.call_later(self._allowed, self._time_is_up)
 
     def _time_is_up(self) -> None:
-        not_asked_for = self._in_body and self.cycle.waiting_for_100_continue and not self.cycle.response_complete
-        if self.flow.read_paused or not_asked_for:
+        not_asked_for = self._in_body and self.cycle.waiting_for_100_continue
+        if self._body_is_unwanted():
+            self._close()
+        elif self.flow.read_paused or not_asked_for:
             self._allow(BODY_SECONDS)
             self._received = BODY_PROGRESS  # The wait is the server's doing, so the next stretch is free too.
             self._start_timer()
@@ -80,6 +145,9 @@ class TimedProtocol(HttpToolsProtocol):
         else:
             self.transport.close()
 
+    def _refuse_headers(self) -> None:
+        self._hang_up(431, "too_large", f"A request has at most {HEADERS} headers, of {HEADER_BYTES >> 10} KiB in all.")
+
     def _hang_up(self, status: int, code: str, detail: str) -> None:
         cycle = self.cycle
         can_answer = not cycle.response_started if self._in_body else cycle is None or cycle.response_complete
@@ -87,4 +155,19 @@ class TimedProtocol(HttpToolsProtocol):
             title, body = HTTPStatus(status).phrase, to_json(details(status, code, detail))
             head = f"HTTP/1.1 {status} {title}\r\ncontent-type: {MEDIA_TYPE}\r\ncontent-length: {len(body)}\r\n"
             self.transport.write(f"{head}connection: close\r\n\r\n".encode() + body)
-        self.transport.close()
+        self._close()
+
+    def _close(self) -> None:
+        """At once. A plain `close` would first wait for the client to read all that it has been sent."""
+        self._abandon_requests()
+        if self.transport.get_write_buffer_size():
+            self.transport.abort()
+        else:
+            self.transport.close()
+
+    def _abandon_requests(self) -> None:
+        """uvicorn tells only the latest, and the one being answered would fail in writing to a closed socket."""
+        for cycle in self._unanswered:
+            cycle.disconnected = True
+            cycle.message_event.set()
+        self._client.hang_up()

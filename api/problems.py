@@ -29,7 +29,7 @@ STATUSES: dict[type[Problem], int] = {
     TooMany: 429,
     Unavailable: 503,
 }
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "1"}}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 _NOT_FOR_THE_TABLE = "The storyteller has something to settle before this can be done."
 
 
@@ -72,8 +72,9 @@ def handle_problems(app: FastAPI) -> None:
         if problem.private and (caller is None or caller.audience is Audience.TABLE):
             return _problem(request, status, problem.code, _NOT_FOR_THE_TABLE)
         missing = {"actor": problem.actor, "trait": problem.trait} if isinstance(problem, MissingTrait) else {}
+        headers = {"Retry-After": str(problem.seconds)} if isinstance(problem, TooMany) else None
         return _problem(
-            request, status, problem.code, problem.detail, None, roll=problem.roll, field=problem.field, **missing
+            request, status, problem.code, problem.detail, headers, roll=problem.roll, field=problem.field, **missing
         )
 
     @app.exception_handler(RequestValidationError)

@@ -1,10 +1,12 @@
 """`/docs`: the OpenAPI document as a page to read. Redoc draws it, from a copy that is installed with Footfall."""
 
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
+from pydantic_core import to_json
 
 from api.game_schemas import prefix_of
 from domain.games.registry import GAMES
@@ -42,6 +44,17 @@ _POLICY = (
     "sandbox allow-scripts allow-popups allow-downloads; default-src 'none'; script-src 'self'; connect-src 'self'; "
     "style-src 'unsafe-inline'; img-src data:; worker-src blob:; base-uri 'none'; frame-ancestors 'none'"
 )
+
+
+@router.api_route("/openapi.json", methods=["GET", "HEAD"])
+async def document(request: Request) -> Response:
+    return Response(_written(request.app), media_type="application/json")
+
+
+@cache
+def _written(app: FastAPI) -> bytes:
+    """Anyone may ask for it, so all of them share one copy."""
+    return to_json(app.openapi())
 
 
 @router.get("/docs")

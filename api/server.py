@@ -11,9 +11,10 @@ from types import FrameType
 
 import segno
 import uvicorn
+from starlette.types import ASGIApp
 
 from api.app import create_app
-from api.connections import TimedProtocol
+from api.connections import GuardedProtocol
 from api.links import link_to
 from api.network import lan_addresses
 from api.settings import Settings
@@ -66,11 +67,7 @@ def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: b
         print(_greeting(settings, token, own_url, lan_url, lan_hosts[1:]), flush=True)
 
     app = create_app(services, public_url=settings.public_url, lan_url=lan_url, on_start=on_start)
-    server = _Server(
-        uvicorn.Config(
-            app, http=TimedProtocol, ws="none", log_level="warning", access_log=False, timeout_graceful_shutdown=1
-        )
-    )
+    server = _Server(configure(app))
     server.services = services
     try:
         server.run([listener])
@@ -78,6 +75,20 @@ def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: b
         services.store.close()
     if not server.started:
         raise CannotRun("Footfall could not start.")
+
+
+def configure(app: ASGIApp) -> uvicorn.Config:
+    # Windows's usual loop closes the listening socket for good when one accept fails (cpython 93821).
+    loop = "asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto"
+    return uvicorn.Config(
+        app,
+        loop=loop,
+        http=GuardedProtocol,
+        ws="none",
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=1,
+    )
 
 
 def _greeting(settings: Settings, token: str, own_url: str, lan_url: str | None, other_hosts: list[str]) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated
 import psutil
 import typer
 
-from benchmarks import fairness, history, memory, pages, places, screens, stages, throughput
+from benchmarks import fairness, history, memory, pages, places, screens, stages, stalls, throughput
 from benchmarks.results import HEADER, Run
 from tests.support import processes
 
@@ -19,6 +19,7 @@ PARTS = {
     "screens": screens,
     "pages": pages,
     "fairness": fairness,
+    "stalls": stalls,
     "memory": memory,
     "stages": stages,
 }

@@ -52,7 +52,7 @@ def _play(table: Encounter, pipe: Pipe) -> None:
     pipe.send(uvloop.run(play()))
 
 
-def _beside(table: Encounter, job: Callable[[], object]) -> tuple[float, float, float]:
+def beside(table: Encounter, job: Callable[[], object]) -> tuple[float, float, float]:
     """In milliseconds: the 99th percentiles of the commands and of the pages, and the slowest of them all."""
     ours, theirs = multiprocessing.Pipe()
     player = multiprocessing.get_context("fork").Process(target=_play, args=(table, theirs), daemon=True)
@@ -93,7 +93,7 @@ def _stall(client: Client, path: str, connections: int, seconds: float) -> None:
         time.sleep(seconds)
 
 
-def _scene(campaign: Campaign, characters: int = 8) -> Encounter:
+def set_scene(campaign: Campaign, characters: int = 8) -> Encounter:
     encounter = campaign.encounter()
     for command in SET_UP:
         encounter.play(**command)
@@ -120,7 +120,7 @@ def _jobs(run: Run, node: Node, campaign: Campaign, export: Path) -> Iterator[Jo
     yield "forking it", lambda: _long(full, "POST", "/forks")
     yield "undoing all of it", lambda: _long(full, "POST", "/undo", json={"event": 2})
 
-    crowd = _scene(campaign, 80)
+    crowd = set_scene(campaign, 80)
     first = crowd.note()["version"]
     for _ in range(scaled(limits.AMEND_DEPTH - 1)):
         crowd.ok("POST", "/commands", content=SNEAK, headers={"Prefer": "return=minimal"})
@@ -130,7 +130,7 @@ def _jobs(run: Run, node: Node, campaign: Campaign, export: Path) -> Iterator[Jo
         crowd.undo(crowd.get()["undo"] - 25)  # Until it is within the limit in bytes too.
     yield "the deepest amendment, among 80", lambda: _long(crowd, "POST", "/amend", json=amendment)
 
-    dicey = _scene(campaign)
+    dicey = set_scene(campaign)
 
     def odds() -> None:
         for n in range(scaled(300)):
@@ -140,7 +140,7 @@ def _jobs(run: Run, node: Node, campaign: Campaign, export: Path) -> Iterator[Jo
         _long(campaign, "GET", "/analytics", params={"encounter": dicey.id})
 
     yield "the odds of 300 huge pools", odds
-    yield "a flood from 500 connections", _flood(_scene(campaign), "/commands", SNEAK, scaled(500), run.seconds)
+    yield "a flood from 500 connections", _flood(set_scene(campaign), "/commands", SNEAK, scaled(500), run.seconds)
     wrong = json.dumps({"type": "hide", "actors": [0] * (REQUEST_VALUES - 10)}).encode()
 
     def malformed() -> None:
@@ -149,7 +149,7 @@ def _jobs(run: Run, node: Node, campaign: Campaign, export: Path) -> Iterator[Jo
             assert {answer.status_code for answer in answers} == {422}
 
     yield "the heaviest malformed commands", malformed
-    throng = _scene(campaign, limits.CHARACTERS)
+    throng = set_scene(campaign, limits.CHARACTERS)
     yield "32 senders among 200 characters", _flood(throng, "/commands", SNEAK, scaled(32), run.seconds)
     yield (
         "500 who ask for pages and never read",
@@ -160,11 +160,11 @@ def _jobs(run: Run, node: Node, campaign: Campaign, export: Path) -> Iterator[Jo
 def _on(store: str, run: Run, node: Node, export: Path) -> Iterator[Figure]:
     if hasattr(psutil, "RLIMIT_DATA"):
         psutil.Process(node.process.pid).rlimit(psutil.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-    table, slowest = _scene(Client(node.url).campaign()), 0.0
-    idle_command, idle_page, _ = _beside(table, lambda: time.sleep(2 * run.seconds))
+    table, slowest = set_scene(Client(node.url).campaign()), 0.0
+    idle_command, idle_page, _ = beside(table, lambda: time.sleep(2 * run.seconds))
     with peak_memory(node) as peak:
         for name, job in _jobs(run, node, Client(node.url).campaign(), export):
-            command, page, worst = _beside(table, job)
+            command, page, worst = beside(table, job)
             slowest = max(slowest, worst)
             yield Figure(f"{store}: a command beside {name}", command, "ms", idle_command, at_most=10)
             yield Figure(f"{store}: the log beside {name}", page, "ms", idle_page, at_most=10)

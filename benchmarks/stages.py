@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 from timeit import repeat
 
 import psutil
-import uvloop
 from pydantic_core import to_json
 
-from benchmarks.load import ANSWERS, rate
+from benchmarks.load import ANSWERS
 from benchmarks.results import Figure, Run
 from benchmarks.scene import GAME, SET_UP, SNEAK, copies, stamp, write_export
-from benchmarks.throughput import CONNECTIONS
+from benchmarks.throughput import CONNECTIONS, players_sneaks
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
@@ -70,10 +69,9 @@ def measure(run: Run) -> Iterator[Figure]:
 
     with Node(run.subfolder("stages")) as node:
         campaign, server = Client(node.url).campaign(), psutil.Process(node.process.pid)
-        paths, player = copies(campaign, export, CONNECTIONS), campaign.seat("thief-1")["token"]
+        paths = copies(campaign, export, CONNECTIONS)
         before = {thread.id: thread.user_time + thread.system_time for thread in server.threads()}
-        routes = [f"{path}/commands" for path in paths]
-        uvloop.run(rate(node.url, player, routes, SNEAK, run.seconds, ANSWERS["`return=minimal`"]))
+        players_sneaks(run, campaign, paths, ANSWERS["`return=minimal`"])
         spent = [thread.user_time + thread.system_time - before.get(thread.id, 0) for thread in server.threads()]
         commands = sum(campaign.but(path=path).get()["version"] - encounter.version for path in paths)
     yield Figure("Under load on SQLite, with `return=minimal`: the event loop", 1e6 * spent[0] / commands, "µs")

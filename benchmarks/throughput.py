@@ -1,5 +1,6 @@
 """Commands a second from 32 connections."""
 
+import asyncio
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,18 +31,35 @@ def measure(run: Run) -> Iterator[Figure]:
     yield _against_the_stock_recipe(run)
 
 
-def _sneaks(run: Run, url: str, token: str, encounters: list[str], headers: str = "") -> float:
-    return uvloop.run(rate(url, token, [f"{path}/commands" for path in encounters], SNEAK, run.seconds, headers))
+def _sneaks(run: Run, url: str, token: str, encounters: list[str]) -> float:
+    return uvloop.run(rate(url, token, [f"{path}/commands" for path in encounters], SNEAK, run.seconds))
+
+
+def players_sneaks(run: Run, campaign: Campaign, encounters: list[str], headers: str = "") -> float:
+    """Each connection has a new seat, as one seat's open requests and what it may store are both limited."""
+    seats = [campaign.seat("thief-1") for _ in encounters]
+
+    async def together() -> float:
+        rates = [
+            rate(campaign.url, seat["token"], [f"{path}/commands"], SNEAK, run.seconds, headers)
+            for seat, path in zip(seats, encounters, strict=True)
+        ]
+        return sum(await asyncio.gather(*rates))
+
+    sneaks = uvloop.run(together())
+    for seat in seats:
+        campaign.ok("DELETE", f"/seats/{seat['id']}")
+    return sneaks
 
 
 def _against_the_echo(store: str, run: Run, campaign: Campaign, export: Path, echo: str) -> Iterator[Figure]:
-    paths, player = copies(campaign, export, CONNECTIONS), campaign.seat("thief-1")["token"]
+    paths = copies(campaign, export, CONNECTIONS)
     routes, minimal = [f"{path}/commands" for path in paths], ANSWERS["`return=minimal`"]
     echoes, notes, rates = [], [], defaultdict(list)
     for _ in range(run.repeats):
-        echoes.append(uvloop.run(rate(echo, player, ["/echo"] * CONNECTIONS, SNEAK, run.seconds)))
+        echoes.append(uvloop.run(rate(echo, campaign.token, ["/echo"] * CONNECTIONS, SNEAK, run.seconds)))
         for answer, headers in ANSWERS.items():
-            rates[answer].append(_sneaks(run, campaign.url, player, paths, headers))
+            rates[answer].append(players_sneaks(run, campaign, paths, headers))
         notes.append(uvloop.run(rate(campaign.url, campaign.token, routes, _NOTE, run.seconds, minimal)))
     for answer, aim in _AIMS.items():
         measured = f"{store}: a player's keyed sneak with {answer}, against a bare echo"
@@ -49,7 +67,7 @@ def _against_the_echo(store: str, run: Run, campaign: Campaign, export: Path, ec
     yield Figure(
         f"{store}: a keyed note with `return=minimal`, which rolls nothing", median(notes), "/s", median(echoes)
     )
-    alone = _sneaks(run, campaign.url, player, paths[:1] * CONNECTIONS)
+    alone = players_sneaks(run, campaign, paths[:1] * CONNECTIONS)
     yield Figure(f"{store}: the full answer, with all {CONNECTIONS} connections on one encounter", alone, "/s")
 
 

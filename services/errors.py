@@ -19,7 +19,9 @@ class TooLarge(Problem):
 
 
 class TooMany(Problem):
-    pass
+    def __init__(self, code: str, detail: str, *, seconds: int = 5) -> None:
+        super().__init__(code, detail)
+        self.seconds = seconds  # Until it is worth trying again.
 
 
 class Unavailable(Problem):

@@ -12,8 +12,14 @@ PORTION_SECONDS = 0.1
 REQUESTS_ALONE = 32
 REQUESTS_IN_COMPANY = 8
 TRANSFERS = 2
-UNREAD_BYTES_A_TOKEN = 32 << 20
-UNREAD_BYTES_A_CAMPAIGN = 128 << 20
+
+# A request is open until its answer has been read, so these bound the memory that stalled readers hold.
+OPEN_REQUESTS_A_SEAT = 3
+OPEN_REQUESTS_A_ROLE = 32
+
+# What a seat may store in a day. A write counts as its text, and as this much more for its event and its receipt.
+STORED_BYTES_A_DAY = 5_000_000
+BYTES_A_WRITE = 2_000
 
 # Parsing takes time and memory for each value, however short it is. A line is one event of an import.
 REQUEST_VALUES = 20_000

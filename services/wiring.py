@@ -55,7 +55,7 @@ class Services:
         self.reports = Reports(store, self.workers, self.follower, self.aggregates)
         self.streams = Streams(self.workers, self.aggregates, self.access, self.history, self.encounters)
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
-        self.recaps = Recaps(store, self.workers, self.encounters)
+        self.recaps = Recaps(store, self.workers, self.aggregates, self.encounters)
         self.readiness = Readiness(store, self.workers, self.history)
         self._redis = RedisLink(redis_url, self.aggregates, self.history) if redis_url else None
 

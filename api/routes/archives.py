@@ -38,7 +38,7 @@ async def import_encounter(at: RunningCampaign, request: Request) -> Response:
     if int(request.headers.get("content-length", 0)) > limits.IMPORT_BYTES:
         raise too_large_to_import()
     services = services_of(request)
-    id, listing = await services.transfers.import_(at, request.stream(), partial(once_of, request, at.caller))
+    id, listing = await services.transfers.import_(at, bodies.chunks_of(request), partial(once_of, request, at.caller))
     return await state_answer(request, await services.encounters.get(id), listing, status=201)
 
 

@@ -4,12 +4,11 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from api.answers import answer, attachment
+from api.answers import PRIVATE, attachment
 from api.callers import InEncounter, services_of
 from api.openapi import documented
 from domain.audience import Audience
-from projections.recap.story import Recap, as_markdown
-from services.runtime.access import AtEncounter
+from projections.recap.story import Recap
 
 router = APIRouter(tags=["history"], prefix="/encounters/{encounter}")
 
@@ -21,18 +20,19 @@ View = Annotated[
 ]
 
 
-async def _recap(at: AtEncounter, request: Request, view: str) -> Recap:
-    return await services_of(request).recaps.of(at, Audience.STORYTELLER if view == "storyteller" else Audience.TABLE)
+def _audience(view: str) -> Audience:
+    return Audience.STORYTELLER if view == "storyteller" else Audience.TABLE
 
 
 @router.get("/recap", **documented(Recap))
 async def read_recap(at: InEncounter, request: Request, view: View = "table") -> Response:
     """The encounter told scene by scene, as headings and paragraphs of plain text."""
-    return answer(await _recap(at, request, view))
+    return Response(await services_of(request).recaps.json(at, _audience(view)), 200, PRIVATE, "application/json")
 
 
 @router.get("/journal.md", response_class=Response, **documented(downloads=(MARKDOWN,)))
 async def download_journal(at: InEncounter, request: Request, view: View = "table") -> Response:
     """The recap as Markdown."""
     name = f"{at.listing.name}{'-secrets' if view == 'storyteller' else ''}.md"
-    return Response(as_markdown(await _recap(at, request, view)), headers=attachment(name), media_type=MARKDOWN)
+    journal = await services_of(request).recaps.markdown(at, _audience(view))
+    return Response(journal, headers=attachment(name), media_type=MARKDOWN)

@@ -5,7 +5,10 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
+from pydantic_core import to_json
+
 from domain.campaign.aggregate import Entry
+from domain.campaign.seats import is_seat
 from domain.encounter import aggregate as encounters
 from domain.encounter import proposals
 from domain.encounter.aggregate import Encounter
@@ -13,6 +16,7 @@ from domain.encounter.proposals import Proposals
 from domain.encounter.records import Record
 from domain.errors import Problem
 from projections.state import version_for
+from services.commands.budgets import Budgets
 from services.commands.once import digest, key_reused
 from services.errors import Stale, Unavailable
 from services.runtime.access import AtEncounter, check_open
@@ -44,6 +48,10 @@ class Written(NamedTuple):
     proposal: str | None = None
     beside: Entry | None = None  # For the waiting actions' stream, in the same transaction.
 
+    def text_size(self) -> int:
+        """In bytes. What the rules add is left out, as it grows with the scene and with its secrets."""
+        return len(to_json([[record.event.command for record in self.records], self.beside and self.beside.event]))
+
 
 def one(encounter: Encounter, record: Record, beside: Entry | None = None) -> Written:
     return Written([record], encounters.evolve(encounter, record), beside=beside)
@@ -56,6 +64,7 @@ def stream_of(encounter_id: str) -> str:
 class Attempts:
     def __init__(self, store: Store, workers: Workers, aggregates: Aggregates, follower: Follower) -> None:
         self.store, self.workers, self.aggregates, self.follower = store, workers, aggregates, follower
+        self.budgets = Budgets()
 
     async def proposals(self, encounter_id: str) -> Proposals:
         id = stream_of(encounter_id)
@@ -87,6 +96,7 @@ class Attempt:
 
     def __init__(self, attempts: Attempts, write: Write, request: object, writing: Writing[Encounter]) -> None:
         self._attempts, self._write, self._writing, self._settled = attempts, write, writing, False
+        self._seat = (write.at.campaign.id, write.at.caller.seat) if is_seat(write.at.caller.seat) else None
         self._receipts = self._request = ""
         if write.key is not None:
             self._receipts = f"key:{digest([write.at.id, write.at.caller.seat, write.key])}"
@@ -100,6 +110,8 @@ class Attempt:
         if self._settled:
             return False
         check_open(self._write.at.campaign, self._write.at.listing)
+        if self._seat:
+            self._attempts.budgets.check(*self._seat)
         if (wanted := self._write.if_match) is not None:
             now = version_for(self.encounter, audience=self._write.at.caller.audience)
             if now not in wanted:
@@ -122,6 +134,8 @@ class Attempt:
             await self.find_first_answer()
             return
         self.settle_for(written)
+        if self._seat:
+            self._attempts.budgets.spend(*self._seat, written.text_size())
         if len(written.records) > 1:  # Every table's history waits for these, so they go before the answer's work.
             with suppress(Unavailable):
                 await self._attempts.follower.catch_up(_HISTORY_PATIENCE)

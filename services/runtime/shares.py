@@ -5,8 +5,7 @@ import math
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
@@ -45,52 +44,50 @@ interruptible = _Interruptible()
 
 
 class Shares:
-    """So many places for each campaign, first come, first served."""
+    """So many places for each campaign, or for each of some other kind of holder, first come, first served."""
 
     def __init__(self, places: int) -> None:
         self._places = places
-        self._taken: WeakValueDictionary[str | None, asyncio.Semaphore] = WeakValueDictionary()
+        self._taken: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
     def mine(self) -> asyncio.Semaphore:
-        campaign = WORKING_FOR.get()
-        return self._taken.get(campaign) or self._taken.setdefault(campaign, asyncio.Semaphore(self._places))
+        return self.of(WORKING_FOR.get())
+
+    def of(self, holder: Hashable) -> asyncio.Semaphore:
+        return self._taken.get(holder) or self._taken.setdefault(holder, asyncio.Semaphore(self._places))
 
 
 @dataclass
 class _Queue:
     under_way: dict[object, float] = field(default_factory=dict)  # When each turn runs out, the first one first.
-    waiting: dict[object, deque[asyncio.Future[None]]] = field(default_factory=dict)  # By sender, the next one first.
-    unread: dict[object, int] = field(default_factory=dict)  # Bytes of large answers, by sender.
+    waiting: deque[asyncio.Future[None]] = field(default_factory=deque)
     timer: asyncio.TimerHandle | None = None
-
-    def has_read_enough(self, sender: object) -> bool:
-        return not self.unread or (
-            self.unread.get(sender, 0) < limits.UNREAD_BYTES_A_TOKEN
-            and sum(self.unread.values()) < limits.UNREAD_BYTES_A_CAMPAIGN
-        )
 
     def begin(self, turn: object) -> None:
         self.under_way[turn] = time.monotonic() + _LONGEST_TURN
 
 
 class RequestQueues:
+    """Turns at being worked on. Each role in a campaign has its own queue, so the storyteller waits for no player."""
+
     def __init__(self) -> None:
-        self._queues: WeakValueDictionary[str, _Queue] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[tuple[str, str], _Queue] = WeakValueDictionary()
         self._last_asker, self._last_asked, self._another_asked = "", -math.inf, -math.inf
 
-    async def take(self, campaign: str, sender: object) -> Callable[[], None]:
-        """Gives the way to end the turn. A campaign's senders go in rotation, so no seat shuts out its table."""
+    async def take(self, campaign: str, role: str) -> Callable[[], None]:
+        """Gives the way to end the turn."""
         self._notice(campaign)
-        queue, turn = self._queue(campaign), asyncio.get_running_loop().create_future()
+        queue = self._queues.get((campaign, role)) or self._queues.setdefault((campaign, role), _Queue())
+        turn = asyncio.get_running_loop().create_future()
 
         def end() -> None:
             if queue.under_way.pop(turn, None) and queue.waiting:
                 self._admit(campaign, queue)
 
-        if not queue.waiting and self._has_room(campaign, queue) and queue.has_read_enough(sender):
+        if not queue.waiting and self._has_room(campaign, queue):
             queue.begin(turn)
             return end
-        queue.waiting.setdefault(sender, deque()).append(turn)
+        queue.waiting.append(turn)
         self._admit(campaign, queue)
         try:
             await turn
@@ -98,21 +95,6 @@ class RequestQueues:
             end()
             raise
         return end
-
-    @contextmanager
-    def unread(self, campaign: str, sender: object, size: int) -> Iterator[None]:
-        """While an answer waits in memory to be read. Whoever asks for much and reads nothing gets no more turns."""
-        queue = self._queue(campaign)
-        queue.unread[sender] = queue.unread.get(sender, 0) + size
-        try:
-            yield
-        finally:
-            if left := queue.unread.pop(sender) - size:
-                queue.unread[sender] = left
-            self._admit(campaign, queue)
-
-    def _queue(self, campaign: str) -> _Queue:
-        return self._queues.get(campaign) or self._queues.setdefault(campaign, _Queue())
 
     def _notice(self, campaign: str) -> None:
         if campaign != self._last_asker:
@@ -126,16 +108,10 @@ class RequestQueues:
         return len(queue.under_way) < (limits.REQUESTS_IN_COMPANY if in_company else limits.REQUESTS_ALONE)
 
     def _admit(self, campaign: str, queue: _Queue) -> None:
-        while self._has_room(campaign, queue):
-            sender = next(filter(queue.has_read_enough, queue.waiting), None)
-            if sender is None:
-                return
-            turns = queue.waiting.pop(sender)
-            if not (turn := turns.popleft()).cancelled():
+        while queue.waiting and self._has_room(campaign, queue):
+            if not (turn := queue.waiting.popleft()).cancelled():
                 turn.set_result(None)
                 queue.begin(turn)
-            if turns:
-                queue.waiting[sender] = turns
         if queue.waiting and not queue.timer:
             left = next(iter(queue.under_way.values())) - time.monotonic()
             queue.timer = asyncio.get_running_loop().call_later(left, self._end_long_turns, campaign, queue)

@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from eventsourcing.persistence import PersistenceError
 
 from services.errors import Unavailable
+from services.runtime.clients import check_still_wanted
 from services.runtime.shares import WORKING_FOR, Shares, interruptible
 
 T = TypeVar("T")
@@ -52,6 +53,7 @@ class Lane:
         share = self._shares.mine()
         failures = self._failures.get(share, 0)
         async with share:
+            check_still_wanted()
             # Those who queued behind a failure would each wait as long again for the same one.
             if self._failures.get(share, 0) > failures:
                 raise Unavailable

@@ -2,12 +2,14 @@
 
 import asyncio
 import socket
+import sys
 from contextlib import suppress
 
 import pytest
 import uvicorn
 
 from api import connections
+from api.server import configure
 
 GET = b"GET / HTTP/1.1\r\nHost: x\r\n\r\n"
 
@@ -52,7 +54,7 @@ def answers(monkeypatch):
 
     async def ask(clients):
         config = uvicorn.Config(
-            app, http=connections.TimedProtocol, lifespan="off", log_config=None, timeout_keep_alive=0.5
+            app, http=connections.GuardedProtocol, lifespan="off", log_config=None, timeout_keep_alive=0.5
         )
         server, listener = uvicorn.Server(config), socket.create_server(("127.0.0.1", 0))
         serving = asyncio.create_task(server.serve([listener]))
@@ -75,6 +77,9 @@ def test_slow_and_silent_requests_time_out_and_steady_ones_and_slow_answers_do_n
             "slow body": [post(b"/", 1_000), *[b"x"] * 1_000],
             "blank lines after an answer": [GET, *[b"\r\n"] * 1_000],
             "silent after an early refusal": [post(b"/refused", 1), b"x"],
+            "steady after an early refusal": [post(b"/refused", 1_000_000), *[b"x" * 1_000] * 1_000],
+            "too many headers": [b"GET / HTTP/1.1\r\n" + b"a: b\r\n" * 201 + b"\r\n"],
+            "not HTTP": [b"Hello\r\n\r\n"],
             "steady body": [post(b"/", 32_000), *[b"x" * 1_000] * 32],
             "a body that the server is slow to read": [post(b"/busy", 1_000_000) + b"x" * 1_000_000],
             "a slow answer": [GET.replace(b"/ ", b"/stream ")],
@@ -87,7 +92,20 @@ def test_slow_and_silent_requests_time_out_and_steady_ones_and_slow_answers_do_n
         "slow body": ("408", False),
         "blank lines after an answer": ("200", True),
         "silent after an early refusal": ("200", True),
+        "steady after an early refusal": ("200", True),
+        "too many headers": ("431", False),
+        "not HTTP": ("400", False),
         "steady body": ("200", True),
         "a body that the server is slow to read": ("200", True),
         "a slow answer": ("200", True),
     }
+
+
+def test_windows_gets_the_selector_loop(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert configure(app).get_loop_factory() is asyncio.SelectorEventLoop
+
+
+def test_connections_past_what_the_loop_can_watch_are_closed(answers, monkeypatch):
+    monkeypatch.setattr(connections, "CONNECTIONS", 2)
+    assert sorted(answers({n: [GET] for n in range(3)}).values()) == [("", False), ("200", True), ("200", True)]

@@ -10,6 +10,7 @@ import pytest
 from services import limits
 from services.errors import Unavailable
 from services.runtime import shares
+from services.runtime.clients import READING_FOR, Abandoned, Client
 from services.runtime.shares import WORKING_FOR, RequestQueues
 from services.runtime.workers import Lane, Workers
 
@@ -27,7 +28,7 @@ def task_for(campaign, work):
     return asyncio.create_task(run())
 
 
-def test_a_flood_is_queued_behind_itself_and_its_tables_other_seats_go_next():
+def test_a_flood_is_queued_behind_itself_and_its_storyteller_does_not_wait():
     async def scene():
         queues, started, finish = RequestQueues(), [], asyncio.Semaphore(0)
 
@@ -43,11 +44,11 @@ def test_a_flood_is_queued_behind_itself_and_its_tables_other_seats_go_next():
         tasks += [asyncio.create_task(request(*who)) for who in (("busy", "storyteller"), ("quiet", "neighbour"))]
         tasks.pop(50).cancel()
         await settle()
-        assert started[limits.REQUESTS_ALONE :] == ["neighbour"]
-        for _ in range(limits.REQUESTS_ALONE - limits.REQUESTS_IN_COMPANY + 2):
+        assert started[limits.REQUESTS_ALONE :] == ["storyteller", "neighbour"]
+        for _ in range(limits.REQUESTS_ALONE - limits.REQUESTS_IN_COMPANY + 1):
             finish.release()
         await settle()
-        assert started[limits.REQUESTS_ALONE :] == ["neighbour", "bot", "storyteller"]
+        assert started[limits.REQUESTS_ALONE :] == ["storyteller", "neighbour", "bot"]
         for _ in tasks:
             finish.release()
         await asyncio.gather(*tasks)
@@ -114,19 +115,20 @@ def test_tasks_that_give_way_let_another_campaigns_through():
     asyncio.run(scene())
 
 
-def test_a_sender_who_reads_no_answers_gets_no_more_turns_until_it_does():
+def test_a_read_whose_client_has_hung_up_gets_no_thread_and_a_write_does():
     async def scene():
-        queues, started = RequestQueues(), []
+        lane, held, client, ran = Lane("test", threads=2, share=1), threading.Event(), Client(), []
 
-        async def request(seat):
-            await queues.take("campaign", seat)
-            started.append(seat)
+        async def read():
+            READING_FOR.set(client)
+            await lane.run(lambda: ran.append("read"))
 
-        with queues.unread("campaign", "stalled", limits.UNREAD_BYTES_A_TOKEN):
-            tasks = [asyncio.create_task(request(seat)) for seat in ("stalled", "other")]
-            await settle()
-            assert started == ["other"]
-        await asyncio.gather(*tasks)
-        assert started == ["other", "stalled"]
+        works = [lambda: lane.run(lambda: held.wait(30)), read, lambda: lane.run(lambda: ran.append("write"))]
+        tasks = [task_for("campaign", work) for work in works]
+        await settle()
+        client.hang_up()
+        held.set()
+        results = await asyncio.gather(*tasks, return_exceptions=True)
+        assert (type(results[1]), ran) == (Abandoned, ["write"])
 
     asyncio.run(scene())
