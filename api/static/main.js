@@ -5,7 +5,7 @@ import { h } from "./core/dom.js";
 import { attempt, mount, redraw } from "./core/draw.js";
 import { campaignOf, homeOf, remembered, signOut, token } from "./core/identity.js";
 import { forgetNotice, tell } from "./core/notices.js";
-import { asProblem, get, Problem } from "./core/server.js";
+import { asProblem, get, Problem, RETRY, unreachable } from "./core/server.js";
 import { watchFingers } from "./core/tap-guards.js";
 import { justWrote, resumeWrite } from "./core/writes.js";
 import { loadGames } from "./games/game.js";
@@ -21,8 +21,6 @@ import { frame, message } from "./parts/frame.js";
 import { toast } from "./parts/toast.js";
 import { anySheet, closeSheets, drawSheets } from "./sheets/sheet.js";
 
-const RETRY = 2000;
-
 /** @type {View} */
 let page = () => null;
 let leaving = new AbortController();
@@ -30,6 +28,7 @@ let leaving = new AbortController();
 let known;
 /** A link's token, kept here until the server has said whose it is. @type {string | null} */
 let offered = null;
+let scriptLost = false;
 
 const notFound = () =>
   frame(
@@ -44,6 +43,16 @@ function goToOwnSeat(campaign) {
   if (!seated || location.pathname === home) return false;
   location.replace(home + location.hash);
   return true;
+}
+
+/** A browser never fetches a module again once it has failed to, so the next try reloads the page.
+ * @param {App["rulesets"]} rulesets */
+function gamesOf(rulesets) {
+  if (scriptLost) location.reload();
+  return loadGames(rulesets).catch((error) => {
+    scriptLost = error instanceof TypeError;
+    throw scriptLost ? unreachable() : error;
+  });
 }
 
 /** @param {AbortSignal} signal @returns {Promise<View>} */
@@ -62,11 +71,11 @@ async function choosePage(signal) {
   if (!token()) return signInPage(route);
   if (known?.token !== token()) {
     const [me, rulesets] = await Promise.all([get("/session"), get("/rulesets")]);
-    known = { token: token(), me, rulesets, games: await loadGames(rulesets) };
+    known = { token: token(), me, rulesets, games: await gamesOf(rulesets) };
     attempt(resumeWrite);
   }
   /** @type {App} */
-  const app = { ...known, signal, reload: route, fail: (problem) => show(troublePage(problem, signal), signal) };
+  const app = { ...known, signal, reload: route, fail: (problem) => fail(problem, signal) };
   if (kind === "encounter" && id && app.me.characters !== null) return momentPage(app, id);
   if (app.me.role === "screen") return sharedScreenPage(app);
   if (kind === "campaign" && id) return campaignPage(app, id, tab);
@@ -91,6 +100,14 @@ function troublePage(problem, signal) {
     frame({}, message(problem.unanswered ? "No connection" : "That cannot be shown", h("p", problem.message), ways()));
 }
 
+/** After a restore, nothing that the page holds can be trusted. @param {Problem} problem @param {AbortSignal} signal */
+function fail(problem, signal) {
+  if (problem.details.code !== "store_swapped") return show(troublePage(problem, signal), signal);
+  closeSheets();
+  tell("The server's log has changed, as it does after a restore, so this page has started afresh.");
+  route();
+}
+
 /** @param {View} view @param {AbortSignal} signal */
 function show(view, signal) {
   if (signal.aborted) return;
@@ -107,22 +124,27 @@ async function route() {
 
 /** @param {unknown} error */
 function report(error) {
-  if (error instanceof Problem) return tell(error.message, "problem");
+  if (error instanceof Problem) return tell(error.message, "problem", error);
   tell("Something went wrong on this page. Reloading it loses nothing.", "problem");
   reportError(error);
 }
 
-addEventListener("hashchange", async () => {
-  closeSheets();
-  await route();
-  if (!history.state) scrollTo(0, 0); // A page that left a note for Back finds its own place.
-});
-// Signing out in one tab signs out every tab of that person.
-addEventListener("storage", ({ key }) => key === "sign-ins" && known && !token() && route());
-watchFingers();
-mount(
-  document.body,
-  () => h(".app", { class: [justWrote() && "just-wrote"] }, page(), toast(anySheet()), drawSheets()),
-  report,
-);
-route();
+function start() {
+  addEventListener("hashchange", async () => {
+    closeSheets();
+    await route();
+    if (!history.state) scrollTo(0, 0); // A page that left a note for Back finds its own place.
+  });
+  // Signing out in one tab signs out every tab of that person.
+  addEventListener("storage", ({ key }) => key === "sign-ins" && known && !token() && route());
+  watchFingers();
+  mount(
+    document.body,
+    () => h(".app", { class: [justWrote() && "just-wrote"] }, page(), toast(anySheet()), drawSheets()),
+    report,
+  );
+  attempt(route);
+}
+
+// An older browser is left with what index.html says. base.css has the same test.
+if (CSS.supports("selector(:has(a)) and (height: 1dvh)")) start();

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.devices import SIGNED_OUT, Devices
 from tests.browser.proxy import Proxy
-from tests.browser.screen import DESK, Screen
+from tests.browser.screen import DESK, PHONE, Screen
 from tests.support.client import Client
 from tests.support.processes import Missing, Node
 
@@ -87,6 +87,16 @@ def storytelling(open_screen):
         screen.page.goto(f"{url or encounter.url}/#/encounter/{encounter.id}")
         expect(screen.log).to_be_visible()
         return screen
+
+    return open
+
+
+@pytest.fixture
+def phone_for(open_screen, proxy):
+    def open(encounter, *characters):
+        phone = open_screen(proxy.link(encounter.campaign.seat(*characters)["link"]), PHONE)
+        expect(phone.log).to_be_visible()
+        return phone
 
     return open
 

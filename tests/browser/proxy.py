@@ -9,7 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Proxy(ThreadingHTTPServer):
-    """`fates` says what becomes of the replies to the next writes: "lose", "lose and go down", "hold", or a delay."""
+    """`fates` says what becomes of the replies to the next writes: "lose", "lose and go down", "hold", a delay, or a
+    status such as "524", whose page takes the reply's place. `own_page` is a status that it answers everything with.
+    """
 
     request_queue_size = 128
 
@@ -22,7 +24,7 @@ class Proxy(ThreadingHTTPServer):
     def mend(self):
         """Lets go of the replies that it holds, and forgets what it has seen."""
         self.mended.set()
-        self.fates, self.requests, self.keys = [], [], []
+        self.fates, self.requests, self.keys, self.own_page = [], [], [], None
         self.down, self.streams_silent, self.mended = False, False, threading.Event()
 
     def link(self, link):
@@ -30,6 +32,9 @@ class Proxy(ThreadingHTTPServer):
 
     def go_down(self):
         self.down = True
+        self.cut_streams()
+
+    def cut_streams(self):
         for stream in list(self.streams):
             with suppress(OSError):
                 stream.shutdown(socket.SHUT_RDWR)
@@ -51,7 +56,10 @@ class _Relay(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if proxy.down:
             return
+        own_page = proxy.own_page
         proxy.requests.append(f"{self.command} {self.path.partition('?')[0]}")
+        if own_page:
+            return self._send_page(own_page)
         fate = None
         if key := self.headers.get("Idempotency-Key"):
             proxy.keys.append(key)
@@ -64,10 +72,19 @@ class _Relay(BaseHTTPRequestHandler):
                 mended.wait()
             elif fate == "lose and go down":
                 proxy.go_down()
+            elif str(fate).isdigit():
+                self._send_page(int(fate))
             elif fate != "lose":
                 time.sleep(fate or 0)
                 self._pass_on(response, connection)
         upstream.close()
+
+    def _send_page(self, status):
+        with suppress(OSError):
+            self.send_response_only(status)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(b"<h1>The proxy</h1>\n\ndata: not Footfall's\n\n")
 
     def _pass_on(self, response, connection):
         proxy, streaming = self.server, "event-stream" in response.getheader("Content-Type", "")

@@ -10,16 +10,6 @@ from tests.browser.screen import PHONE
 from tests.support.processes import OWNER, eventually
 
 
-@pytest.fixture
-def phone_for(open_screen, proxy):
-    def open(encounter, *characters):
-        phone = open_screen(proxy.link(encounter.campaign.seat(*characters)["link"]), PHONE)
-        expect(phone.log).to_be_visible()
-        return phone
-
-    return open
-
-
 def test_a_lost_reply_and_a_second_tap_make_one_hide(gate, proxy, phone_for):
     phone = phone_for(gate, "kira")
     phone.offer("Hide")

@@ -23,6 +23,13 @@ test("an intent is sent under one key until it is answered", async () => {
   assert.deepEqual(keys, ["key", "key", "key"]);
 });
 
+test("being told to slow down is a refusal only if no earlier try went unanswered", async () => {
+  const tooMany = new Problem({ status: 429, detail: "Slow down." });
+  const send = (...answers) => new Intent(HIDE, "key").send(serverThat(...answers).request, () => {}, QUICK);
+  await assert.rejects(send(tooMany, "stored"), /Slow down/);
+  assert.equal(await send(unreachable(), tooMany, "stored"), "stored");
+});
+
 test("a refusal is not sent again", async () => {
   const { keys, request } = serverThat(new Problem({ status: 409, detail: "Not her turn." }));
   await assert.rejects(

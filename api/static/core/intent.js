@@ -40,11 +40,13 @@ export class Intent {
       if (this.#abandoned)
         throw new Problem({ detail: "It may or may not have happened. Check before you repeat it." });
       // Each try waits longer, so that something that is merely slow gets its answer.
-      const signal = AbortSignal.timeout(body instanceof Blob ? timing.upload : timing.answer * (tries + 1));
+      const patience = body instanceof Blob ? timing.upload : timing.answer * (tries + 1);
       try {
-        return await request(method, path, { body, query, headers, signal, progress });
+        return await request(method, path, { body, query, headers, patience, progress });
       } catch (error) {
-        if (!asProblem(error).unanswered) throw error;
+        const { unanswered, details } = asProblem(error);
+        // Being told to slow down says nothing of an earlier try that got no answer.
+        if (!unanswered && !(details.status === 429 && this.status !== "sending")) throw error;
       }
       await this.#wait("retrying", changed, timing.pauses[Math.min(tries, timing.pauses.length - 1)]);
     }

@@ -38,7 +38,8 @@ export class Live {
    * @param {string} path An encounter's or, with no `lines`, a campaign's.
    * @param {object} options
    * @param {AbortSignal} options.signal
-   * @param {(problem: import("./server.js").Problem) => void} options.closed The token or the encounter is gone.
+   * @param {(problem: import("./server.js").Problem) => void} options.closed The token or the encounter is gone,
+   *   or a restore has lost events that this holds.
    * @param {number} [options.lines] How much of the log to keep.
    * @param {"table"} [options.view]
    * @param {(message: import("./stream.js").Message) => void} [options.heard]
@@ -50,8 +51,9 @@ export class Live {
     /** @type {import("./stream.js").Listener} */
     const listener = {
       query: () => {
-        const after = this.events.at(-1)?.version;
-        return { state: true, offers: lines > 0 || null, view, ...(after ? { after } : { last: this.lines }) };
+        const latest = this.events.at(-1);
+        const start = latest ? { after: latest.version, after_id: latest.id } : { last: this.lines };
+        return { state: true, offers: lines > 0 || null, view, ...start };
       },
       receive: (message) => {
         this.#receive(message);
@@ -61,14 +63,7 @@ export class Live {
         this.connected = false;
         redraw();
       },
-      refused: (problem) => {
-        // The server was restored from a backup, and has less than this page.
-        const { code } = problem.details;
-        const ahead = code === "store_swapped" || (code === "no_such_version" && this.events.length > 0);
-        if (ahead) this.events = [];
-        else closed(problem);
-        return ahead;
-      },
+      refused: closed,
     };
     this.#stream = new Stream(`${path}/stream`, listener, signal);
     this.#stream.reconnect();

@@ -3,6 +3,8 @@ import { token } from "./identity.js";
 import { upload } from "./upload.js";
 
 const PATIENCE = 15000;
+/** How long to wait before asking again for something that got no answer, in milliseconds. */
+export const RETRY = 2000;
 
 /** A refusal in words for people: the server's, or the page's own. */
 export class Problem extends Error {
@@ -12,13 +14,28 @@ export class Problem extends Error {
     this.details = details;
   }
 
+  /** For a problem that passes by itself: what there is to say of it by now, if anything. @type {() => Problem | null} */
+  asItStands = () => this;
+
   /** The request may or may not have arrived, so it is worth sending again. */
   get unanswered() {
     return [502, 503, 504].includes(this.details.status ?? 0);
   }
 }
 
-export const unreachable = () => new Problem({ status: 503, code: "offline", detail: "Footfall cannot be reached." });
+/** @param {number} [status] What something on the way answered instead. */
+export const unreachable = (status) =>
+  new Problem({ status: 503, code: "offline", detail: `Footfall cannot be reached${status ? ` (${status})` : ""}.` });
+
+/** Only Footfall's own problem is an answer. A proxy's error says nothing of what became of the request, unless it
+ * would not let the request through for its size. @param {Response} response */
+async function problemIn(response) {
+  const { status, headers } = response;
+  const own = headers.get("Content-Type") === "application/problem+json" && (await response.json().catch(() => null));
+  if (own?.code && own.detail) return new Problem(own);
+  if (status === 413) return new Problem({ status, detail: "That is too large for the proxy in front of Footfall." });
+  return unreachable(status);
+}
 
 /** For `catch`: a problem becomes a value, and a fault in the page is still thrown. @param {unknown} error */
 export function asProblem(error) {
@@ -48,15 +65,20 @@ export async function open(method, path, { body, query, headers, signal, progres
   const response = await sending.catch(() => null);
   if (!response) throw unreachable();
   if (response.ok) return response;
-  // A proxy's refusal is not JSON.
-  const details = await response.json().catch(() => ({}));
-  throw new Problem({ detail: `The server answered ${response.status}.`, ...details, status: response.status });
+  throw await problemIn(response);
 }
 
-/** @param {string} method @param {string} path @param {Sending} [sending] @returns {Promise<any>} */
-export async function request(method, path, sending = {}) {
-  const response = await open(method, path, { signal: AbortSignal.timeout(PATIENCE), ...sending });
-  return response.status === 204 ? {} : response.json().catch(() => Promise.reject(unreachable()));
+/** `patience` is in milliseconds.
+ * @param {string} method @param {string} path @param {Sending & { patience?: number }} [sending] @returns {Promise<any>} */
+export async function request(method, path, { patience = PATIENCE, ...sending } = {}) {
+  const waiting = new AbortController(); // Safari 15 has no AbortSignal.timeout.
+  const timer = setTimeout(() => waiting.abort(), patience);
+  try {
+    const response = await open(method, path, { ...sending, signal: waiting.signal });
+    return response.status === 204 ? {} : await response.json().catch(() => Promise.reject(unreachable()));
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** @param {string} path @param {Query} [query] */

@@ -24,7 +24,7 @@ export function readMessages(text) {
  * @property {() => Query} query Asked at each connection, so that it can resume.
  * @property {(message: Message) => void} receive
  * @property {() => void} lost
- * @property {(problem: Problem) => boolean} refused Returns whether to try again.
+ * @property {(problem: Problem) => void} refused The stream is over.
  */
 
 /** Stays connected while the page is visible. A hidden page lets go, as a browser has six connections to a server. */
@@ -72,14 +72,16 @@ export class Stream {
     const problem = await this.#read(signal).catch(asProblem);
     if (signal.aborted) return;
     const passing = !problem || problem.unanswered || problem.details.status === 429;
-    if (passing || this.listener.refused(problem)) this.#retry();
-    else this.#drop();
+    if (passing) return this.#retry();
+    this.#drop();
+    this.listener.refused(problem);
   }
 
   /** @param {AbortSignal} signal @returns {Promise<Problem | undefined>} */
   async #read(signal) {
     this.#expectMore();
     const response = await open("GET", this.path, { query: this.listener.query(), signal });
+    if (!response.headers.get("Content-Type")?.startsWith("text/event-stream")) return; // A proxy's own page.
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
     let unread = "";
     for (;;) {

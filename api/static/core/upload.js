@@ -12,8 +12,11 @@ export const upload = (url, { method, headers, body, signal }, progress) =>
     sending.open(method, url);
     for (const [name, value] of Object.entries(headers)) sending.setRequestHeader(name, value);
     sending.upload.onprogress = ({ loaded, total }) => progress(total ? loaded / total : 1);
-    sending.onloadend = () =>
-      sending.status ? resolve(new Response(sending.response || null, { status: sending.status })) : reject();
+    sending.onloadend = () => {
+      const { status, response } = sending;
+      const type = { "Content-Type": sending.getResponseHeader("Content-Type") ?? "" };
+      return status ? resolve(new Response(response || null, { status, headers: type })) : reject();
+    };
     signal?.addEventListener("abort", () => sending.abort());
     sending.send(body);
   });

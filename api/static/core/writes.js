@@ -11,6 +11,8 @@ const DOUBLE_TAP = 500;
 /** @type {Intent | null} */
 let current = null;
 let secondTap = 0;
+/** @type {WeakSet<Intent>} */
+const stored = new WeakSet();
 
 export const underWay = () => current;
 
@@ -19,13 +21,22 @@ export const justWrote = () => secondTap !== 0;
 
 /** @param {import("./intent.js").Wish} wish @returns {Promise<any>} The answer. A refusal is thrown. */
 export async function write(wish) {
-  if (current) throw new Problem({ detail: `Still sending “${current.wish.label}”. One thing at a time.` });
+  if (current) throw inTheWay(current);
   clearTimeout(secondTap);
   secondTap = window.setTimeout(() => {
     secondTap = 0;
     redraw();
   }, DOUBLE_TAP);
   return carryOut(new Intent(wish, randomHex(16)));
+}
+
+/** Why another write was not sent. @param {Intent} intent The one under way. */
+function inTheWay(intent) {
+  const { label } = intent.wish;
+  const problem = new Problem({ detail: `Still sending “${label}”. One thing at a time.` });
+  const afterwards = new Problem({ detail: `The earlier “${label}” went through. This one was not sent.` });
+  problem.asItStands = () => (current === intent ? problem : stored.has(intent) ? afterwards : null);
+  return problem;
 }
 
 /** Takes up a write whose fate was unknown when the page was last closed. */
@@ -46,6 +57,7 @@ async function carryOut(intent) {
   redraw();
   try {
     const answer = await intent.send(request, redraw);
+    stored.add(intent);
     if (intent.status !== "sending") tell(`“${wish.label}” went through.`);
     return answer;
   } finally {

@@ -1,7 +1,7 @@
 // The chances that the storyteller's map shows: of each way out, and of staying hidden while time passes.
 
 import { redraw } from "../core/draw.js";
-import { asProblem, get, Problem } from "../core/server.js";
+import { asProblem, get, Problem, RETRY } from "../core/server.js";
 import { Habits, habitsOf, usuallyAsks } from "../sheets/habits.js";
 import { askingOnce } from "../sheets/planner.js";
 import { inputsFor, plan, rowsOf } from "../sheets/roll-plan.js";
@@ -9,26 +9,33 @@ import { inputsFor, plan, rowsOf } from "../sheets/roll-plan.js";
 /** @typedef {Schemas["WayOut"] & { withMagic?: boolean }} WayOdds */
 /** @typedef {{ ways: WayOdds[], waiting: Forecast | null }} Figures */
 
+/** A refusal means that there is no figure. No answer is thrown, so that they are asked for again. @param {unknown} error */
+function unlessUnanswered(error) {
+  if (asProblem(error).unanswered) throw error;
+  return null;
+}
+
 /** The chance with which the way's sheet will open, as that fills in remembered magic.
  * @param {Table} table @param {WayOdds} way @returns {Promise<WayOdds>} */
 async function withUsualMagic(table, way) {
   const command = /** @type {Command} */ (way.command);
   const preview = askingOnce((rolls) => table.ask("preview", { ...command, rolls }));
   const plain = await preview({});
-  if (plain instanceof Problem) return { ...way, chance: null };
+  if (plain instanceof Problem) return unlessUnanswered(plain) ?? { ...way, chance: null };
   /** @type {import("../sheets/roll-plan.js").Inputs} */
   const inputs = {};
   new Habits(table, inputs).recallForActors(command, rowsOf(plain), usuallyAsks(table, command) ? plain.asks : []);
-  const { forecast, rows } = await plan(preview, inputs);
+  const { forecast, rows, problem } = await plan(preview, inputs);
+  if (problem?.unanswered) throw problem;
   return { ...way, chance: forecast?.chance ?? null, withMagic: Object.keys(inputsFor(inputs, rows)).length > 0 };
 }
 
 /** @param {Table} table @param {string[]} hiders @param {AbortSignal} outdated @returns {Promise<WayOdds[]>} */
 async function oddsOfWays(table, hiders, outdated) {
   if (!hiders.length) return [];
-  const answer = await get(`${table.live.path}/ways`, { actor: hiders }).catch(asProblem);
+  const answer = await get(`${table.live.path}/ways`, { actor: hiders }).catch(unlessUnanswered);
   /** @type {WayOdds[]} */
-  const ways = answer.ways ?? [];
+  const ways = answer?.ways ?? [];
   if (!habitsOf(table, hiders).length) return ways;
   // One at a time, which leaves the browser's other connections for play.
   for (const [n, way] of ways.entries()) if (!outdated.aborted) ways[n] = await withUsualMagic(table, way);
@@ -38,8 +45,7 @@ async function oddsOfWays(table, hiders, outdated) {
 /** @param {Table} table @returns {Promise<Forecast | null>} */
 async function oddsOfWaiting(table) {
   const atRisk = table.everyone.some((c) => c.patrol) && table.everyone.some((c) => c.hiding);
-  const forecast = atRisk ? await table.ask("preview", { type: "pass_time" }).catch(asProblem) : null;
-  return forecast instanceof Problem ? null : forecast;
+  return atRisk ? table.ask("preview", { type: "pass_time" }).catch(unlessUnanswered) : null;
 }
 
 /** They are asked for again whenever the encounter, her choice or what is remembered changes. */
@@ -65,9 +71,12 @@ export class Odds {
     this.#asking.abort();
     this.#asking = new AbortController();
     const { signal } = this.#asking;
-    const [ways, waiting] = await Promise.all([oddsOfWays(table, hiders, signal), oddsOfWaiting(table)]);
+    const answer = await Promise.all([oddsOfWays(table, hiders, signal), oddsOfWaiting(table)]).catch(asProblem);
+    if (answer instanceof Problem) await new Promise((resolve) => setTimeout(resolve, RETRY));
     if (signal.aborted) return;
-    this.#figures = { ways, waiting };
+    if (answer instanceof Problem)
+      this.#question = ""; // So the next drawing asks again.
+    else this.#figures = { ways: answer[0], waiting: answer[1] };
     redraw();
   }
 }

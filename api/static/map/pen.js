@@ -8,7 +8,7 @@ import { linkBetween } from "./floor-plan.js";
 import { popover } from "./popover.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
-/** @typedef {{ at: Point, spot?: Point, from?: string, name?: string, problem?: string }} NewPlace */
+/** @typedef {{ at: Point, spot?: Point, from?: string, name?: string, problem?: import("../core/server.js").Problem }} NewPlace */
 
 const GRID = 20;
 const LAST_KEY = 700;
@@ -101,7 +101,7 @@ export class Pen {
       event.preventDefault();
       return this.#make(place).catch((error) => {
         if (this.newPlace !== place) throw error;
-        place.problem = asProblem(error).message;
+        place.problem = asProblem(error);
       });
     };
     const box = textBox(place.name, setName, {
@@ -110,12 +110,13 @@ export class Pen {
       enterkeyhint: "done",
       autocomplete: "off",
     });
+    const problem = place.problem?.asItStands();
     return h(
       "form.naming",
       { onsubmit },
       labelled("Name", box),
       h("button.primary", { type: "submit" }, "Add"),
-      place.problem && h("p.problem", { role: "alert" }, place.problem),
+      problem && h("p.problem", { role: "alert" }, problem.message),
     );
   }
 

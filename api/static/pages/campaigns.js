@@ -34,7 +34,10 @@ async function ownLink() {
 /** @param {App} app @returns {Promise<View>} */
 export async function campaignsPage(app) {
   /** @type {Schemas["CampaignList"][]} */
-  const [{ campaigns }, away] = await Promise.all([get("/campaigns"), get("/campaigns", { removed: true })]);
+  const [{ campaigns, left_out = [] }, away] = await Promise.all([
+    get("/campaigns"),
+    get("/campaigns", { removed: true }),
+  ]);
   const link = (/** @type {Campaign} */ { id, name, ruleset }) =>
     h("a.listed", { href: `#/campaign/${id}` }, h("b.grow", name), h("span.tag", app.rulesets[ruleset].title));
   const row = (/** @type {Campaign} */ campaign) => h("li", { key: campaign.id }, link(campaign));
@@ -52,6 +55,9 @@ export async function campaignsPage(app) {
         campaigns.length
           ? h("ul.card.list", campaigns.map(row))
           : h("p.muted", "A campaign keeps your players, characters and encounters together."),
+        left_out.map((id) =>
+          h("p.warning", "A campaign cannot be opened. ", h("a", { href: `#/campaign/${id}` }, "See why")),
+        ),
         putAwayList(away.campaigns, "/campaigns", link, app.reload),
       ),
     );

@@ -43,7 +43,7 @@ export function signInPage(then, trouble) {
   const advice =
     location.pathname === "/"
       ? "Open the link that Footfall printed when it started, or paste your token here."
-      : "Ask your storyteller for a link, and open it or paste it here.";
+      : "Open your link again or paste it here, or ask your storyteller for a new one.";
   return () =>
     frame(
       { title: "Sign in" },
@@ -57,6 +57,9 @@ export function signInPage(then, trouble) {
           labelled("Token or link", textBox(typed, type, { type: "password", required: true, autocomplete: "off" })),
           h("button.primary", "Sign in"),
         ),
+        !problem &&
+          !remembered().length &&
+          h("small", "Been here before? Safari forgets a sign-in after a week away. Your link still works."),
         remembered().map(({ token, me }) => button(`Continue as ${me.name}`, () => use(token))),
       ),
     );

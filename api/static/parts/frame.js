@@ -1,7 +1,8 @@
 // The bar at the top of every page, the theme, and signing out.
 
+import { copy } from "../core/clipboard.js";
 import { h } from "../core/dom.js";
-import { signOut } from "../core/identity.js";
+import { homeOf, signOut, token } from "../core/identity.js";
 import { openSheet } from "../sheets/sheet.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
@@ -19,9 +20,20 @@ function switchTheme() {
 
 /** @param {App} app */
 function account({ me, reload }) {
+  let copied = false;
+  const copyLink = () => {
+    copy(`${location.origin}${homeOf(me.role)}#token=${token()}`);
+    copied = true;
+  };
   openSheet({
     title: `Signed in as ${me.name}`,
-    body: () => h("p", "After signing out, this browser needs your link again."),
+    body: () => [
+      h(
+        "p",
+        "After signing out, this browser needs your link again. So may Safari after a week away, so keep it somewhere private.",
+      ),
+      h(".row", button("Copy my link", copyLink), h("span.muted", { role: "status" }, copied && "Copied.")),
+    ],
     verb: "Sign out",
     submit: () => {
       signOut();

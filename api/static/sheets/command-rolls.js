@@ -5,7 +5,7 @@ import { Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { listed, splitKey } from "../core/wording.js";
 import { withTraitsRead } from "./fields.js";
-import { Habits, keepAsking, usuallyAsks } from "./habits.js";
+import { Habits, habitsOf, keepAsking, usuallyAsks } from "./habits.js";
 import { setter, tickBox } from "./inputs.js";
 import { MissingTrait } from "./missing-trait.js";
 import { Planner } from "./planner.js";
@@ -13,9 +13,12 @@ import { odds, poolRow } from "./roll-rows.js";
 
 /** @typedef {import("./roll-plan.js").Row} Row */
 
+const OFFLINE = "No connection. The dice and odds will appear when it is back.";
+
 export class CommandRolls {
   /** @type {MissingTrait | null} */
   missing = null;
+  #watched = false;
 
   /**
    * @param {Table} table
@@ -72,6 +75,7 @@ export class CommandRolls {
 
   /** Previews again if anything has changed, on the sheet or in the encounter. */
   watch() {
+    this.#watched = true;
     if (!this.revising) this.habits.recallForActors(this.command, this.planned.rows, this.#asked);
     // A description changes no roll.
     this.planner.watch([{ ...this.draft(), text: Boolean(this.command.text) }, this.table.state.version]);
@@ -96,12 +100,25 @@ export class CommandRolls {
     }
   }
 
+  /** Waits for the preview, if what is sent rests on it. @param {boolean} priced */
+  async #catchUp(priced) {
+    const { table, planner } = this;
+    const warnings = () => this.warnings;
+    // Remembered magic is filled in only once a preview has named the rolls.
+    if (!this.revising && habitsOf(table, actorsOf(this.command)).length) {
+      await planner.catchUp(warnings, true);
+      this.watch();
+    }
+    const given = Object.values(this.inputs).some((values) => Object.keys(values).length);
+    const needed = priced || (this.mayAsk && this.asking);
+    if (given || needed) await planner.catchUp(warnings, needed);
+  }
+
   /** What they add to the command. @param {boolean} priced Whether the command itself has a cost to be warned of. */
   async finish(priced) {
     const { table, inputs } = this;
     if (this.missing?.filledIn) await this.missing.keep();
-    const given = Object.values(inputs).some((values) => Object.keys(values).length);
-    if (given || this.asking || priced) await this.planner.catchUp(() => this.warnings);
+    if (this.#watched) await this.#catchUp(priced);
     const { rolls } = this.planner;
     // An amendment keeps a typed total unless it is told to drop it.
     for (const { key, source, faces } of this.kept) {
@@ -156,7 +173,11 @@ export class CommandRolls {
     return [
       this.missing?.draw(),
       this.#askable.length > 0 && this.#askBox(),
-      h("section.odds.wide", { "aria-live": "polite" }, forecast && odds(table, forecast)),
+      h(
+        "section.odds.wide",
+        { "aria-live": "polite" },
+        forecast ? odds(table, forecast) : this.planner.offline && h("p.muted", OFFLINE),
+      ),
       rows.length > 0 && h(".pools.wide", pools),
 
       table.game.rolledLater(table, this.command).map((key) => this.#realDiceLater(key)),

@@ -1,7 +1,7 @@
 // Keeps a sheet's rolls, odds and prices in step with what is on it.
 import { redraw } from "../core/draw.js";
-import { asProblem, Problem } from "../core/server.js";
-import { inputsFor, plan } from "./roll-plan.js";
+import { asProblem, Problem, RETRY } from "../core/server.js";
+import { inputsFor, magicIn, plan } from "./roll-plan.js";
 
 /** @typedef {import("./roll-plan.js").Inputs} Inputs */
 /** @typedef {(rolls: Inputs) => Promise<Forecast>} Preview */
@@ -30,6 +30,7 @@ export class Planner {
   #subject = "";
   #previewed = "";
   #timer = 0;
+  #retry = 0;
   #planning = Promise.resolve();
 
   /**
@@ -48,6 +49,11 @@ export class Planner {
     return structuredClone(inputsFor(this.inputs, this.planned.rows));
   }
 
+  /** The last preview got no answer, and another will follow. */
+  get offline() {
+    return Boolean(this.planned.problem?.unanswered);
+  }
+
   /** Previews again if anything has changed. @param {unknown} about Whatever else the forecast rests on. */
   watch(about) {
     const subject = JSON.stringify(about);
@@ -60,17 +66,35 @@ export class Planner {
     this.stale = true;
   }
 
-  /** A tap that beats the preview must not skip what it would have warned of. @param {() => string[]} warnings */
-  async catchUp(warnings) {
+  /** A tap that beats the preview must not skip what it would have warned of, so magic is never spent without one.
+   * @param {() => string[]} warnings @param {boolean} [needed] Whether something other than magic needs it too. */
+  async catchUp(warnings, needed = false) {
     const seen = warnings();
-    if (this.#timer) this.#replan();
-    await this.#planning;
+    const mustKnow = needed || Object.values(this.rolls).some((typed) => Object.keys(magicIn(typed)).length);
+    if (this.#timer || (this.offline && mustKnow)) this.#replan();
+    let awaited;
+    while (awaited !== this.#planning) {
+      awaited = this.#planning; // A newer one may take its place meanwhile.
+      await awaited;
+    }
+    if (this.offline && mustKnow) {
+      const problem = new Problem({ detail: "This was not sent, as what it would cost is not known yet." });
+      problem.asItStands = () => (this.offline ? problem : null);
+      throw problem;
+    }
     if (warnings().some((warning) => !seen.includes(warning)))
       throw new Problem({ detail: "Read the warning, and tap again to go ahead." });
   }
 
+  /** By way of `watch`, so that it stops when the sheet is closed. */
+  #askAgain() {
+    this.#previewed = "";
+    redraw();
+  }
+
   #replan() {
     clearTimeout(this.#timer);
+    clearTimeout(this.#retry);
     this.#timer = 0;
     const [preview, answers] = [this.previewer(), this.#answers];
     if (!preview) {
@@ -84,6 +108,7 @@ export class Planner {
       const rowsUnknown = planned.problem && !planned.rows.length;
       this.planned = rowsUnknown ? { ...planned, rows: this.planned.rows } : planned;
       this.stale = Boolean(this.#timer);
+      if (this.offline) this.#retry = window.setTimeout(() => this.#askAgain(), RETRY);
       this.onPlanned();
       redraw();
     });

@@ -1,5 +1,6 @@
 // “Previously…”: to read aloud, to paste into a chat, or to keep.
 
+import { copy } from "../core/clipboard.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { asProblem, download, Problem, request } from "../core/server.js";
@@ -18,18 +19,6 @@ const VERSIONS = namedOptions([
 /** Chats agree on no markup, so there is none. @param {Schemas["Recap"]} recap */
 const forChat = ({ title, sections }) =>
   [title, ...sections.map(({ heading, paragraphs }) => [`— ${heading} —`, ...paragraphs].join("\n"))].join("\n\n");
-
-/** Not `navigator.clipboard`, which a page served by --lan does not have. @param {string} text */
-function copy(text) {
-  const fill = (/** @type {ClipboardEvent} */ event) => {
-    event.clipboardData?.setData("text/plain", text);
-    event.preventDefault();
-  };
-  document.addEventListener("copy", fill);
-  const copied = document.execCommand("copy");
-  document.removeEventListener("copy", fill);
-  if (!copied) throw new Problem({ detail: "This browser would not copy. Select the text, or download it." });
-}
 
 /** @param {Schemas["Recap"]} recap */
 const story = ({ title, sections }) =>
@@ -66,7 +55,7 @@ class RecapSheet {
     this.#view = view;
     this.#loaded = undefined;
     this.#copied = false;
-    const sending = { query: this.#query, signal: AbortSignal.timeout(PATIENCE) };
+    const sending = { query: this.#query, patience: PATIENCE };
     const loaded = await request("GET", `/encounters/${id}/recap`, sending).catch(asProblem);
     if (asked === this.#asked) this.#loaded = loaded;
     redraw();

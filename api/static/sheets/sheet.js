@@ -88,7 +88,7 @@ class Sheet {
   draw() {
     const { title, verb, submit = () => {}, others, danger, tall, foreseen, warnings, price } = this.options;
     const body = partsOf(this.options.body());
-    const problem = this.problem ?? foreseen?.();
+    const problem = this.problem?.asItStands() ?? foreseen?.();
     const said = problem && problemLine(problem);
     const field = problem?.details.field ?? (problem?.details.roll && `rolls.${problem.details.roll}`);
     const path = field ? pathToField(body, field) : [];
