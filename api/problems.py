@@ -90,3 +90,8 @@ def handle_problems(app: FastAPI) -> None:
     @app.exception_handler(ClientDisconnect)
     async def cut_off(request: Request, error: ClientDisconnect) -> Response:
         return _problem(request, 400, "incomplete_request", "The request was cut off, and nothing was stored.")
+
+    @app.exception_handler(Exception)
+    async def fault(request: Request, error: Exception) -> Response:
+        """It is still logged. A page would take a bare 500 for a proxy's, and keep sending the request."""
+        return _problem(request, 500, "internal_error", "Footfall failed at this. Check whether it happened.")

@@ -31,7 +31,8 @@ export const unreachable = (status) =>
  * would not let the request through for its size. @param {Response} response */
 async function problemIn(response) {
   const { status, headers } = response;
-  const own = headers.get("Content-Type") === "application/problem+json" && (await response.json().catch(() => null));
+  const isProblem = headers.get("Content-Type")?.startsWith("application/problem+json");
+  const own = isProblem && (await response.json().catch(() => null));
   if (own?.code && own.detail) return new Problem(own);
   if (status === 413) return new Problem({ status, detail: "That is too large for the proxy in front of Footfall." });
   return unreachable(status);
