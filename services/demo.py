@@ -22,7 +22,7 @@ async def _play(services: Services, owner_token: str, scenario: Scenario) -> Non
     for sheet in scenario.roster:
         await services.roster.add(await access.campaign(owner, campaign.id), **sheet)
     tokens = {
-        name: (await services.seating.add_seat(campaign.id, name, ids))[2] for name, ids in scenario.seats.items()
+        name: (await services.seating.add_seat(campaign.id, name, ids, {}))[2] for name, ids in scenario.seats.items()
     }
     for script in scenario.encounters:
         at_campaign = await access.campaign(owner, campaign.id)

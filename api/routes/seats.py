@@ -11,7 +11,7 @@ from api.links import Invitation, invitation
 from api.openapi import documented
 from domain.campaign.seats import Seat
 from services.queries.catalogue import Named
-from services.queries.party import party_of
+from services.queries.party import foes_among, party_of
 
 router = APIRouter(tags=["campaigns"], prefix="/campaigns/{campaign}")
 
@@ -56,8 +56,9 @@ async def list_seats(at: RunningCampaign) -> Response:
 @router.post("/seats", **keyed(SeatInvitation, status=201, takes=bodies.NewSeat))
 async def add_seat(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewSeat)
-    once = once_of(request, at.caller, body)
-    id, seat, token = await services_of(request).seating.add_seat(at.campaign.id, body.name, body.characters, once)
+    services, once = services_of(request), once_of(request, at.caller, body)
+    foes = await foes_among(body.characters, at.campaign, services.encounters)
+    id, seat, token = await services.seating.add_seat(at.campaign.id, body.name, body.characters, foes, once)
     return answer({**_seat(id, seat), **invitation(request, "player", token)}, 201)
 
 
@@ -65,7 +66,9 @@ async def add_seat(at: RunningCampaign, request: Request) -> Response:
 async def change_seat(at: RunningCampaign, seat: str, request: Request) -> Response:
     body = await bodies.read(request, bodies.SeatChange)
     values, once = body.model_dump(exclude_none=True), once_of(request, at.caller, body)
-    return answer(_seat(seat, await services_of(request).seating.change_seat(at.campaign.id, seat, values, once)))
+    services = services_of(request)
+    foes = await foes_among(body.characters or (), at.campaign, services.encounters)
+    return answer(_seat(seat, await services.seating.change_seat(at.campaign.id, seat, values, foes, once)))
 
 
 @router.post("/seats/{seat}/token", **keyed(SeatInvitation, status=201))

@@ -160,6 +160,15 @@ class Campaign:
         """The encounters that are not put away, oldest first."""
         return sorted((id for id, e in self.encounters.items() if not e.removed), key=lambda id: self.encounters[id].at)
 
+    def foes_of(self, seat_id: str, encounter_id: str) -> frozenset[str]:
+        """The foes that a seat was given in this encounter, or in one that it was forked from."""
+        seat, lineage = self.seats.get(seat_id), [encounter_id]
+        if not (seat and seat.foes):
+            return frozenset()
+        while (listing := self.encounters.get(lineage[-1])) and listing.fork_of and listing.fork_of not in lineage:
+            lineage.append(listing.fork_of)
+        return frozenset(id for id, encounter in seat.foes.items() if encounter in lineage)
+
     def first_hash(self, seat: str) -> str | None:
         """Of the token that the storyteller, a seat or a screen was last given."""
         if seat == STORYTELLER:

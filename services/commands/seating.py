@@ -1,8 +1,9 @@
 """Every write that gives a token or takes one away: campaigns, seats and shared screens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from hashlib import blake2b
 from typing import Any
 
@@ -43,23 +44,34 @@ class Seating:
         return await self.renew_token(campaign.id, once)
 
     async def add_seat(
-        self, id: str, name: str, characters: Sequence[str], once: Once | None = None
+        self, id: str, name: str, characters: Sequence[str], foes: Mapping[str, str], once: Once | None = None
     ) -> tuple[str, Seat, str]:
+        """`foes` has the encounter of each of the characters who is a foe."""
         seat_id = new_id()
         token, token_hash = new_token(id, seat_id)
-        given = SeatSet(seat_id, Seat(name, tuple(characters), token_hash))
+        given = SeatSet(seat_id, Seat(name, tuple(characters), token_hash, dict(foes)))
         return await self._seated(
             await self._campaigns.change(id, lambda campaign: _if_room(campaign, given), once=once), token
         )
 
-    async def change_seat(self, id: str, seat_id: str, values: Mapping[str, Any], once: Once | None = None) -> Seat:
-        seat = (await self._change_seat(id, seat_id, values, once)).event.seat
+    async def change_seat(
+        self, id: str, seat_id: str, values: Mapping[str, Any], foes: Mapping[str, str], once: Once | None = None
+    ) -> Seat:
+        def edit(seat: Seat) -> Seat:
+            edited = replace(seat, **values)
+            # A character whom it already had stays who he was, even if a foe has since come by the same id.
+            given = seat.foes | {foe: encounter for foe, encounter in foes.items() if foe not in seat.characters}
+            return replace(edited, foes={foe: given[foe] for foe in edited.characters if foe in given})
+
+        seat = (await self._change_seat(id, seat_id, edit, once)).event.seat
         assert seat
         return seat
 
     async def renew_seat(self, id: str, seat_id: str, once: Once | None = None) -> tuple[str, Seat, str]:
         token, token_hash = new_token(id, seat_id)
-        return await self._seated(await self._change_seat(id, seat_id, {"token_hash": token_hash}, once), token)
+        return await self._seated(
+            await self._change_seat(id, seat_id, partial(replace, token_hash=token_hash), once), token
+        )
 
     async def remove_seat(self, id: str, seat_id: str, once: Once | None = None) -> None:
         def remove(campaign: Campaign) -> SeatSet:
@@ -89,10 +101,10 @@ class Seating:
         return blake2b(once.key.encode(), key=self._store.dice_secret, person=b"campaign", digest_size=8).hexdigest()
 
     async def _change_seat(
-        self, id: str, seat_id: str, values: Mapping[str, Any], once: Once | None
+        self, id: str, seat_id: str, edit: Callable[[Seat], Seat], once: Once | None
     ) -> Changed[SeatSet]:
         def change(campaign: Campaign) -> SeatSet:
-            return SeatSet(seat_id, replace(_held(campaign.seats, seat_id, "seat"), **values))
+            return SeatSet(seat_id, edit(_held(campaign.seats, seat_id, "seat")))
 
         return await self._campaigns.change(id, change, once=once)
 

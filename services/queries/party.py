@@ -1,18 +1,43 @@
 """Everyone whom a seat could be given."""
 
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+
 from domain.campaign.aggregate import Campaign
 from domain.errors import Unreadable
-from domain.rulebook.scene import PARTY
+from domain.rulebook.scene import PARTY, Character
 from services.commands.encounters import Encounters
+
+
+async def _casts(ids: Iterable[str], encounters: Encounters) -> AsyncIterator[tuple[str, Mapping[str, Character]]]:
+    for id in ids:
+        try:
+            cast = (await encounters.get(id)).scene.characters
+        except Unreadable:
+            continue  # A damaged encounter is reported when it is opened, and must not keep players from being seated.
+        yield id, cast
 
 
 async def party_of(campaign: Campaign, encounters: Encounters) -> dict[str, str]:
     """Names by id, from the roster, or else from the newest encounter that has her."""
     names = {id: id for seat in campaign.seats.values() for id in seat.characters}
-    for id in campaign.in_play():
-        try:
-            cast = (await encounters.get(id)).scene.characters
-        except Unreadable:
-            continue  # It says so when it is opened, and must not stop the seating.
+    async for _, cast in _casts(campaign.in_play(), encounters):
         names |= {c.id: c.name for c in cast.values() if c.side == PARTY or names.get(c.id) == c.id}
     return names | {id: sheet.name for id, sheet in campaign.roster.items() if sheet.side == PARTY}
+
+
+async def foes_among(ids: Sequence[str], campaign: Campaign, encounters: Encounters) -> dict[str, str]:
+    """Those of these ids that mean a foe, each with his encounter: the one on the phones, or else the newest with him.
+
+    An id that is also a hero's means the hero, unless this foe is that hero from the roster, who has changed sides.
+    """
+    found: dict[str, tuple[str, Character]] = {}
+    likeliest_first = sorted(campaign.in_play(), key=lambda id: id == campaign.current)[::-1]
+    async for encounter, cast in _casts(likeliest_first if ids else (), encounters):
+        found = {id: (encounter, cast[id]) for id in ids if id in cast} | found
+        if found.keys() == set(ids):
+            break
+    foes = {id: (encounter, c) for id, (encounter, c) in found.items() if c.side != PARTY}
+    heroes = {id for id, sheet in campaign.roster.items() if sheet.side == PARTY}
+    async for _, cast in _casts(campaign.encounters if foes else (), encounters):
+        heroes |= {c.id for c in cast.values() if c.side == PARTY}
+    return {id: encounter for id, (encounter, foe) in foes.items() if id not in heroes or foe.roster == id}

@@ -280,3 +280,11 @@ def test_nor_is_it_offered():
     table = solar(personal_motes=5, peripheral_motes=0)
     join_battle(table, guard=8, kira=5)
     assert table.preview("attack", "guard", target="kira")["options"]["kira.defense"]["excellency"] == 4
+
+
+def test_the_table_is_not_told_which_charm_a_foe_begins_even_as_he_flares():
+    table = gate()
+    table.set("guard", **ESSENCE, charms=[{"name": "Viper Coil", "motes": 5, "lasts": "scene"}])
+    table.play("activate", "guard", charm="Viper Coil", pay_from="peripheral")
+    told = table.history(table=True)[-1]
+    assert (told["summary"], told["command"]) == ("Guard's anima is glowing.", {"type": "activate", "actor": "guard"})
