@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import Headers
@@ -28,8 +28,6 @@ _MEDIA_TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
 }
-# Release 0.1 left these in browsers, which would go on handing their tokens to every server on the host.
-_TOKEN_COOKIES = {"footfall_storyteller", "footfall_player"}
 
 
 class _Assets(StaticFiles):
@@ -49,11 +47,8 @@ def serve_pages(app: FastAPI) -> None:
     @app.get("/", include_in_schema=False)
     @app.get("/play", include_in_schema=False)
     @app.get("/screen", include_in_schema=False)
-    async def shell(request: Request) -> Response:
-        response = _shell()
-        for name in _TOKEN_COOKIES & request.cookies.keys():
-            response.delete_cookie(name)
-        return response
+    async def shell() -> Response:
+        return _shell()
 
     async def no_such_address(scope: Scope, receive: Receive, send: Send) -> None:
         """A person who mistyped gets a page, and a program gets a problem."""

@@ -63,8 +63,7 @@ def read_redis(feed: str = "footfall:feed", group: str = "tally") -> None:
                     if not fields:
                         print(f"Entry {id} was removed from the stream before it was copied.", file=sys.stderr)
                         continue
-                    cursor = int(fields.get("cursor", id.partition("-")[0]))  # Entries from 0.1 lack these two fields.
-                    keep(int(fields.get("after", cursor - 1)), cursor, fields["encounter"], json.loads(fields["event"]))
+                    keep(int(fields["after"]), int(fields["cursor"]), fields["encounter"], json.loads(fields["event"]))
             client.xack(feed, group, *(id for id, _ in entries))
 
 

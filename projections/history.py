@@ -57,7 +57,8 @@ class Progress:
 
     @property
     def in_feed(self) -> bool:
-        # Schema 1 gave forks no cursors. One published then joins at its next event, so that no other's cursor moves.
+        # A fork that was published under schema 1 joins at its first event of a later schema. Release 0.2.0 numbered
+        # the feeds in this way, so any other rule would make its cursors name different events after a rebuild.
         return self.campaign is not None and (not self.fork or (not self.draft and self.newest_schema > 1))
 
 

@@ -97,11 +97,9 @@ def test_a_link_carries_its_token_in_the_fragment(campaign):
     assert seat["link"] == f"{campaign.url}/play#token={seat['token']}"
 
 
-def test_no_cookie_signs_in_and_the_pages_clear_one_that_holds_a_token(gate):
-    browser, sent = gate.but(token=None), {"Cookie": f"footfall_storyteller={gate.token}; theme=dark"}
-    assert browser.refused("GET", headers=sent) == (401, "unauthorized")
-    (cleared,) = browser.but(path="").ok("GET", "/", headers=sent).headers.get_list("set-cookie")
-    assert {'footfall_storyteller=""', "Max-Age=0", "Path=/"} <= set(cleared.split("; "))
+def test_no_cookie_signs_in(gate):
+    sent = {"Cookie": f"footfall_storyteller={gate.token}"}
+    assert gate.but(token=None).refused("GET", headers=sent) == (401, "unauthorized")
 
 
 def test_other_sites_can_call_with_a_bearer_token_and_never_with_credentials(gate):

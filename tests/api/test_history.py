@@ -11,10 +11,10 @@ import pytest
 
 from services import limits
 from tests.support.client import Client, play_at_random, played_encounter
+from tests.support.golden import RELEASED, Golden
 from tests.support.processes import eventually, footfall
 
 VIEWS = ({}, {"view": "table"})
-GOLDEN = Path(__file__).parents[1] / "golden" / "v1"
 
 
 def sql(node_or_file, statement, *parameters):
@@ -90,13 +90,26 @@ def test_a_cursor_that_a_restore_lost_is_refused_even_once_new_events_have_passe
     assert [campaign.feed(**view) for view in VIEWS] == before
 
 
-def test_the_cursors_of_the_first_release_stay_valid_and_its_tables_go(start, tmp_path):
-    (tmp_path / "data").mkdir()
-    file = shutil.copyfile(GOLDEN / "footfall.sqlite", tmp_path / "data" / "footfall.sqlite")
-    then = [
-        sorted(sql(file, f"SELECT encounter, {version}, {seq} FROM history_v1_events WHERE {seq} IS NOT NULL"))
-        for version, seq in (("version", "seq"), ("table_version", "table_seq"))
+def cursors_stored_in(file, schema):
+    """For the storyteller and for the table, each event's encounter, version and cursor as that release gave them."""
+    if schema == 1:
+        return [
+            sorted(sql(file, f"SELECT encounter, {version}, {seq} FROM history_v1_events WHERE {seq} IS NOT NULL"))
+            for version, seq in (("version", "seq"), ("table_version", "table_seq"))
+        ]
+    runs = [
+        sql(file, f"SELECT encounter, low, high, ends FROM history_v2_runs WHERE feed {op} ''") for op in ("=", ">")
     ]
+    return [
+        sorted((id, n, ends - high + n) for id, low, high, ends in feed for n in range(low, high + 1)) for feed in runs
+    ]
+
+
+@pytest.mark.parametrize("schema", RELEASED)
+def test_a_cursor_names_the_same_event_after_an_upgrade_and_a_rebuild(start, tmp_path, schema):
+    file = Golden(schema).install(tmp_path)
+    then = cursors_stored_in(file, schema)
+    assert footfall("rebuild", "--data", file.parent).returncode == 0
     owner = Client(start().url)
     campaigns = [owner.but(path=f"/v1/campaigns/{each['id']}") for each in owner.get("/campaigns")["campaigns"]]
     pages = [[e for each in campaigns for e in each.get("/events", limit=1_000, **view)["events"]] for view in VIEWS]
