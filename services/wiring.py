@@ -4,6 +4,9 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from redis.asyncio import Redis
 
 from domain.errors import Problem
 from services.commands.approvals import Approvals
@@ -16,11 +19,13 @@ from services.commands.roster import Roster
 from services.commands.seating import Seating
 from services.commands.transfers import Transfers
 from services.errors import Unavailable
+from services.outgoing.redis_feed import RedisFeed
+from services.outgoing.redis_wakeups import RedisWakeups
+from services.outgoing.relay import Relay
 from services.queries.catalogue import Catalogue
 from services.queries.history import History
 from services.queries.readiness import Readiness
 from services.queries.recaps import Recaps
-from services.queries.redis_link import RedisLink
 from services.queries.reports import Reports
 from services.queries.states import States
 from services.queries.streams import Streams
@@ -57,7 +62,8 @@ class Services:
         self.transfers = Transfers(store, self.workers, self.campaigns, self.encounters, self.follower)
         self.recaps = Recaps(store, self.workers, self.aggregates, self.encounters)
         self.readiness = Readiness(store, self.workers, self.history)
-        self._redis = RedisLink(redis_url, self.aggregates, self.history) if redis_url else None
+        self.relay = Relay(store, self.workers, self.history)
+        self._redis = Redis.from_url(redis_url, socket_connect_timeout=2, socket_timeout=3) if redis_url else None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -67,11 +73,13 @@ class Services:
             log.warning("The start could not be marked in the log, so the feeds' cursors go on from where they were.")
         # The upkeep also polls the log, which is what wakes streams when Redis is away.
         rounds = [_repeat("Upkeep", self._upkeep, 0.25)]
-        if redis := self._redis:
+        if self._redis:
+            wakeups = RedisWakeups(self._redis, self.aggregates)
+            feed = RedisFeed(self._redis, self.aggregates, self.history)
             rounds += [
-                _repeat("Waking other nodes through Redis", redis.announce, 0),
-                _repeat("Listening to Redis", redis.listen, 0),
-                _repeat("The feed to Redis", redis.relay, 0.5),
+                _repeat("Waking other nodes through Redis", wakeups.announce, 0),
+                _repeat("Listening to Redis", wakeups.listen, 0),
+                _repeat("The feed to Redis", partial(self.relay.catch_up, feed), 0.5),
             ]
         tasks = [asyncio.create_task(round) for round in rounds]
         try:
@@ -84,7 +92,7 @@ class Services:
             with suppress(Problem):
                 await self.aggregates.save_snapshots(patience=0.5)
             if self._redis:
-                await self._redis.close()
+                await self._redis.aclose()
             self.workers.close()
 
     async def _upkeep(self) -> None:

@@ -1,1 +1,1 @@
-"""Everything that reads or follows."""
+"""Everything that reads, including the live streams."""

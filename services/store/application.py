@@ -3,15 +3,17 @@
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property
 from typing import Any
 
 from eventsourcing.application import Application
-from eventsourcing.persistence import EventStore, IntegrityError, Mapper, ProgrammingError
+from eventsourcing.persistence import EventStore, IntegrityError, Mapper, ProgrammingError, Tracking, TrackingRecorder
 from eventsourcing.utils import Environment, EnvType
 
 from projections.database import ALWAYS, Condition, Row, Transaction
 from projections.history_tables import HistoryTables
+from services.limits import PORTION_EVENTS
 from services.store.mapper import FootfallMapper
 from services.store.marks import KEPT, OPENING_BYTES, Mark, Marks, Swapped
 from services.store.restarts import restart_mark
@@ -29,8 +31,11 @@ OPENING = f"substr(state, 1, {OPENING_BYTES})"
 class Store(Application[str], ABC):
     """Its methods block, so they run on worker threads."""
 
+    log_section_size = 2 * PORTION_EVENTS  # The notification log gives at most this many rows at once.
+
     events_table: str
     snapshots_table: str
+    tracking_table: str
     position_column: str
     has_trigger: str  # In SQL, whether NO_GAPS is in place.
     one_writer: bool  # Whether all writes must share a thread.
@@ -151,7 +156,19 @@ class Store(Application[str], ABC):
             sql.execute(SET, "probe", secrets.token_hex(8))
 
     def head(self) -> int:
-        return int(self.query(f"SELECT MAX({self.position_column}) AS head FROM {self.events_table}")[0]["head"] or 0)
+        """The position of the log's last row, or 0 if the log is empty."""
+        return self.recorder.max_notification_id() or 0
+
+    @cached_property
+    def _tracking(self) -> TrackingRecorder:
+        return self.factory.tracking_recorder()
+
+    def position_of(self, follower: str) -> int | None:
+        return self._tracking.max_tracking_id(follower)
+
+    def save_position(self, follower: str, position: int) -> None:
+        with suppress(IntegrityError):  # The library refuses to move a position back, and the later one stands.
+            self._tracking.insert_tracking(Tracking(follower, position))
 
     def written_since(self, position: int, limit: int) -> list[Mark]:
         """Nothing, if the marks turn out to be lost."""

@@ -14,10 +14,9 @@ _COLUMNS = "originator_id, originator_version, topic, state"
 
 def check_not_half_moved(store: Store) -> None:
     if store.setting(HALF_MOVED):
-        again = "into a new, empty database" if store.head() else "again"
         raise CannotRun(
             "`footfall move-to-postgres` has not finished, so this database lacks some of the store."
-            f" Run it {again}. The SQLite store is whole."
+            " Run it again. The SQLite store is whole."
         )
 
 
@@ -35,6 +34,8 @@ def copy_store(source: Store, target: Store, progress: Callable[[int], object]) 
             _copy_snapshots(source, target, sql)
             for name, value in source.query("SELECT name, value FROM footfall_settings"):
                 sql.execute(SET, name, value)
+            positions = [tuple(row) for row in source.query(f"SELECT * FROM {source.tracking_table}")]
+            sql.execute_many(f"INSERT INTO {target.tracking_table} VALUES (?, ?) ON CONFLICT DO NOTHING", positions)
         sql.execute(f"ALTER TABLE {target.events_table} ENABLE TRIGGER {NO_GAPS}")
         sql.execute("DELETE FROM footfall_settings WHERE name = ?", HALF_MOVED)
     if taken:

@@ -38,7 +38,7 @@ def log_portion(
     rows = store.query(
         f"SELECT {column} AS number, length(state) AS size, originator_id, originator_version, topic,"
         f" {OPENING} AS opening FROM {store.events_table} WHERE {column} > ? ORDER BY {column} LIMIT ?",
-        *(after, 2 * PORTION_EVENTS),
+        *(after, store.log_section_size),
     )
     openings = [
         Notification(row["originator_id"], row["originator_version"], row["topic"], row["opening"], row["number"])
@@ -46,7 +46,7 @@ def log_portion(
     ]
     if all(map(opening_will_do, openings)):
         return openings
-    return store.recorder.select_notifications(after, len(rows), _end_of_portion(rows), inclusive_of_start=False)
+    return store.notification_log.select(after, len(rows), _end_of_portion(rows), inclusive_of_start=False)
 
 
 def _end_of_portion(rows: Sequence[Any]) -> int:

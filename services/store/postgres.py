@@ -94,6 +94,7 @@ def _exists(relation: str) -> str:
 class PostgresStore(Store):
     events_table = schema.EVENTS
     snapshots_table = f"footfall_{SNAPSHOTS}"
+    tracking_table = "footfall_tracking"
     position_column = "notification_id"
     has_trigger = schema.HAS_TRIGGER
     one_writer = False
@@ -141,7 +142,12 @@ class PostgresStore(Store):
     @retry(OperationalError, max_attempts=5, wait=0.2)
     def _create_what_is_missing(self) -> None:
         assert self.snapshots
-        for table, recorder in ((self.events_table, self.recorder), (self.snapshots_table, self.snapshots.recorder)):
+        recorders = {
+            self.events_table: self.recorder,
+            self.snapshots_table: self.snapshots.recorder,
+            self.tracking_table: self.factory.tracking_recorder(),
+        }
+        for table, recorder in recorders.items():
             if not self._has(table):
                 cast(PostgresRecorder, recorder).create_table()
         with self.transaction() as sql:
@@ -150,22 +156,11 @@ class PostgresStore(Store):
         history = HistoryTables(self)
         history.create_tables()
         if not self._has_triggers():
-            if self._was_left_half_moved():
-                self.remember(HALF_MOVED, "by 0.1")
             history.clear()  # An old dump, restored over this database, would have left it standing.
             with self.transaction() as sql:
                 for statement in schema.TRIGGERS:
                     sql.execute(statement)
                 sql.execute(SET, _HAS_TRIGGERS, "yes")
-
-    def _was_left_half_moved(self) -> bool:
-        """Footfall 0.1 copied a thousand events at a time, and only afterwards the snapshots and the history."""
-        if not (self._has("history_v1_position") and self._has("footfall_snapshots_v1")):
-            return False
-        statement = f"""
-            SELECT (SELECT COUNT(*) FROM {self.events_table}) AS events FROM history_v1_position
-            WHERE notification_id = 0 AND NOT EXISTS (SELECT 1 FROM footfall_snapshots_v1)"""
-        return any(row["events"] and row["events"] % 1_000 == 0 for row in self.query(statement))
 
     def _has(self, relation: str) -> bool:
         return bool(self.query(_exists(relation))[0]["found"])

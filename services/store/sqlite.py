@@ -8,12 +8,12 @@ from typing import Any, cast
 
 from eventsourcing.persistence import InfrastructureFactory, IntegrityError, OperationalError, StoredEvent
 from eventsourcing.sqlite import (
-    SQLiteAggregateRecorder,
     SQLiteApplicationRecorder,
     SQLiteConnection,
     SQLiteConnectionPool,
     SQLiteCursor,
     SQLiteFactory,
+    SQLiteRecorder,
 )
 from eventsourcing.utils import Environment
 
@@ -128,6 +128,7 @@ class _Transaction:
 class SQLiteStore(Store):
     events_table = "stored_events"
     snapshots_table = f"stored_{SNAPSHOTS}"
+    tracking_table = "tracking"
     position_column = "rowid"
     has_trigger = f"EXISTS (SELECT 1 FROM sqlite_master WHERE name = '{NO_GAPS}')"
     one_writer = True  # A second thread would only poll for the file's lock.
@@ -152,8 +153,8 @@ class SQLiteStore(Store):
             self._open_the_new_file()
         self.query("PRAGMA journal_mode=WAL")
         assert self.snapshots
-        for recorder in (self.recorder, self.snapshots.recorder):
-            cast(SQLiteAggregateRecorder, recorder).create_table()
+        for recorder in (self.recorder, self.snapshots.recorder, self.factory.tracking_recorder()):
+            cast(SQLiteRecorder, recorder).create_table()
         with self.transaction() as sql:
             sql.execute(SETTINGS)
             sql.execute(_TRIGGER)

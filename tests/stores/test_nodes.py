@@ -116,6 +116,14 @@ def test_the_feed_and_its_consumer_go_on_after_the_stream_is_trimmed_to_nothing(
     assert json.loads(run_example("consumer.py", tmp_path / "tally.sqlite", redis.url)) == {"noted": 1}
 
 
+def test_an_entry_with_no_cursor_is_not_taken_for_a_place_in_the_feed(start, redis):
+    feed = "footfall:feed"
+    redis.client.xadd(feed, {"event": '{"id": "old"}'}, id="2-0")
+    gate = Client(start(redis_url=redis.url).url).campaign().gate()
+    eventually(lambda: redis.client.xlen(feed) == 4)
+    assert [fields["id"] for _, fields in redis.client.xrange(feed)[1:]] == [f"{gate.id}:{n}" for n in (1, 2, 3)]
+
+
 def test_a_store_too_busy_to_write_is_a_503_that_stores_nothing(start, postgres):
     node = start(database_url=postgres.new_database())
     gate = Client(node.url).campaign().gate()

@@ -154,6 +154,7 @@ def test_a_move_that_is_cut_short_is_refused_and_can_be_run_again(database, tmp_
     with old.open() as source, database.open() as target:
         source.append(rows(1, 500))
         source.keep_snapshots(rows(1, 300))
+        source.save_position("a follower", 2**52)
         old.run("DELETE FROM stored_events WHERE originator_version = 7")  # A gap moves with the rest.
         with pytest.raises(KeyboardInterrupt):
             copy_store(source, target, cut_short)
@@ -161,25 +162,7 @@ def test_a_move_that_is_cut_short_is_refused_and_can_be_run_again(database, tmp_
             Settings(database_url=database.url).open_store()
         copy_store(source, target, lambda position: None)
         with Settings(database_url=database.url).open_store() as moved:
-            assert moved.dice_secret == source.dice_secret
+            assert (moved.dice_secret, moved.position_of("a follower")) == (source.dice_secret, 2**52)
             assert moved.recorder.select_events("s") == source.recorder.select_events("s")
             assert moved.snapshots.recorder.select_events("s") == rows(1, 300)
             assert not moved.append([*rows(501, 501), *rows(503, 503)])
-
-
-@pytest.mark.parametrize(("projected", "refused"), [(0, True), (1000, False)])
-def test_a_move_that_the_first_release_left_half_done_is_refused(database, projected, refused):
-    with database.open() as store:
-        store.append(rows(1, 1000))
-    database.as_the_first_release_made_it()
-    database.run(
-        "CREATE TABLE IF NOT EXISTS footfall_snapshots_v1 ();"
-        "CREATE TABLE history_v1_position (name TEXT PRIMARY KEY, notification_id BIGINT, seq BIGINT);"
-        f"INSERT INTO history_v1_position VALUES ('history_v1', {projected}, 0)"
-    )
-    for _ in range(2):
-        if refused:
-            with pytest.raises(CannotRun, match=r"has not finished.*new, empty database"):
-                Settings(database_url=database.url).open_store()
-        else:
-            Settings(database_url=database.url).open_store().close()

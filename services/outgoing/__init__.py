@@ -1,0 +1,1 @@
+"""What Footfall sends to other systems. Play never waits for any of it."""
