@@ -22,11 +22,11 @@ PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
 class State(TypedDict):
-    """Stands for each game's state, whose schemas api/openapi.py fills in."""
+    """This is a placeholder. api/game_schemas.py replaces its schema with each game's state."""
 
 
 class Event(TypedDict):
-    """Stands for each game's events, likewise."""
+    """This is a placeholder. api/game_schemas.py replaces its schema with each game's events."""
 
 
 class Played(TypedDict):
@@ -57,7 +57,7 @@ async def state_answer(
 
 
 async def with_state(request: Request, at: AtEncounter, encounter: Encounter, members: dict[str, bytes]) -> Response:
-    """A write's answer, with the `state` that it left."""
+    """Answers a write with `members` and, unless the caller prefers a minimal answer, the `state` that it left."""
     audience, minimal = at.caller.audience, at.caller.minimal
     if not minimal:
         members["state"] = await state_json(services_of(request).encounters, encounter, at.listing, audience)
@@ -75,13 +75,13 @@ async def page_answer(request: Request, events: Iterable[object], rest: Mapping[
 
 
 def with_events(events: Iterable[object], rest: Mapping[str, object]) -> dict[str, bytes]:
-    """For a thread. It writes one event at a time, as no other thread can run during a call of `to_json`."""
+    """Serialises on a worker thread, one event at a time, as no other thread can run during a call of `to_json`."""
     listed = b"[%b]" % b",".join([to_json(event) for event in events])
     return {"events": listed} | {name: to_json(value) for name, value in rest.items()}
 
 
 def _object(members: Mapping[str, bytes]) -> bytes:
-    """Put together from JSON that is already written, as the streams send the same bytes."""
+    """Builds a JSON object from values that are already serialised, so that cached JSON can be reused."""
     return b"{%b}" % b",".join([b'"%b":%b' % (name.encode(), json) for name, json in members.items()])
 
 

@@ -78,7 +78,7 @@ def create_app(
     serve_pages(app)
     handle_problems(app)
     app.add_middleware(Queueing)
-    # Any origin, as nothing signs in but a token that the caller holds.
+    # Any origin is safe to allow, as there is no cookie: a caller must hold a token and send it.
     app.add_middleware(
         CORSMiddleware,
         allow_origins=["*"],

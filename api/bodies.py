@@ -17,7 +17,7 @@ from services.limits import REQUEST_VALUES
 B = TypeVar("B", bound="Body")
 
 _FEW_VALUES = 1_000
-_HEAVY_PAUSE = 0.1  # Seconds: about what the heaviest body takes to parse.
+_HEAVY_PAUSE = 0.1  # In seconds, this is about as long as the heaviest body takes to parse.
 
 # These depend on the campaign's game, which checks them. api/openapi.py fills in their schemas.
 GameOptions = Annotated[dict[str, Any], Field(json_schema_extra={"x-schema": "Options"})]
@@ -27,7 +27,7 @@ SeatCharacters = Annotated[tuple[Id, ...], Field(max_length=limits.CHARACTERS)]
 
 
 async def body_of(request: Request) -> bytes:
-    """JSON, which is parsed on the event loop. A heavy body is therefore let through only now and then."""
+    """Reads a JSON body. Parsing blocks the event loop, so a campaign's heavy bodies are spaced out by pauses."""
     body = await file_of(request)
     if (values := values_at_most(body)) > _FEW_VALUES:
         await services_of(request).workers.give_way(_HEAVY_PAUSE * min(1, values / REQUEST_VALUES))

@@ -32,7 +32,7 @@ def token_of(request: Request) -> str:
 
 
 def ticket_of(request: Request) -> str:
-    """Only a read can go by a ticket, which then stands in for any token."""
+    """Returns the download ticket, which takes the place of a token. Only a read may use one."""
     return request.query_params.get("ticket", "") if request.scope["query_string"] and request.method in READING else ""
 
 
@@ -45,7 +45,7 @@ def _prefers_minimal(request: Request) -> bool:
 
 
 def address_of(path: str, query: Iterable[tuple[str, str]]) -> object:
-    """What a ticket is good for."""
+    """Returns the part of a request that a ticket signs: its path, and its query without the ticket."""
     return [path, [pair for pair in query if pair[0] != "ticket"]]
 
 
@@ -90,7 +90,7 @@ async def running_campaign(request: Request, campaign: str) -> AtCampaign:
 
 
 async def at_encounter(request: Request, encounter: str) -> AtEncounter:
-    """It may be put away. A write to its events finds that out in its `Attempt`, which can answer a repeat."""
+    """Lets a put-away encounter through. The commit refuses a write to it, unless that is a retry with an answer."""
     return await services_of(request).access.encounter(await caller(request), encounter)
 
 
@@ -101,7 +101,7 @@ async def running_encounter(request: Request, encounter: str) -> AtEncounter:
 
 
 async def listing_encounter(request: Request, encounter: str) -> AtEncounter:
-    """For a write to the campaign's list of encounters."""
+    """Admits the storyteller to change an encounter's listing, unless it or its campaign is put away."""
     at = await running_encounter(request, encounter)
     if not _is_repeat(request, at):
         check_open(at.campaign, at.listing)
@@ -109,7 +109,7 @@ async def listing_encounter(request: Request, encounter: str) -> AtEncounter:
 
 
 async def shelving_encounter(request: Request, encounter: str) -> AtEncounter:
-    """For putting it away or bringing it back."""
+    """Admits the storyteller to put an encounter away or bring it back, unless its campaign is put away."""
     at = await running_encounter(request, encounter)
     if not _is_repeat(request, at):
         check_open(at.campaign)
@@ -117,7 +117,7 @@ async def shelving_encounter(request: Request, encounter: str) -> AtEncounter:
 
 
 def _is_repeat(request: Request, at: AtCampaign | AtEncounter) -> bool:
-    """Of a write to the campaign. It gets its first answer, whatever has been put away since."""
+    """Whether this retries a write to the campaign. A retry gets its first answer, whatever is put away since."""
     key = key_of(request)
     return key is not None and key_digest(at.caller, key) in at.campaign.keys
 

@@ -46,7 +46,7 @@ def _beside_bar(value: float) -> str:
 
 
 def _settings(theme: Theme, labels: Sequence[str], height: int) -> dict[str, Any]:
-    """As wide as the longest label needs."""
+    """Returns pygal's settings for a chart that is wide enough for its longest label."""
     ink, rule, colours = _INKS[theme]
     style = Style(
         background="transparent",
@@ -63,7 +63,7 @@ def _settings(theme: Theme, labels: Sequence[str], height: int) -> dict[str, Any
         font_family="system-ui, sans-serif",
         **dict.fromkeys(("label_font_size", "major_label_font_size", "legend_font_size", "value_font_size"), 12),
     )
-    # No scripts: pygal's default fetches one from the internet.
+    # `js` is left empty below, as pygal's default fetches a script from the internet.
     width = _PLOT_WIDTH + round(_LETTER_WIDTH * max(12, *map(len, labels)))
     layout = {"width": width, "height": height, "margin": 6, "margin_right": 34, "legend_at_bottom": True}
     return {**layout, "style": style, "js": [], "truncate_label": -1, "truncate_legend": -1, "explicit_size": True}

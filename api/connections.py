@@ -1,4 +1,4 @@
-"""Hangs up on a client that sends too slowly or too much, which uvicorn would put up with without end.
+"""Hangs up on a client that sends too slowly or too much, which uvicorn would tolerate for ever.
 
 It builds on uvicorn's protocol class, which is not public, so pyproject.toml bounds uvicorn's version.
 """
@@ -20,9 +20,11 @@ HEADER_BYTES = 64 << 10
 HEADERS = 200
 BODY_SECONDS = 20.0  # In each such stretch, a body must end or grow by BODY_PROGRESS bytes.
 BODY_PROGRESS = 10_000
-UNWANTED_BYTES = 4 << 20  # Of a body that is already answered. Many clients read nothing until they have sent it all.
+# This much of a refused body is still read, as many clients read no answer until they have sent everything.
+UNWANTED_BYTES = 4 << 20
 PIPELINED = 16
-CONNECTIONS = 500 if sys.platform == "win32" else math.inf  # There, the loop fails if it has over 512 sockets to watch.
+# On Windows the event loop fails if it has over 512 sockets to watch.
+CONNECTIONS = 500 if sys.platform == "win32" else math.inf
 
 
 class _HungUp(Exception):
@@ -30,17 +32,18 @@ class _HungUp(Exception):
 
 
 class GuardedProtocol(HttpToolsProtocol):
-    _allowed: float | None = None  # Seconds, whenever it is the client's turn to send.
+    _allowed: float | None = None  # The client has this many seconds to send. It is None while nothing is expected.
     _timer: asyncio.TimerHandle | None = None
     _in_body = False
-    _received = 0  # Since the timer began.
-    _not_body = 0  # Bytes in a row of headers, or of the trailers that may follow a body.
+    _received = 0  # This counts the bytes received since the timer began.
+    _not_body = 0  # This counts consecutive bytes of headers, or of the trailers that may follow a body.
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._client = Client()
         self._unanswered: list[RequestResponseCycle] = []
-        self.app_state = {**self.app_state, "client": self._client}  # Which each request gets as `scope["state"]`.
+        # uvicorn gives `app_state` to each request as `scope["state"]`.
+        self.app_state = {**self.app_state, "client": self._client}
         self._expect_headers()
         self._start_timer()
         if len(self.connections) > CONNECTIONS:
@@ -53,14 +56,14 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
-        self._expect_headers()  # Even a blank line stops uvicorn's own timer for idle connections.
+        self._expect_headers()  # Even a blank line stops uvicorn's idle timer, so this one has to take over.
         self._received += len(data)
         self._not_body += len(data)
         try:
             self._parse(data)
         except httptools.HttpParserError:
             self._hang_up(400, "invalid_request", "That is not an HTTP/1.1 request.")
-        self._start_timer()  # Only now, as most requests arrive whole and need none.
+        self._start_timer()  # The timer starts after parsing, as most requests arrive whole and need none.
         if self._not_body > HEADER_BYTES:
             self._refuse_headers()
         elif self._body_is_unwanted() and self._received > UNWANTED_BYTES:
@@ -110,7 +113,8 @@ class GuardedProtocol(HttpToolsProtocol):
         self._in_body, self._not_body = False, 0
         self._allow(None)
         super().on_message_complete()
-        if self.cycle.response_complete:  # Refused before its body had arrived, which stopped that timer too.
+        # It was answered before its body had arrived, and the body's arrival stopped uvicorn's idle timer.
+        if self.cycle.response_complete:
             self._expect_headers()
 
     def _body_is_unwanted(self) -> bool:
@@ -135,7 +139,8 @@ class GuardedProtocol(HttpToolsProtocol):
             self._close()
         elif self.flow.read_paused or not_asked_for:
             self._allow(BODY_SECONDS)
-            self._received = BODY_PROGRESS  # The wait is the server's doing, so the next stretch is free too.
+            # The server caused this wait, so the client is also let off the next stretch.
+            self._received = BODY_PROGRESS
             self._start_timer()
         elif self._in_body and self._received >= BODY_PROGRESS:
             self._allow(BODY_SECONDS)
@@ -158,7 +163,7 @@ class GuardedProtocol(HttpToolsProtocol):
         self._close()
 
     def _close(self) -> None:
-        """At once. A plain `close` would first wait for the client to read all that it has been sent."""
+        """Closes the connection at once. A plain `close` would wait for the client to read all that it was sent."""
         self._abandon_requests()
         if self.transport.get_write_buffer_size():
             self.transport.abort()
@@ -166,7 +171,10 @@ class GuardedProtocol(HttpToolsProtocol):
             self.transport.close()
 
     def _abandon_requests(self) -> None:
-        """uvicorn tells only the latest, and the one being answered would fail in writing to a closed socket."""
+        """Tells every unanswered request that its client has gone.
+
+        uvicorn tells only the latest, and the one being answered would fail in writing to a closed socket.
+        """
         for cycle in self._unanswered:
             cycle.disconnected = True
             cycle.message_event.set()

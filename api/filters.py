@@ -74,7 +74,7 @@ async def paging(
     involving: Involving = None,
     q: Phrases = (),
 ) -> Callable[[Search], Search]:
-    """Gives what narrows a search to one page of the events that match."""
+    """Returns a function that narrows a search to one page of the events that match."""
     return partial(replace, after=after, limit=limit, type=type, actor=actor, involving=involving, phrases=tuple(q))
 
 

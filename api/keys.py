@@ -21,7 +21,7 @@ def once_of(request: Request, caller: Caller, body: BaseModel | bytes = b"") -> 
 
 
 def keyed(answers: Any = None, **options: Any) -> Json:
-    """`documented`, for a route that takes a key but has no version to match."""
+    """Works like `documented`, for a route that takes `Idempotency-Key` but not `If-Match`."""
     route = documented(answers, **options)
     route["openapi_extra"]["parameters"] = [IDEMPOTENCY_KEY]
     return route

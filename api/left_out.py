@@ -25,7 +25,8 @@ async def left_out(at: AtCampaign, damage: Damage, request: Request) -> Incomple
     if not damage:
         return {}
     listed = (await services_of(request).campaigns.get(at.campaign.id)).encounters
-    for_table = at.caller.audience is Audience.TABLE  # Which must not learn how many events there really are.
+    # The usual detail gives an event's number, which would tell the table how many secret events there are.
+    for_table = at.caller.audience is Audience.TABLE
     return {
         "left_out": [
             LeftOut(

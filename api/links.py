@@ -22,13 +22,13 @@ class Invitation(Link):
 
 
 def link_to(address: str, role: str, token: str) -> str:
-    # In the fragment, which browsers send to no server and proxies therefore never log.
+    # The token goes in the fragment, which browsers send to no server and proxies therefore never log.
     return f"{address}{_PAGES.get(role, '')}#token={quote(token, safe='')}"
 
 
 def link_for(request: Request, role: str, token: str) -> Link:
     state, own = request.app.state, str(request.base_url)
-    # A request that came through TLS must not give out a link that goes round it.
+    # The LAN address is plain HTTP, so it is not given to a request that came through TLS.
     link = link_to(state.public_url or (own.startswith("http:") and state.lan_url) or own, role, token)
     qr = segno.make_qr(link).svg_data_uri(scale=6, light="#fff") if len(link) < _LONGEST_IN_A_QR_CODE else ""
     return {"link": link, "qr": qr}

@@ -10,7 +10,10 @@ import ifaddr
 
 
 def lan_addresses() -> list[str]:
-    """The default route's first. Home networks come next, as other ranges are often a VPN's or a container's."""
+    """Lists this computer's addresses, starting with the default route's.
+
+    Home networks come next, as other ranges are often a VPN's or a container's.
+    """
     routed = default_routes(sys.platform, _routing_table())
     ranked = []
     for adapter in ifaddr.get_adapters():
@@ -22,7 +25,10 @@ def lan_addresses() -> list[str]:
 
 
 def default_routes(platform: str, table: str) -> Sequence[str]:
-    """The interface of each, or on Windows its address, best first. One with no gateway is a tunnel's, and last."""
+    """Lists the default routes, best first, each by its interface or, on Windows, its address.
+
+    A route with no gateway belongs to a tunnel, and comes last.
+    """
     routes = list[tuple[bool, int, str]]()
     for row in map(str.split, table.splitlines()):
         match platform, row:

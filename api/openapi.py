@@ -58,9 +58,10 @@ def documented(
     writes: bool = False,
     also: dict[int, Any] | None = None,
 ) -> Json:
-    """A route's arguments. Routes read their own bodies, as what is valid depends on the campaign's game.
+    """Returns the arguments for a route's decorator that describe it in the OpenAPI document.
 
-    `uploads` says in words what the file is.
+    FastAPI cannot infer them: routes read their own bodies, as what is valid depends on the campaign's game. `uploads`
+    says in words what the file is.
     """
     responses: dict[int, Json] = {
         code: {"model": model} for code, model in ({status: answers} | (also or {})).items() if model
@@ -82,7 +83,7 @@ def documented(
 
 
 def _downloads(media_types: tuple[str, ...]) -> Json:
-    """A generator drops an answer whose type it does not know, unless it may also take that as plain bytes."""
+    """Describes a download. Client generators drop a type that they do not know, so it is also listed as bytes."""
     content = {media_type: {"schema": {"type": "string"}} for media_type in media_types}
     is_text = any(media_type.startswith("text/") for media_type in media_types)
     return content if is_text else content | {_BYTES: {"schema": _FILE}}
@@ -115,7 +116,10 @@ def build(app: FastAPI) -> Json:
 
 
 def _who_may_call(app: FastAPI) -> dict[str, str]:
-    """By operation, from the dependency that checks it. A route with a check of its own says so in its docstring."""
+    """Says who may call each operation, going by the dependency that checks it.
+
+    A route with a check of its own says so in its docstring.
+    """
     routes = [context.route for context in iter_route_contexts(app.routes)]
     return {
         route.name: _ONLY_FOR[dependency.call]
@@ -145,6 +149,6 @@ def _complete(operation: Json, path: str, schemas: Schemas) -> None:
 
 
 def _never_null(schema: Json) -> Json:
-    """A query or a header has no way to say null: the parameter is left out."""
+    """Takes null out of a parameter's schema, as a query or a header can only be left out."""
     kinds = [kind for kind in schema.get("anyOf", ()) if kind != {"type": "null"}]
     return kinds[0] if len(kinds) == 1 else schema

@@ -21,7 +21,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
-# Not the system's own table: a Windows registry may call a script plain text, which browsers then refuse to run.
+# The system's table of media types is not used. A Windows registry may call a script plain text, and browsers then
+# refuse to run it.
 _MEDIA_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",

@@ -93,5 +93,5 @@ def handle_problems(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def fault(request: Request, error: Exception) -> Response:
-        """It is still logged. A page would take a bare 500 for a proxy's, and keep sending the request."""
+        """Answers a bug with a problem, as a page takes a bare 500 for a proxy's and retries. It is still logged."""
         return _problem(request, 500, "internal_error", "Footfall failed at this. Check whether it happened.")

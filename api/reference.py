@@ -53,7 +53,7 @@ async def document(request: Request) -> Response:
 
 @cache
 def _written(app: FastAPI) -> bytes:
-    """Anyone may ask for it, so all of them share one copy."""
+    """Serialises the document once. It is large and needs no token, so all requests share one copy."""
     return to_json(app.openapi())
 
 
@@ -68,7 +68,7 @@ async def redoc() -> Response:
 
 
 def chapters(document: Json) -> Json:
-    """The page's contents: the routes by their tags, and then the schemas that are too large to read in a route."""
+    """Returns Redoc's contents: the routes by their tags, then the schemas that are too large to read in a route."""
     used = [tag for routes in document["paths"].values() for route in routes.values() for tag in route.get("tags", ())]
     first = ["campaigns", "encounters", "play", "history"]
     groups = {

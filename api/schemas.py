@@ -23,25 +23,28 @@ def name_in(reference: Json) -> str:
 
 
 def tagged(name: str) -> Json:
-    """The field that tells a union's members apart. Its default saves a client from spelling it out."""
+    """Returns the schema of a union's discriminator field. Its default saves a client from spelling it out."""
     return {"type": "string", "const": name, "default": name}
 
 
 def one_of(members: Mapping[str, str], tag: str = "type") -> Json:
-    """A union, from the names of its members by their `tag`."""
+    """Returns a discriminated union. `members` maps each value of the field `tag` to a schema's name."""
     mapping = {value: _SCHEMAS + name for value, name in sorted(members.items())}
     refs = [{"$ref": to} for to in mapping.values()]
     return {"oneOf": refs, "discriminator": {"propertyName": tag, "mapping": mapping}}
 
 
 def plain_name(name: str, home: str = "api") -> str:
-    """Pydantic spells out the modules of classes that share a name. Only those outside `home` need a word of that."""
+    """Shortens pydantic's name for a schema, which spells out the module when two classes share a name.
+
+    A class from outside the package `home` keeps its module's last word as a prefix.
+    """
     *module, name = re.sub(r"\W", "", name).split("__")
     return name if not module or home in module else to_pascal(module[-1]) + name
 
 
 def renamed(document: Any, rename: Callable[[str], str]) -> Any:
-    """With each reference to a schema changed to its new name."""
+    """Returns a copy of the document in which each reference to a schema has its new name."""
     pattern = re.compile(f'(?<="{_SCHEMAS})[^"]+')
     return json.loads(pattern.sub(lambda name: rename(name[0]), json.dumps(document)))
 
@@ -74,7 +77,8 @@ class Schemas(dict[str, Json]):
 
 def _reshaped(schema: Json, maps: Schemas) -> Json:
     schema = {keyword: value for keyword, value in schema.items() if keyword != "title"}
-    if patterns := schema.pop("patternProperties", None):  # Generators read only this other way to say it.
+    # Client generators ignore `patternProperties`, so it is said with `additionalProperties` instead.
+    if patterns := schema.pop("patternProperties", None):
         ((pattern, schema["additionalProperties"]),) = patterns.items()
         schema["propertyNames"] = schema.get("propertyNames", {}) | {"pattern": pattern}
     for keyword in schema.keys() & {"items", "additionalProperties"}:
@@ -89,13 +93,16 @@ def _reshaped(schema: Json, maps: Schemas) -> Json:
             for name, field in schema["properties"].items()
         }
         if "const" in schema["properties"].get("type", ()) and "description" in schema:
-            schema["properties"]["type"]["description"] = schema["description"]  # Where `/docs` will show it.
+            # `/docs` shows a union member's description only on its `type` field.
+            schema["properties"]["type"]["description"] = schema["description"]
     return schema
 
 
 def _field(name: str, field: Json, *, required: bool) -> Json:
-    """An optional field's default is told in words. Given a `default`, openapi-typescript makes the field required, and
-    openapi-python-client always sends it, although to leave a field out often means to leave it as it is.
+    """Moves an optional field's default into its description.
+
+    Given a `default`, openapi-typescript makes the field required and openapi-python-client always sends it, although
+    leaving a field out often means leaving it as it is.
     """
     field, title = dict(field), field.get("title", "")
     if required and isinstance(field.get("const"), str):
@@ -107,9 +114,9 @@ def _field(name: str, field: Json, *, required: bool) -> Json:
 
 
 def _inner(schema: Json, maps: Schemas) -> Json:
-    """A mapping gets a name, or a generator would make another class for it in each place that it is used."""
+    """Reshapes a nested schema. A mapping gets a name, or a generator would make a new class for each use of it."""
     described = {"description": schema["description"]} if "description" in schema else {}
-    if "x-schema" in schema:  # A field that api/bodies.py leaves to the campaign's game.
+    if "x-schema" in schema:  # api/bodies.py puts this on a field whose schema depends on the campaign's game.
         return ref(schema["x-schema"]) | described
     schema = _reshaped(schema, maps)
     if schema.get("type") != "object" or schema.keys() - {"type", "description", "additionalProperties"}:

@@ -41,7 +41,7 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
     def _hang_up(self) -> None:
-        """On viewers who have stopped reading."""
+        """Drops the connections that are still open, such as those of viewers who have stopped reading."""
         for connection in list(self.server_state.connections):
             connection.transport.abort()
 
@@ -92,7 +92,7 @@ def configure(app: ASGIApp) -> uvicorn.Config:
 
 
 def _greeting(settings: Settings, token: str, own_url: str, lan_url: str | None, other_hosts: list[str]) -> str:
-    # A token from the environment is a deployment's secret, and output that is not a terminal is its log.
+    # A token from the environment is a deployment's secret, so it is printed only to a terminal and never to a log.
     secret = settings.owner_token and not sys.stdout.isatty()
 
     def way_in(url: str) -> str:
@@ -136,13 +136,13 @@ def _listen(host: str, port: int) -> socket.socket:
         option = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
         raise CannotRun(f"Cannot listen on {host} port {port} ({cause}). Choose another with {option}.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    if sys.platform == "linux":  # A phone that has left the network gives its stream back in minutes.
+    if sys.platform == "linux":  # This frees, within minutes, the stream of a phone that has left the network.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)
     return listener
 
 
 def _allow_more_connections() -> None:
-    """Each is an open file, of which a shell allows as few as 256."""
+    """Raises the limit on open files, as each connection is one and a shell may allow as few as 256."""
     if sys.platform != "win32":
         import resource
 

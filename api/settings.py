@@ -94,7 +94,7 @@ class Settings(BaseSettings):
         try:
             return PostgresStore(url)
         except psycopg.ProgrammingError:
-            # Its message may quote the URL, password and all.
+            # psycopg's message may quote the URL with its password, so it is not shown.
             raise CannotRun("FOOTFALL_DATABASE_URL is not a valid URL. Percent-encode the password.") from None
         except (psycopg.Error, PersistenceError) as error:
             raise CannotRun(f"Cannot use PostgreSQL: {str(error).splitlines()[0]}") from error

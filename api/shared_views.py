@@ -12,7 +12,7 @@ from projections.state import state_view
 from services.commands.encounters import Encounters
 from services.runtime.latest import Latest
 
-# A hash stands for the whole history up to it, so nothing kept here can go stale.
+# Entries are tagged with an event's hash, which covers the whole history up to it, so none can go stale.
 _LATEST = Latest(room=8 << 20)
 
 
@@ -22,14 +22,14 @@ async def state_json(
     key, stamp = ("state", encounter.id, audience, offers), (encounter.hash, listing)
 
     def work_out() -> bytes:
-        """It has waited its turn, in which time another viewer may have had the same worked out."""
+        """Checks the cache again, as another viewer may have filled it while this one waited for a thread."""
         return _LATEST.get(key, stamp) or to_json(state_view(encounter, listing, audience=audience, offers=offers))
 
     return _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, await encounters.run(encounter, work_out))
 
 
 def event_json(record: Record, ruleset: str, audience: Audience) -> tuple[int, bytes] | None:
-    """With its version in this audience's numbering. None if it does not see the event."""
+    """Returns the event's version in this audience's numbering and its JSON, or None if the audience may not see it."""
     told = telling(record, audience=audience)
     if told is None:
         return None

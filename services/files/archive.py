@@ -68,7 +68,7 @@ def read(file: IO[bytes], encounter_id: str = "") -> Iterator[Line]:
 
 
 def _admitted(integrity: Integrity, record: Record) -> Encounter:
-    """Whatever the checks miss and the history would trip over is still refused here, before it is stored."""
+    """Checks an event and applies it. It is also indexed, so that one that would break the history is refused now."""
     try:
         after = integrity.admit(record)
         index(record)
@@ -97,7 +97,7 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
 
 
 def _line(text: IO[str]) -> str | None:
-    """None for one that is past the limits, which is found out before it is parsed, or even read to its end."""
+    """Reads one line, or returns None as soon as it is past the limits, before it is parsed or even read to its end."""
     pieces, size = [], 0
     while piece := text.readline(_PIECE):
         pieces.append(piece)
@@ -132,7 +132,7 @@ def _record(encounter_id: str, fields: dict[str, Any], expected: int, previous: 
     version, schema, hash = fields.pop("version"), fields.pop("schema"), fields.pop("hash")
     if version != expected:
         raise Malformed("broken_chain", f"Event {expected} is missing or out of order: this is event {version}.")
-    # Written out again as it was stored, so that spacing and escapes do not matter.
+    # The body is serialised again as it was stored, so that the file's spacing and escapes do not change its hash.
     topic, body = records.topic_of(fields["type"], schema), to_json(fields)
     if schema in records.SCHEMAS and records.chain(previous, topic, version, body) != hash:
         detail = f"Event {version} has been edited, damaged or had its keys sorted: it does not match its hash."

@@ -12,7 +12,8 @@ from domain.values import Json, squashed
 _YES, _NO = ("true", "yes", "y", "1", "x"), ("false", "no", "n", "0")
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0{1,2})?", re.ASCII)
 _SPELLINGS = str.maketrans(dict.fromkeys("\u2212\u2013\u2014", "-"))
-_SPELLINGS |= {ord("\uff10") + digit: str(digit) for digit in range(10)}  # As an East Asian keyboard types them.
+# East Asian keyboards type these full-width digits.
+_SPELLINGS |= {ord("\uff10") + digit: str(digit) for digit in range(10)}
 
 _BETWEEN_ITEMS = re.compile(r"[,;\n]")
 _NAMED_NUMBER = re.compile(r"(.*?[^\d\s:=])\s*[:=]?\s*(\d{1,9})(?: dice| die)?", re.IGNORECASE | re.ASCII)
@@ -30,19 +31,19 @@ _DATE = re.compile(
 
 
 def kind_of(schema: Json) -> str:
-    """How a trait with this JSON Schema is typed."""
+    """Returns the kind of cell, such as `integer` or `track`, that holds a trait with this JSON Schema."""
     if schema["type"] == "array":
         return "names" if schema["items"].get("type") == "string" else "track"
     return "choice" if "enum" in schema else str(schema["type"])
 
 
 def value_of(kind: str, cell: str) -> object:
-    """A ValueError says what to write instead."""
+    """Parses a cell. It raises a ValueError that tells the user what to write instead."""
     return _READERS[kind](cell)
 
 
 def cell_of(kind: str, value: Any) -> object:
-    """What `value_of` reads back as that value."""
+    """Writes a value as a cell, in a form that `value_of` reads back unchanged."""
     if value is None or kind not in ("track", "names", "object"):
         return value
     if kind == "track":
@@ -51,7 +52,7 @@ def cell_of(kind: str, value: Any) -> object:
     with suppress(ValueError):
         if value_of(kind, plain) == value:
             return plain
-    return json.dumps(value, ensure_ascii=False)  # One of the names has a comma in it, say.
+    return json.dumps(value, ensure_ascii=False)  # The plain form would not read back, as when a name holds a comma.
 
 
 def _yes_or_no(cell: str) -> bool:

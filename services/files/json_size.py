@@ -1,4 +1,4 @@
-"""How much work some JSON would be, found out without parsing it. That goes by its values more than its bytes."""
+"""Estimates the work of parsing JSON without parsing it. That depends on its number of values more than its bytes."""
 
 import re
 from itertools import islice
@@ -7,10 +7,10 @@ _TO_NEXT_VALUE = re.compile(rb'(?:[^",\[{]++|"(?:[^"\\]++|\\.)*+"?)*+(?:[,\[{]|\
 
 
 def values_at_most(json: bytes) -> int:
-    """Quick, as it counts the commas and brackets in text too."""
+    """Returns a quick upper bound, which also counts the commas and brackets inside strings."""
     return sum(map(json.count, (b",", b"[", b"{")))
 
 
 def has_more_values(json: bytes, most: int) -> bool:
-    """Than about `most`. Commas and brackets in text are not counted."""
+    """Whether the JSON holds more than about `most` values. Commas and brackets inside strings are not counted."""
     return values_at_most(json) > most and any(islice(_TO_NEXT_VALUE.finditer(json), most, None))

@@ -6,10 +6,10 @@ from domain.values import Json, squashed
 
 
 def merged(old: Sequence[Json], slots: Mapping[int, Json], parts: Collection[str]) -> list[tuple[int, Json]]:
-    """The list afterwards, each item with the slot that a mistake in it is to be blamed on.
+    """Applies a row's cells to the old list. Returns each item with its slot, which an error message can name.
 
-    `slots` holds the row's cells by position and part, with None for an empty cell. An item is found by its name
-    or, with no column for that, by its position. It keeps the parts that have no column.
+    `slots` holds the row's cells by position and part, with None for an empty cell. An item is found by its name or,
+    with no column for that, by its position. It keeps the parts that have no column.
     """
     places = {squashed(item["name"]): place for place, item in enumerate(old)}
     changed, added, order = dict[int, tuple[int, Json]](), list[tuple[int, Json]](), list[tuple[int, Json]]()
@@ -17,7 +17,7 @@ def merged(old: Sequence[Json], slots: Mapping[int, Json], parts: Collection[str
         by_position = slot if slot < len(old) else None
         place = places.get(squashed(cells["name"] or "")) if "name" in cells else by_position
         if place in changed:
-            place = None  # Named twice, which the game refuses.
+            place = None  # The name is there twice. It is added as a second item, so that the game refuses it.
         before = {} if place is None else old[place]
         if not (item := {part: value for part, value in (before | cells).items() if value is not None}):
             continue
@@ -26,7 +26,7 @@ def merged(old: Sequence[Json], slots: Mapping[int, Json], parts: Collection[str
             added.append((slot, item))
         else:
             changed[place] = (slot, item)
-    # As an export does, the file spells out the whole list, so whatever it leaves out has been taken away.
+    # A file with columns for every part of every item, as an export has, replaces the whole list.
     if all(slots.get(place, {}).keys() >= set(parts) for place in range(len(old))):
         return order
     emptied = {slot for slot, cells in slots.items() if "name" in cells and cells["name"] is None}

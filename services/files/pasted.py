@@ -42,7 +42,7 @@ def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: E
 
 
 def _joined(old: str | None, new: str | None) -> str:
-    """The storyteller's own notes stay, and pasting a block again repeats nothing."""
+    """Adds the new lines to the old notes, without those already there, so that pasting again repeats nothing."""
     lines = old.split("\n") if old else []
     known = set(lines)
     return "\n".join([*lines, *(line for line in (new or "").splitlines() if line not in known)])

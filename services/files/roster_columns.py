@@ -15,7 +15,7 @@ MOST_IN_A_LIST = 20
 
 class Column(NamedTuple):
     title: str
-    path: tuple[str | int, ...]  # Where it goes in the traits, such as ("attacks", 0, "name").
+    path: tuple[str | int, ...]  # This says where it goes in the traits, such as ("attacks", 0, "name").
     kind: str
 
 
@@ -23,7 +23,7 @@ NAME, SIDE, NOTES = (Column(title, (), "string") for title in ("name", "side", "
 
 
 def columns_of(game: Game[Any], listed: int) -> list[Column]:
-    """`listed` is how many of a repeated trait, such as attacks, get columns. A long one, such as Charms, has none."""
+    """Gives columns to `listed` items of a repeated trait, such as attacks. A long list, such as Charms, gets none."""
     schema = game.traits.model_json_schema()
     columns = [NAME, SIDE]
     for name, trait in schema["properties"].items():
@@ -53,7 +53,7 @@ def value_in(column: Column, cell: str) -> object:
 
 
 def read_traits(game: Game[Any], fields: Mapping[str, str]) -> Json:
-    """A form's fields, read as cells are. An empty one is None."""
+    """Parses a form's fields in the same way as cells. An empty field gives None."""
     columns, traits = {column.title: column for column in columns_of(game, 0) if column.path}, Json()
     for trait, text in fields.items():
         if trait not in columns:

@@ -55,7 +55,9 @@ def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: E
     _check_header(game, header, columns, found)
     names, untitled = dict[str, int](), set[int]()
     for number, cells in rows:
-        if cells in (header, ["```"]):  # Two sheets pasted together, or the end of a chat's code block.
+        # This skips a header that is repeated where two tables were pasted together, and the end of a chat's code
+        # block.
+        if cells in (header, ["```"]):
             continue
         if len(names) == limits.ROSTER:
             raise too_many()
@@ -151,7 +153,7 @@ def _sheet(
                 lists.setdefault(trait, {}).setdefault(n, {})[part] = _value(row, column, cell)
     slots = {}
     for trait, given in lists.items():
-        # A file can spell out a whole list without its choices, such as an attack's range.
+        # A file counts as giving a whole list even if it has no columns for choices, such as an attack's range.
         parts = [str(c.path[2]) for c in known if c.path[:2] == (trait, 0) and c.kind != "choice"]
         items = listed_traits.merged(traits.get(trait, []), given, parts)
         slots[trait], traits[trait] = [slot for slot, _ in items], [item for _, item in items] or None

@@ -16,7 +16,7 @@ from domain.values import Json, squashed
 class SheetsRead:
     sheets: list[Sheet] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    unread: dict[str, list[str]] = field(default_factory=dict)  # By name, as are the remarks.
+    unread: dict[str, list[str]] = field(default_factory=dict)  # This and `remarks` are keyed by the character's name.
     remarks: dict[str, list[str]] = field(default_factory=dict)
     assumed_encoding: str | None = field(default=None, compare=False)
 
@@ -88,7 +88,7 @@ def _fields(sheet: Sheet) -> Json:
 
 
 def _outlines(name: str) -> list[str]:
-    """What is left of a name when another encoding has garbled its accents, or someone has typed it without them."""
+    """Reduces a name to plain letters and digits, so that it matches itself with its accents garbled or left out."""
     spellings = (name, normalize("NFKD", name))
     outlines = [re.sub(r"[^a-z0-9]", "", spelling.lower()) for spelling in spellings]
     return [outline for outline in outlines if re.search("[a-z]", outline) and 2 * len(outline) >= len(squashed(name))]

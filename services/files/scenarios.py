@@ -27,7 +27,7 @@ _STAMP = Stamp("0123456789abcdef" * 2, "2026-03-14T19:30:00.000Z", "storyteller"
 class Script(Value):
     name: str
     options: Json
-    play: list[Json]  # Commands, `undo` and `redo`. A player's has the seat's name in `by`.
+    play: list[Json]  # Each step is a command, `undo` or `redo`. A player's step has the seat's name in `by`.
 
 
 class Scenario(Value):
@@ -47,7 +47,7 @@ def command_in(step: Json) -> Json:
 
 
 def authority_for(step: Json) -> Authority:
-    """The storyteller's, even for a player's action, as a script enters the other side's dice too."""
+    """Every step has the storyteller's authority, even a player's, as a script enters the other side's dice too."""
     return Authority(on_behalf="by" in step)
 
 

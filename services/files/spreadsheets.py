@@ -13,7 +13,7 @@ from domain.errors import Malformed
 
 BYTE_ORDER_MARK = "\ufeff".encode()  # Without it Excel reads UTF-8 as Windows text.
 
-# What spreadsheets save in, in one country or another, when they are not asked for UTF-8.
+# Spreadsheets save in one of these, depending on the country, unless they are asked for UTF-8.
 Encoding = Literal[
     "windows-1252", "macintosh", "cp850", "windows-1250", "windows-1251", "windows-1253", "windows-1254",
     "cp932", "gb18030", "big5", "cp949",
@@ -35,15 +35,16 @@ def _cell(value: object) -> object:
 
 
 def unguarded(cell: str) -> str:
-    """Without the apostrophe that kept it from being a formula."""
+    """Removes the apostrophe that an export puts before text that a spreadsheet would run as a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def decoded(file: bytes, encoding: Encoding | None = None) -> tuple[str, str | None]:
-    """The text, and the encoding if that had to be assumed."""
+    """Returns the text, and also the encoding if that had to be assumed."""
     if not file:
         return "", None
-    # A byte-order mark decides, and otherwise the first of these that fits. Likelihood misreads short files.
+    # A byte-order mark decides, and otherwise the first of these that fits. A statistical guess would misread short
+    # files.
     fallback = encoding or "windows-1252"
     read = UnicodeDammit(file, user_encodings=["utf-8", fallback])
     used = str(read.original_encoding)
