@@ -24,7 +24,7 @@ from projections.state import state_view, version_for
 from services.errors import CannotRun
 from services.files import archive
 from services.runtime import follower
-from services.store.moving import copy_store
+from services.store.move_to_postgres import copy_store
 from services.store.sqlite_file import back_up, check_not_in_use
 
 app = typer.Typer(
@@ -81,9 +81,9 @@ def replay(
     audience = Audience.TABLE if table or markdown else Audience.STORYTELLER
     undone, state = set[int](), None
     with file.open("rb") as lines:
-        for record, after, cover in archive.read(lines):
+        for record, after, header in archive.read(lines):
             if after.version == 1:
-                listing = Listing(cover.name or record.event.outcome["name"], record.event.at, cover.draft)
+                listing = Listing(header.name or record.event.outcome["name"], record.event.at, header.draft)
             if record.event.type in REWINDS:
                 change = undone.update if record.event.type == UNDONE else undone.difference_update
                 change(record.event.outcome["versions"])

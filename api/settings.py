@@ -14,7 +14,7 @@ from redis.asyncio.connection import parse_url
 
 from services.errors import CannotRun
 from services.store.application import Store
-from services.store.moving import check_not_half_moved
+from services.store.move_to_postgres import check_not_half_moved
 from services.store.sqlite import SQLiteStore
 from services.store.sqlite_file import FILE_NAME, check_not_on_a_share
 

@@ -10,22 +10,22 @@ from domain.encounter.telling import telling
 from projections.events import event_to_send
 from projections.state import state_view
 from services.commands.encounters import Encounters
-from services.runtime.latest import Latest
+from services.runtime.json_cache import JsonCache
 
 # Entries are tagged with an event's hash, which covers the whole history up to it, so none can go stale.
-_LATEST = Latest(room=8 << 20)
+_CACHE = JsonCache(max_bytes=8 << 20)
 
 
 async def state_json(
     encounters: Encounters, encounter: Encounter, listing: Listing, audience: Audience, offers: bool = False
 ) -> bytes:
-    key, stamp = ("state", encounter.id, audience, offers), (encounter.hash, listing)
+    key, tag = ("state", encounter.id, audience, offers), (encounter.hash, listing)
 
     def work_out() -> bytes:
         """Checks the cache again, as another viewer may have filled it while this one waited for a thread."""
-        return _LATEST.get(key, stamp) or to_json(state_view(encounter, listing, audience=audience, offers=offers))
+        return _CACHE.get(key, tag) or to_json(state_view(encounter, listing, audience=audience, offers=offers))
 
-    return _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, await encounters.run(encounter, work_out))
+    return _CACHE.get(key, tag) or _CACHE.put(key, tag, await encounters.run(encounter, work_out))
 
 
 def event_json(record: Record, ruleset: str, audience: Audience) -> tuple[int, bytes] | None:
@@ -33,6 +33,6 @@ def event_json(record: Record, ruleset: str, audience: Audience) -> tuple[int, b
     told = telling(record, audience=audience)
     if told is None:
         return None
-    key, stamp = ("event", record.originator_id, audience), record.hash
-    json = _LATEST.get(key, stamp) or _LATEST.keep(key, stamp, to_json(event_to_send(record, ruleset, audience)))
+    key, tag = ("event", record.originator_id, audience), record.hash
+    json = _CACHE.get(key, tag) or _CACHE.put(key, tag, to_json(event_to_send(record, ruleset, audience)))
     return told.version, json

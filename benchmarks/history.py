@@ -16,7 +16,7 @@ from benchmarks.memory import MEGABYTES, peak_memory
 from benchmarks.results import Figure, Run
 from benchmarks.scene import SNEAK, copies, write_export
 from domain.encounter.aggregate import project
-from services.store.portions import portions
+from services.store.chunks import read_chunks
 from services.store.snapshots import SNAPSHOT_EVERY
 from services.store.sqlite import SQLiteStore
 from services.store.sqlite_file import FILE_NAME
@@ -103,12 +103,12 @@ def _replay(store: SQLiteStore, id: str, length: int, repeats: int) -> Figure:
     ours, theirs = [], []
     for _ in range(repeats):
         began = time.perf_counter()
-        for page in portions(store, id, 1, length):
+        for page in read_chunks(store, id, 1, length):
             for row in page:
                 json.loads(row.state)
         read = time.perf_counter()
         encounter = project(
-            None, (store.mapper.to_domain_event(row) for page in portions(store, id, 1, length) for row in page)
+            None, (store.mapper.to_domain_event(row) for page in read_chunks(store, id, 1, length) for row in page)
         )
         ours.append(time.perf_counter() - read)
         theirs.append(read - began)

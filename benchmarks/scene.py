@@ -48,7 +48,7 @@ def write_export(path: Path, events: int) -> Path:
     )
     with path.open("wb") as file:
         for played in range(events):
-            file.write(archive.line_of(mapper.to_stored_event(record), archive.Cover()))
+            file.write(archive.line_of(mapper.to_stored_event(record), archive.Header()))
             encounter = evolve(encounter, record)
             if played + 1 < events:
                 record = decide(

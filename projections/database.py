@@ -29,7 +29,7 @@ class Database(Protocol):
     def transaction(self) -> AbstractContextManager[Transaction]: ...
 
 
-def marks(values: Sequence[object]) -> str:
+def placeholders(values: Sequence[object]) -> str:
     return ", ".join("?" * len(values))
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.events import PUBLISHED
-from projections.database import ALWAYS, Condition, Row, Transaction, marks
+from projections.database import ALWAYS, Condition, Row, Transaction, placeholders
 from projections.history_rows import AppearanceRow, Damaged, EventRow, Indexed, RewindRow
 from projections.history_tables import HistoryTables, Names
 
@@ -168,7 +168,7 @@ class _Writer:
             self._numbered[row["campaign"]] = row["numbered"]
 
     def _among(self, table: str, key: str, ids: Sequence[str]) -> list[Row]:
-        return self._sql.execute(f"SELECT * FROM {table} WHERE {key} IN ({marks(ids)})", *ids) if ids else []
+        return self._sql.execute(f"SELECT * FROM {table} WHERE {key} IN ({placeholders(ids)})", *ids) if ids else []
 
     def _save(self) -> None:
         sql, names = self._sql, self._names
@@ -186,7 +186,7 @@ class _Writer:
             columns = list(rows[0])
             key, others = ", ".join(columns[:keys]), columns[keys:]
             self._sql.execute_many(
-                f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)}) ON CONFLICT ({key})"
+                f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({placeholders(columns)}) ON CONFLICT ({key})"
                 f" DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in others)}",
                 [tuple(row.values()) for row in rows],
             )

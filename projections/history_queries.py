@@ -9,7 +9,7 @@ from typing import NamedTuple
 from domain.audience import Audience
 from domain.encounter.records import unpack
 from domain.errors import Refusal, Unreadable
-from projections.database import Database, Row, fitting, marks
+from projections.database import Database, Row, fitting, placeholders
 from projections.events import TableEvent, event_to_send
 from projections.history import SERVER_FEED, Progress
 from projections.history_search import Hit, Search, Searcher, versions_in, where
@@ -135,7 +135,7 @@ class HistoryQueries:
     def _rows(self, encounter: str, versions: Sequence[int]) -> list[Row]:
         return self._database.query(
             f"SELECT originator_version, topic, state FROM {self._database.events_table}"
-            f" WHERE originator_id = ? AND originator_version IN ({marks(versions)})",
+            f" WHERE originator_id = ? AND originator_version IN ({placeholders(versions)})",
             *(encounter, *versions),
         )
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic_core import from_json
 
 from domain.audience import Audience
-from projections.database import Database, Row, marks
+from projections.database import Database, Row, placeholders
 from projections.events import Undoing
 from projections.history import SERVER_FEED, Progress
 from projections.history_tables import LIVE
@@ -139,7 +139,7 @@ class Searcher:
 
     def _encounters_of(self, runs: Sequence[_Run]) -> list[Progress]:
         ids = list({run.encounter for run in runs})
-        rows = self._database.query(f"SELECT * FROM {LIVE.encounters} WHERE encounter IN ({marks(ids)})", *ids)
+        rows = self._database.query(f"SELECT * FROM {LIVE.encounters} WHERE encounter IN ({placeholders(ids)})", *ids)
         return [Progress(**row) for row in rows]
 
     def _hits_in(self, search: Search, runs: Sequence[_Run], encounters: Sequence[Progress]) -> Iterator[Hit]:

@@ -9,7 +9,7 @@ from services.wiring import Services
 
 
 async def add_demo(services: Services, owner_token: str) -> None:
-    """Once for each store, however many nodes ask."""
+    """Adds the demo campaigns only once to a store, however many nodes start with `--demo`."""
     claim = new_id()
     if await services.workers.writer.run(lambda: services.store.remember("demo", claim)) == claim:
         for scenario in scenarios():

@@ -21,7 +21,7 @@ class TooLarge(Problem):
 class TooMany(Problem):
     def __init__(self, code: str, detail: str, *, seconds: int = 5) -> None:
         super().__init__(code, detail)
-        self.seconds = seconds  # Until it is worth trying again.
+        self.seconds = seconds  # The client should wait this long before it retries.
 
 
 class Unavailable(Problem):

@@ -3,12 +3,12 @@
 # A page holds at least one event, however large.
 PAGE_BYTES = 4 << 20
 
-# Long work is done a portion at a time, with other tables' work in between.
-PORTION_EVENTS = 128
-PORTION_BYTES = 256 << 10
-PORTION_SECONDS = 0.1
+# Long work is done a chunk at a time, with other tables' work in between.
+CHUNK_EVENTS = 128
+CHUNK_BYTES = 256 << 10
+CHUNK_SECONDS = 0.1
 
-# Beyond these a campaign's work waits its turn.
+# Beyond these, a campaign's work is queued. It gets fewer requests at once while another campaign is active.
 REQUESTS_ALONE = 32
 REQUESTS_IN_COMPANY = 8
 TRANSFERS = 2
@@ -17,7 +17,7 @@ TRANSFERS = 2
 OPEN_REQUESTS_A_SEAT = 3
 OPEN_REQUESTS_A_ROLE = 32
 
-# What a seat may store in a day. A write counts as its text, and as this much more for its event and its receipt.
+# A seat may store this much in a day. A write counts as its text, and BYTES_A_WRITE for its event and receipt.
 STORED_BYTES_A_DAY = 5_000_000
 BYTES_A_WRITE = 2_000
 

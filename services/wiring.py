@@ -68,7 +68,7 @@ class Services:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         try:
-            await self.workers.writer.run(self.store.mark_restart)
+            await self.workers.writer.run(self.store.record_restart)
         except Unavailable:  # A full disk must not keep anyone from reading.
             log.warning("The start could not be marked in the log, so the feeds' cursors go on from where they were.")
         # The upkeep also polls the log, which is what wakes streams when Redis is away.
@@ -102,6 +102,7 @@ class Services:
 
 
 async def _repeat(what: str, round: Callable[[], Awaitable[None]], pause: float) -> None:
+    """Runs `round` for ever. A run of failures is logged only once."""
     failing = False
     while True:
         try:

@@ -92,9 +92,9 @@ async def download(
     def lines() -> Iterator[bytes]:
         if format == "csv":
             yield BYTE_ORDER_MARK + csv_lines([columns])
-        for portion in counted:
+        for chunk in counted:
             # An encounter that is not listed was opened after the download began.
-            found = [each for each in portion if each.encounter in listed]
+            found = [each for each in chunk if each.encounter in listed]
             rows = [row for each in found for row in rows_of(each.event, each.encounter, listed[each.encounter].name)]
             if format == "csv":
                 yield csv_lines(map(itemgetter(*columns), rows))

@@ -11,14 +11,15 @@ _DAY = 24 * 60 * 60
 
 
 class Budgets:
-    """What a seat has spent comes back to it evenly, at a day's budget a day."""
+    """A leaky bucket for each seat: what it has spent comes back evenly, at a day's budget a day."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._whole_again: dict[tuple[str, str], float] = {}  # By campaign and seat.
+        # For each campaign and seat, this is the time at which its budget will be whole again.
+        self._whole_again: dict[tuple[str, str], float] = {}
 
     def check(self, campaign: str, seat: str) -> None:
-        """It goes by what is spent already. A refusal that went by a write's size would give away its outcome."""
+        """Refuses a seat that is already over budget. Going by this write's size would give away its outcome."""
         if (wait := self._whole_again.get((campaign, seat), -math.inf) - _DAY - self._clock()) > 0:
             minutes, most = math.ceil(wait / 60), limits.STORED_BYTES_A_DAY // 1_000_000
             detail = f"A seat may store {most} MB a day. Try again in {minutes} min, or ask the storyteller to do it."

@@ -36,7 +36,7 @@ E = TypeVar("E", bound=CampaignEvent)
 class Changed(Generic[E]):
     campaign: Campaign
     event: E
-    repeat: bool = False  # The key had been used, and `event` is what it stored then.
+    repeat: bool = False  # True means that this was a retry, and `event` is what the first request stored.
 
 
 class Campaigns:
@@ -47,7 +47,7 @@ class Campaigns:
         return await self._aggregates.get(id, campaigns.project)
 
     async def create(self, id: str, created: CampaignCreated, once: Once | None) -> Changed[CampaignCreated]:
-        """The id is taken only if this is a repeat."""
+        """If the id is taken already, this is a retry, and it gets what the first request created."""
         if created.ruleset not in GAMES:
             raise Malformed("unknown_ruleset", f"`ruleset` is one of: {', '.join(GAMES)}.")
         await self._aggregates.create(entries_of(id, 0, [created], once))
@@ -58,17 +58,17 @@ class Campaigns:
     async def change(
         self, id: str, decide: Callable[[Campaign], E], first: Events = (), *, once: Once | None = None
     ) -> Changed[E]:
-        """`first` is saved in the same transaction, before the campaign's own event."""
+        """Stores the event that `decide` returns. The events in `first` go before it in the same transaction."""
         campaign, events = await self._write(id, lambda campaign: [decide(campaign)], first, once)
         return Changed(campaign, events[0] if events else await self.answered(campaign, once), repeat=not events)
 
     async def answered(self, campaign: Campaign, once: Once | None) -> Any:
-        """The event that this key stored, if it has been used."""
+        """Returns the event that was stored with this idempotency key, or None if the key is new."""
         version = once.answered_at(campaign) if once else None
         return (await self._aggregates.since(campaign.id, version - 1, 1))[0].event if version else None
 
     async def before(self, id: str, once: Once | None) -> Campaign:
-        """As it is now or, if this key has been used, as it was just before."""
+        """Returns the campaign as it is or, for a retry, as it was just before the first request changed it."""
         campaign, entries = await self.get(id), list[Entry]()
         if not once or not (answered_at := once.answered_at(campaign)):
             return campaign
@@ -126,13 +126,13 @@ class Campaigns:
     async def list_encounter(
         self, id: str, encounter_id: str, listing: Listing, *, once: Once | None = None
     ) -> tuple[str, Listing]:
-        """For an import or a fork, which phones do not follow. A repeat gives the first one's id and listing."""
+        """Lists an import or a fork, without making it current. A retry gets the first one's id and listing."""
         listed = EncounterListed(encounter_id, listing, imported=True)
         changed = await self.change(id, lambda campaign: listed, once=once)
         return changed.event.id, changed.campaign.encounters[changed.event.id]
 
     async def listed_before(self, id: str, once: Once | None) -> tuple[str, Listing] | None:
-        """Spares a repeated import or fork its copying."""
+        """Returns what was listed with this idempotency key, so that a retried import or fork copies nothing."""
         campaign = await self.get(id)
         listed = await self.answered(campaign, once)
         return (listed.id, campaign.encounters[listed.id]) if listed else None
@@ -150,7 +150,7 @@ class Campaigns:
         return (await self._write(id, change, (), once))[0]
 
     async def set_encounter_removed(self, at: AtEncounter, removed: bool, once: Once | None) -> Listing:
-        """With a key it stores even what is already so, or a late repeat could reverse what has been done since."""
+        """With a key, even a change to nothing is stored. Otherwise a late retry could reverse a later change."""
 
         def change(campaign: Campaign) -> list[CampaignEvent]:
             listing = campaign.encounters[at.id]
@@ -162,7 +162,10 @@ class Campaigns:
     async def _write(
         self, id: str, decide: Callable[[Campaign], Sequence[CampaignEvent]], first: Events, once: Once | None
     ) -> tuple[Campaign, Events]:
-        """The campaign afterwards, and the events that were decided: none, if the key had been used."""
+        """Loads, decides and appends, and tries again on a conflict.
+
+        Returns the campaign afterwards and the new events, of which a retry has none.
+        """
         async with self._aggregates.writing(id, campaigns.project) as writing:
             while True:
                 campaign = writing.state

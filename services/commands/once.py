@@ -1,4 +1,8 @@
-"""An `Idempotency-Key` on a write to a campaign, and what one on a write to an encounter has in common with it."""
+"""Idempotency keys, by which a retried write gets its first answer and stores nothing.
+
+A write to a campaign keeps its key in the campaign's own stream. A write to an encounter keeps a receipt instead (see
+commit.py), and shares only the last two functions here.
+"""
 
 import json
 from dataclasses import dataclass
@@ -13,7 +17,7 @@ _SORTED = json.JSONEncoder(sort_keys=True)
 
 @dataclass(frozen=True, slots=True)
 class Once:
-    """Digests of a caller's key, and of what was asked with it."""
+    """The digests of a caller's `Idempotency-Key` and of the request that it came with."""
 
     key: str
     request: str
@@ -23,7 +27,7 @@ class Once:
         return cls(key_digest(caller, key), digest(request))
 
     def answered_at(self, campaign: Campaign) -> int | None:
-        """The version of the campaign's event that answered it, if one has."""
+        """Returns the version of the event that was stored with this key, or None if the key is new."""
         if self.key not in campaign.keys:
             return None
         version, used = campaign.keys[self.key]

@@ -36,7 +36,7 @@ class Upload:
     encoding: Encoding | None = None
 
     def read(self, campaign: Campaign) -> tuple[Sheets, Review]:
-        """A name that is already there is updated, and keeps whatever the upload does not mention."""
+        """Parses the upload. A character who is in the roster already keeps whatever it does not mention."""
         reader, roster = pasted.read if self.format == "statblock" else roster_csv.read, campaign.roster
         found = reader(GAMES[campaign.ruleset], self.file, roster.values(), self.encoding)
         ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()

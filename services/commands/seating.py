@@ -35,7 +35,7 @@ class Seating:
         return changed.campaign, await self._token(changed, STORYTELLER, changed.event.token_hash, token)
 
     async def repeat_renewal(self, campaign: Campaign, once: Once | None) -> tuple[Campaign, str]:
-        """For a storyteller who replaced her own token and lost the reply, and so has only the old one."""
+        """Answers the retry of a storyteller who renewed her token and lost the reply, so has only the old one."""
         used = campaign.keys[once.key][1] if once and once.key in campaign.keys else None
         if not (once and used and used.request == once.request):
             raise Unauthorized
@@ -46,7 +46,7 @@ class Seating:
     async def add_seat(
         self, id: str, name: str, characters: Sequence[str], foes: Mapping[str, str], once: Once | None = None
     ) -> tuple[str, Seat, str]:
-        """`foes` has the encounter of each of the characters who is a foe."""
+        """`foes` maps each of the characters who is a foe to the encounter that he is in."""
         seat_id = new_id()
         token, token_hash = new_token(id, seat_id)
         given = SeatSet(seat_id, Seat(name, tuple(characters), token_hash, dict(foes)))
@@ -97,7 +97,7 @@ class Seating:
         await self._campaigns.change(id, remove, once=once)
 
     def _id_for(self, once: Once) -> str:
-        """A new campaign has no stream to look its key up in, so the key says which stream is its own."""
+        """Derives a new campaign's id from the idempotency key, so that a retry finds the same campaign."""
         return blake2b(once.key.encode(), key=self._store.dice_secret, person=b"campaign", digest_size=8).hexdigest()
 
     async def _change_seat(
@@ -114,7 +114,7 @@ class Seating:
         return seat_id, seat, await self._token(changed, seat_id, seat.token_hash, token)
 
     async def _token(self, changed: Changed[Any], seat: str, first_hash: str, token: str) -> str:
-        """The token just made or, as the first answer's was not kept, a second one for a repeat."""
+        """Returns the new token. A retry gets a second one, as only the hash of the first was kept."""
         if not changed.repeat:
             return token
         second, second_hash = new_token(changed.campaign.id, seat)

@@ -27,12 +27,12 @@ from services.runtime.follower import Follower
 from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
-from services.store.marks import Marks
-from services.store.portions import portions
+from services.store.chunks import read_chunks
+from services.store.log_tail import LogTail
 from services.store.snapshots import snapshot_due
 
 
-class _Portion(NamedTuple):
+class _Chunk(NamedTuple):
     events: Sequence[StoredEvent] = ()
     snapshots: Sequence[StoredEvent] = ()
 
@@ -46,21 +46,21 @@ class Transfers:
         self._under_way = Shares(limits.TRANSFERS)
 
     async def export(self, at: AtEncounter) -> AsyncIterator[bytes]:
-        """Whatever could refuse the export does so here, before its first byte."""
+        """Returns the export in chunks. Anything that could refuse it is checked here, before the first byte."""
         listing, version = at.listing, (await self._encounters.get(at.id)).version
         opening = await self._workers.reader.run(lambda: self._encounters.past(at.id).between(1, 1)[0].event)
         renamed = None if listing.name == opening.outcome["name"] else listing.name
-        cover = archive.Cover(name=renamed, draft=listing.draft, fork=listing.fork_of is not None)
+        header = archive.Header(name=renamed, draft=listing.draft, fork=listing.fork_of is not None)
         return self._workers.slow.each(
-            b"".join([archive.line_of(stored, cover) for stored in portion])
-            for portion in portions(self._store, at.id, 1, version)
+            b"".join([archive.line_of(stored, header) for stored in chunk])
+            for chunk in read_chunks(self._store, at.id, 1, version)
         )
 
     async def import_(
         self, at: AtCampaign, body: AsyncIterator[bytes], once_for: Callable[[bytes], Once | None]
     ) -> tuple[str, Listing]:
-        """`once_for` takes the file's digest."""
-        id, marks, digest = new_encounter_id(at.campaign), self._store.marks, sha256()
+        """Checks and stores an export. `key_for` makes the idempotency key from the file's digest."""
+        id, tail, digest = new_encounter_id(at.campaign), self._store.tail, sha256()
         async with self._under_way.mine():
             with _scratch_file() as upload, _scratch_file() as checked:
                 async for chunk in body:
@@ -73,27 +73,27 @@ class Transfers:
                 # Nothing is stored until the whole file has been checked.
                 async for read_so_far in self._workers.slow.each(self._check(at, id, upload, checked)):
                     listing = read_so_far
-                await self._copy(_unpickled(checked), marks)
+                await self._copy(_unpickled(checked), tail)
             return await self._campaigns.list_encounter(at.campaign.id, id, listing, once=once)
 
     async def fork(self, at: AtEncounter, version: int, name: str, once: Once | None) -> tuple[str, Listing]:
-        id, marks = new_encounter_id(at.campaign), self._store.marks
+        id, tail = new_encounter_id(at.campaign), self._store.tail
 
-        def copies() -> Iterator[_Portion]:
-            for rows in portions(self._store, at.id, 1, version):
-                yield _Portion(events=[replace(row, originator_id=id) for row in rows])
-            for rows in portions(self._store, at.id, 1, version, snapshots=True):
-                yield _Portion(snapshots=[replace(row, originator_id=id) for row in rows])
+        def copies() -> Iterator[_Chunk]:
+            for rows in read_chunks(self._store, at.id, 1, version):
+                yield _Chunk(events=[replace(row, originator_id=id) for row in rows])
+            for rows in read_chunks(self._store, at.id, 1, version, snapshots=True):
+                yield _Chunk(snapshots=[replace(row, originator_id=id) for row in rows])
 
         async with self._under_way.mine():
             if first := await self._campaigns.listed_before(at.campaign.id, once):
                 return first
-            await self._copy(copies(), marks)
+            await self._copy(copies(), tail)
             listing = Listing(name, timestamp(), draft=True, fork_of=at.id, forked_at=version)
             return await self._campaigns.list_encounter(at.campaign.id, id, listing, once=once)
 
     def _check(self, at: AtCampaign, id: str, upload: IO[bytes], checked: IO[bytes]) -> Iterator[Listing]:
-        """Puts the file's rows in `checked`. It yields after each portion, so that others can have the thread."""
+        """Checks the upload and writes its rows to `checked`. It yields after each chunk, to share the thread."""
         stored = self._store.mapper.to_stored_event
         events, snapshots = list[StoredEvent](), list[StoredEvent]()
         size, began = 0, time.monotonic()
@@ -105,32 +105,32 @@ class Transfers:
             if snapshot := snapshot_due(line.after.version - 1, line.after):
                 snapshots.append(stored(snapshot))
                 size += len(snapshots[-1].state)
-            full = len(events) >= limits.PORTION_EVENTS or size >= limits.PORTION_BYTES
-            if full or time.monotonic() - began > limits.PORTION_SECONDS:
-                pickle.dump(_Portion(events, snapshots), checked)
+            full = len(events) >= limits.CHUNK_EVENTS or size >= limits.CHUNK_BYTES
+            if full or time.monotonic() - began > limits.CHUNK_SECONDS:
+                pickle.dump(_Chunk(events, snapshots), checked)
                 yield listing
                 events, snapshots, size, began = [], [], 0, time.monotonic()
-        pickle.dump(_Portion(events, snapshots), checked)
+        pickle.dump(_Chunk(events, snapshots), checked)
         yield listing
 
-    async def _copy(self, rows: Iterator[_Portion], marks: Marks) -> None:
+    async def _copy(self, rows: Iterator[_Chunk], tail: LogTail) -> None:
         writer = self._workers.writer
         async for events, snapshots in self._workers.slow.each(rows):
-            if events and not await writer.run(partial(self._store.append, events, marks)):
+            if events and not await writer.run(partial(self._store.append, events, tail)):
                 raise Unavailable
             if snapshots:
-                await writer.run(partial(self._store.keep_snapshots, snapshots, marks))
-            # In step with the projection, or every other table's history would wait for it at the end.
+                await writer.run(partial(self._store.keep_snapshots, snapshots, tail))
+            # The history keeps up chunk by chunk. Otherwise every table would wait for it at the end.
             await self._follower.catch_up(LONG_PATIENCE)
 
 
 def _listing(at: AtCampaign, opening: archive.Line) -> Listing:
-    game, found, cover = GAMES[at.campaign.ruleset], opening.after.game, opening.cover
+    game, found, header = GAMES[at.campaign.ruleset], opening.after.game, opening.header
     if found is not game:
         detail = f"At line 1: this is an encounter of {found.title}, and the campaign plays {game.title}."
         raise Malformed("wrong_game", detail)
-    name = cover.name or opening.record.event.outcome["name"]
-    return Listing(name, timestamp(), cover.draft, "an export" if cover.fork else None, imported=True)
+    name = header.name or opening.record.event.outcome["name"]
+    return Listing(name, timestamp(), header.draft, "an export" if header.fork else None, imported=True)
 
 
 def _take_in(chunk: bytes, upload: IO[bytes], digest: Callable[[bytes], None]) -> None:
@@ -151,7 +151,7 @@ def too_large_to_import() -> TooLarge:
     return TooLarge("too_large", f"An import is at most {IMPORT_BYTES >> 20:,} MiB.")
 
 
-def _unpickled(file: IO[bytes]) -> Iterator[_Portion]:
+def _unpickled(file: IO[bytes]) -> Iterator[_Chunk]:
     """Reads back what `_check` has just written."""
     end = file.tell()
     file.seek(0)

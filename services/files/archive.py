@@ -26,7 +26,7 @@ _TOO_LONG = (
 )
 
 
-class Cover(Value):
+class Header(Value):
     """What the campaign's list says of an encounter, where that differs from its first event. It is not hashed."""
 
     name: StoredName | None = None
@@ -37,32 +37,32 @@ class Cover(Value):
 class Line(NamedTuple):
     record: Record
     after: Encounter
-    cover: Cover
+    header: Header
 
 
-def line_of(stored: StoredEvent, cover: Cover) -> bytes:
+def line_of(stored: StoredEvent, header: Header) -> bytes:
     hash, body = records.split(stored.state)
     head = {"version": stored.originator_version, "schema": int(stored.topic.rpartition(".v")[2]), "hash": hash}
-    if stored.originator_version == 1 and (listing := cover.model_dump(exclude_defaults=True)):
+    if stored.originator_version == 1 and (listing := header.model_dump(exclude_defaults=True)):
         head["listing"] = listing
     return to_json(head)[:-1] + b"," + body[1:] + b"\n"
 
 
 def read(file: IO[bytes], encounter_id: str = "") -> Iterator[Line]:
     """Check each event against the chain and against the encounter so far. The file is untrusted."""
-    integrity, cover, previous, version = Integrity(), Cover(), NO_HASH, 0
+    integrity, header, previous, version = Integrity(), Header(), NO_HASH, 0
     for number, text in _lines(file):
         try:
             fields = _fields(text)
             if version == 0:
-                cover = _cover(fields.pop("listing", {}))
+                header = _header(fields.pop("listing", {}))
             record = _record(encounter_id, fields, version + 1, previous)
             after = _admitted(integrity, record)
         except Problem as problem:
             code = "newer_file" if problem.code == "unknown_format" else problem.code
             raise Malformed(code, f"At line {number}: {problem.detail}") from problem
         previous, version = record.hash, version + 1
-        yield Line(record, after, cover)
+        yield Line(record, after, header)
     if version == 0:
         raise Malformed("not_an_export", "The file is empty.")
 
@@ -121,9 +121,9 @@ def _fields(text: str) -> dict[str, Any]:
     return fields
 
 
-def _cover(listing: object) -> Cover:
+def _header(listing: object) -> Header:
     try:
-        return Cover.model_validate(listing)
+        return Header.model_validate(listing)
     except ValidationError as error:
         raise Malformed("not_an_export", "Its `listing` is damaged.") from error
 

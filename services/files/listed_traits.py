@@ -11,26 +11,28 @@ def merged(old: Sequence[Json], slots: Mapping[int, Json], parts: Collection[str
     `slots` holds the row's cells by position and part, with None for an empty cell. An item is found by its name or,
     with no column for that, by its position. It keeps the parts that have no column.
     """
-    places = {squashed(item["name"]): place for place, item in enumerate(old)}
+    positions = {squashed(item["name"]): position for position, item in enumerate(old)}
     changed, added, order = dict[int, tuple[int, Json]](), list[tuple[int, Json]](), list[tuple[int, Json]]()
     for slot, cells in sorted(slots.items()):
         by_position = slot if slot < len(old) else None
-        place = places.get(squashed(cells["name"] or "")) if "name" in cells else by_position
-        if place in changed:
-            place = None  # The name is there twice. It is added as a second item, so that the game refuses it.
-        before = {} if place is None else old[place]
+        position = positions.get(squashed(cells["name"] or "")) if "name" in cells else by_position
+        if position in changed:
+            position = None  # The name is there twice. It is added as a second item, so that the game refuses it.
+        before = {} if position is None else old[position]
         if not (item := {part: value for part, value in (before | cells).items() if value is not None}):
             continue
         order.append((slot, item))
-        if place is None:
+        if position is None:
             added.append((slot, item))
         else:
-            changed[place] = (slot, item)
+            changed[position] = (slot, item)
     # A file with columns for every part of every item, as an export has, replaces the whole list.
-    if all(slots.get(place, {}).keys() >= set(parts) for place in range(len(old))):
+    if all(slots.get(position, {}).keys() >= set(parts) for position in range(len(old))):
         return order
     emptied = {slot for slot, cells in slots.items() if "name" in cells and cells["name"] is None}
     kept = [
-        changed.get(place, (place, item)) for place, item in enumerate(old) if place in changed or place not in emptied
+        changed.get(position, (position, item))
+        for position, item in enumerate(old)
+        if position in changed or position not in emptied
     ]
     return kept + added

@@ -36,7 +36,7 @@ class Relay:
 
     async def catch_up(self, destination: Destination) -> None:
         """Sends everything that is new, unless another node is doing so."""
-        renew_lease = partial(self._store.take_turn, destination.name, LEASE_SECONDS)
+        renew_lease = partial(self._store.take_lease, destination.name, LEASE_SECONDS)
         try:
             more = True
             while more:
@@ -45,7 +45,7 @@ class Relay:
                     more = await self._workers.reader.run(renew_lease) and await self._send_page(destination)
         finally:
             with suppress(Unavailable):
-                await self._workers.reader.run(partial(self._store.end_turn, destination.name))
+                await self._workers.reader.run(partial(self._store.release_lease, destination.name))
 
     async def _send_page(self, destination: Destination) -> bool:
         """Returns whether more events are waiting."""

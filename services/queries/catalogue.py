@@ -68,7 +68,10 @@ class Catalogue:
         return {"events": own.version, "last_hash": own.hash, "copies": await self._follower.read(copies)}
 
     async def cast(self, at: AtCampaign) -> list[Named]:
-        """By the roster's name, or else the latest. A roster's id stands for all the copies made of it."""
+        """Lists everyone who has appeared, by her roster name or else her latest.
+
+        A roster id is listed too, and stands for every character that was made from it.
+        """
         campaign, audience, roster = at.campaign, at.caller.audience, roster_for(at)
         listed = campaign.in_play()
         appearances = await self._follower.read(lambda: self._overview.appearances(campaign.id, audience, listed))
@@ -83,7 +86,7 @@ class Catalogue:
 
 
 def originals(campaign: Campaign, outlines: dict[str, Outline]) -> dict[str, str]:
-    """For each later copy of an encounter, the first one that is not put away. Forks are not copies."""
+    """Maps each later copy of an encounter to the first copy that is not put away. Forks are not copies."""
     first: dict[str, str] = {}
     copied = {}
     for id, listing in campaign.encounters.items():

@@ -13,20 +13,21 @@ _SHORT_PAGE = 100
 class History:
     def __init__(self, store: Store, follower: Follower) -> None:
         self._follower, self._queries = follower, HistoryQueries(store)
-        # Two would be no quicker, and others would wait twice as long for the interpreter.
+        # A campaign reads one long page at a time. Two would be no quicker, and would slow other threads twice as much.
         self._long_pages = Shares(1)
 
-    async def find(self, search: Search, room: int = limits.PAGE_BYTES) -> Page:
-        """A campaign's feed refuses a cursor that it never gave, or has lost to a restore."""
+    async def find(self, search: Search, max_bytes: int = limits.PAGE_BYTES) -> Page:
+        """Returns one page. A campaign's feed refuses a cursor that it never gave out, or that a restore has lost."""
 
         def query() -> Page:
             if search.in_feed and search.campaign:
                 self._queries.check_cursor(search)
-            return self._queries.find(search, room)
+            return self._queries.find(search, max_bytes)
 
         if search.limit <= _SHORT_PAGE:
             return await self._follower.read(query)
-        await self._follower.catch_up()  # Before queueing, or each would wait out a history that is behind in turn.
+        # This comes before the queue, so that requests wait for a lagging history together and not one after another.
+        await self._follower.catch_up()
         async with self._long_pages.mine():
             return await self._follower.read(query)
 
@@ -37,5 +38,5 @@ class History:
         return await self._follower.read(self._queries.campaigns)
 
     async def cursor_before_latest(self, count: int) -> int:
-        """Where to read the whole server's feed from, to get its latest `count` events."""
+        """Returns the cursor that the latest `count` events of the whole server's feed come after."""
         return await self._follower.read(lambda: self._queries.cursor_before_latest(count))

@@ -18,7 +18,7 @@ async def _casts(ids: Iterable[str], encounters: Encounters) -> AsyncIterator[tu
 
 
 async def party_of(campaign: Campaign, encounters: Encounters) -> dict[str, str]:
-    """Names by id, from the roster, or else from the newest encounter that has her."""
+    """Returns each party member's name by her id, from the roster or else from the newest encounter that has her."""
     names = {id: id for seat in campaign.seats.values() for id in seat.characters}
     async for _, cast in _casts(campaign.in_play(), encounters):
         names |= {c.id: c.name for c in cast.values() if c.side == PARTY or names.get(c.id) == c.id}
@@ -26,7 +26,7 @@ async def party_of(campaign: Campaign, encounters: Encounters) -> dict[str, str]
 
 
 async def foes_among(ids: Sequence[str], campaign: Campaign, encounters: Encounters) -> dict[str, str]:
-    """Those of these ids that mean a foe, each with his encounter: the one on the phones, or else the newest with him.
+    """Maps each id that means a foe to his encounter: the one on the phones, or else the newest that has him.
 
     An id that is also a hero's means the hero, unless this foe is that hero from the roster, who has changed sides.
     """

@@ -7,7 +7,7 @@ from services.queries.history import History
 from services.runtime.workers import PATIENCE, Batches, Workers, within
 from services.store.application import Store
 
-_PAUSE = 0.1  # Anyone may ask, and each trial is a commit.
+_PAUSE = 0.1  # Trials are this many seconds apart, as each is a commit and anyone may ask for one.
 
 
 class Readiness:
@@ -24,7 +24,7 @@ class Readiness:
         clock = asyncio.get_running_loop().time
         await asyncio.sleep(self._next_trial - clock())
         self._next_trial = clock() + _PAUSE
-        # It finds no event, so one that cannot be read stops only its own encounter.
+        # This search matches no event, so a damaged event cannot make the node seem unready.
         await self._history.find(Search(encounter=""))
         await self._workers.writer.run(self._store.try_writing)
         return waiting

@@ -1,4 +1,4 @@
-"""An encounter's recap, read from its stored events a portion at a time."""
+"""An encounter's recap, read from its stored events a chunk at a time."""
 
 from collections.abc import Iterator
 
@@ -14,43 +14,45 @@ from services.commands.encounters import Encounters
 from services.runtime.access import AtEncounter
 from services.runtime.aggregates import Aggregates
 from services.runtime.clients import READING_FOR, check_still_wanted
-from services.runtime.latest import Latest
+from services.runtime.json_cache import JsonCache
 from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
-from services.store.portions import portions
+from services.store.chunks import read_chunks
 
 
 class Recaps:
     def __init__(self, store: Store, workers: Workers, aggregates: Aggregates, encounters: Encounters) -> None:
         self._store, self._workers, self._aggregates, self._encounters = store, workers, aggregates, encounters
-        self._latest, self._working_out = Latest(room=32 << 20), Shares(1)
+        self._cache, self._working_out = JsonCache(max_bytes=32 << 20), Shares(1)
 
     async def json(self, at: AtEncounter, audience: Audience) -> bytes:
-        """A `Recap`, worked out once for each version."""
+        """Returns the `Recap` as JSON, which is cached for each version."""
         if audience is Audience.TABLE and at.listing.draft:
             raise Refusal("draft", "The table has seen nothing of a draft. Ask for `?view=storyteller`.")
         key = at.id, audience
-        if kept := self._latest.get(key, self._stamp(at, await self._encounters.get(at.id), audience)):
+        if kept := self._cache.get(key, self._tag(at, await self._encounters.get(at.id), audience)):
             return kept
-        async with self._working_out.mine():  # Whoever asks meanwhile will find it done.
+        async with self._working_out.mine():  # A second request waits here, and then finds the recap cached.
             now = await self._encounters.get(at.id)
-            stamp = self._stamp(at, now, audience)
-            return self._latest.get(key, stamp) or self._latest.keep(
-                key, stamp, await self._work_out(at, now, audience)
-            )
+            tag = self._tag(at, now, audience)
+            return self._cache.get(key, tag) or self._cache.put(key, tag, await self._work_out(at, now, audience))
 
     async def markdown(self, at: AtEncounter, audience: Audience) -> str:
         recap = await self.json(at, audience)
         return await self._workers.reader.run(lambda: as_markdown(from_json(recap)), LONG_PATIENCE)
 
-    def _stamp(self, at: AtEncounter, now: Encounter, audience: Audience) -> object:
-        """The table's goes by the table's version, or a slow answer would tell it that a secret event was stored."""
+    def _tag(self, at: AtEncounter, now: Encounter, audience: Audience) -> object:
+        """Returns what a cached recap depends on.
+
+        The table's recap depends on the table's version, or a slow answer would reveal that a secret event was stored.
+        """
         return self._aggregates.swaps, at.listing, now.begins, version_for(now, audience=audience)
 
     async def _work_out(self, at: AtEncounter, now: Encounter, audience: Audience) -> bytes:
         check_still_wanted()
-        READING_FOR.set(None)  # Once begun it is finished, so that a client that timed out finds it when it asks again.
+        # The work now goes on even if the client hangs up, so that its retry finds the recap cached.
+        READING_FOR.set(None)
         story = Story(audience)
         last = max(now.version, at.listing.published_at or 0)  # Another node may only just have published it.
         async for _ in self._workers.slow.each(self._read(story, at.id, now.begins, last)):
@@ -58,9 +60,9 @@ class Recaps:
         return await self._workers.slow.run(lambda: to_json(story.recap(at.listing)), LONG_PATIENCE)
 
     def _read(self, story: Story, id: str, first: int, last: int) -> Iterator[int]:
-        """It yields after each portion, so that others can have the thread."""
+        """Adds the events to the story. It yields after each chunk, to share the thread."""
         encounter = self._encounters.past(id).at(first - 1) if first > 1 else None
-        for rows in portions(self._store, id, first, last):
+        for rows in read_chunks(self._store, id, first, last):
             for row in rows:
                 record = unpack(id, row.originator_version, row.topic, row.state)
                 encounter = evolve(encounter, record)

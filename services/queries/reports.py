@@ -1,4 +1,4 @@
-"""A campaign's analytics, and the events that they count. All of it runs in the slow lane, at that campaign's cost."""
+"""A campaign's analytics, and the events that they count. It all runs on the campaign's share of the slow pool."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ from services.runtime.follower import Follower
 from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
-from services.store.portions import portions
+from services.store.chunks import read_chunks
 
 
 class Reports:
@@ -31,7 +31,7 @@ class Reports:
         self._facts, self._working_out = KeptFacts(store), Shares(1)
 
     async def analytics(self, search: Search, roster: Mapping[str, Sheet]) -> tuple[Analytics, Damage]:
-        """`roster` is as this audience knows it."""
+        """Returns the analytics and the damaged encounters. `roster` must be the one that this audience may see."""
         search, damage = await self._prepare(search)
         names = {id: sheet.name for id, sheet in roster.items()}
 
@@ -41,16 +41,16 @@ class Reports:
         return await self._workers.slow.run(add_up, LONG_PATIENCE), damage
 
     async def maps(self, analytics: Analytics, audience: Audience) -> list[MapReport]:
-        """Each map as it is now, and as this audience knows it."""
+        """Reports on each map as it is now, and as this audience knows it."""
         scenes = {}
         for id in played_in_places(analytics["places"]):
-            with suppress(Unreadable):  # The figures of one whose state cannot be read are still in `places`.
+            with suppress(Unreadable):  # An unreadable encounter gets no map, but its figures stay in `places`.
                 encounter = await self._aggregates.get(id, encounters.project)
                 scenes[id] = encounter.scene_for(audience)
         return await self._workers.slow.run(lambda: map_reports(analytics["places"], scenes), LONG_PATIENCE)
 
     async def counted(self, search: Search) -> tuple[Iterator[list[Found]], Damage]:
-        """The same events as the analytics', a portion at a time. The iterator blocks."""
+        """Returns the events that the analytics count, in chunks. The iterator blocks, so run it on a thread."""
         search, damage = await self._prepare(search)
         return self._counted(search), damage
 
@@ -58,7 +58,7 @@ class Reports:
         """Works out the facts that are not yet kept, and so learns which encounters have to be left out."""
         await self._follower.catch_up()
         slow = self._workers.slow
-        async with self._working_out.mine():  # Whoever asks meanwhile will find it done.
+        async with self._working_out.mine():  # A second request waits here, and then finds the facts stored.
             missing, damage = await slow.run(lambda: self._facts.survey(search), LONG_PATIENCE)
             for id, versions in missing.items():
                 async for rows in slow.each(self._work_out(id, versions)):
@@ -71,13 +71,13 @@ class Reports:
 
     def _work_out(self, id: str, versions: range) -> Iterator[list[FactsRow]]:
         rows, began = [], time.monotonic()
-        for portion in portions(self._store, id, versions[0], versions[-1]):
-            for stored in portion:
+        for chunk in read_chunks(self._store, id, versions[0], versions[-1]):
+            for stored in chunk:
                 rows.append(work_out(id, stored.originator_version, stored.topic, stored.state))
                 if rows[-1].facts is None:
                     yield rows
                     return
-                if time.monotonic() - began > limits.PORTION_SECONDS:
+                if time.monotonic() - began > limits.CHUNK_SECONDS:
                     yield rows
                     rows, began = [], time.monotonic()
         if rows:
@@ -88,13 +88,14 @@ class Reports:
         for hits in Searcher(self._store).hits(search):
             fresh = []
             for hit in hits:
-                if hit.row["event_id"] not in seen:  # Or the same export was imported again.
+                if hit.row["event_id"] not in seen:  # An export that was imported twice repeats its events' ids.
                     seen.add(hit.row["event_id"])
                     fresh.append(hit)
             while fresh:
-                count = fitting([hit.row["size"] for hit in fresh], limits.PORTION_BYTES)
+                count = fitting([hit.row["size"] for hit in fresh], limits.CHUNK_BYTES)
                 found, damage = queries.read(fresh[:count], search.audience)
-                if damage:  # Only just, and too late to say so in the headers. A file cut short is not taken for whole.
+                # The download's headers have gone and cannot name this new damage, so it is cut off with an error.
+                if damage:
                     raise unreadable(min(damage.values()))
                 yield found
                 del fresh[:count]

@@ -23,7 +23,7 @@ class States:
         self._previews = Shares(1)
 
     async def version(self, at: AtEncounter, seen: int | None) -> int:
-        """The stored version for one in the viewer's own numbering. None is now."""
+        """Converts a version in the viewer's own numbering to the stored version. None means the latest."""
         now, audience = await self._encounters.get(at.id), at.caller.audience
         latest = version_for(now, audience=audience)
         if seen is not None and seen > latest:
@@ -44,7 +44,8 @@ class States:
         encounter = await self.encounter(at, seen)
         cited = await self._encounters.cited(encounter, declaration)
         seated = {id for seat in at.campaign.seats.values() for id in seat.characters}
-        async with self._previews.mine():  # Odds can be slow, and must leave the campaign a thread for its log.
+        # Odds can be slow, so a campaign previews one at a time and keeps a thread free for reading events.
+        async with self._previews.mine():
             return await self._workers.reader.run(
                 lambda: forecast(preview(encounter, citing(encounter, declaration, cited)), seated), LONG_PATIENCE
             )

@@ -1,4 +1,4 @@
-"""Live news. A stream is a cursor over the log, so a stalled viewer holds one page and delays no one."""
+"""Live streams. Each is a cursor over the log, so a stalled viewer holds one page and delays no one."""
 
 import asyncio
 from collections import Counter
@@ -17,7 +17,7 @@ from projections.state import version_for
 from services.commands.attempts import stream_of
 from services.commands.encounters import Encounters
 from services.errors import TooMany
-from services.limits import PORTION_BYTES
+from services.limits import CHUNK_BYTES
 from services.queries.history import History
 from services.runtime.access import Access, AtCampaign, AtEncounter
 from services.runtime.aggregates import Aggregates
@@ -30,12 +30,12 @@ SWAPPED = "store_swapped"
 
 _PAGE = 100
 _NEAR = 3  # Further behind than this, a viewer reads the history, whose pages are bounded in bytes.
-_FEW_VIEWERS = 12  # So few can all be told at once without holding up another campaign.
+_FEW_VIEWERS = 12  # This many viewers can be updated at once without holding up another campaign.
 _END_OF_FEED = 2**63 - 1
 
 
 class Moment(NamedTuple):
-    """A stream has caught up with an encounter, by way of `records`. It may be no news at all to its viewer."""
+    """The encounter as it is now, with the events since the last update. Its viewer may see none of them."""
 
     at: AtEncounter
     encounter: Encounter
@@ -52,20 +52,20 @@ class FeedMoment(NamedTuple):
     ping: bool
 
 
-class Alarm:
-    """Rings when something changes or a ping is due.
+class WakeUp:
+    """A flag that a live stream sleeps on. It is set when something changes, or when a ping is due.
 
-    Pings keep their own time: a gap in them must not hint at something that the viewer does not see.
+    Pings keep a fixed rhythm, as a gap in them would hint at an event that the viewer may not see.
     """
 
     def __init__(self) -> None:
-        self.rung, self._loop = asyncio.Event(), asyncio.get_running_loop()
+        self.flag, self._loop = asyncio.Event(), asyncio.get_running_loop()
         self._ping(self._loop.time())
-        self.rung.clear()  # The first ping goes with the first news.
+        self.flag.clear()  # The first ping goes with the first update, and needs no wake-up of its own.
 
     def _ping(self, due: float) -> None:
         self._ping_due = True
-        self.rung.set()
+        self.flag.set()
         self._timer = self._loop.call_at(due + PING_SECONDS, self._ping, due + PING_SECONDS)
 
     def take_ping(self) -> bool:
@@ -73,8 +73,8 @@ class Alarm:
         return due
 
     async def wait(self) -> None:
-        await self.rung.wait()
-        self.rung.clear()
+        await self.flag.wait()
+        self.flag.clear()
 
     def close(self) -> None:
         self._timer.cancel()
@@ -101,6 +101,7 @@ class Streams:
 
     @contextmanager
     def seat_for(self, at: AtCampaign | AtEncounter) -> Iterator[None]:
+        """Counts a stream against its seat's limit for as long as it is open."""
         seat = (at.campaign.id, at.caller.seat)
         if self.open[seat] >= limits.STREAMS_A_SEAT:
             raise TooMany("too_many_streams", f"A seat may have {limits.STREAMS_A_SEAT} streams open. Close one first.")
@@ -119,14 +120,14 @@ class Streams:
             raise _swapped()
 
     def follow(self, at: AtEncounter, after: int) -> AsyncIterator[Found | Moment]:
-        """`after` is in the viewer's own numbering."""
+        """Streams an encounter's events after version `after`, which is in the viewer's own numbering."""
         return self._until_swapped(self._follow(at, after), self._aggregates.swaps)
 
     def follow_feed(self, at: AtCampaign, search: Search) -> AsyncIterator[FeedMoment]:
         return self._until_swapped(self._follow_feed(at, search), self._aggregates.swaps)
 
     async def _until_swapped(self, news: AsyncGenerator[T, None], swaps: int) -> AsyncIterator[T]:
-        """In another copy of the store, the viewer's cursor may name other events."""
+        """Ends a stream when the database is swapped, as the viewer's cursor may name other events in the new one."""
         async with aclosing(news):
             async for item in news:
                 if self._aggregates.swaps != swaps:
@@ -135,7 +136,7 @@ class Streams:
 
     async def _follow(self, at: AtEncounter, after: int) -> AsyncGenerator[Found | Moment, None]:
         reached, watched = None, (at.id, at.campaign.id, stream_of(at.id))
-        with closing(Alarm()) as alarm, self._aggregates.watching(alarm.rung, *watched):
+        with closing(WakeUp()) as wake_up, self._aggregates.watching(wake_up.flag, *watched):
             while not self._closing:
                 at = await self._access.encounter(await self._access.again(at.caller), at.id)
                 now, records = await self._encounters.get(at.id), list[Record]()
@@ -146,33 +147,33 @@ class Streams:
                 else:
                     while (missing := now.version - reached - len(records)) > 0:
                         if not (more := await self._aggregates.since(at.id, now.version - missing, missing)):
-                            break  # Only after a swap.
+                            break  # The events can be missing only if the database has been swapped.
                         records += more[:missing]
                 reached, after = now.version, seen
-                yield Moment(at, now, records, alarm.take_ping())
-                await alarm.wait()
+                yield Moment(at, now, records, wake_up.take_ping())
+                await wake_up.wait()
                 if self._aggregates.watchers_of(at.campaign.id) > _FEW_VIEWERS:
                     await self._workers.give_way()
 
     async def _follow_feed(self, at: AtCampaign, search: Search) -> AsyncGenerator[FeedMoment, None]:
-        with closing(Alarm()) as alarm:
+        with closing(WakeUp()) as wake_up:
             while not self._closing:
                 watched = at.campaign.encounters
-                with self._aggregates.watching(alarm.rung, at.campaign.id, *watched):
+                with self._aggregates.watching(wake_up.flag, at.campaign.id, *watched):
                     while not self._closing and at.campaign.encounters.keys() == watched.keys():
                         at = await self._as_it_is_now(at)
                         page, more, _ = await self._page(replace(search, limit=_PAGE, without=at.campaign.put_away))
                         at = await self._as_it_is_now(at)
                         search = replace(search, after=page[-1].cursor) if page else search
-                        yield FeedMoment(at, page, not more, alarm.take_ping())
+                        yield FeedMoment(at, page, not more, wake_up.take_ping())
                         if not more and at.campaign.encounters.keys() == watched.keys():
-                            await alarm.wait()
+                            await wake_up.wait()
 
     async def _as_it_is_now(self, at: AtCampaign) -> AtCampaign:
         return await self._access.campaign(await self._access.again(at.caller), at.campaign.id)
 
     async def before_last(self, search: Search, count: int) -> int:
-        """The cursor that the feed's last `count` events come after."""
+        """Returns the cursor that the feed's last `count` events come after."""
         before, wanted = _END_OF_FEED, count + 1
         while wanted:
             page, _, _ = await self._page(replace(search, before=before, limit=min(wanted, _PAGE)))
@@ -182,7 +183,7 @@ class Streams:
         return before
 
     async def _backlog(self, at: AtEncounter, after: int, until: int) -> AsyncIterator[Found]:
-        """Unlike the log, it knows what has been undone since."""
+        """Reads older events from the history, which unlike the log knows which of them have been undone since."""
         while after < until and not self._closing:
             search = Search(audience=at.caller.audience, encounter=at.id, after=after, limit=min(_PAGE, until - after))
             page, _, _ = await self._page(search)
@@ -193,4 +194,4 @@ class Streams:
 
     async def _page(self, search: Search) -> Page:
         await self._workers.give_way()
-        return await self._history.find(search, PORTION_BYTES)
+        return await self._history.find(search, CHUNK_BYTES)

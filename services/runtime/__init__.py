@@ -1,1 +1,1 @@
-"""What commands and queries run on: callers, threads, caches and the projection's follower."""
+"""What commands and queries run on: access, threads, caches, and the follower that keeps the history."""

@@ -27,12 +27,12 @@ def new_id() -> str:
 
 
 def new_encounter_id(campaign: Campaign) -> str:
-    """It starts with its campaign's id, so that finding the campaign needs no index."""
+    """An encounter's id starts with its campaign's, so that finding the campaign needs no index."""
     return f"{campaign.id}-{new_id()}"
 
 
 def new_token(campaign_id: str, seat: str) -> tuple[str, str]:
-    """A token, and the hash that is all we keep of it."""
+    """Returns a new token and its hash. Only the hash is stored."""
     token = f"{campaign_id}.{seat}.{secrets.token_urlsafe(24)}"
     return token, _hash(token)
 
@@ -50,7 +50,7 @@ def _matches(digest: str, hashes: Iterable[str]) -> bool:
 
 
 def timestamp(moment: datetime | None = None) -> str:
-    """In UTC and of one width, so that text order is time order."""
+    """Formats a time in UTC and at a fixed width, so that sorting the text sorts the times."""
     in_utc = moment.astimezone(UTC) if moment else datetime.now(UTC)
     return in_utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
@@ -59,11 +59,11 @@ class Caller(NamedTuple):
     token: str
     seat: str
     name: str
-    campaign: Campaign | None  # None for the owner, who reaches them all.
-    characters: frozenset[str] | None = None  # None unless a player or a screen.
+    campaign: Campaign | None  # This is None for the owner, who reaches every campaign.
+    characters: frozenset[str] | None = None  # This is None unless the caller is a player or a screen.
     audience: Audience = Audience.STORYTELLER
-    screen: bool = False  # A shared screen, which only watches.
-    minimal: bool = False  # Wants a write's answer without the state.
+    screen: bool = False  # A shared screen only watches.
+    minimal: bool = False  # The caller wants a write's answer without the state.
 
     @property
     def role(self) -> str:
@@ -114,7 +114,7 @@ def _no_such(thing: str) -> NotFound:
 
 
 def check_open(campaign: Campaign, listing: Listing | None = None) -> None:
-    """What is put away can be read, but not changed."""
+    """Refuses a write to a campaign or an encounter that is put away."""
     if campaign.removed:
         raise Refusal("removed", "This campaign is put away. Bring it back first.")
     if listing and listing.removed:
@@ -122,7 +122,7 @@ def check_open(campaign: Campaign, listing: Listing | None = None) -> None:
 
 
 def _own_campaign(caller: Caller) -> Campaign | None:
-    """Not a 401, which would tell a page to forget a link that will work again."""
+    """A campaign that is put away answers 404. A 401 would tell a page to forget a link that will work again."""
     if caller.campaign and caller.campaign.removed:
         raise NotFound("not_found", "This campaign is put away. The server's owner can bring it back.")
     return caller.campaign
@@ -139,7 +139,7 @@ class Access:
         return await self.identify(token, audience)
 
     async def identify(self, token: str, audience: Audience = Audience.STORYTELLER) -> Caller:
-        """As of the last refresh."""
+        """Checks a token against the cached campaign, without first looking for new events."""
         digest = _hash(token)
         if _matches(digest, [self._owner_hash]):
             return await self.holder("", OWNER, token, audience)
@@ -150,14 +150,14 @@ class Access:
         return caller
 
     async def again(self, caller: Caller) -> Caller:
-        """For a stream, which outlasts its request. Nothing about a caller changes until her campaign does."""
+        """Checks a caller again during a long request, such as a stream. It is quick if her campaign is unchanged."""
         campaign = caller.campaign
         if caller.token and campaign and self._aggregates.is_latest(campaign.id, campaign):
             return caller
         return await self.identify(caller.token, caller.audience)
 
     async def holder(self, campaign_id: str, seat: str, token: str, audience: Audience) -> Caller:
-        """Who sits there now. Nothing here checks that the token is theirs."""
+        """Returns whoever holds this seat now. It does not check that the token is theirs."""
         if seat == OWNER and not campaign_id:
             return Caller(token, OWNER, "Storyteller", None, audience=audience)
         try:
@@ -172,13 +172,13 @@ class Access:
         return Caller(token, seat, held.name, campaign, characters, Audience.TABLE, screen=seat in campaign.screens)
 
     def hashes_of(self, caller: Caller) -> tuple[str, ...]:
-        """Of every token that works for this caller, the first one first."""
+        """Returns the hash of every token that works for this caller, starting with the original one."""
         if caller.campaign is None:
             return (self._owner_hash,)
         return caller.campaign.hashes_with(caller.campaign.first_hash(caller.seat))
 
     async def former_storyteller(self, token: str) -> Caller:
-        """Whoever holds the token that was last replaced, which is good only for repeating that replacement."""
+        """Accepts the storyteller's previous token, which is good only for retrying the request that replaced it."""
         caller = await self.holder(token.partition(".")[0], STORYTELLER, token, Audience.STORYTELLER)
         assert caller.campaign
         if not is_among(token, caller.campaign.hashes_with(caller.campaign.former_token_hash)):
@@ -194,7 +194,8 @@ class Access:
         at = AtCampaign(caller, _own_campaign(caller) or await self._campaign(id.partition("-")[0])).encounter(id)
         published = at.listing.published_at if caller.audience is Audience.TABLE else None
         if published and (await self._aggregates.get(id, encounters.project)).version < published:
-            await self._aggregates.refresh()  # The listing was read just after publishing, and the draft just before.
+            # The cached encounter is still the draft, which the table must not see, though its listing says published.
+            await self._aggregates.refresh()
         return at
 
     async def _campaign(self, id: str) -> Campaign:

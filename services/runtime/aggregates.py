@@ -11,12 +11,12 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from domain.errors import NotFound
 from services.errors import Unavailable
-from services.runtime.turns import Turn
+from services.runtime.leases import Lease
 from services.runtime.workers import LONG_PATIENCE, Batches, Workers
 from services.store.application import Events, Store
+from services.store.chunks import read_chunks
 from services.store.loading import load
-from services.store.marks import Marks
-from services.store.portions import portions
+from services.store.log_tail import LogTail
 
 
 class Aggregate(Protocol):
@@ -51,7 +51,7 @@ class Writing(Generic[A]):
 @dataclass(slots=True)
 class _Slot:
     id: str
-    marks: Marks
+    tail: LogTail
     state: Any = None
     newest: int = 0  # The highest version known to be in the store.
     just_written: Events = ()
@@ -70,7 +70,7 @@ class Aggregates:
         self._watchers: dict[str, set[asyncio.Event]] = {}
         self._refreshes = Batches(self._read_news)
         self._commits = Batches(self._commit)
-        self.position = store.marks.position
+        self.position = store.tail.position
         self.swaps = 0  # How often the database has turned out to be another copy. A cursor is good for one value.
         self.snapshots_due: list[Any] = []
         self.on_commit: list[Callable[[], None]] = []
@@ -96,8 +96,8 @@ class Aggregates:
             return ()
 
         def read() -> Events:
-            if rows := next(portions(self._store, id, version + 1, version + limit), ()):
-                self._witness(slot, rows[-1].originator_version)
+            if rows := next(read_chunks(self._store, id, version + 1, version + limit), ()):
+                self._add_to_tail(slot, rows[-1].originator_version)
             return [self._store.mapper.to_domain_event(row) for row in rows]
 
         return await self._workers.reader.run(read, LONG_PATIENCE)
@@ -111,23 +111,23 @@ class Aggregates:
             # Those who queued behind a failure would each wait as long again for the same one.
             if slot.failures > failures:
                 raise Unavailable
-            turn = Turn(self._store, self._workers, id)
+            lease = Lease(self._store, self._workers, id)
             try:
-                yield Writing(await self._current(slot, project, None), partial(self._save, slot, project, turn))
+                yield Writing(await self._current(slot, project, None), partial(self._save, slot, project, lease))
             except Unavailable:
                 slot.failures += 1
                 raise
             finally:
-                await turn.end()
+                await lease.end()
 
     async def create(self, events: Events) -> bool:
         """Save new streams. False if one of them, such as an idempotency key's, is there already."""
-        return await self._append(events, self._store.marks)
+        return await self._append(events, self._store.tail)
 
     async def save_snapshots(self, patience: float) -> None:
         if due := self.snapshots_due.copy():
             self.snapshots_due.clear()
-            await self._workers.writer.run(partial(self._store.keep_snapshots, due, self._store.marks), patience)
+            await self._workers.writer.run(partial(self._store.keep_snapshots, due, self._store.tail), patience)
 
     @contextmanager
     def watching(self, changed: asyncio.Event, *ids: str) -> Iterator[None]:
@@ -157,7 +157,7 @@ class Aggregates:
             self._slots.move_to_end(id)
             return slot
         # Made before the load, so that news arriving during the load is not missed.
-        slot = self._slots[id] = _Slot(id, self._store.marks)
+        slot = self._slots[id] = _Slot(id, self._store.tail)
         if len(self._slots) > _CACHED:
             self._slots.popitem(last=False)
         return slot
@@ -176,21 +176,21 @@ class Aggregates:
     async def _reload(self, slot: _Slot, project: Projector[A], known: A | None) -> A:
         def read() -> A:
             state: A = load(self._store, slot.id, project, known)
-            self._witness(slot, state.version)
+            self._add_to_tail(slot, state.version)
             return state
 
         slot.keep(await self._workers.reader.run(read, LONG_PATIENCE))
         current: A = slot.state
         return current
 
-    def _witness(self, slot: _Slot, version: int) -> None:
+    def _add_to_tail(self, slot: _Slot, version: int) -> None:
         if version > slot.newest:
-            self._store.witness(slot.marks, slot.id, version)
+            self._store.add_to_tail(slot.tail, slot.id, version)
 
-    async def _save(self, slot: _Slot, project: Projector[A], turn: Turn, events: Events, after: A) -> A | None:
+    async def _save(self, slot: _Slot, project: Projector[A], lease: Lease, events: Events, after: A) -> A | None:
         """The newer state, if another node got there first."""
-        if events and not await self._append(events, slot.marks):
-            await turn.take()
+        if events and not await self._append(events, slot.tail):
+            await lease.take()
             known: A = slot.state
             return await self._reload(slot, project, known)
         slot.keep(after)
@@ -198,9 +198,9 @@ class Aggregates:
             slot.just_written = [e for e in events if e.originator_id == slot.id] if slot.id in self._watchers else ()
         return None
 
-    async def _append(self, events: Events, marks: Marks) -> bool:
-        stored = await self._commits.submit((events, marks))
-        if marks.lost:
+    async def _append(self, events: Events, tail: LogTail) -> bool:
+        stored = await self._commits.submit((events, tail))
+        if tail.lost:
             raise Unavailable("store_swapped", "The store has just been replaced by another copy")
         if stored:
             for event in events:
@@ -209,24 +209,24 @@ class Aggregates:
                 notify()
         return stored
 
-    async def _commit(self, batch: list[tuple[Events, Marks]]) -> Sequence[bool]:
+    async def _commit(self, batch: list[tuple[Events, LogTail]]) -> Sequence[bool]:
         return await self._workers.writer.run(lambda: self._store.append_together(batch))
 
     async def _read_news(self, waiting: list[None]) -> list[None]:
         while True:
-            if self._store.marks.lost:
+            if self._store.tail.lost:
                 await self._start_afresh()
             news = await self._workers.reader.run(lambda: self._store.written_since(self.position, _NEWS_PAGE))
-            for mark in news:
-                self._heard_of(mark.stream, mark.version, own=False)
-                self.position = mark.position
-            if len(news) < _NEWS_PAGE and not self._store.marks.lost:
+            for row in news:
+                self._heard_of(row.stream, row.version, own=False)
+                self.position = row.position
+            if len(news) < _NEWS_PAGE and not self._store.tail.lost:
                 return waiting
 
     async def _start_afresh(self) -> None:
-        marks = await self._workers.writer.run(partial(self._store.open, after_swap=True))
+        tail = await self._workers.writer.run(partial(self._store.open, after_swap=True))
         log.warning("The database is not the copy that this node was using. It has been read afresh.")
-        self._store.marks, self.position = marks, marks.position
+        self._store.tail, self.position = tail, tail.position
         self._slots.clear()
         self.snapshots_due.clear()
         self.swaps += 1

@@ -24,7 +24,7 @@ class Client:
 
     @contextmanager
     def queueing(self) -> Iterator[None]:
-        """Around the wait before a request begins, which ends with `Abandoned` as soon as the client hangs up."""
+        """Wraps a request's wait in the queue, and ends it with `Abandoned` as soon as the client hangs up."""
         if self.gone:
             raise Abandoned
         self._queued = asyncio.current_task()
@@ -38,7 +38,7 @@ class Client:
             self._queued = None
 
 
-# The client that the present task reads for, or None for work that must be finished, such as a write.
+# This is the client that the current task reads for. It is None for work that must be finished, such as a write.
 READING_FOR: ContextVar[Client | None] = ContextVar("reading_for", default=None)
 
 

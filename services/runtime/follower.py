@@ -1,4 +1,4 @@
-"""Keeps the stored projection up with the log."""
+"""Follows the log, and keeps the history projection up with it."""
 
 import logging
 import re
@@ -19,31 +19,31 @@ from projections.history_tables import REBUILT, REPLACED, HistoryTables, Names
 from services.runtime.aggregates import Aggregates
 from services.runtime.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
 from services.store.application import Store
-from services.store.marks import KEPT, Mark
-from services.store.portions import log_portion
+from services.store.chunks import read_log_chunk
+from services.store.log_tail import TAIL_ROWS, RowKey
 from services.store.restarts import RESTARTED, clock_at
 
 T = TypeVar("T")
 
 _SCHEMA = re.compile(r"\.v([0-9]{1,4})$")
 _DELETED_AT_ONCE = 1_000
-_AT_HAND_SECONDS = 1.0
+_KEEP_PREPARED_SECONDS = 1.0
 
 log = logging.getLogger("footfall")
 
 
 class Prepared(NamedTuple):
-    """An event's rows, worked out by its writer."""
+    """An event's history rows, which its writer worked out ahead of the follower."""
 
     hash: str
     rows: Indexed
     at: float
 
 
-AtHand = Mapping[tuple[str, int], Prepared]  # By encounter and version.
+PreparedByEvent = Mapping[tuple[str, int], Prepared]  # The key is an encounter's id and a version.
 
 
-def prepare(records: Iterable[Record]) -> AtHand:
+def prepare(records: Iterable[Record]) -> PreparedByEvent:
     prepared = {}
     for record in records:
         with suppress(Exception):  # The follower will meet the same fault, and report it.
@@ -52,14 +52,14 @@ def prepare(records: Iterable[Record]) -> AtHand:
     return prepared
 
 
-def _is_no_history(stored: StoredEvent) -> bool:
-    """Waiting actions and keys are not."""
+def _is_ignored(stored: StoredEvent) -> bool:
+    """Whether the history ignores this row, as it does waiting actions and idempotency receipts."""
     return ":" in str(stored.originator_id) and stored.topic != RESTARTED
 
 
-def _prepared_for(stored: StoredEvent, at_hand: AtHand) -> Indexed | None:
-    """The log has the last word: another event may have taken the place of the one that was expected."""
-    ours = at_hand.get((str(stored.originator_id), stored.originator_version))
+def _prepared_for(stored: StoredEvent, prepared: PreparedByEvent) -> Indexed | None:
+    """Returns the writer's rows only if the hashes match, as another node's event may have won that version."""
+    ours = prepared.get((str(stored.originator_id), stored.originator_version))
     return ours.rows if ours and ours.hash == split(stored.state)[0] else None
 
 
@@ -80,17 +80,19 @@ def _news_of(store: Store, stored: StoredEvent) -> News | None:
         return Damaged(id, version, int(found[1]) if (found := _SCHEMA.search(stored.topic)) else 1)
 
 
-def next_step(store: Store, tables: HistoryTables, position: int, at_hand: AtHand) -> Callable[[], int] | None:
-    """Blocks. Reads the stretch of the log after `position`, if there is one, and gives what will commit its rows."""
-    rows = log_portion(store, position, lambda row: _is_no_history(row) or bool(_prepared_for(row, at_hand)))
-    history = filterfalse(_is_no_history, rows)
-    news = [item for row in history if (item := _prepared_for(row, at_hand) or _news_of(store, row))]
-    unswapped = store.still_has([Mark.of(row.id, row) for row in rows[-KEPT:] if row.state])
+def next_step(
+    store: Store, tables: HistoryTables, position: int, prepared: PreparedByEvent
+) -> Callable[[], int] | None:
+    """Reads the chunk of the log after `position`, if any, and returns a function that commits its rows. Both block."""
+    rows = read_log_chunk(store, position, lambda row: _is_ignored(row) or bool(_prepared_for(row, prepared)))
+    history = filterfalse(_is_ignored, rows)
+    news = [item for row in history if (item := _prepared_for(row, prepared) or _news_of(store, row))]
+    unswapped = store.still_has([RowKey.of(row.id, row) for row in rows[-TAIL_ROWS:] if row.state])
     return partial(advance, tables, position, rows[-1].id, news, unswapped) if rows else None
 
 
 def rebuild(store: Store, progress: Callable[[int], object]) -> None:
-    """Blocks. It fills new tables, so a running server answers from the old ones until the last moment."""
+    """Rebuilds the history in new tables, so that a running server can use the old ones meanwhile. It blocks."""
     HistoryTables(store).create_tables()
     for unfinished in (REBUILT, REPLACED):
         _drop(store, unfinished)
@@ -106,7 +108,8 @@ def rebuild(store: Store, progress: Callable[[int], object]) -> None:
 
 def _drop(store: Store, names: Names) -> None:
     tables = HistoryTables(store, names)
-    if store.one_writer:  # Dropping a full table would keep every other writer out for as long as it took.
+    # SQLite's tables are emptied bit by bit first, as dropping a full one would lock out every other writer.
+    if store.one_writer:
         tables.create_tables()
         for table in names:
             while store.query(f"SELECT 1 FROM {table} LIMIT 1"):
@@ -115,7 +118,8 @@ def _drop(store: Store, names: Names) -> None:
                     sql.execute(
                         f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} LIMIT ?)", _DELETED_AT_ONCE
                     )
-                time.sleep(2 * (time.monotonic() - began))  # Writers who wait for SQLite poll, and need a gap.
+                # Other writers poll for SQLite's lock, and need this gap to get it.
+                time.sleep(2 * (time.monotonic() - began))
     tables.drop_tables()
 
 
@@ -123,15 +127,15 @@ class Follower:
     def __init__(self, store: Store, workers: Workers, aggregates: Aggregates) -> None:
         self._store, self._workers, self._aggregates = store, workers, aggregates
         self._tables, self._runs = HistoryTables(store), Batches(self._run)
-        self._at_hand: dict[tuple[str, int], Prepared] = {}
+        self._prepared: dict[tuple[str, int], Prepared] = {}
         self.position = 0
 
-    def expect(self, prepared: AtHand) -> None:
-        """Every table's history waits for the follower, so a writer does what it can of that work beforehand."""
-        self._at_hand |= prepared
+    def expect(self, prepared: PreparedByEvent) -> None:
+        """Takes rows that a writer has worked out, which spares the one follower that all campaigns wait for."""
+        self._prepared |= prepared
 
     async def catch_up(self, patience: float = PATIENCE) -> None:
-        """With everything that this node has written or heard of. A request has just asked for news, to get in."""
+        """Waits until the history holds every event that this node has written or heard of."""
         async with within(patience):
             await self._runs.submit(None)
 
@@ -140,16 +144,16 @@ class Follower:
         return await self._workers.reader.run(query, LONG_PATIENCE)
 
     async def _run(self, waiting: list[None]) -> list[None]:
-        if self._store.marks.lost:
+        if self._store.tail.lost:
             await self._aggregates.refresh()
-        goal, began = self._store.marks.position, time.monotonic()
-        while commit := await self._workers.reader.run(partial(self._read, goal, self._at_hand.copy()), LONG_PATIENCE):
+        goal, began = self._store.tail.position, time.monotonic()
+        while commit := await self._workers.reader.run(partial(self._read, goal, self._prepared.copy()), LONG_PATIENCE):
             self.position = await self._workers.projector.run(commit, LONG_PATIENCE)
             if self.position >= goal:
                 break
-        self._at_hand = {key: each for key, each in self._at_hand.items() if each.at > began - _AT_HAND_SECONDS}
+        self._prepared = {key: each for key, each in self._prepared.items() if each.at > began - _KEEP_PREPARED_SECONDS}
         return waiting
 
-    def _read(self, goal: int, at_hand: AtHand) -> Callable[[], int] | None:
-        self.position = self._tables.position()  # Each time, as another node may have advanced it.
-        return next_step(self._store, self._tables, self.position, at_hand) if self.position < goal else None
+    def _read(self, goal: int, prepared: PreparedByEvent) -> Callable[[], int] | None:
+        self.position = self._tables.position()  # The position is read each time, as another node may have advanced it.
+        return next_step(self._store, self._tables, self.position, prepared) if self.position < goal else None

@@ -23,7 +23,7 @@ class Tickets:
         return self._ticket(caller, str(int(time.time()) + LIFE_SECONDS), address)
 
     async def redeem(self, ticket: str, address: object, audience: Audience) -> Caller:
-        """The caller holds no token, so nothing that needs one again, such as a stream, will go on."""
+        """Returns a caller with no token, so anything that checks her again later, such as a stream, will end."""
         campaign_id, seat, expiry, *_ = [*ticket.split("."), "", ""]
         await self._aggregates.refresh()
         caller = await self._access.holder(campaign_id, seat, "", audience)

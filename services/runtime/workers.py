@@ -30,7 +30,7 @@ def _overloaded() -> Unavailable:
 
 @asynccontextmanager
 async def within(patience: float | None) -> AsyncIterator[None]:
-    """Waiting longer than this is answered as overload."""
+    """Turns a wait of more than `timeout` seconds into a 503 `overloaded`."""
     try:
         async with asyncio.timeout(patience):
             yield
@@ -47,14 +47,14 @@ class Lane:
         self._failures: WeakKeyDictionary[asyncio.Semaphore, int] = WeakKeyDictionary()
 
     async def run(self, work: Callable[[], T], patience: float = PATIENCE) -> T:
-        """The wait behind a campaign's own work is not overload, so it uses up no patience."""
+        """Runs `work` on a thread. Time spent queued behind the same campaign does not count towards the timeout."""
         if WORKING_FOR.get() is None:
             return await self._run(work, patience)
         share = self._shares.mine()
         failures = self._failures.get(share, 0)
         async with share:
             check_still_wanted()
-            # Those who queued behind a failure would each wait as long again for the same one.
+            # The store failed while this was queued. Failing now saves each waiter from timing out in its turn.
             if self._failures.get(share, 0) > failures:
                 raise Unavailable
             try:
@@ -65,7 +65,7 @@ class Lane:
                 raise
 
     async def each(self, steps: Iterator[T]) -> AsyncIterator[T]:
-        """Long work, which gives its thread back after every step."""
+        """Iterates over long work on the pool, and gives the thread back after every step."""
         while (step := await self.run(lambda: next(steps, None), LONG_PATIENCE)) is not None:
             yield step
 
@@ -86,11 +86,12 @@ class Workers:
         self.reader = Lane("reader", threads=6, share=2)
         self.writer = Lane("writer", threads=1, share=1)
         self.projector = self.writer if one_writer else Lane("projector", threads=1, share=1)
-        self.slow = Lane("slow", threads=2, share=1)  # Analytics and transfers, which must not hold up play.
+        # This is for analytics and transfers, which must not hold up play.
+        self.slow = Lane("slow", threads=2, share=1)
         self._passes = Shares(1)
 
     async def give_way(self, seconds: float = 0) -> None:
-        """However many of a campaign's tasks come here at once, they go on one by one, with other work in between."""
+        """Yields to other work. A campaign's tasks pass through here one at a time, however many arrive together."""
         async with self._passes.mine():
             await asyncio.sleep(seconds)
 
@@ -100,7 +101,10 @@ class Workers:
 
 
 class Batches(Generic[T, R]):
-    """Whatever arrives while one batch runs goes together in the next, so each waits for a run that starts after it."""
+    """Runs submitted items in batches: whatever arrives during one run goes together in the next.
+
+    An item is therefore always served by a run that starts after it was submitted.
+    """
 
     def __init__(self, run: Callable[[list[T]], Awaitable[Sequence[R]]]) -> None:
         self._run = run
@@ -111,7 +115,8 @@ class Batches(Generic[T, R]):
         future: asyncio.Future[R] = asyncio.get_running_loop().create_future()
         self._waiting.append((item, future))
         if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._drain(), context=Context())  # It works for no one campaign.
+            # The context is empty, as a batch must not count against the campaign that happened to start it.
+            self._task = asyncio.create_task(self._drain(), context=Context())
         return future
 
     async def _drain(self) -> None:
@@ -120,7 +125,7 @@ class Batches(Generic[T, R]):
             try:
                 results = await self._run([item for item, _ in batch])
             except Exception as error:
-                # Those who queued meanwhile would only wait as long again for the same failure.
+                # Items that were queued meanwhile fail too, as they would only wait for the same failure.
                 for _, future in [*batch, *self._waiting]:
                     if not future.done():
                         future.set_exception(error)

@@ -6,13 +6,13 @@ from typing import Any
 from domain.errors import NotFound, Unreadable
 from projections.history_tables import LIVE
 from services.store.application import Store
-from services.store.portions import NO_END, portions
+from services.store.chunks import NO_END, read_chunks
 
 
 def load(store: Store, id: str, project: Any, known: Any = None) -> Any:
-    """From `known` onwards. Without it, or if it is an empty aggregate, from the latest snapshot.
+    """Applies the events after `known`. If that is None or empty, it starts from the latest snapshot.
 
-    The library's repository would hold every later event in memory at once.
+    The library's repository would hold all those events in memory at once, and would not notice a gap.
     """
     after = whole_until = known.version if known else 0
     snapshots = []
@@ -22,7 +22,7 @@ def load(store: Store, id: str, project: Any, known: Any = None) -> Any:
             after = snapshots[0].originator_version
             whole_until = min(after, _followed_until(store, id))
     _refuse_a_gap(store, id, whole_until)
-    rows = chain.from_iterable(portions(store, id, after + 1, NO_END))
+    rows = chain.from_iterable(read_chunks(store, id, after + 1, NO_END))
     state = project(known, chain(snapshots, map(store.mapper.to_domain_event, rows))) or known
     if state is None:
         raise NotFound("not_found", "There is nothing with that id.")
@@ -30,7 +30,7 @@ def load(store: Store, id: str, project: Any, known: Any = None) -> Any:
 
 
 def _followed_until(store: Store, id: str) -> int:
-    """The history has met each of an encounter's events in turn, so a long one need not be counted from its start."""
+    """Returns how far the history has checked this stream for gaps, which saves counting a long one from its start."""
     followed = store.query(f"SELECT version FROM {LIVE.encounters} WHERE encounter = ? AND damaged IS NULL", id)
     return int(followed[0]["version"]) if followed else 0
 
@@ -45,6 +45,6 @@ def _refuse_a_gap(store: Store, id: str, after: int) -> None:
             f"Events {first} to {resumes - 1} of {id} are missing from the store, so it cannot be opened."
             " The server's owner can restore a backup that has them, or mend it as the deployment manual describes."
         )
-        # An encounter's numbers would tell the table of secret events. A campaign's, whose id has no dash, are said
-        # to all, as no one can be recognised as its storyteller until it opens.
+        # An encounter's numbers would tell the table of secret events, so they are private. A campaign's, whose id has
+        # no dash, are told to anyone, as its storyteller cannot be recognised until it opens.
         raise Unreadable("missing_events", detail, private="-" in id)

@@ -1,4 +1,4 @@
-"""Between events and stored rows. A row's topic is a stable name and a schema version, never an import path."""
+"""Converts between events and stored rows. A topic is a stable name and a schema version, never an import path."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, get_args
@@ -27,8 +27,8 @@ class Receipt:
     proposal: str | None = None
 
 
-# What is stored outside encounters' streams. Each has so far only gained fields with defaults, so one type reads it
-# in every schema.
+# These types are stored outside encounters' streams. Each has so far only gained fields with defaults, so one type
+# reads it in every schema.
 ENTRY_TYPES: tuple[Any, ...] = (*get_args(CampaignEvent), Proposed, Settled, Queue, Receipt)
 _ENTRIES: dict[str, TypeAdapter[Any]] = {
     topic_of(kind.topic, schema): TypeAdapter(kind) for kind in ENTRY_TYPES for schema in SCHEMAS
@@ -38,7 +38,7 @@ _STANDING = TypeAdapter(Standing)
 
 class FootfallMapper(Mapper[str]):
     def __init__(self) -> None:
-        super().__init__(JSONTranscoder())  # Which goes unused: pydantic reads and writes the JSON.
+        super().__init__(JSONTranscoder())  # The library requires a transcoder, but pydantic does the work here.
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         match domain_event:

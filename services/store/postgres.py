@@ -23,27 +23,29 @@ from services.store import postgres_schema as schema
 from services.store.application import HALF_MOVED, SET, SETTINGS, SNAPSHOTS, Store
 from services.store.postgres_pool import Pool, parameters_of
 
-_HAS_TRIGGERS = "has_triggers"  # A setting too, so a restore brings it back before the triggers themselves.
+# This setting says that the triggers should exist. A restore brings it back before the triggers themselves.
+_HAS_TRIGGERS = "has_triggers"
 _SET_UP_LOCK = 0x466F6F74
-_WRITE_SECONDS = 1.5  # For starting a try, which may then wait 3 s: nothing should commit after its sender's 503.
+# No insert starts later than this. One may then wait 3 s, and must not commit after its sender has had a 503.
+_WRITE_SECONDS = 1.5
 _CREATES = re.compile(r"\s*CREATE (?:\w+ )+?IF NOT EXISTS (\w+)")
 _INSERT = f"""
     WITH new AS (SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[]) AS new (id, n, topic, state))
     INSERT INTO {schema.EVENTS} (originator_id, originator_version, topic, state) SELECT * FROM new
     WHERE NOT EXISTS (SELECT 1 FROM footfall_turns JOIN new ON id = stream WHERE node <> ? AND until > now()) AND """
-_TAKE_TURN = """
-    INSERT INTO footfall_turns AS turn VALUES (?, ?, now() + make_interval(secs => ?))
+_TAKE_LEASE = """
+    INSERT INTO footfall_turns AS lease VALUES (?, ?, now() + make_interval(secs => ?))
     ON CONFLICT (stream) DO UPDATE SET node = excluded.node, until = excluded.until
-    WHERE turn.node = excluded.node OR turn.until < now() RETURNING 1"""
+    WHERE lease.node = excluded.node OR lease.until < now() RETURNING 1"""
 
 
 class _Recorder(PostgresApplicationRecorder):
     node: str
 
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> Sequence[int]:
-        """One statement, so the log's lock is never held while the network is waited for.
+        """Inserts in one statement, so that the log's lock is never held while waiting for the network.
 
-        The library's own also names a type by its number, which a restore changes.
+        The library's version takes several, and refers to a type by its OID, which a restore changes.
         """
         condition, parameters = kwargs.get("only_if", ALWAYS)
         fields = ("originator_id", "originator_version", "topic", "state")
@@ -108,7 +110,7 @@ class PostgresStore(Store):
             self._wait_for_a_connection()
             super().__init__({**unused, "POSTGRES_SCHEMA": found.schema})
             cast(_Recorder, self.recorder).node = self._node
-            self.marks = self.open()
+            self.tail = self.open()
         except BaseException:
             self._pool.close()
             raise
@@ -152,11 +154,12 @@ class PostgresStore(Store):
                 cast(PostgresRecorder, recorder).create_table()
         with self.transaction() as sql:
             sql.execute(SETTINGS)
-            sql.execute(schema.TURNS)
+            sql.execute(schema.LEASES)
         history = HistoryTables(self)
         history.create_tables()
         if not self._has_triggers():
-            history.clear()  # An old dump, restored over this database, would have left it standing.
+            # A restored dump that predates the triggers has no history, so these rows are another log's.
+            history.clear()
             with self.transaction() as sql:
                 for statement in schema.TRIGGERS:
                     sql.execute(statement)
@@ -168,7 +171,8 @@ class PostgresStore(Store):
     def _has_triggers(self) -> bool:
         return bool(self.query(f"SELECT 1 WHERE {self.has_trigger}"))
 
-    @retry((InterfaceError, OperationalError), max_attempts=14, wait=0.02)  # Every pooled connection may be dead.
+    # There are enough attempts for every pooled connection to turn out dead.
+    @retry((InterfaceError, OperationalError), max_attempts=14, wait=0.02)
     def query(self, statement: str, *parameters: object) -> list[Row]:
         with self._datastore.cursor() as cursor:
             return _Transaction(cursor).execute(statement, *parameters)
@@ -178,8 +182,8 @@ class PostgresStore(Store):
         with self._datastore.transaction(commit=True) as cursor:
             yield _Transaction(cursor)
 
-    def take_turn(self, stream: str, seconds: float) -> bool:
-        return bool(self.query(_TAKE_TURN, stream, self._node, seconds))
+    def take_lease(self, stream: str, seconds: float) -> bool:
+        return bool(self.query(_TAKE_LEASE, stream, self._node, seconds))
 
-    def end_turn(self, stream: str) -> None:
+    def release_lease(self, stream: str) -> None:
         self.query("DELETE FROM footfall_turns WHERE stream = ? AND node = ?", stream, self._node)

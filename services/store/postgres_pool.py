@@ -12,15 +12,16 @@ from psycopg_pool import ConnectionPool
 _SILENCE_SECONDS = 3
 _KEEPALIVES = {"keepalives_idle": 3, "keepalives_interval": 1, "keepalives_count": 3}
 _SESSION = {
-    "lock_timeout": "3s",  # Longer than deadlock_timeout, after which an autovacuum gives way.
-    "idle_in_transaction_session_timeout": "5s",  # With the keepalives, so that a lost node's locks are released.
+    "lock_timeout": "3s",  # This is longer than deadlock_timeout, after which an autovacuum gives up its lock.
+    # This and the keepalives release the locks of a node that has vanished.
+    "idle_in_transaction_session_timeout": "5s",
     "default_transaction_isolation": "read committed",
     **{f"tcp_{name}": str(value) for name, value in _KEEPALIVES.items()},
 }
 _CONFIGURE = "SELECT pg_backend_pid() AS pid, " + ", ".join(
     [
         *(f"set_config('{name}', '{value}', false)" for name, value in _SESSION.items()),
-        # An answer of 200 means that it is on disk. A stricter setting stands.
+        # A write must be on disk before it is answered, so `off` is raised to `local`. A stricter setting stands.
         "set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'local'), false)",
     ]
 )
@@ -30,7 +31,7 @@ _AT_WORK = """
 
 
 class Connection(psycopg.Connection[DictRow]):
-    """Keepalives find a dead host. A proxy or a frozen server acknowledges them and still says nothing."""
+    """A connection that gives up on a silent server. Keepalives miss that, as a proxy or a frozen host answers them."""
 
     pool: "Pool | None" = None
     pid = 0
@@ -41,16 +42,17 @@ class Connection(psycopg.Connection[DictRow]):
         except _Abandoned as abandoned:
             self.close()
             if self.pool and self.pool.closed:
-                raise psycopg.Error("The server is stopping.") from abandoned  # Which nothing tries again.
+                # Unlike an OperationalError, a plain Error is not retried.
+                raise psycopg.Error("The server is stopping.") from abandoned
             if self.pool:
-                self.pool.drain()  # The idle connections went the same way.
+                self.pool.drain()  # The idle connections are probably dead too, so they are replaced.
             raise psycopg.OperationalError("The database has stopped answering.") from abandoned
 
     def _while_it_answers(self, exchange: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
         try:
             wanted, heard = next(exchange), time.monotonic()
             while True:
-                ready = yield wanted  # Nothing, every tenth of a second.
+                ready = yield wanted  # psycopg sends a false value every tenth of a second while it waits.
                 if ready:
                     heard = time.monotonic()
                 elif self.pool and self.pool.closed:
@@ -80,7 +82,7 @@ class _Abandoned(Exception):
 
 
 def parameters_of(url: str) -> dict[str, Any]:
-    """The whole URL, as the library's own settings have no place for options such as sslmode."""
+    """Parses the whole URL, as the library's own settings have no place for options such as sslmode."""
     defaults = {"connect_timeout": 3, "tcp_user_timeout": 6_000, **_KEEPALIVES}
     fixed = {"client_encoding": "UTF8", "autocommit": True, "row_factory": dict_row}
     return {**defaults, **conninfo_to_dict(url), **fixed}
@@ -95,8 +97,8 @@ class Pool(ConnectionPool[Connection]):
             configure=self._prepare,
             min_size=min(size, 4),
             max_size=size,
-            timeout=0.2,  # For each of several tries.
-            reconnect_timeout=1,  # Then the next request connects afresh, instead of waiting out a long back-off.
+            timeout=0.2,  # The wait for a connection is short, as callers retry.
+            reconnect_timeout=1,  # Giving up soon lets the next request connect afresh, without a long back-off.
             open=True,
         )
 
@@ -105,7 +107,7 @@ class Pool(ConnectionPool[Connection]):
         connection.pid = connection.execute(_CONFIGURE).fetchall()[0]["pid"]
 
     def open(self, wait: bool = False, timeout: float = 30.0) -> None:
-        """The library calls this before every use, and would try again for seconds on the usual error."""
+        """The library calls this before every use. On a closed pool it must raise an error that is not retried."""
         if self._stopped:
             raise psycopg.Error("The server is stopping.")
         super().open(wait, timeout)

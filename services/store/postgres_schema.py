@@ -9,17 +9,17 @@ from services.store.postgres_pool import Connection
 EVENTS = "footfall_events"
 HAS_TRIGGER = f"EXISTS (SELECT 1 FROM pg_trigger WHERE tgrelid = to_regclass('{EVENTS}') AND tgname = '{NO_GAPS}')"
 
-TURNS = "CREATE UNLOGGED TABLE IF NOT EXISTS footfall_turns (stream TEXT PRIMARY KEY, node TEXT, until TIMESTAMPTZ)"
+LEASES = "CREATE UNLOGGED TABLE IF NOT EXISTS footfall_turns (stream TEXT PRIMARY KEY, node TEXT, until TIMESTAMPTZ)"
 
-# Writers take turns, so that positions are committed in order and no reader skips one. The library locks the whole
-# table for that, which would make every writer wait for a vacuum.
+# An advisory lock serialises writers, so that positions are committed in order and no reader skips one. The library
+# locks the whole table for that, which would make every writer wait for a vacuum.
 TRIGGERS = (
     """CREATE OR REPLACE FUNCTION footfall_in_order() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN
         PERFORM pg_advisory_xact_lock(1181708148, TG_RELID::integer);
         RETURN NULL;
     END $$""",
-    # A plan made while the table was small would otherwise scan all of it for each row of an import.
+    # Sequential scans are off, as a plan made while the table was small would scan it for each row of an import.
     f"""CREATE OR REPLACE FUNCTION {NO_GAPS}() RETURNS trigger LANGUAGE plpgsql
     SET search_path FROM CURRENT SET enable_seqscan = off AS $$
     BEGIN
@@ -61,7 +61,7 @@ def survey(parameters: dict[str, Any]) -> Survey:
     """Refuses a database that Footfall would only fail on later."""
     with Connection.connect(**parameters) as connection:
         (found,) = connection.execute(_SURVEY).fetchall()
-    if found["encoding"] not in ("UTF8", "SQL_ASCII"):  # The second stores whatever bytes it is given.
+    if found["encoding"] not in ("UTF8", "SQL_ASCII"):  # SQL_ASCII stores whatever bytes it is given.
         raise CannotRun(
             f"The database's encoding is {found['encoding']}, which cannot hold every name."
             " Create one with ENCODING 'UTF8', and bring any data over with pg_dump."
@@ -74,5 +74,5 @@ def survey(parameters: dict[str, Any]) -> Survey:
         raise CannotRun(
             f"The database allows this role {found['allowed']} connections, and Footfall needs {_FEWEST_ALLOWED}."
         )
-    # The rest are for a second node, a rebuild or a backup.
+    # A node takes at most half of the connections, and leaves the rest for a second node, a rebuild or a backup.
     return Survey(found["schema"], min(_MOST_CONNECTIONS, found["allowed"] // 2))

@@ -5,7 +5,7 @@ from pydantic_core import to_json
 from domain.encounter.aggregate import Encounter, Snapshot, snapshot_of
 
 SNAPSHOT_EVERY = 32
-_BYTES_AN_EVENT = 1_000  # A large scene has fewer, so that snapshots grow no faster than the log.
+_BYTES_AN_EVENT = 1_000  # A large scene gets fewer snapshots, so that they take about this much space for each event.
 
 
 def snapshot_due(since_version: int, encounter: Encounter) -> Snapshot | None:

@@ -17,12 +17,12 @@ from eventsourcing.sqlite import (
 )
 from eventsourcing.utils import Environment
 
-from projections.database import ALWAYS, Row, Transaction, marks
+from projections.database import ALWAYS, Row, Transaction, placeholders
 from projections.history_tables import HistoryTables
 from services.errors import CannotRun
 from services.store import sqlite_file
 from services.store.application import NO_GAPS, SETTINGS, SNAPSHOTS, Store
-from services.store.marks import Swapped
+from services.store.log_tail import Swapped
 
 _ROWS_AT_ONCE = 32
 _TRIGGER = f"""
@@ -53,7 +53,7 @@ class _Connection(SQLiteConnection):
 
 
 class _Pool(SQLiteConnectionPool):
-    """Connections to one file, which is not always the one that now has its name."""
+    """A pool for one file. It notices when a restore has put another file at the same path."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(db_name=str(path), pool_size=16, max_overflow=1_000)
@@ -74,11 +74,12 @@ class _Pool(SQLiteConnectionPool):
         with _as_the_librarys_errors():
             if not self.is_current():
                 raise Swapped
-            # SQLite's own lock keeps writers apart. The library's is never released if connecting fails.
+            # `is_writer` is dropped, as the library's write lock is never released if connecting fails. SQLite's own
+            # lock keeps writers apart.
             return super().get_connection(timeout)
 
     def retire(self) -> None:
-        """Empties the write-ahead log into the old file, as the new one would take it for its own."""
+        """Empties the write-ahead log into the old file, so that the new file cannot adopt it, and closes the pool."""
         if self.num_in_use:
             raise Swapped
         if self.num_in_pool:
@@ -118,10 +119,10 @@ class _Transaction:
         self._cursor.executemany(statement, parameters)
 
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
-        """Many to a statement, as each lets go of the interpreter and has to wait to get it back."""
+        """Inserts many rows with each statement, as each statement releases the GIL and has to wait to get it back."""
         for first in range(0, len(rows), _ROWS_AT_ONCE):
             some = rows[first : first + _ROWS_AT_ONCE]
-            values = ", ".join([f"({marks(some[0])})"] * len(some))
+            values = ", ".join([f"({placeholders(some[0])})"] * len(some))
             self._cursor.execute(f"INSERT INTO {table} VALUES {values}", [value for row in some for value in row])
 
 
@@ -140,7 +141,7 @@ class SQLiteStore(Store):
             sqlite_file.create(path)
         sqlite_file.check(path)
         super().__init__({"SQLITE_DBNAME": str(path)})
-        self.marks = self.open()
+        self.tail = self.open()
 
     def construct_factory(self, env: Environment) -> InfrastructureFactory:
         factory = _Factory(env)

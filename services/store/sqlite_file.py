@@ -12,17 +12,17 @@ from services.errors import CannotRun
 
 FILE_NAME = "footfall.sqlite"
 _SMALLEST_PAGE = 512
-_WITHOUT_A_WAL = b"\1\1"  # The header's two format numbers.
-_OLDEST = (3, 35)  # For RETURNING.
+_WITHOUT_A_WAL = b"\1\1"  # These are bytes 18 and 19 of the header of a file that is not in WAL mode.
+_OLDEST = (3, 35)  # This version added RETURNING.
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """It never creates the file."""
+    """Connects to an existing file, and never creates one."""
     # All of the name is escaped, or SQLite would take the server in a Windows share's name for the URI's host.
     uri = f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode=rw"
     connection = sqlite3.connect(uri, uri=True, check_same_thread=False, isolation_level=None, timeout=3)
     try:
-        # An answer of 200 means that it is on disk. On macOS a plain fsync stops at the drive's cache.
+        # A write must be on disk before it is answered. On macOS a plain fsync stops at the drive's cache.
         connection.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA checkpoint_fullfsync=ON")
     except sqlite3.Error:
         connection.close()
@@ -39,7 +39,7 @@ def check_version() -> None:
 
 
 def check_not_on_a_share(folder: Path) -> None:
-    """Windows resolves a mapped drive, too, to its share's name."""
+    """Refuses a Windows network share. That includes a mapped drive, which resolves to its share's name."""
     if folder.resolve().drive.startswith("\\\\"):
         raise CannotRun(
             f"The data folder {folder} is on a network share, where SQLite can lose data."
@@ -48,7 +48,7 @@ def check_not_on_a_share(folder: Path) -> None:
 
 
 def create(path: Path) -> None:
-    """It is never empty, even for a moment, so an empty file always means a loss."""
+    """Creates a store that is never empty, even for a moment, so that an empty file always means lost data."""
     _set_aside_the_wal(path)
     with _appearing_whole(path) as new, closing(connect(new)) as connection:
         connection.execute("PRAGMA journal_mode=WAL")
@@ -72,7 +72,7 @@ def check_not_in_use(path: Path) -> None:
 
 
 def back_up(source: Path, target: Path) -> None:
-    """A consistent copy, even while a server writes. It appears whole and sound, or not at all."""
+    """Makes a consistent copy, even while a server writes. The copy appears whole and sound, or not at all."""
     _before_opening(source)
     with (
         _appearing_whole(target) as copy,
@@ -81,12 +81,13 @@ def back_up(source: Path, target: Path) -> None:
         closing(connect(copy)) as duplicate,
     ):
         original.backup(duplicate)
-        duplicate.execute("PRAGMA journal_mode=DELETE")  # By which `_before_opening` knows a restored file.
+        # This mode is how `_before_opening` recognises a restored backup.
+        duplicate.execute("PRAGMA journal_mode=DELETE")
         _check_pages(duplicate, source, "integrity_check")
 
 
 def _before_opening(path: Path) -> None:
-    """SQLite would take an empty file for a new database, and any write-ahead log beside it for its own."""
+    """Guards against SQLite taking an empty file for a new database, or another file's write-ahead log for its own."""
     if not (size := path.stat().st_size):
         raise CannotRun(f"{path} is empty, which a store never is. Restore a backup, or delete it to start afresh.")
     if size < _SMALLEST_PAGE:
@@ -98,7 +99,7 @@ def _before_opening(path: Path) -> None:
 
 
 def _set_aside_the_wal(path: Path) -> None:
-    """A killed server left it, and it belongs to the file that had this name before."""
+    """Moves away a write-ahead log that a killed server left, as it belongs to an earlier file of this name."""
     with suppress(FileNotFoundError):
         os.replace(f"{path}-wal", f"{path}-wal.old")
 
@@ -130,6 +131,6 @@ def _damaged(path: Path, cause: str) -> CannotRun:
 def _appearing_whole(path: Path) -> Iterator[Path]:
     with TemporaryDirectory(dir=path.parent) as folder:
         new = Path(folder, FILE_NAME)
-        new.touch(mode=0o600)  # It holds the dice's secret and the storyteller's.
+        new.touch(mode=0o600)  # No other user may read it, as it holds the dice's secret and the storyteller's.
         yield new
         os.replace(new, path)

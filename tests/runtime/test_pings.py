@@ -10,12 +10,12 @@ def test_pings_keep_coming_and_news_brings_none(monkeypatch):
     monkeypatch.setattr(streams, "PING_SECONDS", 0.05)
 
     async def scene():
-        with closing(streams.Alarm()) as alarm:
-            pings = [alarm.take_ping()]
-            alarm.rung.set()
+        with closing(streams.WakeUp()) as wake_up:
+            pings = [wake_up.take_ping()]
+            wake_up.flag.set()
             for _ in range(3):
-                await alarm.wait()
-                pings.append(alarm.take_ping())
+                await wake_up.wait()
+                pings.append(wake_up.take_ping())
         return pings
 
     assert asyncio.run(asyncio.wait_for(scene(), 30)) == [True, False, True, True]

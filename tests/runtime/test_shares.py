@@ -57,8 +57,8 @@ def test_a_flood_is_queued_behind_itself_and_its_storyteller_does_not_wait():
     asyncio.run(scene())
 
 
-def test_turns_that_never_end_keep_no_one_out_for_long(monkeypatch):
-    monkeypatch.setattr(shares, "_LONGEST_TURN", 0.2)
+def test_slots_that_are_never_freed_keep_no_one_out_for_long(monkeypatch):
+    monkeypatch.setattr(shares, "_SLOT_SECONDS", 0.2)
 
     async def scene():
         queues = RequestQueues()

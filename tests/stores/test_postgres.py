@@ -14,7 +14,7 @@ from services.errors import CannotRun
 from services.runtime.aggregates import Aggregates
 from services.runtime.workers import Workers
 from services.store import postgres_pool
-from services.store.moving import copy_store
+from services.store.move_to_postgres import copy_store
 from tests.support.client import Client
 from tests.support.databases import PostgreSQL, Relay, SQLite
 from tests.support.processes import eventually
@@ -48,7 +48,7 @@ def test_positions_are_committed_in_order(database):
         assert store.written_since(0, 10) == []
         slow.commit()
         assert appending.result()
-        assert [mark.stream for mark in store.written_since(0, 10)] == ["slow", "s"]
+        assert [row.stream for row in store.written_since(0, 10)] == ["slow", "s"]
 
 
 def test_a_slow_writer_who_loses_a_race_has_the_next_turn_at_that_stream_alone(database):
@@ -72,7 +72,7 @@ def test_a_slow_writer_who_loses_a_race_has_the_next_turn_at_that_stream_alone(d
         busy.append([receipt(1, b"busy")])
         assert asyncio.run(write(store, busy)) == [True, False]
         assert busy.append(rows(4, 4))
-        assert store.take_turn("s", 0)  # By a node that then dies.
+        assert store.take_lease("s", 0)  # By a node that then dies.
         assert busy.append(rows(5, 5))
 
 

@@ -10,7 +10,7 @@ from eventsourcing.persistence import PersistenceError, StoredEvent
 
 from projections.history_tables import LIVE, HistoryTables
 from services.runtime import follower
-from services.store.marks import Swapped
+from services.store.log_tail import Swapped
 from tests.support.client import Client
 from tests.support.databases import PostgreSQL, SQLite
 from tests.support.examples import run_example
@@ -52,7 +52,7 @@ def test_nothing_decided_before_a_swap_is_written_to_a_copy_that_has_diverged(da
         store.keep_snapshots([row(2)])
         with pytest.raises(Swapped):
             store.append([row(3)])
-        store.marks = store.open(after_swap=True)
+        store.tail = store.open(after_swap=True)
         assert store.snapshots.recorder.select_events("s") == []
         assert store.append([row(3)])
 
@@ -63,7 +63,7 @@ def test_history_read_before_a_swap_is_not_written_to_a_copy_that_has_diverged(d
         store.append([row(1, stream="lost")])
         commit = follower.next_step(store, HistoryTables(store), 0, {})
         database.restore(older)
-        store.marks = store.open(after_swap=True)
+        store.tail = store.open(after_swap=True)
         store.append([row(1, stream="instead")])
         commit()
         follower.next_step(store, HistoryTables(store), 0, {})()
@@ -75,9 +75,9 @@ def test_what_a_node_read_before_the_news_brought_it_is_missed_too(database):
         other.append([row(1)])
         older = database.copy()
         other.append([row(2)])
-        store.witness(store.marks, "s", 2)
+        store.add_to_tail(store.tail, "s", 2)
         database.restore(older)
-        assert (store.written_since(0, 10), store.marks.lost) == ([], True)
+        assert (store.written_since(0, 10), store.tail.lost) == ([], True)
 
 
 def test_a_node_and_its_feed_go_on_from_a_restored_backup(start, database, redis, tmp_path):

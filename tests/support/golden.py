@@ -7,7 +7,7 @@ from pathlib import Path
 from eventsourcing.persistence import StoredEvent
 
 from domain.encounter.records import NO_HASH, chain, pack, topic_of
-from services.files.archive import Cover, line_of
+from services.files.archive import Header, line_of
 from tests.support.client import Client
 
 ROOT = Path(__file__).parents[1] / "golden"
@@ -38,7 +38,7 @@ def as_far_as(now, then):
 
 def exported(records):
     return b"".join(
-        line_of(StoredEvent("", r.originator_version, r.topic, pack(r.hash, r.body)), Cover()) for r in records
+        line_of(StoredEvent("", r.originator_version, r.topic, pack(r.hash, r.body)), Header()) for r in records
     )
 
 

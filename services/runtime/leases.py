@@ -1,4 +1,4 @@
-"""A writer who has lost a race to another node reserves the stream, as a plain retry could lose for ever."""
+"""A writer who has lost a race to another node takes a lease on the stream, as a plain retry could lose for ever."""
 
 import asyncio
 import time
@@ -11,8 +11,8 @@ from services.store.application import Store
 _MOST_LOSSES = 10
 
 
-class Turn:
-    """It only keeps things fair. The store's own checks keep them right, so a turn may safely run out."""
+class Lease:
+    """A lease is only for fairness. The store's version check keeps writes correct, so one may safely expire."""
 
     def __init__(self, store: Store, workers: Workers, stream: str) -> None:
         self._store, self._workers, self._stream = store, workers, stream
@@ -22,15 +22,15 @@ class Turn:
         self._losses += 1
         if self._losses > _MOST_LOSSES:
             raise Unavailable("overloaded", "Other nodes keep writing here first")
-        # Time to decide again, and no more, as the stream waits this long for a node that has died.
+        # The lease lasts just long enough to decide again, as other writers wait that long if this node dies.
         seconds = 1 + 2 * (time.monotonic() - self._deciding_since)
         pause = 0.002
         async with within(LONG_PATIENCE):
-            while not await self._workers.reader.run(lambda: self._store.take_turn(self._stream, seconds)):
+            while not await self._workers.reader.run(lambda: self._store.take_lease(self._stream, seconds)):
                 await asyncio.sleep(pause := min(2 * pause, 0.05))
         self._deciding_since = time.monotonic()
 
     async def end(self) -> None:
         if self._losses:
             with suppress(Unavailable):
-                await self._workers.reader.run(lambda: self._store.end_turn(self._stream))
+                await self._workers.reader.run(lambda: self._store.release_lease(self._stream))

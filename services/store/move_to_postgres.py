@@ -7,7 +7,7 @@ from eventsourcing.persistence import StoredEvent
 from projections.database import Transaction
 from services.errors import CannotRun
 from services.store.application import HALF_MOVED, NO_GAPS, SET, Store
-from services.store.portions import NO_END, log_portion, portions
+from services.store.chunks import NO_END, read_chunks, read_log_chunk
 
 _COLUMNS = "originator_id, originator_version, topic, state"
 
@@ -21,13 +21,13 @@ def check_not_half_moved(store: Store) -> None:
 
 
 def copy_store(source: Store, target: Store, progress: Callable[[int], object]) -> None:
-    """In one transaction, and in the log's own order, so that feed cursors stay valid."""
+    """Copies everything in one transaction, and in the log's own order, so that feed cursors stay valid."""
     if target.head():
         raise _not_empty()
     target.remember(HALF_MOVED)
     with target.transaction() as sql:
         sql.execute("SET LOCAL idle_in_transaction_session_timeout = '60s'")
-        # A gap that is already stored moves with the rest. This also keeps every other writer out.
+        # The trigger is disabled so that an existing gap can be copied. That also locks out every other writer.
         sql.execute(f"ALTER TABLE {target.events_table} DISABLE TRIGGER {NO_GAPS}")
         if not (taken := sql.execute(f"SELECT 1 FROM {target.events_table} LIMIT 1")):
             _copy_events(source, target, sql, progress)
@@ -48,14 +48,14 @@ def _not_empty() -> CannotRun:
 
 def _copy_events(source: Store, target: Store, sql: Transaction, progress: Callable[[int], object]) -> None:
     position = 0
-    while rows := log_portion(source, position):
+    while rows := read_log_chunk(source, position):
         _insert(sql, target.events_table, rows)
         progress(position := rows[-1].id)
 
 
 def _copy_snapshots(source: Store, target: Store, sql: Transaction) -> None:
     for (id,) in source.query(f"SELECT DISTINCT originator_id FROM {source.snapshots_table}"):
-        for rows in portions(source, id, 1, NO_END, snapshots=True):
+        for rows in read_chunks(source, id, 1, NO_END, snapshots=True):
             _insert(sql, target.snapshots_table, rows)
 
 
