@@ -13,8 +13,8 @@ from domain.encounter.events import OPENED, PUBLISHED, REWINDS
 from domain.encounter.redaction import always_shown
 from domain.games.common.cues import PlayCue
 from domain.games.registry import GAMES
-from domain.rulebook.command import Command
-from domain.rulebook.game import Game, type_of
+from domain.rulebook.command import Command, type_of
+from domain.rulebook.game import Game
 from domain.rulebook.seen import Seen
 from domain.values import Json
 from projections.events import StorytellerEvent, TableEvent, event_to_send

@@ -37,6 +37,4 @@ def state_view(encounter: Encounter, listing: Listing, *, audience: Audience, of
         "removed": listing.removed,
         "fork_of": None if audience is Audience.TABLE else listing.fork_of,
     }
-    scene = encounter.scene_for(audience)
-    shown = encounter.game.show(scene, audience)
-    return {**header, **(encounter.game.with_offers(scene, shown, audience) if offers else shown)}
+    return {**header, **encounter.game.show(encounter.scene_for(audience), audience, offers=offers)}

@@ -16,7 +16,8 @@ from api.pages import STATIC
 from domain.encounter.events import OPENED, PUBLISHED, REWINDS
 from domain.errors import Malformed, NotFound
 from domain.games.registry import GAMES
-from domain.rulebook.game import Game, type_of
+from domain.rulebook.command import type_of
+from domain.rulebook.game import Game
 from services.files import roster_columns
 from services.runtime.access import Caller
 

@@ -10,7 +10,8 @@ from domain.encounter.undo import Past, actions_back
 from domain.games.common.cues import PlayCue
 from domain.games.common.mapping import PlaceSet
 from domain.games.common.patrols import PassTime
-from domain.rulebook.game import Game, type_of
+from domain.rulebook.command import type_of
+from domain.rulebook.game import Game
 from domain.rulebook.parts import Part, field_values, has_fields, marked, with_fields
 from domain.rulebook.places import rename_place
 from domain.rulebook.references import PLACES, names_in

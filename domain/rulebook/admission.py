@@ -1,6 +1,6 @@
 """Everything that is checked before a command is played."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from domain.audience import Audience
 from domain.dice.pools import split_key
 from domain.errors import Forbidden, Malformed, Refusal
-from domain.rulebook.command import Command, Deed, TargetedAction
+from domain.rulebook.command import Command, Deed
 from domain.rulebook.objection import Objection
 from domain.rulebook.reach import out_of_reach
 from domain.rulebook.scene import Character, Scene
@@ -43,23 +43,29 @@ def admit(scene: Scene[Any], command: Command, authority: Authority, turn_rolls:
     if scene.status == "ended":
         raise Refusal("encounter_ended", "This encounter has ended. Undo its ending to play on.")
 
-    targets: list[Character | None] = [others[id] for id in command.target_ids()]
-    for actor, target in product(actors, targets or [None]):
-        objections = chain(
-            [command.outside_fight] if command.outside_fight and not scene.fighting(actor) else [],
-            command.objections(scene, actor),
-            out_of_reach(scene, actor, target, allies_too=command.targets_allies) if target else (),
-            command.target_objections(scene, actor, target) if target else (),
-        )
-        for objection in _standing(objections, command, authority):
-            names = {"actor": actor.name, "target": target.name if target else "the target"}
-            raise Refusal(objection.code, objection.text.format_map(names))
+    tries = authority.is_player or authority.on_behalf
+    for objection, actor, target in objections_to(command, scene, actors, [others[id] for id in command.target_ids()]):
+        if not (objection.liftable and command.override) and not (objection.found_by_trying and tries):
+            names = {"actor": actor and actor.name, "target": target.name if target else "the target"}
+            raise Refusal(objection.code, objection.text.format_map(names), field=objection.field)
     return actors
 
 
-def _standing(objections: Iterable[Objection], command: Command, authority: Authority) -> Iterable[Objection]:
-    tries = authority.is_player or authority.on_behalf
-    return (o for o in objections if not (o.liftable and command.override) and not (o.found_by_trying and tries))
+def objections_to(
+    command: Command, scene: Scene[Any], actors: Sequence[Character], targets: Sequence[Character | None]
+) -> Iterator[tuple[Objection, Character | None, Character | None]]:
+    """Every objection, with the actor and the target that it is about."""
+    for actor, target in product(actors, targets or [None]):
+        for objection in chain(
+            [command.outside_fight] if command.outside_fight and not scene.fighting(actor) else [],
+            command.actor_objections(scene, actor),
+            command.objections(scene, actor),
+            out_of_reach(scene, actor, target, allies_too=command.targets_allies) if target else (),
+            command.target_objections(scene, actor, target) if target else (),
+        ):
+            yield objection, actor, target
+    for objection in command.scene_objections(scene):
+        yield objection, None, None
 
 
 def _find(scene: Scene[Any], id: str, authority: Authority) -> Character:
@@ -81,7 +87,7 @@ def _roller(
     roller = None if command.adds_characters and id not in scene.characters else _find(scene, id, authority)
     opposes = roller is not None and (
         roller.id in command.target_ids()
-        or (not isinstance(command, TargetedAction) and any(roller.side != actor.side for actor in actors))
+        or (not command.needs_target and any(roller.side != actor.side for actor in actors))
     )
     usable = [*(own if roller in actors else ()), *(command.enemy_purposes() if opposes else ()), *command.any_rolls]
     if purpose not in usable:
@@ -109,4 +115,5 @@ def _check_seat(
             raise Forbidden("not_your_character", f"{character.name} is not played from your seat.")
     for actor in actors:
         for objection in command.player_objections(scene, actor):
-            raise Forbidden(objection.code, objection.text.format(actor=actor.name))
+            if not objection.only_unlisted:
+                raise Forbidden(objection.code, objection.text.format(actor=actor.name))

@@ -1,12 +1,13 @@
-"""A command is a rule: its fields, the objections to it, and what it does."""
+"""A command is a rule: its fields, its candidates, the objections to it, and what it does."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain.dice.pools import RollInput
+from domain.rulebook.candidates import Candidate, Fields, Wording
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.seen import Public, Several, Someone, SumsUp
@@ -57,11 +58,18 @@ class Command(Value):
     is_request: ClassVar[bool] = False  # A player can only ask for it, so it is not among a character's `actions`.
     prepares: ClassVar[bool] = False  # What it adds is part of the location, even once play has begun.
     works_when_full: ClassVar[bool] = False
+    needs_target: ClassVar[bool] = False
     targets_allies: ClassVar[bool] = False
     gives_no_warning: ClassVar[bool] = False  # Only its actors' seats can be asked.
     answer_refusals: ClassVar[tuple[str, ...]] = ()  # The codes of those that a seat's own answer can earn.
     adds_characters: ClassVar[bool] = False
     outside_fight: ClassVar[Objection | None] = None  # The refusal, if only someone in the fight can do this.
+
+    candidate: ClassVar[Candidate] = {}  # Its only one, unless it has `candidates` of its own.
+    instant: ClassVar[bool] = False  # It has nothing to choose or roll, so one tap plays it.
+    group: ClassVar[str | None] = None  # Its heading in a long list of offers.
+    reminder: ClassVar[str | None] = None  # What to read before sending it, such as its cost.
+    offers_each: ClassVar[bool] = False  # Every legal candidate is an offer of its own. Otherwise the first one is.
 
     # The purposes that `rolls` may name: for an actor, for an actor's enemy, for anyone.
     own_rolls: ClassVar[tuple[str, ...]] = ()
@@ -109,11 +117,38 @@ class Command(Value):
     def check_from_player(self) -> None:
         """Refuse inputs that only the storyteller may give."""
 
+    @classmethod
+    def candidates(cls, scene: Any, actor: Any) -> Iterable[Candidate]:
+        """What she might send, likeliest first. The command is among her `actions` if one would be accepted."""
+        return [cls.candidate]
+
+    @classmethod
+    def fallbacks(cls, scene: Any, actor: Any) -> Iterable[Candidate]:
+        """What to offer her instead when it is not among her `actions`, such as a reflexive roll out of turn."""
+        return ()
+
+    def choices(self, scene: Any, actor: Any) -> Fields:
+        """The values to try in the fields of this candidate's offer. The objections decide which of them are shown."""
+        return {}
+
+    def wording(self, scene: Any, actor: Any) -> Wording:
+        """Whatever about this candidate's offer depends on its fields or on the scene."""
+        return {}
+
+    @classmethod
+    def actor_objections(cls, scene: Any, actor: Any) -> Iterable[Objection]:
+        """Why she cannot do this, whatever its fields. These are asked first, which saves trying each candidate."""
+        return ()
+
     def objections(self, scene: Any, actor: Any) -> Iterable[Objection]:
-        """Why the actor cannot do this. It also fills `actions`, where only fields with a default can be read."""
+        """Why she cannot do this with these fields. What depends on who the target is goes in `target_objections`."""
         return ()
 
     def target_objections(self, scene: Any, actor: Any, target: Any) -> Iterable[Objection]:
+        return ()
+
+    def scene_objections(self, scene: Any) -> Iterable[Objection]:
+        """Why it cannot be played now, whether or not it has an actor."""
         return ()
 
     def player_objections(self, scene: Any, actor: Any) -> Iterable[Objection]:
@@ -122,6 +157,18 @@ class Command(Value):
 
     def play(self, play: Play[Any]) -> Outcome:
         raise NotImplementedError
+
+
+def type_of(command: type[Command]) -> str:
+    return str(get_args(command.model_fields["type"].annotation)[0])
+
+
+class SceneCommand(Command):
+    """A command that moves the whole scene on, and is offered at the top of the storyteller's screen."""
+
+    @classmethod
+    def scene_candidates(cls, scene: Any) -> Iterable[Candidate]:
+        return [cls.candidate]
 
 
 class OfOneCharacter(Command):
@@ -149,6 +196,8 @@ class Action(Deed, OfOneCharacter):
 
 class TargetedAction(Action):
     target: Public[Someone]
+
+    needs_target = True
 
     def target_ids(self) -> Sequence[str]:
         return (self.target,)

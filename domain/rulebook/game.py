@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Generic, Union, get_args, get_type_hints
+from typing import Annotated, Any, Generic, Union, get_type_hints
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -11,18 +11,16 @@ from domain.audience import Audience
 from domain.dice.pools import RollInput
 from domain.errors import Malformed
 from domain.rulebook import views
-from domain.rulebook.command import Command, TargetedAction
+from domain.rulebook.command import Command, type_of
 from domain.rulebook.effect import EFFECTS, Effect
-from domain.rulebook.offers import Guide
+from domain.rulebook.moves import Moves, Names, Rule, scene_moves
+from domain.rulebook.offers import Guide, offers_of
 from domain.rulebook.play import Play, S
+from domain.rulebook.reach import Reach
 from domain.rulebook.scene import Character, Options, Traits
 from domain.rulebook.stat_block import StatBlock
 from domain.rulebook.views import OpenActions
 from domain.values import malformed
-
-
-def type_of(command: type[Command]) -> str:
-    return str(get_args(command.model_fields["type"].annotation)[0])
 
 
 def _nothing(*ignored: object) -> None:
@@ -95,43 +93,48 @@ class Game(Generic[S]):
             raise malformed(error, skip=1) from error
 
     @cached_property
-    def _probes(self) -> dict[bool, list[tuple[str, Command, bool]]]:
-        """Each thing that a character can do in or outside the fight, with its defaults, to ask for objections."""
-        sent = [c for c in self.commands if c.sender != "storyteller" and not c.is_request]
-        actions = [c for c in sent if "actor" in c.model_fields]
-        probes = [(type_of(c), c.model_construct(type=type_of(c)), issubclass(c, TargetedAction)) for c in actions]
-        return {True: probes, False: [probe for probe in probes if not probe[1].outside_fight]}
-
-    def open_actions(self, scene: S, actor: Character, *, player: bool) -> OpenActions:
-        actions: OpenActions = {}
-        if scene.status == "ended":
-            return actions
-        for name, probe, targeted in self._probes[scene.fighting(actor)]:
-            if any(probe.objections(scene, actor)) or (player and any(probe.player_objections(scene, actor))):
-                continue
-            if not targeted:
-                actions[name] = None
-            elif targets := [
-                e.id for e in scene.enemies_of(actor) if not any(probe.target_objections(scene, actor, e))
-            ]:
-                actions[name] = targets
-        return actions
-
-    def show(self, scene: S, audience: Audience) -> Mapping[str, Any]:
-        """`scene` is as that audience knows it."""
-        player = audience is Audience.TABLE
-        characters = {
-            id: self.glimpse(c)
-            if player and not c.in_party
-            else self.in_full(scene, c, self.open_actions(scene, c, player=player))
-            for id, c in scene.characters.items()
-        }
-        shown = self.view(scene, characters)
-        return shown if player else {**shown, "cues": views.cues(scene)}
-
-    @cached_property
     def by_type(self) -> dict[str, type[Command]]:
         return {type_of(command): command for command in self.commands}
 
-    def with_offers(self, scene: S, shown: Mapping[str, Any], audience: Audience) -> Mapping[str, Any]:
-        return self.guide(scene, shown, self.by_type, storyteller=audience is Audience.STORYTELLER).guided()
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        return [Rule(command) for command in self.commands]
+
+    @cached_property
+    def _actions(self) -> dict[bool, tuple[Rule, ...]]:
+        """The commands that can be among a character's `actions`, by whether she is in the fight."""
+        sent = [rule for rule in self._rules if rule.kind.sender != "storyteller" and not rule.kind.is_request]
+        actions = [rule for rule in sent if "actor" in rule.kind.model_fields]
+        return {True: tuple(actions), False: tuple(rule for rule in actions if not rule.kind.outside_fight)}
+
+    @cached_property
+    def _with_fallbacks(self) -> dict[bool, list[Rule]]:
+        """By whether it is a player who would send them."""
+        rules = [rule for rule in self._rules if rule.fallbacks]
+        return {True: rules, False: [rule for rule in rules if not rule.kind.is_request]}
+
+    @cached_property
+    def _of_the_scene(self) -> list[Rule]:
+        return [rule for rule in self._rules if rule.scene_candidates]
+
+    def show(self, scene: S, audience: Audience, *, offers: bool = False) -> Mapping[str, Any]:
+        """The state for one audience, from the `scene` as that audience knows it."""
+        player, playing = audience is Audience.TABLE, scene.status != "ended"
+        characters, offered, reach = {}, {}, Reach(scene)
+        names: Names = {c: {"value": c.id, "label": c.name} for c in scene.characters.values()} if offers else {}
+        for id, character in scene.characters.items():
+            if player and not character.in_party:
+                characters[id] = self.glimpse(character)
+                continue
+            moves = Moves(reach, character, player=player, offers=offers)
+            actions = moves.find(self._actions[scene.fighting(character)]) if playing else {}
+            characters[id] = self.in_full(scene, character, actions)
+            if offers:
+                moves.fall_back([rule for rule in self._with_fallbacks[player] if playing and rule.type not in actions])
+                offered[id] = offers_of(moves, names)
+        shown = self.view(scene, characters)
+        shown = shown if player else {**shown, "cues": views.cues(scene)}
+        if not offers:
+            return shown
+        of_the_scene = offers_of(scene_moves(reach, self._of_the_scene), names) if playing and not player else []
+        return self.guide(scene, shown, storyteller=not player).guided(offered, of_the_scene)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated
 
 from pydantic import Field
@@ -72,6 +71,7 @@ class Neighbours:
     """Links by each of their ends."""
 
     def __init__(self, links: Mapping[str, Link]) -> None:
+        self.links = links  # Holding on to them keeps their `id` from being used again.
         self.of: dict[str, dict[str, Link]] = defaultdict(dict)
         for link in links.values():
             one, other = link.between
@@ -82,24 +82,13 @@ class Neighbours:
         }
 
 
-class _ByIdentity:
-    __slots__ = ("links",)
-
-    def __init__(self, links: Mapping[str, Link]) -> None:
-        self.links = links
-
-    def __hash__(self) -> int:
-        return id(self.links)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and other.links is self.links
+_BY_ID: dict[int, Neighbours] = {}
 
 
 def neighbours(links: Mapping[str, Link]) -> Neighbours:
-    """Every command asks many times, and a scene keeps the same mapping until a link changes."""
-    return _neighbours(_ByIdentity(links))
-
-
-@lru_cache(maxsize=256)
-def _neighbours(same: _ByIdentity) -> Neighbours:
-    return Neighbours(same.links)
+    """These are cached, as every command asks many times, and a scene keeps the same mapping until a link changes."""
+    if (found := _BY_ID.get(id(links))) is None:
+        if len(_BY_ID) >= 256:
+            _BY_ID.clear()
+        found = _BY_ID[id(links)] = Neighbours(links)
+    return found

@@ -1,4 +1,4 @@
-"""Why a character cannot do something. One list of these serves both refusals and her legal actions."""
+"""Why a character cannot do something. One list of these serves both refusals and her legal moves."""
 
 from typing import NamedTuple
 
@@ -11,3 +11,11 @@ class Objection(NamedTuple):
     liftable: bool = True
     # It rests on something that a player cannot know, so hers is not refused: the rule makes her attempt go wrong.
     found_by_trying: bool = False
+    # Among `player_objections`, it keeps the move off a player's screen, but does not refuse it.
+    only_unlisted: bool = False
+    field: str | None = None  # The field of the command that is at fault.
+
+
+def verbatim(text: str) -> str:
+    """A user's text, made safe to put into an objection's, where braces mark the {actor} and the {target}."""
+    return text.replace("{", "{{").replace("}", "}}")

@@ -1,24 +1,17 @@
-"""What a screen offers: the legal choices, likeliest first, what they cost, and the next step.
+"""What a screen offers: the legal moves with their labels, likeliest first, and the next step."""
 
-A guide reads only the scene as an audience knows it, and its finished view of that, so it cannot tell that
-audience anything more.
-"""
-
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NotRequired
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
+from domain.rulebook.candidates import Choice
+from domain.rulebook.moves import Moves, Names, Rule
 from domain.rulebook.scene import Scene
-from domain.values import Json, capital
+from domain.values import Json
 
 Shown = Mapping[str, Any]
-
-
-class Choice(TypedDict):
-    value: str
-    label: str
-    cost: NotRequired[str]
 
 
 class Offer(TypedDict):
@@ -46,108 +39,95 @@ class NextStep(TypedDict):
     warning: NotRequired[str]
 
 
-def named(characters: Iterable[Shown]) -> list[Choice]:
-    return [{"value": c["id"], "label": c["name"]} for c in characters]
+def offers_of(moves: Moves, names: Names) -> list[Offer]:
+    offers, of_a_character = [], moves.actor is not None
+    for move, targets in moves.legal.items():
+        rule = move.rule
+        offer = _head(rule, of_a_character).copy()
+        offer["command"] = move.sent
+        if (targets or rule.choices) and (choices := moves.choices(move, targets, names)):
+            offer["choices"] = choices
+        if rule.wording:
+            offer.update(rule.wording(move.command, moves.scene, moves.actor))
+        offers.append(offer)
+    return offers
 
 
-def plainly(values: Iterable[str]) -> list[Choice]:
-    return [{"value": value, "label": capital(value)} for value in values]
+@cache
+def _head(rule: Rule, of_a_character: bool) -> Offer:
+    """What all the offers of one type have in common."""
+    kind = rule.kind
+    offer: Offer = {"label": kind.title, "command": {}, "instant": kind.instant, "likely": False}
+    if kind.reminder:
+        offer["note"] = kind.reminder
+    if kind.group and of_a_character:
+        offer["group"] = kind.group
+    if kind.is_request and of_a_character:
+        offer["waits"] = True
+    return offer
+
+
+@cache
+def _ranks(types: tuple[str, ...]) -> dict[str, int]:
+    return {type: rank for rank, type in enumerate(dict.fromkeys(types))}
 
 
 class Guide:
-    """Serves any game as it is. A game's own guide says what is likely, and what things cost."""
+    """Ranks the offers and names the next step, from one audience's view. A game's own guide says what is likely."""
 
-    # Actions with nothing to choose and nothing to roll.
-    instant: ClassVar[frozenset[str]] = frozenset({"reveal", "end_turn"})
-    # The commands of every game, which the screens have their own buttons for.
-    common: ClassVar = frozenset(
-        {"add_character", "adjust", "remove_character", "set_conditions", "disclose", "set_approval", "end_encounter"}
-        | {"set_place", "remove_place", "link", "unlink", "set_patrol", "pass_time"}
-        | {"set_cue", "play_cue", "dismiss_cue", "remove_cue"}
-    )
-
-    def __init__(self, scene: Scene[Any], state: Shown, commands: Mapping[str, Any], *, storyteller: bool) -> None:
-        self.scene, self.state, self.commands, self.storyteller = scene, state, commands, storyteller
-        self.characters: Mapping[str, Shown] = state["characters"]
+    def __init__(self, scene: Scene[Any], state: Shown, *, storyteller: bool) -> None:
+        self.scene, self.state, self.storyteller = scene, state, storyteller
+        self.characters: Mapping[str, Json] = state["characters"]
         self.places: dict[str, list[Shown]] = {}
+        self.hiders: list[Shown] = []
         for character in self.characters.values():
             # The table has a foe who is out of sight only as it last saw him.
             if storyteller or character["in_sight"]:
                 self.places.setdefault(character["place"], []).append(character)
+                if character["hiding"]:
+                    self.hiders.append(character)
 
-    def guided(self) -> Json:
-        """The state, with the guidance added."""
+    def guided(self, offers: Mapping[str, list[Offer]], of_the_scene: list[Offer]) -> Json:
+        """The state, with each character's offers and the scene's own."""
         ended = self.state["status"] == "ended"
         self.step = NextStep(text="The encounter has ended.", actor=None) if ended else self.next_step()
-        return {
-            **self.state,
-            "characters": {id: {**c, **self.about(c)} for id, c in self.characters.items()},
-            "offers": list(self.scene_offers()) if self.storyteller and not ended else [],
-            "next": self.step,
-        }
+        for id, character in self.characters.items():
+            character |= self.about(character)
+            if id in offers:
+                character["offers"] = offers[id] and self.ranked(character, offers[id])
+        self.stress({offer["command"]["type"]: offer for offer in of_the_scene})
+        return {**self.state, "offers": of_the_scene, "next": self.step}
 
     def about(self, character: Shown) -> Json:
-        about: Json = {}
         if (character["side"] == "party" or character["hiding"]) and (self.storyteller or character["in_sight"]):
-            about["sight"] = {e["id"]: self.sees(e, character) for e in self.enemies_of(character) if self.watches(e)}
-        if "traits" in character:
-            about["offers"] = self._ranked(character) if character["actions"] or self.asks(character) else []
-        return about
+            return {"sight": {e["id"]: self.sees(e, character) for e in self.enemies_of(character) if self.watches(e)}}
+        return {}
 
-    def _ranked(self, actor: Shown) -> list[Offer]:
-        offers = [offer for type in (*actor["actions"], *self.asks(actor)) for offer in self.offers_of(actor, type)]
-        for offer in offers:
-            if self.state["map"]["links"] and "to" in self.commands[offer["command"]["type"]].model_fields:
-                offer["choices"] = {**offer.get("choices", {}), "to": plainly(self.ways_from(actor))}
-        likeliest = {type: rank for rank, type in enumerate(dict.fromkeys(self.likeliest(actor)))}
-        offers.sort(key=lambda offer: likeliest.get(offer["command"]["type"], len(likeliest)))
-        if offers and offers[0]["command"]["type"] in likeliest:
-            offers[0]["likely"] = True
+    def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
+        likeliest = _ranks(self.likeliest(actor))
+        last = len(likeliest)
+        offers.sort(key=lambda offer: likeliest.get(offer["command"]["type"], last))
+        offers[0]["likely"] = offers[0]["command"]["type"] in likeliest
         return offers
 
-    def offer(self, type: str, *, instant: bool = False, likely: bool = False, **fields: object) -> Offer:
-        return {
-            "label": self.commands[type].title,
-            "command": {"type": type, **fields},
-            "instant": instant,
-            "likely": likely,
-        }
-
-    def action(self, actor: Shown, type: str) -> Offer:
-        offer = self.offer(type, instant=type in self.instant, actor=actor["id"])
-        if targets := actor["targets"].get(type):
-            offer["command"]["target"] = targets[0]
-            offer["choices"] = {"target": named(self.characters[id] for id in targets)}
-        return offer
-
     def enemies_of(self, character: Shown) -> list[Shown]:
-        """Those in her sight."""
+        """The enemies who are in her sight."""
         places, side = self.scene.in_sight_of(character["place"]), character["side"]
         return [other for place in places for other in self.places.get(place, ()) if other["side"] != side]
 
-    def in_view_of(self, character: Shown) -> list[Shown]:
-        """The enemies whom she sees, and then the allies who are with her."""
-        here = self.places.get(character["place"], ())
-        allies = [c for c in here if c["side"] == character["side"] and c["id"] != character["id"]]
-        return [*(enemy for enemy in self.enemies_of(character) if self.sees(character, enemy)), *allies]
-
-    def ways_from(self, character: Shown) -> list[str]:
-        """The places that she can walk to."""
-        return [place for place, link in self.scene.ways_from(character["place"]).items() if link.walk]
+    def hunting(self, character: Shown) -> bool:
+        """Whether he is outside the party, and an enemy is hiding in his sight."""
+        if (side := character["side"]) == "party" or not self.hiders:
+            return False
+        places = self.scene.in_sight_of(character["place"])
+        return any(hider["side"] != side and hider["place"] in places for hider in self.hiders)
 
     def turn_of(self, id: str) -> NextStep:
         return {"text": f"{self.characters[id]['name']}'s turn.", "actor": id}
 
-    # What a game may replace.
+    # A game may replace the methods below.
 
-    def offers_of(self, actor: Shown, type: str) -> Iterator[Offer]:
-        yield self.action(actor, type)
-
-    def asks(self, actor: Shown) -> Sequence[str]:
-        """Types of command to offer her besides her `actions`."""
-        return ()
-
-    def likeliest(self, actor: Shown) -> Sequence[str]:
+    def likeliest(self, actor: Shown) -> tuple[str, ...]:
         """Types of command, likeliest first. The first that she can do stands out."""
         return ()
 
@@ -157,10 +137,8 @@ class Guide:
     def sees(self, observer: Shown, character: Shown) -> bool:
         return not character["hiding"] and (observer.get("secret", False) or not character.get("secret"))
 
-    def scene_offers(self) -> Iterator[Offer]:
-        for type, command in self.commands.items():
-            if command.sender == "storyteller" and type not in self.common:
-                yield self.offer(type)
+    def stress(self, offers: Mapping[str, Offer]) -> None:
+        """Mark the likely one among the scene's offers, which are given by type."""
 
     def next_step(self) -> NextStep:
         if self.state["acting"]:

@@ -1,7 +1,7 @@
 """Whom a character can take as a target, in any game."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from domain.rulebook.objection import Objection
 from domain.rulebook.scene import Character, Scene
@@ -12,10 +12,32 @@ ONESELF = Objection("not_an_enemy", "{actor} needs someone else as a target.", l
 STILL_SECRET = Objection("target_hidden", "{target} is a secret. Use `reveal` or `adjust` first.", liftable=False)
 
 
+class Around(NamedTuple):
+    enemies: list[Character]  # In order of arrival.
+    nearest_enemies: list[Character]  # Place by place, beginning with her own.
+    own_side: list[Character]  # She is among them.
+
+
+class Reach:
+    """Those to whom `out_of_reach` has no objection, in a scene that does not change. Companions share the lists."""
+
+    def __init__(self, scene: Scene[Any]) -> None:
+        self.scene = scene
+        self._around: dict[tuple[str, str, bool], Around] = {}
+
+    def around(self, actor: Character) -> Around:
+        key = place, side, secret = actor.place, actor.side, actor.secret
+        if key not in self._around:
+            enemies, places = self.scene.enemies_of(actor), self.scene.in_sight_of(place)
+            nearest = sorted(enemies, key=lambda enemy: places.index(enemy.place)) if len(places) > 1 else enemies
+            allies = [c for c in self.scene.within_sight(place) if c.side == side and (secret or not c.secret)]
+            self._around[key] = Around(enemies, nearest, allies)
+        return self._around[key]
+
+
 def out_of_reach(
     scene: Scene[Any], actor: Character, target: Character, *, allies_too: bool = False
 ) -> Iterator[Objection]:
-    """Nothing for just those who are among `Scene.enemies_of` her."""
     if target is actor:
         yield ONESELF
     if not target.counts_for(actor):

@@ -119,16 +119,12 @@ def glimpse(character: Character) -> Glimpse:
 
 
 def in_full(scene: Scene[Any], character: Character, actions: OpenActions) -> CharacterView:
-    shown: CharacterView = {
-        **glimpse(character),  # type: ignore[typeddict-item]
-        "actions": list(actions),
-        "targets": {name: targets for name, targets in actions.items() if targets},
-        "stealth": character.stealth,
-        "traits": character.traits.written,
-        "conditions": character.conditions + character.ruled,
-        "secret": character.secret,
-        "met": character.met,
-    }
+    shown = cast(CharacterView, glimpse(character))
+    shown["actions"] = list(actions)
+    shown["conditions"] = character.conditions + character.ruled
+    shown["targets"] = {name: targets for name, targets in actions.items() if targets}
+    shown["stealth"], shown["traits"] = character.stealth, character.traits.written
+    shown["secret"], shown["met"] = character.secret, character.met
     if character.notes:
         shown["notes"] = character.notes
     if patrol := character.patrol:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from domain.rulebook.candidates import Fields
 from domain.rulebook.effect import Effect
 from domain.rulebook.map import link_key
 from domain.rulebook.objection import Objection
@@ -24,6 +25,16 @@ class SecretWayFound(Effect):
 def way_to(scene: Scene[Any], actor: Character, to: str | None) -> Any:
     """The link that she would cross, if any."""
     return scene.ways_from(actor.place).get(scene.place_called(to)) if to and scene.links else None
+
+
+def ways_out(scene: Scene[Any], actor: Character) -> list[str]:
+    """The places that she can walk to."""
+    return [place for place, link in scene.ways_from(actor.place).items() if link.walk]
+
+
+def destinations(scene: Scene[Any], actor: Character) -> Fields:
+    """The choices for `to`. Without links there is no list, as any place can be named."""
+    return {"to": tuple(scene.ways_from(actor.place))} if scene.links else {}
 
 
 def no_way(scene: Scene[Any], actor: Character, to: str | None) -> Iterator[Objection]:

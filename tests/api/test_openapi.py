@@ -9,7 +9,7 @@ import pytest
 from pydantic.alias_generators import to_pascal
 
 from domain.games.registry import GAMES
-from domain.rulebook.game import type_of
+from domain.rulebook.command import type_of
 from tests.support.client import Client, played_encounter
 from tests.support.processes import Node
 

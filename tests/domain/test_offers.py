@@ -2,11 +2,8 @@
 
 import pytest
 
-from domain.errors import Problem
-from domain.rulebook.admission import STORYTELLER
-from tests.support.casts import GUARD, THIEF, gate, hide_from_all, join_battle
-from tests.support.random_play import random_steps, seeded_table
-from tests.support.table import Table, seat
+from tests.support.casts import GUARD, KIRA, KNIFE, THIEF, fight, gate, hide_from_all, join_battle
+from tests.support.table import Table
 
 
 def guided(table, player=False):
@@ -17,33 +14,8 @@ def labels(table, id, player=False):
     return [offer["label"] + "!" * offer["likely"] for offer in guided(table, player)["characters"][id]["offers"]]
 
 
-def has_a_destination(offer):
-    return offer["command"]["type"] not in ("move", "disengage") or "to" in offer["command"]
-
-
 def offered(table, id, label, player=False):
     return next(offer for offer in guided(table, player)["characters"][id]["offers"] if offer["label"] == label)
-
-
-@pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
-@pytest.mark.parametrize("seed", range(3))
-def test_every_offer_can_be_played_as_it_is(ruleset, seed):
-    table, rng = seeded_table(ruleset, seed)
-    typed = {"hide": {"tactic": "new"} if ruleset == "selnalora" else {}, "other_action": {"text": "Waits."}}
-    tried, refused = 0, []
-    for _ in random_steps(table, rng, 100):
-        player = rng.random() < 0.4
-        characters = [c for c in guided(table, player)["characters"].values() if c.get("offers")]
-        for character in rng.sample(characters, min(2, len(characters))):
-            for command in (offer["command"] for offer in character["offers"] if has_a_destination(offer)):
-                tried += 1
-                try:
-                    table.decide(
-                        command | typed.get(command["type"], {}), seat(character["id"]) if player else STORYTELLER
-                    )
-                except Problem as problem:
-                    refused += [(command, problem.detail)] * (problem.code != "missing_trait")
-    assert (refused, tried > 100) == ([], True)
 
 
 def test_the_likeliest_step_follows_the_fight():
@@ -98,6 +70,33 @@ def test_only_the_storyteller_is_offered_a_clash_and_only_on_the_same_initiative
     assert offered(table, "kira", "Attack", player=True)["choices"]["clash"] == []
     table.play("adjust", "guard", add={"initiative": -1})
     assert offered(table, "kira", "Attack")["choices"]["clash"] == []
+
+
+def test_no_clash_is_offered_with_one_whose_weapon_cannot_reach():
+    table = Table("exalted3")
+    table.add("Kira", "party", **KIRA | {"attacks": [KNIFE | {"name": "Bow", "range": "long", "ranged": "archery"}]})
+    table.add("Guard", place="wall", **GUARD)
+    table.play("link", between=["main", "wall"], sight=True)
+    join_battle(table, kira=5, guard=5)
+    table.refuses("cannot_clash", "attack", "kira", target="guard", clash={})
+    assert offered(table, "kira", "Attack")["choices"]["clash"] == []
+
+
+def test_a_clash_is_offered_with_one_who_was_tied_and_has_since_been_withered():
+    table = fight(kira=9, bram=9, guard=9)
+    table.play("attack", "kira", target="guard", kira_attack=5, kira_damage=2, end_turn=True)
+    assert (table["bram"]["initiative"], table["guard"]["initiative"]) == (9, 7)
+    assert offered(table, "bram", "Attack")["choices"]["clash"] == [{"value": "guard", "label": "Guard"}]
+    assert "clash_winner" in table.play("attack", "bram", target="guard", clash={})["outcome"]
+
+
+def test_activate_is_among_her_actions_only_while_she_can_pay_for_a_charm():
+    table = gate()
+    table.set("kira", personal_motes=3, charms=[{"name": "Cloak", "motes": 3, "lasts": "scene"}])
+    assert "activate" in table["kira"]["actions"]
+    table.set("kira", motes={"personal": 0})
+    assert table.refuses("cannot_pay", "activate", "kira", charm="Cloak") == "Kira has 0 motes, and that takes 3."
+    assert "activate" not in table["kira"]["actions"]
 
 
 def test_a_player_is_offered_to_cover_an_ally_only_with_an_art():

@@ -15,7 +15,7 @@ from domain.encounter.integrity import Integrity
 from domain.encounter.knowledge import cut_down
 from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.admission import STORYTELLER
-from domain.rulebook.game import type_of
+from domain.rulebook.command import type_of
 from projections.events import event_view
 from projections.live.alertness import alertness_view
 from projections.live.order import order_view

@@ -7,7 +7,7 @@ import pytest
 from domain.audience import Audience
 from domain.encounter.telling import telling
 from domain.errors import Problem
-from domain.rulebook.game import type_of
+from domain.rulebook.command import type_of
 from projections.facts import facts_of
 from projections.live.alertness import alertness_view
 from projections.live.order import order_view

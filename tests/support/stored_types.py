@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from domain.encounter.aggregate import Standing
 from domain.encounter.events import Event
 from domain.games.registry import GAMES
-from domain.rulebook.game import type_of
+from domain.rulebook.command import type_of
 from domain.values import ID_PATTERN
 from services.store.mapper import ENTRY_TYPES
 

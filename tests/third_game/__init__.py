@@ -9,7 +9,7 @@ from domain.games.common import cast, cues, mapping
 from domain.games.common.moving import Move
 from domain.games.common.storytelling import EndEncounter, Note
 from domain.rulebook import scene
-from domain.rulebook.command import Action, Command, Nothing, Success
+from domain.rulebook.command import Action, Nothing, SceneCommand, Success
 from domain.rulebook.effect import Effect
 from domain.rulebook.game import Game
 from domain.rulebook.objection import Objection
@@ -40,7 +40,7 @@ class AddCharacter(cast.AddCharacter):
     character_type = Character
 
 
-class LightCandle(Command):
+class LightCandle(SceneCommand):
     """Light the candle somewhere."""
 
     type: Literal["light_candle"]
@@ -49,6 +49,7 @@ class LightCandle(Command):
     title = "Light the candle"
     example: ClassVar = {"place": "crypt"}
     records = "candle_lit"
+    candidate: ClassVar = {"place?": "crypt"}
 
     def play(self, play) -> Nothing:
         play.scene.candle = make_place(play.scene, self.place)

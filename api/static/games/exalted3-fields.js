@@ -27,13 +27,16 @@ const DIFFICULTIES = humanOptions([1, 2, 3, 4, 5]);
 
 const FIRST_TO_REACH = { value: undefined, label: "First that reaches" };
 
+/** @param {Character | undefined} character */
+const weaponsOf = (character) =>
+  plainOptions(/** @type {Values[]} */ (character?.traits?.attacks ?? []).map(({ name }) => name));
+
 /** The table cannot see a foe's own pools. @param {{ traits?: Values }} target */
 const answersOf = (target) => humanOptions(["resolve", "guile", "awareness", "athletics", ...poolNames(target)]);
 
 /** @param {string} label @param {Character | undefined} clasher @returns {CustomFields[string]} */
 export const clashField = (label, clasher) => (clash, set) => {
-  const attacks = /** @type {Values[]} */ (clasher?.traits?.attacks ?? []);
-  const weapons = [FIRST_TO_REACH, ...plainOptions(attacks.map(({ name }) => name))];
+  const weapons = weaponsOf(clasher);
   return h(
     ".stack.wide",
     tickBox(
@@ -43,14 +46,20 @@ export const clashField = (label, clasher) => (clash, set) => {
       "Both attack, and the better roll hits.",
     ),
     clash && choice("Clashes with", KINDS, clash.kind ?? "withering", (kind) => set({ ...clash, kind })),
-    clash && attacks.length > 1 && choice("Using", weapons, clash.weapon, (weapon) => set({ ...clash, weapon })),
+    clash &&
+      weapons.length > 1 &&
+      choice("Using", [FIRST_TO_REACH, ...weapons], clash.weapon, (weapon) => set({ ...clash, weapon })),
   );
 };
 
 /** @param {Table} table @param {Command} command @param {Choices} choices @returns {CustomFields} */
 const strike = (table, command, choices) => ({
   ...(choices.weapon?.length && {
-    weapon: (value, set) => choice("Weapon", [FIRST_TO_REACH, ...choices.weapon], value, set),
+    weapon(value, set) {
+      // The offer lists those that reach as things stand, which another range or an override changes.
+      const weapons = command.range || command.override ? weaponsOf(table.character(command.actor)) : choices.weapon;
+      return choice("Weapon", [FIRST_TO_REACH, ...weapons], value, set);
+    },
   }),
   range: (value, set) => menuBox("Range", [{ value: undefined, label: "As they stand" }, ...BANDS], value, set),
   also(value, set) {

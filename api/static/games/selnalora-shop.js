@@ -21,7 +21,7 @@ export function shopForm(table, command) {
   const offers = [table.state, ...table.everyone].flatMap(({ offers = [] }) => offers);
   const { prices, choices = {} } = offers.find((offer) => offer.command.type === command.type) ?? {};
   if (!prices || budget === null) return null;
-  const allies = table.everyone.filter(({ id }) => `bonus_ki.${id}` in choices).map(({ id }) => id);
+  const allies = table.everyone.filter(({ id }) => choices[`bonus_ki.${id}`]?.length).map(({ id }) => id);
   /** @type {number | undefined} */
   let offered = command.alertness;
   const elementsFor = (/** @type {string} */ id) => [{ value: undefined, label: "None" }, ...choices[`bonus_ki.${id}`]];

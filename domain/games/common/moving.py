@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from domain.rulebook import ways
+from domain.rulebook.candidates import Candidate, Fields
 from domain.rulebook.command import Action, GroupAction, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -43,6 +44,7 @@ class Reveal(Action):
     title = "Reveal"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "revealed"
+    instant = True
 
     def stop_hiding(self, play: Play[Any], actor: Any) -> None:
         raise NotImplementedError
@@ -69,8 +71,16 @@ class Move(GroupAction):
     records = "moved"
     storyteller_fields = ("free",)
 
+    @classmethod
+    def candidates(cls, scene: Scene[Any], actor: Character) -> Iterable[Candidate]:
+        places = ways.ways_out(scene, actor) if scene.links else ()
+        return [{"to?": place} for place in places] if places else [{"to?": actor.place}]
+
+    def choices(self, scene: Scene[Any], actor: Character) -> Fields:
+        return ways.destinations(scene, actor)
+
     def objections_to_walking(self, scene: Any, actor: Any) -> Iterable[Objection]:
-        """Whatever the way, such as the turn's move being spent."""
+        """The game's own objections, such as the turn's move being spent."""
         return ()
 
     def walk(self, scene: Any, actor: Any) -> None:
@@ -79,14 +89,14 @@ class Move(GroupAction):
     def objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:
         if scene.links and not self.free:
             yield from self.objections_to_walking(scene, actor)
-            yield from ways.no_way(scene, actor, getattr(self, "to", None))
+            yield from ways.no_way(scene, actor, self.to)
 
     def player_objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:
         if actor.hiding:
             yield MUST_SNEAK
         if scene.fighting(actor) and not scene.links:
             yield MID_FIGHT
-        yield from ways.no_way_for_a_player(scene, actor, getattr(self, "to", None))
+        yield from ways.no_way_for_a_player(scene, actor, self.to)
 
     def play(self, play: Play[Any]) -> Nothing:
         place = play.scene.place_called(self.to)

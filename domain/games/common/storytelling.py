@@ -1,13 +1,19 @@
 """Commands that run the scene in any game."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
 from domain.errors import Refusal
-from domain.rulebook.command import Command, Nothing
+from domain.rulebook.candidates import (
+    Candidate,
+)
+from domain.rulebook.command import Command, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
+from domain.rulebook.scene import Scene
 from domain.rulebook.seen import Public, Seen
 from domain.values import Json, Text, Version
 
@@ -112,18 +118,25 @@ class FightEnded(Effect):
     says = "The fight is over."
 
 
-class EndCombat(Command):
+class EndCombat(SceneCommand):
     """End the fight."""
 
     type: Literal["end_combat"]
 
     title = "End combat"
     records = "combat_ended"
-    works_when_full = True
+    works_when_full = instant = True
+
+    @classmethod
+    def scene_candidates(cls, scene: Scene[Any]) -> Iterable[Candidate]:
+        """It is not suggested while an ambush has yet to be spent, which would waste the budget."""
+        return [] if scene.status == "ambush" else [{}]
+
+    def scene_objections(self, scene: Scene[Any]) -> Iterator[Objection]:
+        if scene.status == "exploring":
+            yield Objection("not_in_combat", "There is no fight to end.", liftable=False)
 
     def play(self, play: Play[Any]) -> Nothing:
-        if play.scene.status == "exploring":
-            raise Refusal("not_in_combat", "There is no fight to end.")
         play.scene.status = "exploring"
         play.tell(FightEnded())
         return {}

@@ -43,10 +43,10 @@ EXALTED3 = Game(
     commands=(
         *(HoldRound, HoldShowdown, KeepHolding, Release, GroundRoll),
         *(Hide, Sneak, Search, Ambush, Attack, HoldAtBay, GoToGround, Rush, Reveal, Move, OtherAction, EndTurn),
-        *(PlainRoll, Gambit, TakeAim, FullDefense, TakeCover, Delay, Disengage, Withdraw, Activate, Deactivate, Rest),
+        *(PlainRoll, Gambit, TakeAim, FullDefense, TakeCover, Delay, Disengage, Withdraw, Activate, Deactivate),
         *(RaiseAlarm, PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
-        *(JoinBattle, NextRound, EndCombat, AddCharacter, Adjust, RemoveCharacter, SetConditions),
+        *(NextRound, EndCombat, JoinBattle, Rest, AddCharacter, Adjust, RemoveCharacter, SetConditions),
         *(AddCondition, RemoveCondition, Note, Disclose, SetApproval, EndEncounter),
     ),
     open=lambda options, earlier: Scene(options=options),

@@ -1,6 +1,6 @@
 """Attack, and `ambush`, which is an attack that insists on being one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, ClassVar, Literal, NotRequired
 
 from pydantic import Field
@@ -8,10 +8,16 @@ from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
 from domain.dice.pools import Pool
-from domain.games.exalted3 import ambush, turns
+from domain.games.exalted3 import ambush
 from domain.games.exalted3.clash import Clash, cannot_clash, resolve_clash
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.strike import Kind, Strike, StrikingAction, cannot_be_decisive, free_blow, hostage_struggled
+from domain.rulebook.candidates import (
+    DOES_NOT_APPLY,
+    Candidate,
+    Fields,
+    Targets,
+)
 from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -74,10 +80,22 @@ class _Attack(StrikingAction):
         possible = character.id == self.target and not self.also
         return ("clash",) if possible and not any(cannot_clash(scene, attacker, character, Clash(), self.range)) else ()
 
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        (armed,) = super().candidates(scene, actor)
+        return [{**armed, "kind": "withering"}, armed]
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        kind_is_fixed = actor.is_group or self.kind is None
+        return {
+            **super().choices(scene, actor),
+            **({"kind": DOES_NOT_APPLY} if kind_is_fixed else {}),
+            "also": Targets(along_with=(("also", (self.target,)),)),
+            "clash": Targets(along_with=(("clash.kind", "withering"),)),
+        }
+
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        if not free_blow(scene, actor):
-            yield from turns.action_free(scene, actor, "attack")
-        elif self.kind == "withering" and hostage_struggled(scene, actor):
+        if self.kind == "withering" and hostage_struggled(scene, actor):
             yield MUST_BE_DECISIVE
         if self._kind(scene, actor) == "decisive":
             yield from cannot_be_decisive(actor)
@@ -153,6 +171,7 @@ class Attack(_Attack):
     title = "Attack"
     example: ClassVar[Json] = {"actor": "kira", "target": "guard", "kind": "withering"}
     records = "attack_made"
+    group = "Fight"
     also_records = ("ambush_sprung",)
 
 
@@ -164,6 +183,7 @@ class Ambush(_Attack):
     title = "Ambush"
     example: ClassVar[Json] = {"actor": "kira", "target": "guard", "kind": "decisive"}
     records = "ambush_sprung"
+    group = "Stealth"
     also_records = ("attack_made",)
 
     def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:

@@ -3,22 +3,27 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, Literal
 
-from domain.errors import Refusal
 from domain.games.exalted3 import turns
-from domain.games.exalted3.essence import Price, pay, regain_motes, set_anima
+from domain.games.exalted3.essence import Price, cannot_pay, pay, regain_motes, set_anima
 from domain.games.exalted3.inputs import MotePool
 from domain.games.exalted3.lasting import end_charms
 from domain.games.exalted3.magic import known_charm
 from domain.games.exalted3.state import Active, Character, Scene
-from domain.rulebook.command import Action, Command, Nothing
+from domain.games.exalted3.traits import Charm
+from domain.rulebook.candidates import Candidate, Wording
+from domain.rulebook.command import Action, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
-from domain.rulebook.objection import Objection
+from domain.rulebook.objection import Objection, verbatim
 from domain.rulebook.play import Play
+from domain.rulebook.scene import PARTY
 from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen, Several
 from domain.values import Json, Name, squashed
 
-NONE_TO_BEGIN = Objection("no_charm", "{actor} has no lasting Charm left to begin.", liftable=False)
 NONE_ACTIVE = Objection("not_active", "{actor} has no Charm running.", liftable=False)
+
+
+def _wrong_charm(code: str, text: str) -> Objection:
+    return Objection(code, verbatim(text), liftable=False, field="charm")
 
 
 class CharmBegun(Effect):
@@ -39,24 +44,37 @@ class Activate(Action):
     title = "Begin a Charm"
     example: ClassVar[Json] = {"actor": "kira", "charm": "Cat's Tread"}
     records = "charm_activated"
+    group = "Charms"
+    offers_each = True
+
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        return [{"charm": charm.name} for charm in actor.traits.charms or () if charm.lasts != "instant"]
+
+    def wording(self, scene: Scene, actor: Character) -> Wording:
+        charm = known_charm(actor, self.charm)
+        costs = ((charm.motes, "m"), (charm.willpower, "wp"), (charm.initiative, "i"))
+        shown = Wording(label=f"Begin {charm.name}", cost=" ".join(f"{n}{unit}" for n, unit in costs if n))
+        return {**shown, "note": charm.note} if charm.note else shown
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.standing(actor)
-        # Asked without a Charm, as for `actions`, it is open if any could be begun.
-        lasting = [charm for charm in actor.traits.charms or () if charm.lasts != "instant"]
-        if "charm" not in self.model_fields_set and all(charm in actor.active_charms for charm in lasting):
-            yield NONE_TO_BEGIN
+        charm = known_charm(actor, self.charm)
+        if charm.lasts == "instant":
+            yield _wrong_charm("not_lasting", f"{charm.name} is instant. Name it in a roll's `charms`.")
+        if charm in actor.active_charms:
+            yield _wrong_charm("already_active", f"{charm.name} is already running.")
+        yield from cannot_pay(actor, self._price_of(charm))
+
+    def _price_of(self, charm: Charm) -> Price:
+        mute = charm.motes if charm.mute or charm.dampens else 0
+        return Price(charm.motes, mute, charm.willpower, charm.initiative, self.pay_from)
 
     def play(self, play: Play[Scene]) -> Nothing:
         actor = play.scene.characters[self.actor]
         charm = known_charm(actor, self.charm)
-        if charm.lasts == "instant":
-            raise Refusal("not_lasting", f"{charm.name} is instant. Name it in a roll's `charms`.", field="charm")
-        if charm in actor.active_charms:
-            raise Refusal("already_active", f"{charm.name} is already running.", field="charm")
-        mute = charm.motes if charm.mute or charm.dampens else 0
         play.tell(CharmBegun(actor=actor.id, charm=charm.name))
-        paid = pay(play, actor, Price(charm.motes, mute, charm.willpower, charm.initiative, self.pay_from), charm.name)
+        paid = pay(play, actor, self._price_of(charm), charm.name)
         actor.active += (Active(charm.name, charm.lasts, paid.personal, paid.peripheral),)
         return {}
 
@@ -70,17 +88,34 @@ class Deactivate(Action):
     title = "End a Charm"
     example: ClassVar[Json] = {"actor": "kira", "charm": "Cat's Tread"}
     records = "charm_deactivated"
-    bookkeeping = True
+    group = "Charms"
+    bookkeeping = offers_each = True
 
-    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
-        return () if actor.active else (NONE_ACTIVE,)
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        return [{"charm": active.name} for active in actor.active]
+
+    def wording(self, scene: Scene, actor: Character) -> Wording:
+        return {"label": f"End {self.charm}"}
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        if not actor.active:
+            yield NONE_ACTIVE
+        if not self._ending(actor):
+            yield _wrong_charm("not_active", f"{self.charm} is not running.")
+
+    def _ending(self, actor: Character) -> list[Active]:
+        return [active for active in actor.active if squashed(active.name) == squashed(self.charm)]
 
     def play(self, play: Play[Scene]) -> Nothing:
         actor = play.scene.characters[self.actor]
-        if not (ending := [active for active in actor.active if squashed(active.name) == squashed(self.charm)]):
-            raise Refusal("not_active", f"{self.charm} is not running.", field="charm")
-        end_charms(play, actor, ending)
+        end_charms(play, actor, self._ending(actor))
         return {}
+
+
+def _needs_rest(character: Character) -> bool:
+    motes = character.motes
+    return character.anima != "dim" or (motes is not None and sum(motes) < sum(character.room_for_motes))
 
 
 class Rested(Effect):
@@ -91,7 +126,7 @@ class Rested(Effect):
     shares_sentence = True
 
 
-class Rest(Command):
+class Rest(SceneCommand):
     """Refill motes, apart from committed ones, and dim the anima."""
 
     type: Literal["rest"]
@@ -101,6 +136,13 @@ class Rest(Command):
     example: ClassVar[Json] = {"actors": ["kira", "bram"]}
     records = "rested"
     bookkeeping = True
+
+    @classmethod
+    def scene_candidates(cls, scene: Scene) -> Iterator[Candidate]:
+        """It is suggested between fights, for the party if any of them has need of it."""
+        spent = [c for c in scene.characters.values() if scene.status != "combat" and _needs_rest(c)]
+        if resting := [c for c in spent if c.side == PARTY] or spent:
+            yield {"actors": tuple(c.id for c in resting)}
 
     def actor_ids(self) -> tuple[str, ...]:
         return self.actors

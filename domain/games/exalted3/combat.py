@@ -6,19 +6,20 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from domain.dice.contest import Contest
-from domain.errors import Refusal
 from domain.games.exalted3 import order, turns
 from domain.games.exalted3.dice import pool, to_beat
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
-from domain.rulebook.command import Action, Command, Nothing, Success, TargetedAction
+from domain.rulebook.candidates import DOES_NOT_APPLY, Candidate, Fields
+from domain.rulebook.command import Action, Command, Nothing, SceneCommand, Success, TargetedAction
 from domain.rulebook.effect import Effect
-from domain.rulebook.objection import Objection
+from domain.rulebook.objection import Objection, verbatim
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen
 from domain.rulebook.shared_effects import TurnEnded
 from domain.values import Json, Text
 
+NO_ROUNDS = Objection("not_in_combat", "There are no rounds outside combat. Use `join_battle` first.", liftable=False)
 IN_STEALTH = Objection("in_stealth", "{actor} cannot rush while hiding. Use `reveal` first.")
 TARGET_HIDDEN = Objection("target_hidden", "{target} is hidden from {actor}. Use `search` first.")
 TARGET_NOT_IN_COMBAT = Objection(
@@ -34,6 +35,9 @@ class Flurried(Command):
     flurry: Public[bool] = Field(
         default=False, description="On the first of two different actions: -3 dice on each, -1 Defense."
     )
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return {} if scene.fighting(actor) else {"flurry": DOES_NOT_APPLY}
 
 
 def end_turns(play: Play[Scene], actors: Sequence[Character]) -> None:
@@ -59,7 +63,7 @@ class EndTurn(Action):
     title = "End turn"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "turn_ended"
-    bookkeeping = True
+    bookkeeping = instant = True
     outside_fight = turns.NOT_IN_COMBAT
 
     def waits_for_approval(self) -> bool:
@@ -75,25 +79,27 @@ class EndTurn(Action):
         return {}
 
 
-class NextRound(Command):
+class NextRound(SceneCommand):
     """End the round, and with it every turn not yet taken."""
 
     type: Literal["next_round"]
 
     title = "Next round"
     records = "round_advanced"
+    instant = True
+
+    def scene_objections(self, scene: Scene) -> Iterable[Objection]:
+        if scene.status != "combat":
+            yield NO_ROUNDS
+        for hold in scene.holds:
+            if id := order.awaited_in(scene, hold):
+                yield Objection("hold_waiting", f"A hold still waits for {verbatim(scene.characters[id].name)}.")
+        for character in scene.characters.values():
+            if not character.secret and turns.owes_ground_roll(scene, character):
+                owed = turns.GROUND_ROLL_OWED
+                yield owed._replace(text=verbatim(owed.text.format(actor=character.name)))
 
     def play(self, play: Play[Scene]) -> Nothing:
-        scene = play.scene
-        if scene.status != "combat":
-            raise Refusal("not_in_combat", "There are no rounds outside combat. Use `join_battle` first.")
-        if not self.override:
-            for hold in scene.holds:
-                if id := order.awaited_in(scene, hold):
-                    raise Refusal("hold_waiting", f"A hold still waits for {scene.characters[id].name}.")
-            for character in scene.characters.values():
-                if not character.secret and turns.owes_ground_roll(scene, character):
-                    raise Refusal("ground_roll_owed", turns.GROUND_ROLL_OWED.text.format(actor=character.name))
         order.new_round(play)
         return {}
 
@@ -107,6 +113,7 @@ class OtherAction(Flurried, Action):
     title = "Other action"
     example: ClassVar[Json] = {"actor": "bram", "text": "Picks the strongbox's lock."}
     records = "other_action_taken"
+    candidate: ClassVar[Candidate] = {"text?": "Anything"}
 
     def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         return turns.action_free(scene, actor, "other_action")
@@ -135,16 +142,18 @@ class Rush(Rolled, Flurried, TargetedAction):
     title = "Rush"
     example: ClassVar[Json] = {"actor": "bram", "target": "guard"}
     records = "rush_attempted"
+    group = "Movement"
     own_rolls = enemy_rolls = ("athletics",)
     chance_of = "to keep pace"
 
-    def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> Iterable[Objection]:
         if actor.hiding:
             yield IN_STEALTH
         yield from turns.action_free(scene, actor, "rush")
 
     def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterable[Objection]:
-        yield from cannot_see(actor, target)
+        return cannot_see(actor, target)
 
     def play(self, play: Play[Scene]) -> Success:
         actor, target = play.scene.characters[self.actor], play.scene.characters[self.target]

@@ -1,6 +1,6 @@
 """Getting away: disengaging from those at close quarters, and withdrawing from the fight."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar, Literal
 
 from typing_extensions import TypedDict
@@ -13,6 +13,10 @@ from domain.games.exalted3.initiative import leave_fight, pay_initiative
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook import ways
+from domain.rulebook.candidates import (
+    Candidate,
+    Fields,
+)
 from domain.rulebook.command import Action, Success
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -49,18 +53,30 @@ class Disengage(Rolled, Flurried, Action):
     title = "Disengage"
     example: ClassVar[Json] = {"actor": "kira", "to": "yard"}
     records = "disengage_attempted"
+    group = "Movement"
     outside_fight = turns.NOT_IN_COMBAT
     own_rolls = ("disengage", "awareness")
     enemy_rolls = ("athletics", "awareness")
     chance_of = "to get away"
+    reminder = f"It costs {DISENGAGE_COST} Initiative, and takes the move too."
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        return [{"to": place} for place in ways.ways_out(scene, actor)] or [{"to?": actor.place}]
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return ways.destinations(scene, actor)
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.action_free(scene, actor, "disengage")
         yield from turns.move_free(scene, actor)
-        yield from ways.no_way(scene, actor, getattr(self, "to", None))
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        return ways.no_way(scene, actor, self.to)
 
     def player_objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        return ways.no_way_for_a_player(scene, actor, getattr(self, "to", None))
+        return ways.no_way_for_a_player(scene, actor, self.to)
 
     def play(self, play: Play[Scene]) -> Success:
         scene, actor = play.scene, play.scene.characters[self.actor]
@@ -107,9 +123,11 @@ class Withdraw(Rolled, Flurried, Action):
     title = "Withdraw"
     example: ClassVar[Json] = {"actor": "wren"}
     records = "withdrawal_rolled"
+    group = "Movement"
     outside_fight = turns.NOT_IN_COMBAT
     own_rolls = ("athletics",)
     chance_of = "to get clear with this roll"
+    reminder = f"Each roll costs {WITHDRAW_COST} Initiative. Getting clear takes {WITHDRAW_GOAL} successes in all."
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.action_free(scene, actor, "withdraw")

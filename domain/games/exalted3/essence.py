@@ -10,6 +10,7 @@ from domain.games.exalted3.initiative import pay_initiative
 from domain.games.exalted3.inputs import MotePool
 from domain.games.exalted3.state import ANIMA, Anima, Character, Scene
 from domain.rulebook.effect import Effect, Tally
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Cost, Play
 from domain.rulebook.seen import CharacterId, Public, Seen
 from domain.values import counted
@@ -97,22 +98,29 @@ class Motes(NamedTuple):
     peripheral: int
 
 
-def motes_for(payer: Character, price: Price, roll: str | None = None) -> Motes:
-    """What each pool gives, or a refusal if she cannot pay all of the price. What is not tracked is free."""
+def cannot_pay(payer: Character, price: Price) -> Iterator[Objection]:
+    """What her sheet does not track is free."""
     motes, willpower, initiative = payer.motes, payer.willpower_left, payer.initiative
     if motes is not None and price.motes > sum(motes):
-        short = f"has {counted(sum(motes), 'mote')}, and that takes {price.motes}"
+        short = f"{counted(sum(motes), 'mote')}, and that takes {price.motes}"
     elif willpower is not None and price.willpower > willpower:
-        short = f"has {willpower} Willpower, and that takes {price.willpower}"
+        short = f"{willpower} Willpower, and that takes {price.willpower}"
     elif price.initiative and initiative is not None and price.initiative > initiative:
-        short = f"has Initiative {initiative}, and that takes {price.initiative}"
-    elif motes is None:
-        return Motes(0, 0)
+        short = f"Initiative {initiative}, and that takes {price.initiative}"
     else:
-        personal, peripheral = motes
-        from_personal = min(price.motes, personal) if price.pay_from == "personal" else max(0, price.motes - peripheral)
-        return Motes(from_personal, price.motes - from_personal)
-    raise Refusal("cannot_pay", f"{payer.name} {short}.", roll=roll)
+        return
+    yield Objection("cannot_pay", f"{{actor}} has {short}.", liftable=False)
+
+
+def motes_for(payer: Character, price: Price, roll: str | None = None) -> Motes:
+    """What each pool gives, or a refusal if she cannot pay all of the price."""
+    for objection in cannot_pay(payer, price):
+        raise Refusal(objection.code, objection.text.format(actor=payer.name), roll=roll)
+    if payer.motes is None:
+        return Motes(0, 0)
+    personal, peripheral = payer.motes
+    from_personal = min(price.motes, personal) if price.pay_from == "personal" else max(0, price.motes - peripheral)
+    return Motes(from_personal, price.motes - from_personal)
 
 
 def pay(

@@ -1,18 +1,23 @@
 """Gambits: a decisive attack that spends Initiative on something other than damage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar, Literal, NotRequired, Self
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
-from domain.games.exalted3 import ambush, turns
+from domain.games.exalted3 import ambush
 from domain.games.exalted3.dice import pool
 from domain.games.exalted3.initiative import pay_initiative
 from domain.games.exalted3.magic import plan_magic
 from domain.games.exalted3.state import Character, Scene
-from domain.games.exalted3.strike import Strike, StrikingAction, cannot_be_decisive, free_blow
+from domain.games.exalted3.strike import Strike, StrikingAction, cannot_be_decisive
+from domain.rulebook.candidates import (
+    Candidate,
+    Fields,
+    Option,
+)
 from domain.rulebook.conditions import impose
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -21,6 +26,7 @@ from domain.rulebook.seen import CharacterId, Public, Seen
 from domain.values import Json, Name, squashed
 
 USUAL_GAMBITS = {"disarm": 3, "unhorse": 4, "grapple": 2}
+_USUAL = [Option(name, name.capitalize(), str(difficulty)) for name, difficulty in USUAL_GAMBITS.items()]
 
 WOULD_CRASH = Objection("would_crash", "That gambit would cost {actor} all her Initiative.")
 
@@ -57,6 +63,7 @@ class Gambit(StrikingAction):
     title = "Gambit"
     example: ClassVar[Json] = {"actor": "kira", "target": "guard", "name": "disarm"}
     records = "gambit_attempted"
+    group = "Fight"
     storyteller_fields = ("defense_bonus", "range")
     own_rolls = ("attack", "gambit", "awareness")
     enemy_rolls = ("defense",)
@@ -70,12 +77,17 @@ class Gambit(StrikingAction):
 
     @property
     def _difficulty(self) -> int:
-        """Asked without a name, as for `actions`, it is that of the easiest usual one."""
-        return self.difficulty or USUAL_GAMBITS[squashed(getattr(self, "name", "grapple"))]
+        return self.difficulty or USUAL_GAMBITS[squashed(self.name)]
+
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        (armed,) = super().candidates(scene, actor)
+        return [{**armed, "name": name} for name in USUAL_GAMBITS]
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return {**super().choices(scene, actor), "name": _USUAL}
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        if not free_blow(scene, actor):
-            yield from turns.action_free(scene, actor, "attack")
         yield from cannot_be_decisive(actor)
         if (actor.initiative or 0) <= self._difficulty + 1:
             yield WOULD_CRASH

@@ -49,6 +49,8 @@ class GoToGround(Action):
     title = "Go to ground"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "ground_declared"
+    group = "Stealth"
+    instant = True
     outside_fight = turns.NOT_IN_COMBAT
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
@@ -86,12 +88,14 @@ class GroundRoll(StealthRoll, Action):
     title = "Ground roll"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "ground_rolled"
+    group = "Stealth"
     outside_fight = NOT_DECLARED
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if actor.ground is None or actor.ground.safe:
             yield NOT_DECLARED
-        yield from turns.whole_action_free(scene, actor, "ground_roll", flurry=False)
+        yield from turns.action_free(scene, actor, "ground_roll")
+        yield from turns.no_flurry(scene, actor, flurry=False)
 
     def play(self, play: Play[Scene]) -> Concealment:
         scene, actor = play.scene, play.scene.characters[self.actor]

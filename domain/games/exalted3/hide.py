@@ -19,6 +19,7 @@ from domain.games.exalted3.stealth_roll import (
     StealthRolled,
     roll_stealth,
 )
+from domain.rulebook.candidates import DOES_NOT_APPLY, Fields, Wording
 from domain.rulebook.command import GroupAction
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -41,9 +42,14 @@ class Hide(StealthRoll, Flurried, GroupAction):
     title = "Hide"
     example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.stealth": {"stunt": 1}}}
     records = "hide_attempted"
+    group = "Stealth"
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return {"flurry": DOES_NOT_APPLY}
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        yield from turns.whole_action_free(scene, actor, "hide", flurry=self.flurry)
+        yield from turns.action_free(scene, actor, "hide")
+        yield from turns.no_flurry(scene, actor, flurry=self.flurry)
         if actor.burning:
             yield ANIMA_BURNING
         if scene.holds and scene.hold_by(actor) and not _to_hide_from(scene, actor):
@@ -79,6 +85,11 @@ class Reveal(moving.Reveal):
     rolls: Rolls
 
     own_rolls = ("awareness",)  # A secret character looks for hiders once she is revealed.
+    group = "Stealth"
+
+    def wording(self, scene: Scene, actor: Character) -> Wording:
+        """Giving up a secret cannot be taken back, and she may roll to find someone."""
+        return {"instant": not actor.secret}
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.secret:

@@ -1,6 +1,6 @@
 """Hold at Bay: an ambush held back, with each of its endings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import ClassVar, Literal, NotRequired
 
@@ -14,6 +14,12 @@ from domain.games.exalted3.initiative import set_initiative
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.join_battle import join_battle_pool
 from domain.games.exalted3.state import Character, Hold, Scene
+from domain.rulebook.candidates import (
+    DOES_NOT_APPLY,
+    Candidate,
+    Fields,
+    Wording,
+)
 from domain.rulebook.command import Action, Nothing, TargetedAction
 from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.objection import Objection
@@ -68,10 +74,12 @@ class HoldAtBay(TargetedAction):
     title = "Hold at bay"
     example: ClassVar[Json] = {"actor": "kira", "target": "steward"}
     records = "hold_started"
+    group = "Stealth"
     also_records = ("hold_failed",)
     outside_fight = turns.NOT_IN_COMBAT
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.action_free(scene, actor, "hold_at_bay")
         if scene.hold_by(actor) or scene.hold_on(actor):
             yield HANDS_FULL
@@ -134,15 +142,30 @@ class HoldRound(Action):
     example: ClassVar[Json] = {"actor": "steward", "response": "cooperate"}
     records = "hold_round_passed"
     outside_fight = NOT_HELD
+    offers_each = True
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        return [{"response": response} for response in ("cooperate", "struggle", "surrender")]
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return {"response": DOES_NOT_APPLY} if self.response == "surrender" else {}
+
+    def wording(self, scene: Scene, actor: Character) -> Wording:
+        if self.response == "surrender":
+            return {"label": "Surrender", "note": f"{actor.name} will be out of the fight for good."}
+        return {"label": self.response.capitalize(), "instant": True}
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> Iterator[Objection]:
         hold = scene.hold_on(actor)
         if hold is None:
             yield NOT_HELD
         elif hold.stage != "holding":
             yield CAPTORS_MOVE
-        # Asked without a response, as for `actions`, it is open for as long as he can surrender.
-        elif getattr(self, "response", "surrender") != "surrender":
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        if self.response != "surrender" and (hold := scene.hold_on(actor)):
             if hold.rounds_left == 0:
                 yield SHOWDOWN_DUE
             if hold.answered >= scene.round:
@@ -245,6 +268,7 @@ class KeepHolding(_CaptorsAction):
 
     title = "Keep holding"
     records = "hold_kept"
+    instant = True
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         hold = scene.hold_by(actor)
@@ -267,6 +291,7 @@ class Release(_CaptorsAction):
 
     title = "Release"
     records = "hostage_released"
+    instant = True
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if scene.hold_by(actor) is None:

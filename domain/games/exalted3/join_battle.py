@@ -7,12 +7,13 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.dice.pools import Adjustments, Pool
-from domain.errors import Refusal
 from domain.games.exalted3 import ground, turns
 from domain.games.exalted3.dice import pool
 from domain.games.exalted3.initiative import BASE_INITIATIVE, join_fight
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
+from domain.rulebook.candidates import DOES_NOT_APPLY, Candidate, Fields
+from domain.rulebook.command import SceneCommand
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -20,6 +21,8 @@ from domain.rulebook.seen import Acquaintance, Public, Seen, Several, Someone
 from domain.values import Text
 
 ALREADY_FIGHTING = Objection("already_in_combat", "{actor} is already in the fight.", liftable=False)
+NO_ONE_NEW = Objection("no_one_to_fight", "No one new is in sight of an enemy. Name the `actors`.", liftable=False)
+ALL_SECRET = NO_ONE_NEW._replace(text="The table would see a fight begin. Include someone who is not secret.")
 GONE_TO_GROUND = Objection("gone_to_ground", "{actor} has gone to ground, and comes back with `reveal`.")
 
 
@@ -39,7 +42,7 @@ class Joined(TypedDict):
     initiative: Public[dict[Acquaintance, int]]
 
 
-class JoinBattle(Rolled):
+class JoinBattle(Rolled, SceneCommand):
     """Roll Initiative, to start a fight or to bring latecomers into it. A player's waits for the storyteller."""
 
     type: Literal["join_battle"]
@@ -49,6 +52,7 @@ class JoinBattle(Rolled):
 
     title = "Join Battle"
     records = "battle_joined"
+    group = "Fight"
     sender = "anyone"
     is_request = bookkeeping = True
     any_rolls = ("join_battle",)
@@ -59,6 +63,17 @@ class JoinBattle(Rolled):
     def in_own_words(self) -> str | None:
         return self.text
 
+    @classmethod
+    def scene_candidates(cls, scene: Scene) -> Iterable[Candidate]:
+        return ({"actors?": (c.id,)} for c in scene.characters.values() if not scene.fighting(c))
+
+    @classmethod
+    def fallbacks(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        return [{}] if scene.enemies_of(actor) else []
+
+    def choices(self, scene: Scene, actor: Character | None) -> Fields:
+        return {"actors": DOES_NOT_APPLY} if actor else {}
+
     def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         if scene.fighting(actor):
             yield ALREADY_FIGHTING
@@ -67,16 +82,21 @@ class JoinBattle(Rolled):
         for objection in turns.able(scene, actor):
             yield objection._replace(liftable=False)
 
+    def scene_objections(self, scene: Scene) -> Iterable[Objection]:
+        if any(not scene.characters[id].secret for id in self.actor_ids()):
+            return
+        if not (joining := self._joining(scene)):
+            yield NO_ONE_NEW
+        elif scene.status != "combat" and all(character.secret for character in joining):
+            yield ALL_SECRET
+
+    def _joining(self, scene: Scene) -> list[Character]:
+        named = [scene.characters[id] for id in self.actor_ids()]
+        return list(dict.fromkeys([*named, *(() if self.actors else _facing_enemies(scene))]))
+
     def play(self, play: Play[Scene]) -> Joined:
-        scene = play.scene
-        joining = list(dict.fromkeys([*play.subjects, *(() if self.actors else _facing_enemies(scene))]))
-        if not joining:
-            raise Refusal("no_one_to_fight", "No one new is in sight of an enemy. Name the `actors`.")
+        scene, joining = play.scene, self._joining(play.scene)
         if scene.status != "combat":
-            if all(character.secret for character in joining):
-                raise Refusal(
-                    "no_one_to_fight", "The table would see a fight begin. Include someone who is not secret."
-                )
             scene.status, scene.round = "combat", 1
             play.tell(BattleJoined())
         play.subjects[:] = joining

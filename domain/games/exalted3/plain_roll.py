@@ -10,11 +10,12 @@ from domain.dice.contest import Contest, Need
 from domain.dice.pools import Adjustments, Pool
 from domain.games.exalted3 import turns
 from domain.games.exalted3.combat import Flurried, cannot_see
-from domain.games.exalted3.dice import awareness_pool, pool, to_beat
+from domain.games.exalted3.dice import UNLISTED_DICE, awareness_pool, pool, to_beat
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.statics import defend_with, tell_static
 from domain.games.exalted3.traits import Purpose, Traits
+from domain.rulebook.candidates import DOES_NOT_APPLY, Candidate, Fields, Targets, Wording
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -23,6 +24,7 @@ from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen, Someone, 
 from domain.values import DiceCount, Json
 
 _STATIC = ("resolve", "guile")
+_OPPONENTS = Targets(along_with=(("against", "resolve"),), allies=True)
 
 
 class RollMade(Effect):
@@ -84,6 +86,26 @@ class PlainRoll(Rolled, Flurried, Action):
 
     def enemy_purposes(self) -> tuple[str, ...]:
         return () if self.against is None else (self.against,) if self.against in _STATIC else ("roll",)
+
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        pools = actor.traits.pool_choices
+        return [{"pool": pools[0].value if pools else UNLISTED_DICE}]
+
+    @classmethod
+    def fallbacks(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        return [{**plain, "reflexive": True} for plain in cls.candidates(scene, actor) if scene.fighting(actor)]
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        takes_no_action = self.reflexive or not scene.fighting(actor)
+        return {
+            "pool": actor.traits.pool_choices,
+            "target": _OPPONENTS,
+            **({"reflexive": DOES_NOT_APPLY, "flurry": DOES_NOT_APPLY} if takes_no_action else {}),
+        }
+
+    def wording(self, scene: Scene, actor: Character) -> Wording:
+        return {"label": "Reflexive roll"} if self.reflexive else {}
 
     def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
         return turns.standing(actor) if self.reflexive else turns.action_free(scene, actor, "roll")

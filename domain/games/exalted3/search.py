@@ -24,6 +24,7 @@ class Search(Rolled, Flurried, GroupAction):
     title = "Search"
     example: ClassVar[Json] = {"actor": "guard"}
     records = "searched"
+    group = "Stealth"
     own_rolls = ("awareness",)
     chance_of = "to find someone"
 

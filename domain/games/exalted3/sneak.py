@@ -25,6 +25,7 @@ from domain.games.exalted3.stealth_roll import (
     roll_stealth,
 )
 from domain.rulebook import ways
+from domain.rulebook.candidates import Fields
 from domain.rulebook.command import GroupAction
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -56,14 +57,21 @@ class Sneak(StealthRoll, GroupAction):
     title = "Sneak"
     example: ClassVar[Json] = {"actors": ["kira", "bram"], "to": "hall"}
     records = "sneak_attempted"
+    group = "Stealth"
     own_rolls = ("stealth", "awareness")  # She may come upon someone who is hiding there.
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return ways.destinations(scene, actor)
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> Iterator[Objection]:
         if actor.burning:
             yield ANIMA_BURNING
         if not actor.hiding:
             yield NOT_HIDDEN
         yield from turns.move_free(scene, actor)
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from ways.no_way(scene, actor, self.to)
         if not self.cover_at_destination:
             yield NO_COVER
@@ -110,10 +118,12 @@ class Move(moving.Move):
 
     any_rolls = ("awareness",)
     chance_of = STAYS_HIDDEN
+    group = "Movement"
 
-    def objections_to_walking(self, scene: Scene, actor: Character) -> list[Objection]:
-        engaged = sight.at_close_quarters(scene, actor) and scene.place_called(getattr(self, "to", "")) != actor.place
-        return turns.move_free(scene, actor) + [ENGAGED] * bool(engaged)
+    def objections_to_walking(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        yield from turns.move_free(scene, actor)
+        if sight.at_close_quarters(scene, actor) and scene.place_called(self.to) != actor.place:
+            yield ENGAGED
 
     def walk(self, scene: Scene, actor: Character) -> None:
         turns.use_move(scene, actor)

@@ -1,6 +1,6 @@
 """Actions that set a fighter up: full defense, aim, delay and taking cover."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -14,6 +14,11 @@ from domain.games.exalted3.initiative import pay_initiative
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.sneak import Sneaked
 from domain.games.exalted3.state import Aim, Character, Scene
+from domain.rulebook.candidates import (
+    DOES_NOT_APPLY,
+    Candidate,
+    Fields,
+)
 from domain.rulebook.command import Action, Nothing, Success, TargetedAction
 from domain.rulebook.conditions import end_conditions, impose
 from domain.rulebook.effect import Effect
@@ -49,6 +54,8 @@ class FullDefense(Flurried, Action):
     title = "Full defense"
     example: ClassVar[Json] = {"actor": "kira"}
     records = "full_defense_taken"
+    reminder = f"It costs {FULL_DEFENSE_COST} Initiative, for +{FULL_DEFENSE} Defense until the next turn."
+    group = "Fight"
     outside_fight = turns.NOT_IN_COMBAT
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
@@ -81,14 +88,19 @@ class TakeAim(Flurried, TargetedAction):
     title = "Aim"
     example: ClassVar[Json] = {"actor": "wren", "target": "guard"}
     records = "aim_taken"
+    group = "Fight"
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:
+        return turns.action_free(scene, actor, "aim")
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        yield from turns.whole_action_free(scene, actor, "aim", flurry=self.flurry)
+        yield from turns.no_flurry(scene, actor, flurry=self.flurry)
         if actor.moved and scene.fighting(actor):
             yield HAS_MOVED
 
-    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
-        yield from cannot_see(actor, target)
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> list[Objection]:
+        return cannot_see(actor, target)
 
     def play(self, play: Play[Scene]) -> Nothing:
         scene, actor = play.scene, play.scene.characters[self.actor]
@@ -117,13 +129,28 @@ class Delay(Action):
     title = "Delay"
     example: ClassVar[Json] = {"actor": "kira", "initiative": 4}
     records = "turn_delayed"
+    reminder = f"It costs {DELAY_COST} Initiative, and takes no action."
+    group = "Fight"
     outside_fight = turns.NOT_IN_COMBAT
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        """She waits for whoever acts next after her, as that is where she can clash with him."""
+        own = actor.place_in_order
+        waiting = (c.place_in_order for c in scene.characters.values() if scene.fighting(c) and c.turn == "waiting")
+        return [{"initiative": max((place for place in waiting if place < own), default=own - 1)}]
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return {"end_turn": DOES_NOT_APPLY}
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.on_turn(scene, actor)
         if actor.actions_taken or actor.moved or actor.turn == "ended":
             yield HAS_BEGUN._replace(liftable=False)
-        if hasattr(self, "initiative") and self.initiative >= actor.place_in_order:
+
+    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        if self.initiative >= actor.place_in_order:
             yield NOT_LATER
 
     def play(self, play: Play[Scene]) -> Nothing:
@@ -159,6 +186,7 @@ class TakeCover(Rolled, Flurried, Action):
     title = "Take cover"
     example: ClassVar[Json] = {"actor": "wren", "cover": "heavy", "difficulty": 2}
     records = "cover_sought"
+    group = "Fight"
     own_rolls = ("disengage",)
     chance_of = "to reach cover"
 

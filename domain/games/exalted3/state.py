@@ -281,10 +281,10 @@ class Scene(scene.Scene[Character]):
         return [enemy for enemy in self.enemies_of(character, place) if not enemy.out_of_action]
 
     def hold_by(self, captor: Character) -> Hold | None:
-        return next((hold for hold in self.holds if hold.captor == captor.id), None)
+        return next((hold for hold in self.holds if hold.captor == captor.id), None) if self.holds else None
 
     def hold_on(self, hostage: Character) -> Hold | None:
-        return next((hold for hold in self.holds if hold.hostage == hostage.id), None)
+        return next((hold for hold in self.holds if hold.hostage == hostage.id), None) if self.holds else None
 
     def mentioned(self) -> Iterable[str]:
         held = [id for hold in self.holds for id in (hold.captor, hold.hostage)]

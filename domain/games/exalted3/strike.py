@@ -1,6 +1,6 @@
 """One character's blow at another: what an attack, a clash and a gambit have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
@@ -16,6 +16,11 @@ from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Hold, Scene
 from domain.games.exalted3.statics import Static, defend_with
 from domain.games.exalted3.traits import Band, Weapon
+from domain.rulebook.candidates import (
+    DOES_NOT_APPLY,
+    Candidate,
+    Fields,
+)
 from domain.rulebook.command import TargetedAction
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -178,6 +183,20 @@ class StrikingAction(Rolled, Flurried, TargetedAction):
     defense_bonus: Amount = Field(default=0, description="The target's cover, stunt or Charm.")
 
     outside_fight = turns.NOT_IN_COMBAT
+
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        """If any of her weapons has range, the choice is left to the rule, which takes the first that reaches."""
+        weapons = actor.traits.attacks or ()
+        return [{"weapon": weapons[0].name} if len(weapons) > 1 and not actor.traits.shoots else {}]
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        weapons = [weapon.name for weapon in actor.traits.attacks or ()]
+        return {"weapon": weapons if len(weapons) > 1 else DOES_NOT_APPLY}
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:
+        return [] if free_blow(scene, actor) else turns.action_free(scene, actor, "attack")
 
     def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
         if not scene.fighting(target):

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from domain.rulebook import scene
-from domain.values import Count, DiceCount, Name, Text, Value, squashed
+from domain.rulebook.candidates import Option
+from domain.values import Count, DiceCount, Name, Text, Value, capital, squashed
 
 HEALTH = (0, 1, 1, 2, 2, 4)
 BANDS = ("close", "short", "medium", "long", "extreme")
+_LISTED_POOLS = ("awareness", "athletics", "stealth", "disengage", "join_battle")
 
 Band = Literal["close", "short", "medium", "long", "extreme"]
 WoundPenalty = Annotated[int, Field(ge=0, le=20)]
@@ -108,6 +111,17 @@ class Traits(scene.Traits):
             raise ValueError("give each pool its own name")
         return self
 
+    @cached_property
+    def shoots(self) -> bool:
+        return any(weapon.range not in (None, "close") for weapon in self.attacks or ())
+
+    @cached_property
+    def pool_choices(self) -> list[Option]:
+        """For a plain roll. Her own `pools` come first, as the others have actions of their own."""
+        listed = {name.replace("_", " "): getattr(self, f"{name}_pool") for name in _LISTED_POOLS}
+        pools = {name: dice for name, dice in {**(self.pools or {}), **listed}.items() if dice is not None}
+        return [Option(purpose_named(name), capital(name), str(dice)) for name, dice in pools.items()]
+
     def pool_for(self, purpose: str) -> int | None:
         """A pool trait, or one of `pools`."""
         listed: int | None = getattr(self, f"{purpose}_pool", None)
@@ -115,8 +129,12 @@ class Traits(scene.Traits):
             return listed
         return next((dice for name, dice in (self.pools or {}).items() if purpose_named(name) == purpose), None)
 
+    @cached_property
+    def _charms_by_name(self) -> dict[str, Charm]:
+        return {squashed(charm.name): charm for charm in self.charms or ()}
+
     def charm(self, name: str) -> Charm | None:
-        return next((charm for charm in self.charms or () if squashed(charm.name) == squashed(name)), None)
+        return self._charms_by_name.get(squashed(name))
 
 
 def _repeats(names: Iterable[str]) -> bool:

@@ -42,7 +42,7 @@ def standing(actor: Character) -> list[Objection]:
 
 
 def able(scene: Scene, actor: Character) -> list[Objection]:
-    objections = standing(actor)
+    objections = standing(actor) if actor.out_of_action else []
     return [*objections, HELD] if scene.holds and scene.hold_on(actor) else objections
 
 
@@ -50,7 +50,7 @@ def on_turn(scene: Scene, actor: Character) -> list[Objection]:
     """Outside the fight there are no turns to wait for."""
     objections = able(scene, actor)
     if scene.fighting(actor):
-        if (hold := scene.hold_by(actor)) and hold.stage != "holding":
+        if scene.holds and (hold := scene.hold_by(actor)) and hold.stage != "holding":
             objections.append(MUST_CHOOSE)
         if not has_turn(scene, actor):
             objections.append(NOT_YOUR_TURN)
@@ -62,7 +62,7 @@ def action_free(scene: Scene, actor: Character, action: str) -> list[Objection]:
         return able(scene, actor)
     objections = on_turn(scene, actor)
     # An attack abandons going to ground instead.
-    if owes_ground_roll(scene, actor) and action not in ("attack", "ground_roll"):
+    if actor.ground and owes_ground_roll(scene, actor) and action not in ("attack", "ground_roll"):
         objections.append(GROUND_ROLL_OWED)
     if len(actor.actions_taken) > actor.flurry:
         objections.append(ACTION_SPENT)
@@ -75,9 +75,9 @@ def move_free(scene: Scene, actor: Character) -> list[Objection]:
     return on_turn(scene, actor) + [MOVE_SPENT] * (actor.moved and scene.fighting(actor))
 
 
-def whole_action_free(scene: Scene, actor: Character, action: str, *, flurry: bool) -> list[Objection]:
-    objections = action_free(scene, actor, action)
-    return [*objections, CANNOT_FLURRY] if (flurry or actor.actions_taken) and scene.fighting(actor) else objections
+def no_flurry(scene: Scene, actor: Character, *, flurry: bool) -> list[Objection]:
+    """For something that takes her whole action."""
+    return [CANNOT_FLURRY] if (flurry or actor.actions_taken) and scene.fighting(actor) else []
 
 
 def use_turn(scene: Scene, actor: Character) -> bool:

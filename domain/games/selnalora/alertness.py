@@ -1,6 +1,6 @@
 """Alertness: how stirred up the place is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import ClassVar, Literal
 
 from pydantic import Field
@@ -9,7 +9,10 @@ from typing_extensions import TypedDict
 from domain.errors import Refusal
 from domain.games.selnalora.challenges import Grade
 from domain.games.selnalora.state import Scene
-from domain.rulebook.command import Command
+from domain.rulebook.candidates import (
+    Candidate,
+)
+from domain.rulebook.command import Command, SceneCommand
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -58,7 +61,7 @@ class Noisy(Command):
     alertness: Mapping[Grade, Amount] | None = Field(default=None, description="What each grade adds to Alertness.")
 
     def nothing_to_raise(self, scene: Scene) -> list[Objection]:
-        return [NO_ALERTNESS] * bool(self.alertness and scene.alertness is None)
+        return [NO_ALERTNESS] if self.alertness and scene.alertness is None else []
 
     def make_noise(self, play: Play[Scene], *grades: Grade | None) -> None:
         """A group is as loud as its loudest."""
@@ -72,7 +75,7 @@ class Alertness(TypedDict):
     alarm: Public[bool]
 
 
-class ChangeAlertness(Command):
+class ChangeAlertness(SceneCommand):
     """Raise or lower Alertness. It stops at 0."""
 
     type: Literal["change_alertness"]
@@ -82,6 +85,11 @@ class ChangeAlertness(Command):
     title = "Change Alertness"
     example: ClassVar[Json] = {"amount": 5, "reason": "A dropped lantern"}
     records = "alertness_changed"
+    candidate: ClassVar[Candidate] = {"amount?": 0}
+
+    def scene_objections(self, scene: Scene) -> Iterator[Objection]:
+        if scene.alertness is None:
+            yield NO_ALERTNESS
 
     def play(self, play: Play[Scene]) -> Alertness:
         alertness = shift(play, self.amount, "storyteller", self.reason)

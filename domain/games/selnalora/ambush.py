@@ -8,14 +8,14 @@ from typing_extensions import TypedDict
 
 from domain import limits
 from domain.dice.contest import Contest, Need
-from domain.errors import Refusal
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
 from domain.games.selnalora.hide import NOT_HIDDEN
 from domain.games.selnalora.state import Character, Scene
+from domain.rulebook.candidates import Candidate, Fields, Option, Wording
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
-from domain.rulebook.objection import Objection
+from domain.rulebook.objection import Objection, verbatim
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen, Someone
 from domain.rulebook.shared_effects import Attempted
@@ -26,6 +26,7 @@ REORDER_COST = 15
 
 PARTY_ONLY = Objection("party_only", "Only the party ambushes, and {actor} is not in it.", liftable=False)
 IN_COMBAT = Objection("already_in_combat", "An ambush starts a fight, and one has already begun.", liftable=False)
+NO_ART = Objection("no_art", "Only the storyteller suggests cover by one with no Art for it.", only_unlisted=True)
 NO_FOE = Objection("no_foe", "There is no foe here for {actor} to ambush.", liftable=False)
 
 
@@ -38,6 +39,15 @@ def _air(foe: Character) -> tuple[int, int]:
     """Twice the dice's average, then the Attribute. A foe with no Air written down comes last."""
     ki = foe.traits.ki("air")
     return (ki.dice * (ki.sides + 1), ki.attribute) if ki else (-1, 0)
+
+
+def _covers(ally: Character) -> bool:
+    return any(art.covers for art in ally.traits.arts or ())
+
+
+def _cover_by(ally: Character) -> Option:
+    right = "an Art" if _covers(ally) else "your say"
+    return Option(ally.id, f"{ally.name}'s ({ally.stealth}), by {right}")
 
 
 class Covered(Effect):
@@ -88,6 +98,23 @@ class Ambush(Rolled, Action):
     def other_ids(self) -> Iterable[str]:
         return [*self.covered, *self.covered.values()]
 
+    @classmethod
+    def fallbacks(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        """An ally in plain view bars a plain ambush, but not one in which she covers him."""
+        exposed = [ally for ally in scene.party(actor.place) if not ally.hiding] if actor.hiding else []
+        return [{f"covered.{ally.id}": actor.id for ally in exposed}] if exposed else []
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        allies = scene.party(actor.place)
+        return {f"covered.{a.id}": [_cover_by(c) for c in allies if c.stealth > a.stealth] for a in allies}
+
+    def wording(self, scene: Scene, actor: Character) -> Wording:
+        return {"label": "Ambush, covering allies"} if self.covered else {}
+
+    def player_objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+        if not all(_covers(scene.characters[id]) for id in self.covered.values()):
+            yield NO_ART
+
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.in_party:
             yield PARTY_ONLY
@@ -95,20 +122,21 @@ class Ambush(Rolled, Action):
             yield IN_COMBAT
         if not self._stealth_of(scene, actor):
             yield NOT_HIDDEN
-        for ally in scene.party(actor.place):
+        allies = scene.party(actor.place)
+        for ally in allies:
             if not self._stealth_of(scene, ally):
-                name = ally.name.replace("{", "{{").replace("}", "}}")
+                name = verbatim(ally.name)
                 yield Objection("ally_exposed", f"{name} is not under Stealth. Hide first, or be `covered` by an Art.")
         if not scene.enemies_of(actor):
             yield NO_FOE
+        for character in (scene.characters[id] for id in self.other_ids()):
+            if character not in allies:
+                detail = f"{verbatim(character.name)} is not with the ambushers, so cannot cover or be covered."
+                yield Objection("not_there", detail, liftable=False)
 
     def play(self, play: Play[Scene]) -> Ambushed:
         scene, actor = play.scene, play.scene.characters[self.actor]
         allies = scene.party(actor.place)
-        for character in (scene.characters[id] for id in self.other_ids()):
-            if character not in allies:
-                detail = f"{character.name} is not with the ambushers, so cannot cover or be covered."
-                raise Refusal("not_there", detail)
         # Only the storyteller's override leaves anyone here exposed, and then that ally does not count.
         weakest = min((a for a in allies if self._stealth_of(scene, a)), key=lambda a: self._stealth_of(scene, a))
         stealth, foe = self._stealth_of(scene, weakest), max(scene.enemies_of(actor), key=_air)

@@ -9,7 +9,11 @@ from domain.errors import Refusal
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.challenges import Rolled
 from domain.games.selnalora.state import Character, Scene
-from domain.rulebook.command import Action, Command, Nothing
+from domain.rulebook.candidates import (
+    Candidate,
+    Wording,
+)
+from domain.rulebook.command import Action, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -18,6 +22,8 @@ from domain.rulebook.shared_effects import AlarmRaised, TurnEnded
 from domain.values import Count, Json, Text
 
 NOT_IN_COMBAT = Objection("not_in_combat", "{actor} is not in the fight.", liftable=False)
+NO_PHASES = Objection("not_in_combat", "There are no phases outside combat.", liftable=False)
+ONE_FIGHT = Objection("already_in_combat", "There is one fight at a time. Use `end_combat` first.", liftable=False)
 
 
 class CombatStarted(Effect):
@@ -27,7 +33,7 @@ class CombatStarted(Effect):
     says = "Combat starts[ at {place}]."
 
 
-class StartCombat(Command):
+class StartCombat(SceneCommand):
     """Start standard combat without an ambush. Stealth stays as it is."""
 
     type: Literal["start_combat"]
@@ -36,12 +42,14 @@ class StartCombat(Command):
     title = "Start combat"
     records = "combat_started"
 
+    def scene_objections(self, scene: Scene) -> Iterator[Objection]:
+        if scene.status == "ambush":
+            yield phases.AMBUSH_PENDING._replace(liftable=False)
+        if scene.status == "combat":
+            yield ONE_FIGHT
+
     def play(self, play: Play[Scene]) -> Nothing:
         scene = play.scene
-        if scene.status == "ambush":
-            raise Refusal(phases.AMBUSH_PENDING.code, phases.AMBUSH_PENDING.text)
-        if scene.status == "combat":
-            raise Refusal("already_in_combat", "There is one fight at a time. Use `end_combat` first.")
         party = scene.party()
         central = next((member.place for member in party if scene.party(member.place) == party), None)
         place = scene.place_called(self.place) if self.place else central
@@ -63,6 +71,10 @@ class EndTurn(Rolled, Action):
     outside_fight = NOT_IN_COMBAT
     bookkeeping = True
     own_rolls = ("decay",)
+
+    def wording(self, scene: Scene, actor: Character) -> Wording:
+        """A hider's Stealth decays, and she may want to roll that herself."""
+        return {"instant": not actor.hiding}
 
     def waits_for_approval(self) -> bool:
         return any(given.entered for given in self.entered_decays().values())
@@ -86,7 +98,7 @@ class PhaseEnded(Effect):
     says = "The {phase} phase ends."
 
 
-class NextPhase(Rolled):
+class NextPhase(Rolled, SceneCommand):
     """End this phase, and with it the turn of everyone in it."""
 
     type: Literal["next_phase"]
@@ -94,10 +106,13 @@ class NextPhase(Rolled):
     title = "Next phase"
     records = "phase_advanced"
     any_rolls = ("decay",)
+    instant = True
+
+    def scene_objections(self, scene: Scene) -> Iterator[Objection]:
+        if scene.status != "combat":
+            yield NO_PHASES
 
     def play(self, play: Play[Scene]) -> Nothing:
-        if play.scene.status != "combat":
-            raise Refusal("not_in_combat", "There are no phases outside combat.")
         play.tell(PhaseEnded(phase=play.scene.phase or ""))
         phases.next_phase(play)
         return {}
@@ -112,8 +127,9 @@ class OtherAction(Rolled, Action):
     title = "Other action"
     example: ClassVar[Json] = {"actor": "bram", "text": "Swings at the warden."}
     records = "other_action_taken"
+    candidate: ClassVar[Candidate] = {"text?": "Anything"}
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    def objections(self, scene: Scene, actor: Character) -> list[Objection]:
         return phases.action_free(scene, actor)
 
     def play(self, play: Play[Scene]) -> Nothing:
@@ -132,7 +148,7 @@ class RaiseAlarm(Rolled, Action):
     records = "alarm_raised"
     storyteller_fields = ("amount",)
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    def objections(self, scene: Scene, actor: Character) -> list[Objection]:
         return phases.action_free(scene, actor)
 
     def play(self, play: Play[Scene]) -> Nothing:

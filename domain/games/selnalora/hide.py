@@ -11,8 +11,13 @@ from domain.games.common import moving
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, Rolls, challenge
 from domain.games.selnalora.state import Character, Element, Scene
-from domain.games.selnalora.tactics import TacticUsed, use_tactic
+from domain.games.selnalora.tactics import REPEAT_PENALTY, TacticUsed, use_tactic
 from domain.games.selnalora.watching import Watch, watching
+from domain.rulebook.candidates import (
+    Candidate,
+    Fields,
+    Option,
+)
 from domain.rulebook.command import GroupAction, GroupSuccess
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -24,6 +29,11 @@ from domain.values import Json, Name
 IN_SIGHT = Objection("in_sight", "{actor} must be out of every foe's line of sight to hide.")
 WRONG_ELEMENT = Objection("wrong_element", "In combat {actor} hides with Earth or Air.")
 NOT_HIDDEN = Objection("not_hidden", "{actor} is not under Stealth. Use `hide` first.", liftable=False)
+
+
+def stealthy_elements(actor: Character) -> tuple[str, ...]:
+    """Earth and Air are always suggested, and the others if they are on her sheet."""
+    return ("earth", "air") + ("water",) * bool(actor.traits.water) + ("fire",) * bool(actor.traits.fire)
 
 
 class TookCover(Effect):
@@ -67,15 +77,24 @@ class Hide(Rolled, GroupAction):
     records = "hide_attempted"
     enemy_rolls = ("air",)
     chance_of = "to have any Stealth"
+    reminder = "Does Earth allow it here? Could a foe still guess where they are?"
+    candidate: ClassVar[Candidate] = {"tactic?": "a new tactic"}
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        used = [Option(tactic, tactic, f"\N{MINUS SIGN}{REPEAT_PENALTY * n}") for tactic, n in actor.tactics.items()]
+        return {"tactic": used, "element": stealthy_elements(actor)}
 
     def own_purposes(self) -> tuple[str, ...]:
         return (self.element,)
 
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:
+        return phases.action_free(scene, actor)
+
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        yield from phases.action_free(scene, actor)
         if self.in_line_of_sight:
             yield IN_SIGHT
-        if scene.fighting(actor) and self.element not in ("earth", "air"):
+        if self.element not in ("earth", "air") and scene.fighting(actor):
             yield WRONG_ELEMENT
 
     def play(self, play: Play[Scene]) -> Hidden:

@@ -1,6 +1,6 @@
 """Phases and rounds: who may act, and how play moves on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from domain.games.selnalora import alertness
 from domain.games.selnalora.decay import decay_stealth
@@ -23,28 +23,31 @@ MOVE_SPENT = Objection("move_spent", "{actor} has already moved this turn.")
 
 
 def has_turn(scene: Scene, character: Character) -> bool:
-    if scene.status != "combat" or not scene.fighting(character) or character.turn_ended:
+    return scene.fighting(character) and _is_due(scene, character)
+
+
+def _is_due(scene: Scene, character: Character) -> bool:
+    if scene.status != "combat" or character.turn_ended:
         return False
     # One who began a turn as a secret finishes it, whatever the phase.
     return character.phase == scene.phase or character.secret or character.moved or character.acted
 
 
-def on_turn(scene: Scene, actor: Character) -> Iterator[Objection]:
+def on_turn(scene: Scene, actor: Character) -> list[Objection]:
     """Away from the fight there are no turns to wait for."""
-    if scene.fighting(actor) and not has_turn(scene, actor):
-        yield AMBUSH_PENDING if scene.status == "ambush" else NOT_YOUR_TURN
+    return _in_the_fight(scene, actor) if scene.fighting(actor) else []
 
 
-def action_free(scene: Scene, actor: Character) -> Iterator[Objection]:
-    yield from on_turn(scene, actor)
-    if actor.acted and scene.fighting(actor):
-        yield ACTION_SPENT
+def _in_the_fight(scene: Scene, actor: Character) -> list[Objection]:
+    return [] if _is_due(scene, actor) else [AMBUSH_PENDING if scene.status == "ambush" else NOT_YOUR_TURN]
 
 
-def move_free(scene: Scene, actor: Character) -> Iterator[Objection]:
-    yield from on_turn(scene, actor)
-    if actor.moved and scene.fighting(actor):
-        yield MOVE_SPENT
+def action_free(scene: Scene, actor: Character) -> list[Objection]:
+    return _in_the_fight(scene, actor) + [ACTION_SPENT] * actor.acted if scene.fighting(actor) else []
+
+
+def move_free(scene: Scene, actor: Character) -> list[Objection]:
+    return _in_the_fight(scene, actor) + [MOVE_SPENT] * actor.moved if scene.fighting(actor) else []
 
 
 def use_action(scene: Scene, actor: Character) -> None:

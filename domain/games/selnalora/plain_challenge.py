@@ -1,7 +1,7 @@
 """A Challenge for its own sake: an element against a Difficulty, or against another's element."""
 
-from collections.abc import Iterator, Sequence
-from typing import ClassVar, Literal, Self
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
@@ -11,12 +11,26 @@ from domain.games.selnalora import phases
 from domain.games.selnalora.alertness import Noisy
 from domain.games.selnalora.challenges import Grade, Rolled, challenge, grade_of
 from domain.games.selnalora.state import Character, Element, Scene
+from domain.rulebook.candidates import (
+    Candidate,
+    Fields,
+    Targets,
+)
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen, Someone, UnlessHidden
 from domain.values import Count, Json
+
+_ELEMENTS = get_args(Element)
+_OPPONENTS = Targets(along_with=(("against", "air"), ("difficulty", None)), allies=True, hiding_enemies=False)
+_FIRST_DIFFICULTY = 10  # The sheet opens with this, and the sender changes it.
+
+
+def _elements_of(actor: Character) -> Sequence[str]:
+    """Those on her sheet, or all of them if it has none."""
+    return [*filter(actor.traits.written.get, _ELEMENTS)] or _ELEMENTS
 
 
 class Challenged(Effect):
@@ -72,9 +86,19 @@ class Challenge(Rolled, Noisy, Action):
     def enemy_purposes(self) -> tuple[str, ...]:
         return (self.against,) if self.against else ()
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        yield from phases.action_free(scene, actor)
-        yield from self.nothing_to_raise(scene)
+    @classmethod
+    def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        return [{"element": _elements_of(actor)[0], "difficulty": _FIRST_DIFFICULTY}]
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return {"element": _elements_of(actor), "target": _OPPONENTS}
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:
+        return phases.action_free(scene, actor)
+
+    def objections(self, scene: Scene, actor: Character) -> list[Objection]:
+        return self.nothing_to_raise(scene)
 
     def play(self, play: Play[Scene]) -> Graded:
         scene, actor = play.scene, play.scene.characters[self.actor]

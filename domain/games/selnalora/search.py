@@ -1,6 +1,6 @@
 """Search: an Air Challenge against a Stealth defense."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, Literal
 
 from pydantic import Field
@@ -11,6 +11,7 @@ from domain.games.common.searching import Finds, Searched, finds
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
 from domain.games.selnalora.state import Character, Scene
+from domain.rulebook.candidates import Fields, Targets
 from domain.rulebook.command import GroupAction
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -18,6 +19,8 @@ from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen, Someone
 from domain.rulebook.shared_effects import Spotted
 from domain.values import Json
+
+_ENEMIES = Targets()
 
 IN_VIEW = Objection("not_hidden", "{target} is not under Stealth.", liftable=False)
 
@@ -37,12 +40,14 @@ class Search(Rolled, GroupAction):
     def target_ids(self) -> tuple[str, ...]:
         return (self.target,) if self.target else ()
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return {"target": _ENEMIES}
+
+    def objections(self, scene: Scene, actor: Character) -> list[Objection]:
         return phases.action_free(scene, actor)
 
-    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterator[Objection]:
-        if not target.hiding:
-            yield IN_VIEW
+    def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterable[Objection]:
+        return () if target.hiding else (IN_VIEW,)
 
     def play(self, play: Play[Scene]) -> Finds:
         scene = play.scene

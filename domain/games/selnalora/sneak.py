@@ -12,10 +12,11 @@ from domain.games.common import moving
 from domain.games.selnalora import phases
 from domain.games.selnalora.alertness import Noisy
 from domain.games.selnalora.challenges import Grade, Rolled, Rolls, challenge, grade_of
-from domain.games.selnalora.hide import NOT_HIDDEN
+from domain.games.selnalora.hide import NOT_HIDDEN, stealthy_elements
 from domain.games.selnalora.state import Character, Element, Scene
 from domain.games.selnalora.watching import Watch, meeting_hiders
 from domain.rulebook import ways
+from domain.rulebook.candidates import Fields
 from domain.rulebook.command import GroupAction, GroupSuccess, Outcome
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
@@ -102,14 +103,18 @@ class Sneak(Rolled, Noisy, GroupAction):
     def _cost(self, scene: Scene, actor: Character) -> int:
         return self.spaces * (1 + self._terrain(scene, actor))
 
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        return {"element": stealthy_elements(actor), **ways.destinations(scene, actor)}
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:
+        return phases.move_free(scene, actor) if actor.hiding else [NOT_HIDDEN]
+
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        if not actor.hiding:
-            yield NOT_HIDDEN
-        yield from phases.move_free(scene, actor)
         yield from ways.no_way(scene, actor, self.to)
         yield from self.nothing_to_raise(scene)
-        speed = scene.speed_of(actor)
-        if scene.fighting(actor) and self.spaces > 1 and speed is not None and self._cost(scene, actor) > speed:
+        speed = scene.speed_of(actor) if self.spaces > 1 and scene.fighting(actor) else None
+        if speed is not None and self._cost(scene, actor) > speed:
             yield TOO_FAR
 
     def player_objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
@@ -171,7 +176,7 @@ class Move(moving.Move, Rolled):
     any_rolls = ("air",)
     chance_of = "that a watcher finds someone"
 
-    def objections_to_walking(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    def objections_to_walking(self, scene: Scene, actor: Character) -> list[Objection]:
         return phases.move_free(scene, actor)
 
     def walk(self, scene: Scene, actor: Character) -> None:

@@ -1,19 +1,19 @@
 """What an ambush's budget buys."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain import limits
-from domain.errors import Refusal
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.ambush import BONUS_KI_COST, PARTY_ONLY, REORDER_COST, lose_stealth
 from domain.games.selnalora.state import Character, Element, Phase, Scene
-from domain.rulebook.command import Command
+from domain.rulebook.candidates import Fields, Option, Wording
+from domain.rulebook.command import SceneCommand
 from domain.rulebook.effect import Effect, Tally
-from domain.rulebook.objection import Objection
+from domain.rulebook.objection import Objection, verbatim
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen, Someone
 from domain.values import Count, Json
@@ -54,7 +54,7 @@ class Spent(TypedDict):
     phases: Public[list[Phase]]
 
 
-class SpendAmbush(Command):
+class SpendAmbush(SceneCommand):
     """Buy Bonus Ki and a re-ordered first round with the budget, and start combat. Any player may."""
 
     type: Literal["spend_ambush"]
@@ -76,26 +76,53 @@ class SpendAmbush(Command):
     def other_ids(self) -> Iterable[str]:
         return self.bonus_ki
 
-    def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
+    def choices(self, scene: Scene, actor: Character | None) -> Fields:
+        """Where there is Alertness, it can pay for a Bonus Ki that the budget cannot."""
+        payment = () if scene.alertness is None else (("alertness", BONUS_KI_COST),)
+        elements = [Option(element, element.capitalize(), along_with=payment) for element in get_args(Element)]
+        return {f"bonus_ki.{ally.id}": elements for ally in scene.party() if scene.fighting(ally)}
+
+    def wording(self, scene: Scene, actor: Character | None) -> Wording:
+        return {"prices": {"bonus_ki": BONUS_KI_COST, "reorder": REORDER_COST}}
+
+    @property
+    def _cost(self) -> int:
+        return BONUS_KI_COST * len(self.bonus_ki) + REORDER_COST * self.reorder
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> Iterator[Objection]:
         if scene.budget is None:
             yield NO_AMBUSH
         if not actor.in_party:
             yield PARTY_ONLY
 
-    def play(self, play: Play[Scene]) -> Spent:
-        scene = play.scene
+    def scene_objections(self, scene: Scene) -> Iterator[Objection]:
         if scene.budget is None or scene.combat_place is None:
-            raise Refusal(NO_AMBUSH.code, NO_AMBUSH.text)
-        cost = BONUS_KI_COST * len(self.bonus_ki) + REORDER_COST * self.reorder
+            yield NO_AMBUSH
+            return
+        cost, budget = self._cost, scene.budget
+        if self.alertness and scene.alertness is None:
+            yield alertness.NO_ALERTNESS
+        if self.alertness > cost:
+            detail = f"These purchases cost {cost}, so pay at most {cost} in Alertness."
+            yield Objection("overpaid", detail, liftable=False)
+        if cost - self.alertness > budget:
+            more = "" if scene.alertness is None else f", or pay {cost - budget} in `alertness`"
+            detail = f"That is {cost - self.alertness} Stealth, and the budget is {budget}. Buy less{more}."
+            yield Objection("over_budget", detail, liftable=False)
+        for ally in (scene.characters[id] for id in self.bonus_ki):
+            if not (ally.in_party and scene.fighting(ally)):
+                detail = f"{verbatim(ally.name)} is not with the ambushers, so gets no Bonus Ki."
+                yield Objection("not_there", detail, liftable=False)
+
+    def play(self, play: Play[Scene]) -> Spent:
+        scene, cost = play.scene, self._cost
+        assert scene.budget is not None
+        assert scene.combat_place is not None
         in_stealth, budget = cost - self.alertness, scene.budget
         play.tell(BudgetSpent(stealth=in_stealth, budget=budget))
         if self.alertness:
             alertness.shift(play, self.alertness, "ambush purchase")
-        if in_stealth < 0:
-            raise Refusal("overpaid", f"These purchases cost {cost}, so pay at most {cost} in Alertness.")
-        if in_stealth > budget:
-            more = "" if scene.alertness is None else f", or pay {cost - budget} in `alertness`"
-            raise Refusal("over_budget", f"That is {in_stealth} Stealth, and the budget is {budget}. Buy less{more}.")
         self._grant_bonus_ki(play)
         order = phases.STANDARD
         if self.reorder:
@@ -108,8 +135,5 @@ class SpendAmbush(Command):
 
     def _grant_bonus_ki(self, play: Play[Scene]) -> None:
         for id, element in self.bonus_ki.items():
-            ally = play.scene.characters[id]
-            if not (ally.in_party and play.scene.fighting(ally)):
-                raise Refusal("not_there", f"{ally.name} is not with the ambushers, so gets no Bonus Ki.")
-            ally.bonus_ki += (element,)
+            play.scene.characters[id].bonus_ki += (element,)
             play.tell(Purchased(what="Bonus Ki", points=BONUS_KI_COST, actor=id, element=element))

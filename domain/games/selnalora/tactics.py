@@ -9,7 +9,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.games.selnalora.state import Character, Scene
-from domain.rulebook.command import Command
+from domain.rulebook.command import SceneCommand
 from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.play import Play
 from domain.rulebook.seen import CharacterId, Public, Seen
@@ -63,7 +63,7 @@ class SceneNumber(TypedDict):
     scene: Public[int]
 
 
-class NewScene(Command):
+class NewScene(SceneCommand):
     """End combat and all Stealth, and start the next Scene. Alertness stays."""
 
     type: Literal["new_scene"]
