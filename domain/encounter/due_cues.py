@@ -8,7 +8,7 @@ from domain.rulebook.cue import Cue
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Scene
-from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged, CoverBlown, CueCameDue, Moved, Spotted
+from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged, CueCameDue, Moved
 
 
 def bring_cues_due(play: Play[Any]) -> None:
@@ -28,9 +28,9 @@ def _time_has_come(play: Play[Any], cue: Cue) -> bool:
 
 def _is_its_moment(scene: Scene[Any], cue: Cue, effect: Effect) -> bool:
     when = cue.when
+    if when.spotted and (id := effect.gives_away()):
+        return bool(scene.characters[id].in_party)
     match effect:
-        case Spotted(actor=id) | CoverBlown(actor=id, how="a Disaster while sneaking"):
-            return bool(when.spotted) and scene.characters[id].in_party
         case Moved(actor=id, now=place) | Entered(actor=id, place=place):
             return when.enters == place and scene.characters[id].in_party
         case AlertnessChanged(was=int(was), now=now):

@@ -43,6 +43,10 @@ class Effect(Value):
         """For a sentence that depends on the fields. One that the reader may not see is None here."""
         return self.says
 
+    def gives_away(self) -> str | None:
+        """The hider whom it shows to her enemies, if any. That is the moment for which a `spotted` cue waits."""
+        return None
+
     def counts(self) -> Iterable[Tally]:
         return ()
 

@@ -38,6 +38,9 @@ class Spotted(Effect):
 
     seen = Seen.TABLE
 
+    def gives_away(self) -> str:
+        return self.actor
+
 
 class CoverBlown(Effect):
     """A party member was found or failed to hide. `by` is whoever found her first."""

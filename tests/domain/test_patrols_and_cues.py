@@ -4,7 +4,7 @@ import pytest
 
 from domain.rulebook.admission import STORYTELLER
 from projections.ways import ways_out
-from tests.support.casts import GUARD, WARDEN, hide_from_all, join_battle, under_stealth
+from tests.support.casts import GUARD, WARDEN, hide_from_all, join_battle, under_stealth, vault
 from tests.support.manor import PLAYER, last_told, manor, put
 from tests.support.table import effects
 
@@ -163,3 +163,11 @@ def test_the_fight_takes_in_the_places_in_sight_and_the_best_air_there_challenge
     table.play("spend_ambush")
     table.play("end_turn", "kira")
     assert table.state["acting"] == ["clerk", "warden"]
+
+
+@pytest.mark.parametrize(("result", "due"), [(1, True), (9, False)], ids=["disaster", "failure"])
+def test_a_disaster_while_sneaking_counts_as_being_spotted(result, due):
+    table = under_stealth(vault(), kira=20)
+    table.play("set_cue", name="Dogs", when={"spotted": True})
+    table.play("sneak", "kira", difficulty=10, kira_earth=result)
+    assert table.state["cues"]["Dogs"]["due"] == due

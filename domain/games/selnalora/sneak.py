@@ -42,6 +42,9 @@ class Crept(Effect):
         graded = f": a {self.grade.capitalize()}[ against Difficulty {{difficulty}}]" if self.grade else ""
         return f"{{actor}} sneaks[ to {{to}}]{graded}." + " {actor} is revealed." * (self.grade == "disaster")
 
+    def gives_away(self) -> str | None:
+        return self.actor if self.grade == "disaster" else None
+
 
 class SneakPriced(Effect):
     actor: Public[CharacterId]
