@@ -15,6 +15,7 @@ from api.openapi import documented
 from api.pages import STATIC
 from domain.encounter.events import OPENED, PUBLISHED, REWINDS
 from domain.errors import Malformed, NotFound
+from domain.games.common.conditions import LIGHTS
 from domain.games.registry import GAMES
 from domain.rulebook.command import type_of
 from domain.rulebook.game import Game
@@ -43,6 +44,12 @@ class CommandForm(TypedDict):
     schema: dict[str, Any]
 
 
+class Light(TypedDict):
+    label: str
+    purpose: str
+    amount: int
+
+
 class RulesetForms(TypedDict):
     title: str
     module: bool
@@ -52,6 +59,7 @@ class RulesetForms(TypedDict):
     traits: dict[str, Any]
     roll_input: dict[str, Any]
     commands: dict[str, CommandForm]
+    lights: list[Light]
 
 
 def _me(caller: Caller) -> Me:
@@ -115,6 +123,7 @@ def _forms(game: Game[Any]) -> RulesetForms:
         "options": game.options.model_json_schema(),
         "traits": game.traits.model_json_schema(),
         "roll_input": game.roll_input.model_json_schema(),
+        "lights": [Light(label=label, purpose="stealth", amount=amount) for label, amount in LIGHTS.items()],
         "commands": {
             type_of(command): {
                 "label": command.title,

@@ -4,7 +4,7 @@ import { fit, panned, showing, toMap, toWindow, zoomed } from "../../api/static/
 import { planOf } from "../../api/static/map/floor-plan.js";
 import { along, cross, holds, nearestToward, overlap, route } from "../../api/static/map/geometry.js";
 import { layOut, STEP } from "../../api/static/map/layout.js";
-import { LIGHTS, lightIn, withLight } from "../../api/static/map/light.js";
+import { lightIn, withLight } from "../../api/static/map/light.js";
 
 const WINDOW = { width: 840, height: 460 };
 const pairs = (things) => things.flatMap((one, n) => things.slice(n + 1).map((other) => [one, other]));
@@ -115,6 +115,7 @@ test("a crowd is cut short, but never of someone who matters", () => {
 
 test("changing the light leaves a place's other conditions alone", () => {
   const leaves = { label: "Dry leaves", purpose: "stealth", amount: -1 };
-  const dark = withLight(withLight([leaves], LIGHTS[0]), LIGHTS[3]);
-  assert.deepEqual([dark.length, lightIn(dark).label, withLight(dark, undefined)], [2, "Darkness", [leaves]]);
+  const lights = ["Bright light", "Darkness"].map((label) => ({ label }));
+  const dark = withLight(lights, withLight(lights, [leaves], lights[0]), lights[1]);
+  assert.deepEqual([dark.length, lightIn(lights, dark).label, withLight(lights, dark)], [2, "Darkness", [leaves]]);
 });

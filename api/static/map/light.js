@@ -1,22 +1,16 @@
-// Light is an ordinary condition on a place. These are the ones that take a single tap.
+// Light is an ordinary condition on a place. The server lists the ones that take a single tap.
 
 /** @typedef {ReturnType<Table["conditionsAt"]>} Conditions */
+/** @typedef {Forms["lights"]} Lights */
 
-export const LIGHTS = [
-  { label: "Bright light", amount: -2 },
-  { label: "Lamplight", amount: -1 },
-  { label: "Shadow", amount: 1 },
-  { label: "Darkness", amount: 2 },
-];
+/** @param {Lights} lights @param {Conditions[number]} condition */
+const isLight = (lights, { label }) => lights.some((light) => light.label === label);
 
-/** @param {Conditions[number]} condition */
-const isLight = ({ label }) => LIGHTS.some((light) => light.label === label);
+/** @param {Lights} lights @param {Conditions} conditions */
+export const lightIn = (lights, conditions) => conditions.find((condition) => isLight(lights, condition));
 
-/** @param {Conditions} conditions */
-export const lightIn = (conditions) => conditions.find(isLight);
-
-/** @param {Conditions} conditions @param {(typeof LIGHTS)[number] | undefined} light */
-export const withLight = (conditions, light) => [
-  ...conditions.filter((condition) => !isLight(condition)),
-  ...(light ? [{ ...light, purpose: "stealth" }] : []),
+/** @param {Lights} lights @param {Conditions} conditions @param {Lights[number] | undefined} light */
+export const withLight = (lights, conditions, light) => [
+  ...conditions.filter((condition) => !isLight(lights, condition)),
+  ...(light ? [light] : []),
 ];

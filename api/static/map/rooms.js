@@ -67,7 +67,7 @@ function piece({ table, mode, arrive }, character, reachable) {
 /** What there is to know about a place at a glance. @param {Table} table @param {string} name */
 function signs(table, name) {
   const conditions = table.conditionsAt(name);
-  const light = lightIn(conditions);
+  const light = lightIn(table.forms.lights, conditions);
   const stealth = conditions.reduce((sum, { purpose, amount }) => sum + (purpose === "stealth" ? (amount ?? 0) : 0), 0);
   const cued = Object.values(table.state.cues ?? {}).some(
     ({ when, stage }) => when.enters === name && stage === "waiting",
@@ -98,7 +98,7 @@ export function roomCard(drawing, { name, box, shown, more, token }) {
   const { table, mode, current } = drawing;
   const { known, visited, description } = table.state.map.places[name];
   const { tapPlace } = mode;
-  const light = lightIn(table.conditionsAt(name))?.amount ?? 0;
+  const light = lightIn(table.forms.lights, table.conditionsAt(name))?.amount ?? 0;
   const way = mode.ways?.get(name);
   const reachable = name === current;
   const onclick = onlyHere(() => tapPlace?.(name));

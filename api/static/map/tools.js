@@ -6,7 +6,7 @@ import { playAtOnce, start } from "../parts/actions.js";
 import { button, writeButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { compose } from "../sheets/compose.js";
-import { LIGHTS, lightIn, withLight } from "./light.js";
+import { lightIn, withLight } from "./light.js";
 import { moveFreely } from "./ways.js";
 
 /** @param {Table} table @param {Command} command @param {string} title */
@@ -26,14 +26,15 @@ const toggle = (label, on, flip) => writeButton(label, flip, ".toggle", { "aria-
 /** @param {Table} table @param {string} place @param {() => void} close */
 function lightSwitches(table, place, close) {
   const conditions = table.conditionsAt(place);
-  const lit = lightIn(conditions)?.label;
-  const one = (/** @type {(typeof LIGHTS)[number]} */ light) => {
+  const { lights } = table.forms;
+  const lit = lightIn(lights, conditions)?.label;
+  const one = (/** @type {(typeof lights)[number]} */ light) => {
     const { label, amount } = light;
     const flip = () =>
       table.play({
         type: "set_conditions",
         place,
-        conditions: withLight(conditions, lit === label ? undefined : light),
+        conditions: withLight(lights, conditions, lit === label ? undefined : light),
       });
     return toggle(
       [icon(amount < 0 ? "sun" : "moon"), label, h("i.cost", signed(amount))],
@@ -41,7 +42,7 @@ function lightSwitches(table, place, close) {
       closing(close, flip),
     );
   };
-  return h(".toggles", { role: "group", "aria-label": "Light, and what it does to Stealth" }, LIGHTS.map(one));
+  return h(".toggles", { role: "group", "aria-label": "Light, and what it does to Stealth" }, lights.map(one));
 }
 
 /** Brings the chosen characters to a place.

@@ -19,6 +19,9 @@ _MOST = 20
 MOST_CONDITIONS = Field(max_length=_MOST)
 _UNTIL = {"turn": "until next turn", "round": "this round", "fight": "this fight"}
 
+# Light is an ordinary condition on a place. The map offers these in one tap, with their amounts for Stealth.
+LIGHTS = {"Bright light": -2, "Lamplight": -1, "Shadow": 1, "Darkness": 2}
+
 
 def _spell(condition: Json) -> str:
     modifier = [f"{condition['purpose']} {condition['amount']:+}"] if condition["purpose"] else []
