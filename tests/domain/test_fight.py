@@ -229,3 +229,40 @@ def test_a_group_can_be_ambushed_but_not_held_at_bay():
     table.set("guard", full_size=2)
     table.refuses("battle_group", "hold_at_bay", "kira", target="guard")
     assert table.play("ambush", "kira", target="guard")["type"] == "ambush_sprung"
+
+
+@pytest.mark.parametrize(("rout", "out"), [(3, False), (2, True)])
+def test_each_size_already_lost_makes_the_rout_roll_harder(rout, out):
+    table = with_a_group(full_size=4, drill="average")
+    table.set("guard", size=2)
+    table.play("attack", "kira", target="guard", kira_attack=9, kira_damage=9, guard_rout=rout)
+    assert (table["guard"]["size"], table["guard"]["incapacitated"]) == (1, out)
+
+
+@pytest.mark.parametrize("how", ["sneak", "move"])
+def test_even_moving_within_a_place_leaves_cover(how):
+    table = gate()
+    table.set("kira", disengage_pool=6)
+    hide_from_all(table, "kira")
+    table.play("take_cover", "kira", cover="heavy", kira_disengage=2)
+    assert table["kira"]["defense"] == 6
+    table.play(how, "kira", to="main", guard_awareness=0)
+    assert table["kira"]["defense"] == 4
+
+
+def test_no_one_can_clash_with_an_attacker_who_is_hidden_from_him():
+    table = fight(hidden=True, kira=6, guard=6)
+    assert "hidden" in table.refuses("cannot_clash", "attack", "kira", target="guard", clash={})
+    table.play("reveal", "kira")
+    assert effects(table.play("attack", "kira", target="guard", clash={}), "clashed")
+
+
+@pytest.mark.parametrize(("his", "place"), [(9, "hall"), (0, "crypt")])
+def test_the_table_is_not_told_where_a_foe_disengages_to_unless_it_sees_him_there_or_knows_the_way(his, place):
+    table = on_a_map(kira_at="yard")
+    table.play("link", between=["yard", place], secret=place == "crypt")
+    table.set("guard", disengage_pool=4)
+    join_battle(table, guard=8, kira=5)
+    table.play("disengage", "guard", to=place, guard_disengage=his, kira_athletics=3)
+    told = table.history(table=True)[-1]
+    assert (told["type"], told["command"]["actor"], place in str(told)) == ("disengage_attempted", "guard", False)

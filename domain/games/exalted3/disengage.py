@@ -21,7 +21,7 @@ from domain.rulebook.command import Action, Success
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import Anywhere, CharacterId, CharacterIds, IfInView, Public, Seen
+from domain.rulebook.seen import CharacterId, CharacterIds, IfInView, IfKnown, Public, Seen, Somewhere
 from domain.values import Json
 
 DISENGAGE_COST = 2
@@ -48,7 +48,7 @@ class Disengage(Rolled, Flurried, Action):
     """Roll against the Athletics of each enemy at close quarters. It takes the move too, and costs 2 Initiative."""
 
     type: Literal["disengage"]
-    to: IfInView[Anywhere]
+    to: IfInView[IfKnown[Somewhere]]  # One who is stopped stays in view, and must not give away where he was going.
 
     title = "Disengage"
     example: ClassVar[Json] = {"actor": "kira", "to": "yard"}
