@@ -34,7 +34,14 @@ class Targets(NamedTuple):
     hiding_enemies: bool = True
 
 
-Fields = Mapping[str, Sequence[str | Option] | Targets]
+class Harmless(NamedTuple):
+    """Choices that are too many to try one by one, and that cannot make a legal move illegal."""
+
+    of_the_storyteller: list[Choice]
+    of_a_player: list[Choice]
+
+
+Fields = Mapping[str, Sequence[str | Option] | Targets | Harmless]
 DOES_NOT_APPLY = ()
 
 

@@ -108,10 +108,14 @@ class Game(Generic[S]):
         return {True: tuple(actions), False: tuple(rule for rule in actions if not rule.kind.outside_fight)}
 
     @cached_property
-    def _with_fallbacks(self) -> dict[bool, list[Rule]]:
-        """By whether it is a player who would send them."""
-        rules = [rule for rule in self._rules if rule.fallbacks]
-        return {True: rules, False: [rule for rule in rules if not rule.kind.is_request]}
+    def _with_fallbacks(self) -> dict[tuple[bool, bool], list[Rule]]:
+        """These are keyed by whether she is in the fight, and whether it is a player who would send them."""
+        requests = {True: [rule for rule in self._rules if rule.kind.is_request], False: []}
+        return {
+            (fighting, player): [rule for rule in (*actions, *requests[player]) if rule.fallbacks]
+            for fighting, actions in self._actions.items()
+            for player in requests
+        }
 
     @cached_property
     def _of_the_scene(self) -> list[Rule]:
@@ -127,10 +131,12 @@ class Game(Generic[S]):
                 characters[id] = self.glimpse(character)
                 continue
             moves = Moves(reach, character, player=player, offers=offers)
-            actions = moves.find(self._actions[scene.fighting(character)]) if playing else {}
+            fighting = scene.fighting(character)
+            actions = moves.find(self._actions[fighting]) if playing else {}
             characters[id] = self.in_full(scene, character, actions)
             if offers:
-                moves.fall_back([rule for rule in self._with_fallbacks[player] if playing and rule.type not in actions])
+                rules = self._with_fallbacks[fighting, player] if playing else ()
+                moves.fall_back([rule for rule in rules if rule.type not in actions])
                 offered[id] = offers_of(moves, names)
         shown = self.view(scene, characters)
         shown = shown if player else {**shown, "cues": views.cues(scene)}

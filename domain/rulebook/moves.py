@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from domain.rulebook.admission import objections_to
-from domain.rulebook.candidates import Candidate, Choice, Option, Targets
+from domain.rulebook.candidates import Candidate, Choice, Harmless, Option, Targets
 from domain.rulebook.command import Command, type_of
 from domain.rulebook.reach import Reach
 from domain.rulebook.scene import Character
@@ -61,7 +61,8 @@ class Move:
         of_a_player: list[Check] = [command.player_objections] if _own(rule.kind, "player_objections") else []
         if reserved := whole.keys() & command.storyteller_fields:
             of_a_player.append(lambda scene, actor: reserved)
-        self.objections = {False: _all_of(checks), True: _all_of(checks + of_a_player)}  # By whether a player sends it.
+        # These are keyed by whether it is a player who sends it.
+        self.objections = {False: _all_of(checks), True: _all_of(checks + of_a_player)}
 
 
 def _all_of(checks: Sequence[Check]) -> Check:
@@ -74,10 +75,12 @@ def _all_of(checks: Sequence[Check]) -> Check:
 
 @lru_cache(_KEPT)
 def _read(rule: Rule, /, **fields: Hashable) -> Move | None:
-    """It is None if the fields are not valid, such as an Initiative below the least that can be sent."""
+    """It is None if a value cannot be sent, such as too low an Initiative. A wrong field is a fault in the rule."""
     try:
         return Move(rule, fields)
-    except ValidationError:
+    except ValidationError as error:
+        if any(finding["type"] in ("missing", "extra_forbidden") for finding in error.errors()):
+            raise
         return None
 
 
@@ -108,7 +111,7 @@ class Moves:
 
     def __init__(self, reach: Reach, actor: Any, *, player: bool, offers: bool = True) -> None:
         self.reach, self.scene, self.actor, self.player = reach, reach.scene, actor, player
-        self.offers = offers  # Otherwise only her `actions` are wanted, for which one legal candidate is enough.
+        self.offers = offers  # If only her `actions` are wanted, one legal candidate of each type is enough.
         # The legal ones so far, each with its targets if it takes one.
         self.legal: dict[Move, Sequence[Character] | None] = {}
 
@@ -161,6 +164,9 @@ class Moves:
         for name, listed in move.rule.choices(move.command, scene, actor).items() if move.rule.choices else ():
             if isinstance(listed, Targets):
                 legal[name] = [names[each] for each in self._optional_targets(move, listed)]
+                continue
+            if isinstance(listed, Harmless):
+                legal[name] = listed.of_a_player if player else listed.of_the_storyteller
                 continue
             kept = legal[name] = []
             for choice, variant in _variants(move, name, tuple(listed)) if listed else ():

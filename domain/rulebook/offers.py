@@ -92,16 +92,17 @@ class Guide:
         ended = self.state["status"] == "ended"
         self.step = NextStep(text="The encounter has ended.", actor=None) if ended else self.next_step()
         for id, character in self.characters.items():
-            character |= self.about(character)
+            self.describe(character)
             if id in offers:
                 character["offers"] = offers[id] and self.ranked(character, offers[id])
         self.stress({offer["command"]["type"]: offer for offer in of_the_scene})
         return {**self.state, "offers": of_the_scene, "next": self.step}
 
-    def about(self, character: Shown) -> Json:
+    def describe(self, character: Json) -> None:
+        """Adds what a screen shows of her besides her offers."""
         if (character["side"] == "party" or character["hiding"]) and (self.storyteller or character["in_sight"]):
-            return {"sight": {e["id"]: self.sees(e, character) for e in self.enemies_of(character) if self.watches(e)}}
-        return {}
+            sees, watches = self.sees, self.watches
+            character["sight"] = {e["id"]: sees(e, character) for e in self.enemies_of(character) if watches(e)}
 
     def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
         likeliest = _ranks(self.likeliest(actor))

@@ -9,7 +9,7 @@ import pytest
 from domain.errors import Problem
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER
-from domain.rulebook.candidates import Option, Targets
+from domain.rulebook.candidates import Harmless, Option, Targets
 from domain.rulebook.command import Nothing, SceneCommand, TargetedAction
 from domain.rulebook.objection import Objection
 from tests.support.casts import KNIFE, TRAITS, fight, under_stealth, vault
@@ -64,6 +64,7 @@ class Sender:
             if isinstance(listed, Targets):
                 tried = {c.id: [{**dict(listed.along_with), "target": c.id}] for c in self.suggested(listed)}
             else:
+                listed = [c["value"] for c in listed.of_the_storyteller] if isinstance(listed, Harmless) else listed
                 options = [Option(each, each) if isinstance(each, str) else each for each in listed]
                 tried = {o.value: [{**aim, **dict(o.along_with), name: o.value} for aim in aims] for o in options}
             legal[name] = {value for value, ways in tried.items() if any(self.accepted(fields | way) for way in ways)}

@@ -22,11 +22,10 @@ class Guide(offers.Guide):
         unknown = character.get("secret", False) and not observer.get("secret")
         return not unknown and observer["id"] not in character["hidden_from"]
 
-    def about(self, character: Shown) -> Json:
-        about = super().about(character)
+    def describe(self, character: Json) -> None:
+        super().describe(character)
         if "traits" in character:
-            about["health"] = character["traits"].get("health", HEALTH)
-        return about
+            character["health"] = character["traits"].get("health", HEALTH)
 
     def _hold(self, role: str, character: Shown) -> Shown:
         return next((hold for hold in self.state["holds"] if hold[role] == character["id"]), {})

@@ -12,7 +12,7 @@ from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
 from domain.games.selnalora.hide import NOT_HIDDEN
 from domain.games.selnalora.state import Character, Scene
-from domain.rulebook.candidates import Candidate, Fields, Option, Wording
+from domain.rulebook.candidates import Candidate, Choice, Fields, Harmless, Wording
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection, verbatim
@@ -45,9 +45,9 @@ def _covers(ally: Character) -> bool:
     return any(art.covers for art in ally.traits.arts or ())
 
 
-def _cover_by(ally: Character) -> Option:
+def _cover_by(ally: Character) -> Choice:
     right = "an Art" if _covers(ally) else "your say"
-    return Option(ally.id, f"{ally.name}'s ({ally.stealth}), by {right}")
+    return {"value": ally.id, "label": f"{ally.name}'s ({ally.stealth}), by {right}"}
 
 
 class Covered(Effect):
@@ -101,12 +101,21 @@ class Ambush(Rolled, Action):
     @classmethod
     def fallbacks(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
         """An ally in plain view bars a plain ambush, but not one in which she covers him."""
-        exposed = [ally for ally in scene.party(actor.place) if not ally.hiding] if actor.hiding else []
-        return [{f"covered.{ally.id}": actor.id for ally in exposed}] if exposed else []
+        if actor.hiding and (exposed := [ally for ally in scene.party(actor.place) if not ally.hiding]):
+            return [{f"covered.{ally.id}": actor.id for ally in exposed}]
+        return ()
 
     def choices(self, scene: Scene, actor: Character) -> Fields:
+        """An ally can be covered by anyone with more Stealth."""
         allies = scene.party(actor.place)
-        return {f"covered.{a.id}": [_cover_by(c) for c in allies if c.stealth > a.stealth] for a in allies}
+        covers = [(ally.stealth, _cover_by(ally), _covers(ally)) for ally in allies]
+        return {
+            f"covered.{ally.id}": Harmless(
+                [choice for stealth, choice, _ in covers if stealth > ally.stealth],
+                [choice for stealth, choice, by_art in covers if by_art and stealth > ally.stealth],
+            )
+            for ally in allies
+        }
 
     def wording(self, scene: Scene, actor: Character) -> Wording:
         return {"label": "Ambush, covering allies"} if self.covered else {}

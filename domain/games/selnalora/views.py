@@ -1,7 +1,7 @@
 """Seln Alora's state as the API shows it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from domain.games.selnalora.state import Character, Element, Phase, Scene
 from domain.rulebook import views
@@ -26,7 +26,9 @@ class SceneView(views.Setting):
 
 
 def in_full(scene: Scene, character: Character, actions: OpenActions) -> CharacterView:
-    return {**views.in_full(scene, character, actions), "bonus_ki": character.bonus_ki, "tactics": character.tactics}
+    shown = cast(CharacterView, views.in_full(scene, character, actions))
+    shown["bonus_ki"], shown["tactics"] = character.bonus_ki, character.tactics
+    return shown
 
 
 def view(scene: Scene, characters: Mapping[str, Any]) -> SceneView:
