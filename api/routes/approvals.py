@@ -21,6 +21,7 @@ from domain.encounter.proposals import Missing, Proposed, Settled
 from domain.rulebook.play import RollOptions
 from domain.values import Json
 from projections.forecast import Forecast, forecast
+from services.commands.asks import question_put_to
 from services.commands.attempts import Written
 from services.runtime.access import AtEncounter
 from services.runtime.workers import LONG_PATIENCE
@@ -35,7 +36,8 @@ class Waiting(TypedDict):
 class Proposal(TypedDict):
     """`reason` and `missing` say what the storyteller has to put right, and are hers alone.
 
-    `rolls` are those that the seat owes. `played_as` is the command, if the storyteller changed it.
+    `rolls` are those that the seat owes. `played_as` is the command, if the storyteller changed it. `status`
+    is `waiting`, `approved`, `declined`, `withdrawn` or `lapsed`, and the `message` of one that has lapsed says why.
 
     When the storyteller has sent `ask`, `awaited` are the characters yet to be answered for. An asked seat has only its
     own, with their `rolls`, `statics` and `options`, and the fields that it `may` add to its answer.
@@ -98,7 +100,7 @@ def _view(proposed: Proposed, ruling: Settled | None, audience: Audience) -> Pro
         rolls=proposed.rolls,
         can_withdraw=ruling is None and not proposed.binding,
         played_as=ruling.played_as if ruling else None,
-        awaited=[] if ruling else still_awaited(proposed.asked.values()),
+        awaited=[] if ruling else still_awaited(proposed.asked),
         statics={},
         options={},
         may=(),
@@ -106,7 +108,9 @@ def _view(proposed: Proposed, ruling: Settled | None, audience: Audience) -> Pro
 
 
 def _asked_view(proposed: Proposed, ruling: Settled | None, question: Question) -> Proposal:
-    """That it has gone back to the storyteller would tell something of why."""
+    """She is not told that it has gone back to the storyteller, or has lapsed, as a secret may be the cause."""
+    if ruling and ruling.verdict == "lapsed":
+        ruling = Settled(proposed.id, "declined")
     whole = _view(proposed, ruling, Audience.TABLE)
     return {
         **whole,
@@ -123,15 +127,18 @@ def _asked_view(proposed: Proposed, ruling: Settled | None, question: Question) 
 
 def _shown_to(at: AtEncounter, proposed: Proposed, ruling: Settled | None) -> Proposal | None:
     audience, seat = at.caller.audience, at.caller.seat
-    if audience is Audience.STORYTELLER or (proposed.by == seat and not proposed.asked):
+    if audience is Audience.STORYTELLER:
         return _view(proposed, ruling, audience)
-    return _asked_view(proposed, ruling, proposed.asked[seat]) if seat in proposed.asked else None
+    if proposed.asked:
+        return _asked_view(proposed, ruling, question) if (question := question_put_to(at, proposed)) else None
+    own = seat in proposed.seats(at.campaign.seats) or (ruling is not None and seat == proposed.by)
+    return _view(proposed, ruling, audience) if own else None
 
 
 @router.get("", **documented(ProposalList))
 async def list_proposals(at: InEncounter, request: Request) -> Response:
     """What waits, and the latest verdicts. A player sees only their own, and what they are asked."""
-    queue = (await services_of(request).approvals.get(at.id)).queue
+    queue = (await services_of(request).approvals.get(at)).queue
     everyones = [*((proposed, None) for proposed in queue.waiting.values()), *queue.settled]
     shown = [each for proposed, ruling in everyones if (each := _shown_to(at, proposed, ruling))]
     waiting, settled = [p for p in shown if p["status"] == "waiting"], [p for p in shown if p["status"] != "waiting"]

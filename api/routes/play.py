@@ -1,8 +1,8 @@
 """Playing: commands and their previews, undo, redo and amend."""
 
-from typing import NotRequired
+from typing import Annotated, NotRequired
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Header, Request, Response
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
@@ -20,6 +20,15 @@ from services.runtime.workers import LONG_PATIENCE
 
 router = APIRouter(tags=["play"], prefix="/encounters/{encounter}")
 
+Seen = Annotated[
+    int | None,
+    Header(
+        alias="Footfall-Seen",
+        ge=1,
+        description="The version that the sender had seen. Refuse with 412 if the command's moment has passed since.",
+    ),
+]
+
 
 class Amended(TypedDict):
     events: list[Event]
@@ -29,11 +38,11 @@ class Amended(TypedDict):
 
 
 @router.post("/commands", **documented(Played, takes="Command", writes=True, also={202: Waiting}))
-async def send_command(at: InEncounter, request: Request) -> Response:
+async def send_command(at: InEncounter, request: Request, seen: Seen = None) -> Response:
     """One accepted command is one event. A player's action gets 202 if it has to wait."""
     services, body = services_of(request), await bodies.body_of(request)
     with request.app.state.metrics.commands.time():
-        written = await services.encounters.command(write_to(at, request), body)
+        written = await services.encounters.command(write_to(at, request), body, seen=seen)
         return await played_or_waiting(request, at, written)
 
 

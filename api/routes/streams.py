@@ -127,7 +127,7 @@ async def stream_events(
             raise Malformed("invalid_request", "`after_id` needs `after`, which is that event's version.")
         await services.streams.check_still_has(at, after, after_id)
     if state or proposals:  # Waiting actions that cannot be read say so before the first byte.
-        await services.approvals.get(at.id)
+        await services.approvals.get(at)
     await services.states.version(at, start or None)
     latest = version_for(await services.encounters.get(at.id), audience=audience)
     if start is None and last is not None:
@@ -156,7 +156,7 @@ async def stream_events(
 
 
 async def _proposals_stamp(moment: Moment, request: Request) -> object:
-    queue = await services_of(request).approvals.get(moment.at.id)
+    queue = await services_of(request).approvals.get(moment.at)
     return queue.version, moment.at.campaign.version, moment.encounter.version if queue.waiting else None
 
 

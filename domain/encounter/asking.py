@@ -1,26 +1,27 @@
 """Asking the players: a storyteller's command waits, unrolled, for the seats whose characters would roll or defend."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 from pydantic_core import to_json
 
 from domain.audience import Audience
-from domain.dice.pools import PlannedRoll, split_key
+from domain.dice.pools import PlannedRoll, roller_of, split_key
 from domain.encounter.aggregate import Encounter
 from domain.encounter.knowledge import knowledge_of
-from domain.encounter.preview import Preview, preview
+from domain.encounter.preview import AskedPreview, Preview, preview
 from domain.encounter.redaction import About, redact
 from domain.encounter.resolve import Declaration, as_json
 from domain.errors import Forbidden, Malformed, Problem
 from domain.rulebook.admission import STORYTELLER
+from domain.rulebook.command import Command
 from domain.rulebook.play import Context, RollOptions
 from domain.values import Json
 
 
 @dataclass(frozen=True)
 class Question:
-    """All that one seat is told of the command."""
+    """All that the seat of some characters is told of the command."""
 
     characters: tuple[str, ...]
     command: Json
@@ -31,18 +32,21 @@ class Question:
     answered: bool = False
 
 
-def questions(
-    encounter: Encounter, declaration: Declaration, seats: Mapping[str, Sequence[str]]
-) -> dict[str, Question]:
-    """By seat. A character who has two seats is asked at both, and the first answer serves."""
-    seeing_all = replace(declaration.authority, audience=Audience.STORYTELLER)
-    ahead = preview(encounter, replace(declaration, authority=seeing_all))
-    asked = {seat: tuple(id for id in ahead.would_ask if id in own) for seat, own in seats.items()}
-    return {seat: _question(encounter, ahead, characters) for seat, characters in asked.items() if characters}
+def questions(encounter: Encounter, declaration: Declaration, seated: Container[str]) -> dict[str, Question]:
+    """By character, so that each is put to whichever seats play her at the time. The first answer serves."""
+    seeing_all = replace(declaration, authority=replace(declaration.authority, audience=Audience.STORYTELLER))
+    preview(encounter, seeing_all)  # This refuses a mistake in a foe's dice, which the next preview passes over.
+    ahead = _preview(encounter, seeing_all)
+    return {id: _question(encounter, declaration.command, ahead, id) for id in ahead.would_ask if id in seated}
 
 
-def _question(encounter: Encounter, ahead: Preview, characters: tuple[str, ...]) -> Question:
-    scene, command, own = encounter.scene, ahead.command, ahead.kept_to(characters)
+def _preview(encounter: Encounter, declaration: Declaration, answered: Container[str] = ()) -> Preview:
+    party = frozenset(member.id for member in encounter.scene.party())
+    return preview(encounter, declaration, AskedPreview(b"", {}, party=party, answered=answered))
+
+
+def _question(encounter: Encounter, sent: Command, ahead: Preview, character: str) -> Question:
+    scene, command, own = encounter.scene, ahead.command, ahead.kept_to([character])
     assert command
     # Nothing has happened yet, so where anyone is going stays untold.
     knowledge = knowledge_of(scene)._replace(in_view=set())
@@ -51,14 +55,14 @@ def _question(encounter: Encounter, ahead: Preview, characters: tuple[str, ...])
     told = None
     if (in_view or not command.actor_ids()) and not unseen:
         told = redact(type(command), as_json(command), knowledge, About(command.actor_ids(), command.target_id()))
-    may = [name for id in characters if told for name in command.answers_open_to(scene, scene.characters[id])]
+    may = command.answers_open_to(scene, scene.characters[character]) if told else ()
     return Question(
-        characters=characters,
+        characters=(character,),
         command={"type": command.type, **told} if told is not None else {},
         rolls=tuple(pool.planned(entered_total=False) for pool in own.pools),
         statics=own.statics,
         options=own.options,
-        may=tuple(name for name in may if getattr(command, name) is None),
+        may=tuple(name for name in may if name in type(sent).model_fields and getattr(command, name) is None),
     )
 
 
@@ -85,7 +89,7 @@ def preview_answer(encounter: Encounter, command: Json, question: Question, answ
     her_rolls = {key: answered.rolls[key] for key in answer.get("rolls", {})}
     answered.model_copy(update={"rolls": her_rolls}).check_from_player()
     try:
-        ahead = preview(encounter, Declaration(answered, STORYTELLER, context))
+        ahead = _preview(encounter, Declaration(answered, STORYTELLER, context), her_rolls)
     except Problem as problem:
         of_her_field = problem.code in answered.answer_refusals and answer.keys() - {"rolls"}
         if _is_her_own(problem, question) or of_her_field:
@@ -98,8 +102,34 @@ def _is_her_own(problem: Problem, question: Question) -> bool:
     return problem.roll is not None and split_key(problem.roll)[0] in question.characters
 
 
-def still_awaited(asked: Iterable[Question]) -> list[str]:
+def still_awaited(asked: Mapping[str, Question]) -> list[str]:
     """The characters for whom no seat has answered."""
-    every = list(asked)
-    answered = {id for question in every if question.answered for id in question.characters}
-    return list(dict.fromkeys(id for question in every for id in question.characters if id not in answered))
+    answered = {id for question in asked.values() if question.answered for id in question.characters}
+    return list(dict.fromkeys(id for question in asked.values() for id in question.characters if id not in answered))
+
+
+def question_for(asked: Mapping[str, Question], plays: Container[str]) -> Question | None:
+    """One question for all of a seat's characters who are still awaited or, if none is, for those who were asked."""
+    # Schema v2 stored a question for each seat, so one may hold several characters.
+    own = {id: question for question in asked.values() for id in question.characters if id in plays}
+    awaited = {id: own[id] for id in still_awaited(asked) if id in own}
+    if not (shown := awaited or own):
+        return None
+    return Question(
+        characters=tuple(shown),
+        command=next(iter(shown.values())).command,
+        rolls=tuple(roll for id, each in shown.items() for roll in each.rolls if roller_of(roll) == id),
+        statics={key: n for id, each in shown.items() for key, n in each.statics.items() if split_key(key)[0] == id},
+        options={key: o for id, each in shown.items() for key, o in each.options.items() if split_key(key)[0] == id},
+        may=tuple(name for each in shown.values() for name in each.may),
+        answered=not awaited,
+    )
+
+
+def marked_answered(asked: Mapping[str, Question], characters: Container[str]) -> dict[str, Question]:
+    awaited = still_awaited(asked)
+    return {
+        id: replace(question, characters=(id,), answered=id in characters or id not in awaited)
+        for question in asked.values()
+        for id in question.characters
+    }

@@ -1,12 +1,12 @@
 """What comes of a command: its one event or, for a player's, perhaps a wait."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Literal
 
 from domain.audience import Audience
-from domain.dice.pools import PlannedRoll, split_key
+from domain.dice.pools import PlannedRoll, Pool, split_key
 from domain.dice.roller import Roller, WrongFaces
 from domain.encounter.aggregate import Encounter
 from domain.encounter.events import Stamp
@@ -14,7 +14,7 @@ from domain.encounter.preview import try_out
 from domain.encounter.record import cite, record
 from domain.encounter.records import Record
 from domain.encounter.resolve import Declaration, begin, resolve
-from domain.errors import Problem
+from domain.errors import Problem, Refusal
 
 WaitsFor = Literal["approval", "storyteller", "dice", "answers"]
 
@@ -26,6 +26,7 @@ class Wait:
     waits_for: WaitsFor
     problem: Problem | None = None  # What the storyteller has to put right.
     rolls: tuple[PlannedRoll, ...] = ()  # What the player has to roll.
+    binding: bool = False  # That it waits tells her how it goes, as only a hit has damage.
 
 
 def dice_seed(secret: bytes, encounter: Encounter) -> bytes:
@@ -66,11 +67,25 @@ def needs_approval(encounter: Encounter, declaration: Declaration) -> bool:
     return command.is_request or (encounter.scene.options.approval and command.waits_for_approval())
 
 
+def beyond_reach(pools: Iterable[Pool]) -> Problem | None:
+    """The first entered total that its dice could not have made. With no trait, any total will do."""
+    for pool in pools:
+        if (total := pool.given.total) is None or pool.size is None:
+            continue
+        own_bonuses, *_ = pool.steps(entered_total=False)
+        if total > (most := max(0, pool.die.score([pool.die.sides] * pool.size) + own_bonuses)):
+            detail = f"{pool.roller.name}'s total of {total} is more than the dice can make: at most {most}."
+            return Refusal("total_out_of_reach", detail, roll=pool.key)
+    return None
+
+
 def decide_for_player(
     encounter: Encounter, declaration: Declaration, seed: bytes, stamp: Stamp, *, any_dice_will_do: bool = False
 ) -> Record | Wait:
     """She is refused only for what the table knows. If anything else stands in the way, the action waits."""
     _, _, tried = try_out(encounter, declaration)
+    if not stamp.approved_by and (too_high := beyond_reach(tried.pools)):
+        return Wait("storyteller", too_high)
     # Dice that fit the pool which she was shown are cut or topped up, if a secret has changed it.
     foes_rolls = [key for key in declaration.command.rolls if split_key(key)[0] not in encounter.cut.knowledge.party]
     fitted: Container[str] = declaration.command.rolls if any_dice_will_do else [*tried.entered, *foes_rolls]
@@ -79,7 +94,12 @@ def decide_for_player(
     except WrongFaces as wrong:
         if wrong.roll in fitted:
             return Wait("storyteller", wrong)
-        return Wait("dice", rolls=(wrong.planned,))
+        return Wait("dice", rolls=(wrong.planned,), binding=True)
     except Problem as problem:
         return Wait("storyteller", problem)
-    return record(encounter, resolution, stamp)
+    recorded = record(encounter, resolution, stamp)
+    # Her preview ends with her first roll. The pool of a later one is known only from the event.
+    shown = [resolution.play.pools[n] for n in recorded.event.table.rolls] if recorded.event.table else []
+    if not stamp.approved_by and (too_high := beyond_reach(pool for pool in shown if pool.key not in tried.entered)):
+        return Wait("storyteller", too_high, binding=True)
+    return recorded

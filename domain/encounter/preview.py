@@ -76,16 +76,36 @@ class _TablesPreview(Preview):
         return []
 
 
-def try_out(encounter: Encounter, declaration: Declaration) -> tuple[Command, Play[Any], Preview]:
+@dataclass
+class AskedPreview(Preview):
+    """For a seat that is asked. No foe's dice count, and it stops before anything that her own dice would decide."""
+
+    party: frozenset[str] = frozenset()
+    answered: Container[str] = ()  # The rolls for which she has given inputs.
+
+    def entered_total(self, pool: Pool) -> int | None:
+        of_a_foe = pool.roller.id not in self.party
+        return 0 if of_a_foe and pool.given.entered else super().entered_total(pool)
+
+    def roll(self, pools: Sequence[Pool], contest: Contest | None) -> list[Roll]:
+        rolls = super().roll(pools, contest)
+        own = [pool for pool in pools if pool.roller.id in self.party]
+        if own and (len(own) < len(pools) or any(pool.key in self.answered for pool in own)):
+            raise _GoesNoFurther
+        return rolls
+
+
+def try_out(
+    encounter: Encounter, declaration: Declaration, dice: Preview | None = None
+) -> tuple[Command, Play[Any], Preview]:
     """For the table it is played on the scene as the table knows it, and so is any refusal."""
     audience = declaration.authority.audience
     scene = encounter.scene_for(audience)
     if audience is Audience.TABLE:
         party = frozenset([member.id for member in scene.party()])
         against_a_foe = not party.issuperset(declaration.command.target_ids())
-        dice: Preview = _TablesPreview(b"", {}, party=party, against_a_foe=against_a_foe)
-    else:
-        dice = Preview(b"", {})
+        dice = _TablesPreview(b"", {}, party=party, against_a_foe=against_a_foe)
+    dice = dice or Preview(b"", {})
     command, play = begin(encounter.game, scene, declaration, dice)
     try:
         carry_out(encounter.game, command, play)
@@ -94,8 +114,8 @@ def try_out(encounter: Encounter, declaration: Declaration) -> tuple[Command, Pl
     return command, play, dice
 
 
-def preview(encounter: Encounter, declaration: Declaration) -> Preview:
-    command, play, dice = try_out(encounter, declaration)
+def preview(encounter: Encounter, declaration: Declaration, dice: Preview | None = None) -> Preview:
+    command, play, dice = try_out(encounter, declaration, dice)
     scene, audience = play.before, declaration.authority.audience
     dice.costs, dice.options, dice.statics = play.costs, play.options, play.statics
     if isinstance(dice, _TablesPreview):

@@ -1,22 +1,28 @@
 """Actions that wait. They have a stream of their own, beside the encounter's."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Literal
+from functools import reduce
+from typing import Any, ClassVar, Literal
 
 from pydantic_core import to_json
 
 from domain import limits
 from domain.campaign.aggregate import Entry
+from domain.campaign.seats import Seat
 from domain.dice.pools import PlannedRoll
+from domain.encounter.aggregate import Encounter
 from domain.encounter.asking import Question
 from domain.encounter.decide import Wait, WaitsFor
 from domain.encounter.events import Stamp
-from domain.errors import MissingTrait, NotFound, Refusal
+from domain.encounter.lapsing import Gist, Pending, Step
+from domain.encounter.resolve import command_played
+from domain.errors import MissingTrait, NotFound, Problem, Refusal
+from domain.rulebook.game import Game
 from domain.values import Json
 
-Verdict = Literal["approved", "declined", "withdrawn"]
+Verdict = Literal["approved", "declined", "withdrawn", "lapsed"]
 _VERDICTS_A_SEAT = 20  # Counted for each seat, or one player's list would change with what another does.
 
 
@@ -43,12 +49,26 @@ class Proposed:
     rolls: tuple[PlannedRoll, ...] = ()
     approved_by: str | None = None
     binding: bool = False  # She has learnt how it goes, so she cannot withdraw it.
-    asked: Mapping[str, Question] = field(default_factory=dict)  # By seat, if it is the storyteller's.
+    asked: Mapping[str, Question] = field(default_factory=dict)  # By character, if it is the storyteller's.
+    made_at: int | None = None  # The encounter's version then. Schemas v1 and v2 lack it, so theirs do not lapse.
 
     @classmethod
-    def of(cls, stamp: Stamp, command: Json, asked: Mapping[str, Question] | None = None) -> "Proposed":
+    def of(cls, stamp: Stamp, command: Json, made_at: int, asked: Mapping[str, Question] | None = None) -> "Proposed":
         waits_for: WaitsFor = "answers" if asked else "approval"
-        return cls(stamp.id, stamp.at, stamp.by, stamp.by_name, command, waits_for, asked=asked or {})
+        return cls(stamp.id, stamp.at, stamp.by, stamp.by_name, command, waits_for, asked=asked or {}, made_at=made_at)
+
+    def pending(self, game: Game[Any]) -> Pending:
+        without_rolls = {name: value for name, value in self.command.items() if name != "rolls"}
+        return Pending(game.parse(to_json(without_rolls)), from_player=not self.asked)
+
+    @property
+    def actors(self) -> frozenset[str]:
+        return frozenset([*filter(None, [self.command.get("actor")]), *(self.command.get("actors") or ())])
+
+    def seats(self, seats: Mapping[str, Seat]) -> list[str]:
+        """Those who may finish a player's action: its sender or, for a hit that she has left, whoever takes over."""
+        playing = [id for id, seat in seats.items() if self.actors.issubset(seat.characters)]
+        return [self.by] if self.by in playing else playing if self.binding else []
 
     def as_played(self, now: Stamp) -> Stamp:
         """Its event is its sender's, whoever finally plays it."""
@@ -62,7 +82,7 @@ class Proposed:
             reason=problem.detail if problem else None,
             missing=Missing(problem.actor, problem.trait, problem.roll) if isinstance(problem, MissingTrait) else None,
             rolls=wait.rolls,
-            binding=self.binding or wait.waits_for == "dice",
+            binding=self.binding or wait.binding,
         )
 
 
@@ -102,9 +122,40 @@ class Proposals:
         if id in self.waiting:
             return self.waiting[id]
         for proposed, settled in self.queue.settled:
-            if proposed.id == id:
-                raise Refusal("already_settled", f"That action was already {settled.verdict}.")
+            if proposed.id != id:
+                continue
+            if proposed.asked and settled.verdict != "approved":
+                raise Refusal("already_settled", "That is no longer asked.")
+            what = "has lapsed" if settled.verdict == "lapsed" else f"was already {settled.verdict}"
+            raise Refusal("already_settled", f"That action {what}.")
         raise NotFound("not_found", "No such action is waiting.")
+
+    def lapses(self, seats: Mapping[str, Seat], step: Step | None = None) -> Iterator[Settled]:
+        """Of the actions whose sender no longer plays their character, and of those that a step has left behind."""
+        for id, proposed in self.waiting.items():
+            why = None
+            if not (proposed.asked or proposed.binding or proposed.seats(seats)):
+                why = f"{proposed.by_name} no longer plays that character."
+            elif step and proposed.made_at is not None:
+                why = proposed.pending(step.after.game).why_lapsed(step)
+            if why:
+                yield Settled(id, "lapsed", why)
+
+    def as_seated(self, seats: Mapping[str, Seat]) -> "Proposals":
+        """A change of seats is the campaign's event, so its lapses are stored only with the encounter's next one."""
+        return replace(self, queue=reduce(_with_verdict, self.lapses(seats), self.queue))
+
+    def check_not_asked(self, encounter: Encounter, proposed: Proposed) -> None:
+        def gist(ask: Proposed) -> Gist:
+            return Gist.of(command_played(encounter.game, encounter.scene, ask.pending(encounter.game).sent))
+
+        for earlier in self.waiting.values():
+            try:
+                repeated = bool(earlier.asked) and gist(earlier).repeats(gist(proposed))
+            except Problem:
+                continue  # Its cue has been played or removed.
+            if repeated:
+                raise Refusal("already_asked", "That has been asked already. Go on with it, or call it off.")
 
     def check_room(self, proposed: Proposed) -> None:
         if sum(waiting.by == proposed.by for waiting in self.waiting.values()) >= limits.PROPOSALS_A_SEAT:

@@ -52,17 +52,22 @@ def resolve(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller
     return Resolution(declaration, command, play, carry_out(game, command, play))
 
 
+def command_played(game: Game[Any], scene: Scene[Any], sent: Command) -> Command:
+    """The command itself or, for a cue, the cue's own."""
+    held = sent.stands_for(scene)
+    return game.parse(to_json(held)) if held else sent
+
+
 def begin(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: Roller) -> tuple[Command, Play[Any]]:
     """Admits the command, or the one that it stands for."""
     sent, copy, authority = declaration.command, scene.copy(), declaration.authority
     check_role(sent, authority)
-    held = sent.stands_for(scene)
-    command = game.parse(to_json(held)) if held else sent
+    command = command_played(game, scene, sent)
     actors = admit(copy, command, authority, game.turn_rolls)
     play = Play(
         scene, copy, roller, command.rolls, declaration.context, game.parse, game.by_type, command.records, actors
     )
-    if held:
+    if command is not sent:
         sent.play(play)
     return command, play
 

@@ -193,6 +193,10 @@ class Scene(Generic[C]):
         worse = min(places, key=lambda applying: sum(amount for _, amount in applying))
         return worse + _applying((*character.conditions, *character.ruled), purposes)
 
+    def clock(self) -> tuple[object, ...]:
+        """How far play has got. A command that moves it on lapses if it has moved on already."""
+        return self.status, self.round, self.time
+
     def fighting(self, character: C) -> bool:
         return False
 

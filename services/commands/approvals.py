@@ -29,8 +29,8 @@ class Approvals:
         self._attempts, self._encounters = attempts, encounters
         self._asks = Asks(encounters)
 
-    async def get(self, encounter_id: str) -> Proposals:
-        return await self._attempts.proposals(encounter_id)
+    async def get(self, at: AtEncounter) -> Proposals:
+        return (await self._attempts.proposals(at.id)).as_seated(at.campaign.seats)
 
     async def approve(self, write: Write, id: str, changed: bytes | None) -> Written:
         at, request = write.at, {"approve": id, "command": from_json(changed) if changed else None}
@@ -39,7 +39,7 @@ class Approvals:
         )
         async with self._attempts.at(write, request) as attempt:
             while attempt.unsettled():
-                encounter, waiting = attempt.encounter, await self.get(at.id)
+                encounter, waiting = attempt.encounter, await self.get(at)
                 proposed = waiting.find(id)
                 if not proposed.asked:
                     proposed = replace(proposed, approved_by=at.caller.seat)
@@ -51,7 +51,7 @@ class Approvals:
                     await attempt.save(one(encounter, record, waiting.entry(verdict)))
                     continue
                 if proposed.asked:
-                    result = await self._asks.play(at, encounter, proposed)
+                    result = await self._asks.play(at, encounter, proposed, approved=True)
                 else:
                     declaration = self._as_sent(at, proposed)
                     result = await self._play(at, encounter, proposed, declaration, any_dice_will_do=proposed.binding)
@@ -66,7 +66,7 @@ class Approvals:
         at, rolls = write.at, answer.get("rolls", {})
         async with self._attempts.at(write, {"answer": id, **answer}) as attempt:
             while attempt.unsettled():
-                encounter, waiting = attempt.encounter, await self.get(at.id)
+                encounter, waiting = attempt.encounter, await self.get(at)
                 if waiting.find(id).asked:
                     proposed, outcome = await self._asks.answer(at, encounter, waiting.find(id), answer)
                     await attempt.save(_written(encounter, waiting, proposed, outcome))
@@ -87,16 +87,16 @@ class Approvals:
         return attempt.answer
 
     async def preview(self, at: AtEncounter, id: str, answer: Json) -> Preview:
-        encounter, waiting = await self._encounters.get(at.id), await self.get(at.id)
+        encounter, waiting = await self._encounters.get(at.id), await self.get(at)
         return await self._asks.preview(at, encounter, waiting.find(id), answer)
 
     async def drop(self, write: Write, id: str, verdict: Verdict, message: str | None = None) -> None:
         async with self._attempts.at(write, {verdict: id, "message": message}) as attempt:
             while attempt.unsettled():
-                waiting = await self.get(write.at.id)
+                waiting = await self.get(write.at)
                 proposed = _own(waiting, id, write.at) if verdict == "withdrawn" else waiting.find(id)
                 if verdict == "withdrawn" and proposed.binding:
-                    raise Refusal("cannot_withdraw", "This attack has hit. Finish it with `answer`.")
+                    raise Refusal("cannot_withdraw", "This action is under way, and must be finished.")
                 await attempt.save(Written((), attempt.encounter, id, waiting.entry(Settled(id, verdict, message))))
 
     async def _play(
@@ -110,19 +110,18 @@ class Approvals:
     ) -> Record | Wait:
         seed, stamp = self._encounters.seed(encounter), proposed.as_played(at.caller.stamp())
         play = partial(decide_for_player, encounter, declaration, seed, stamp, any_dice_will_do=any_dice_will_do)
-        return await self._encounters.run(encounter, play)
+        return await self._encounters.unless_lapsed(encounter, proposed, await self._encounters.run(encounter, play))
 
     def _as_sent(self, at: AtEncounter, proposed: Proposed) -> Declaration:
+        """A hit can be finished even if its sender has lost her seat."""
         seat = at.campaign.seats.get(proposed.by)
-        if seat is None:
-            raise Refusal("seat_removed", f"{proposed.by_name} no longer has a seat. Decline this action.")
-        authority = Authority(frozenset(seat.characters), Audience.TABLE)
+        authority = Authority(proposed.actors.union(seat.characters if seat else ()), Audience.TABLE)
         return self._encounters.declaration(at, to_json(proposed.command), authority)
 
 
 def _own(waiting: Proposals, id: str, at: AtEncounter) -> Proposed:
     proposed = waiting.find(id)
-    if proposed.by != at.caller.seat:
+    if at.caller.seat not in ([proposed.by] if proposed.asked else proposed.seats(at.campaign.seats)):
         raise Forbidden("not_your_action", "Only the seat that sent an action may do that.")
     return proposed
 

@@ -5,14 +5,15 @@ from functools import partial
 
 from pydantic_core import to_json
 
-from domain.dice.pools import split_key
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter
-from domain.encounter.asking import Question, preview_answer, still_awaited, with_answer
-from domain.encounter.decide import Wait, decide
+from domain.encounter.asking import Question, marked_answered, preview_answer, question_for, still_awaited, with_answer
+from domain.encounter.decide import Wait, beyond_reach
 from domain.encounter.preview import Preview
 from domain.encounter.proposals import Proposed, check_size
+from domain.encounter.record import record
 from domain.encounter.records import Record
+from domain.encounter.resolve import command_played, resolve
 from domain.errors import NotFound, Problem, Refusal
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context
@@ -40,31 +41,41 @@ class Asks:
         merged = to_json(with_answer(proposed.command, question, answer))
         command = self._encounters.declaration(at, merged, STORYTELLER).sent
         check_size(command)
-        asked = {**proposed.asked, at.caller.seat: replace(question, answered=True)}
+        asked = marked_answered(proposed.asked, question.characters)
         proposed = replace(proposed, command=command, asked=asked)
-        if still_awaited(asked.values()):
+        if still_awaited(asked):
             return proposed, Wait("answers")
-        return proposed, await self.play(at, encounter, proposed)
+        return proposed, await self.play(at, encounter, proposed, approved=False)
 
-    async def play(self, at: AtEncounter, encounter: Encounter, proposed: Proposed) -> Record | Wait:
-        """Real dice that no longer fit their pool are cut or topped up, as no one is left to ask."""
+    async def play(self, at: AtEncounter, encounter: Encounter, proposed: Proposed, *, approved: bool) -> Record | Wait:
+        """Real dice that no longer fit their pool are cut or topped up, a foe's too, as an answer can change his."""
         declaration = self._encounters.declaration(at, to_json(proposed.command), STORYTELLER)
-        answered = {id for question in proposed.asked.values() if question.answered for id in question.characters}
-        fitted = [key for key in declaration.command.rolls if split_key(key)[0] in answered]
-        roller = Roller(self._encounters.seed(encounter), encounter.drawn, fitted=fitted)
-        stamp = proposed.as_played(at.caller.stamp())
+        seed, stamp = self._encounters.seed(encounter), proposed.as_played(at.caller.stamp())
+
+        def decide() -> Record | Wait:
+            game, scene = encounter.game, encounter.scene
+            roller = Roller(seed, encounter.drawn, fitted=command_played(game, scene, declaration.command).rolls)
+            resolution = resolve(game, scene, declaration, roller)
+            answered = [pool for pool in resolution.play.pools if pool.roller.id in proposed.asked]
+            if not approved and (too_high := beyond_reach(answered)):
+                return Wait("storyteller", too_high)
+            return record(encounter, resolution, stamp)
+
         try:
-            return await self._encounters.run(encounter, partial(decide, encounter, declaration, roller, stamp))
+            result = await self._encounters.run(encounter, decide)
         except Problem as problem:
             return Wait("storyteller", problem)
+        return await self._encounters.unless_lapsed(encounter, proposed, result)
+
+
+def question_put_to(at: AtEncounter, proposed: Proposed) -> Question | None:
+    seat = at.campaign.seats.get(at.caller.seat)
+    return question_for(proposed.asked, seat.characters) if seat else None
 
 
 def _open_question(at: AtEncounter, proposed: Proposed) -> Question:
-    """For those of its characters whom the seat still plays, and for whom no one has answered."""
-    question, seat = proposed.asked.get(at.caller.seat), at.campaign.seats.get(at.caller.seat)
-    if question is None or seat is None:
+    if (question := question_put_to(at, proposed)) is None:
         raise NotFound("not_found", "No such action is waiting for your answer.")
-    awaited = still_awaited(proposed.asked.values())
-    if not (characters := tuple(id for id in question.characters if id in awaited and id in seat.characters)):
+    if question.answered:
         raise Refusal("already_answered", "That has been answered.")
-    return replace(question, characters=characters)
+    return question

@@ -1,9 +1,10 @@
 """What every write to an encounter shares: its lock, `If-Match`, `Idempotency-Key`, the commit and the snapshots."""
 
-from collections.abc import AsyncIterator, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pydantic_core import to_json
 
@@ -12,7 +13,8 @@ from domain.campaign.seats import is_seat
 from domain.encounter import aggregate as encounters
 from domain.encounter import proposals
 from domain.encounter.aggregate import Encounter
-from domain.encounter.proposals import Proposals
+from domain.encounter.lapsing import Step
+from domain.encounter.proposals import Proposals, Settled
 from domain.encounter.records import Record
 from domain.errors import Problem
 from projections.state import version_for
@@ -22,12 +24,16 @@ from services.errors import Stale, Unavailable
 from services.runtime.access import AtEncounter, check_open
 from services.runtime.aggregates import Aggregates, Writing
 from services.runtime.follower import Follower, prepare
+from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE, Workers
 from services.store.application import Store
 from services.store.mapper import Receipt
 from services.store.past import StoredPast
 from services.store.snapshots import SNAPSHOT_EVERY, snapshot_due
 
+T = TypeVar("T")
+
+_QUICK_CAST = 30  # With more characters than this, a command is too slow to play on the event loop.
 _QUICK_BYTES = 32 << 10  # A larger event takes too long to index on the event loop.
 _HISTORY_PATIENCE = 0.5  # Seconds. Play must go on while the history is far behind.
 
@@ -65,6 +71,15 @@ class Attempts:
     def __init__(self, store: Store, workers: Workers, aggregates: Aggregates, follower: Follower) -> None:
         self.store, self.workers, self.aggregates, self.follower = store, workers, aggregates, follower
         self.budgets = Budgets()
+        self._large_scenes = Shares(1)  # One at a time, so that the campaign keeps a thread for reading its log.
+
+    async def run(self, encounter: Encounter, rules: Callable[[], T]) -> T:
+        if len(encounter.scene.characters) <= _QUICK_CAST:
+            # Requests that came together are then played in a row, while the rules are in the processor's cache.
+            await asyncio.sleep(0)
+            return rules()
+        async with self._large_scenes.mine():
+            return await self.workers.reader.run(rules, LONG_PATIENCE)
 
     async def proposals(self, encounter_id: str) -> Proposals:
         id = stream_of(encounter_id)
@@ -124,7 +139,8 @@ class Attempt:
     async def save(self, written: Written) -> None:
         """If another node got there first, it stays unsettled, with a newer encounter."""
         before, aggregates = self.encounter, self._attempts.aggregates
-        events: list[object] = [*written.records, *([written.beside] if written.beside else [])]
+        beside = [*([written.beside] if written.beside else []), *await self._lapses(written)]
+        events: list[object] = [*written.records, *beside]
         if self._receipts:
             receipt = Receipt(self._request, before.version + 1, written.after.version, written.proposal)
             events.append(Entry(self._receipts, 1, receipt))
@@ -141,9 +157,21 @@ class Attempt:
                 await self._attempts.follower.catch_up(_HISTORY_PATIENCE)
         if snapshot := snapshot_due(before.version, written.after):
             aggregates.snapshots_due.append(snapshot)
-        if written.beside and written.beside.originator_version % SNAPSHOT_EVERY == 0:
+        if any(entry.originator_version % SNAPSHOT_EVERY == 0 for entry in beside):
             waiting = await self._attempts.proposals(before.id)
             aggregates.snapshots_due.append(Entry(waiting.id, waiting.version, waiting.queue))
+
+    async def _lapses(self, written: Written) -> list[Entry]:
+        """The waiting actions that this write leaves behind are settled in the same transaction."""
+        waiting, own = await self._attempts.proposals(self.encounter.id), written.beside
+        if not (written.records and waiting.waiting):
+            return []
+        step, seats = Step(self.encounter, written.records, written.after), self._write.at.campaign.seats
+        lapses = await self._attempts.run(written.after, lambda: list(waiting.lapses(seats, step)))
+        played = own.event.id if own and isinstance(own.event, Settled) else None
+        others = [lapse for lapse in lapses if lapse.id != played]
+        first = (own.originator_version if own else waiting.version) + 1
+        return [Entry(waiting.id, version, lapse) for version, lapse in enumerate(others, first)]
 
     async def find_first_answer(self) -> bool:
         if self._receipts and (first := await self._attempts.workers.reader.run(self._first_answer, LONG_PATIENCE)):

@@ -1,9 +1,6 @@
 """Playing an encounter: commands, undo, redo and amend."""
 
-import asyncio
-from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from pydantic_core import from_json
 
@@ -12,31 +9,27 @@ from domain.encounter import aggregate as encounters
 from domain.encounter import amend, undo
 from domain.encounter.aggregate import Encounter
 from domain.encounter.asking import questions
-from domain.encounter.decide import Wait, decide, decide_for_player, dice_seed, needs_approval
+from domain.encounter.decide import Wait, beyond_reach, decide, decide_for_player, dice_seed, needs_approval
 from domain.encounter.events import Stamp
 from domain.encounter.preview import try_out
 from domain.encounter.proposals import Proposals, Proposed
 from domain.encounter.records import Record
-from domain.encounter.resolve import Declaration
+from domain.encounter.resolve import Declaration, command_played
 from domain.errors import Problem, Refusal
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
 from services.commands.attempts import Attempts, Write, Written, one
+from services.commands.lapses import Lateness, overlooked_lapse
 from services.runtime.access import AtEncounter
-from services.runtime.shares import Shares
 from services.runtime.workers import LONG_PATIENCE
 from services.store.past import StoredPast
-
-T = TypeVar("T")
-
-_QUICK_CAST = 30  # With more characters than this, a command is too slow to play on the event loop.
 
 
 class Encounters:
     def __init__(self, attempts: Attempts) -> None:
         self._attempts, self._store, self._workers = attempts, attempts.store, attempts.workers
-        self._large_scenes = Shares(1)  # Which leaves the campaign a thread for its log.
+        self.run = attempts.run
 
     async def get(self, id: str) -> Encounter:
         return await self._attempts.aggregates.get(id, encounters.project)
@@ -49,17 +42,23 @@ class Encounters:
         game = GAMES[at.campaign.ruleset]
         return Declaration.parse(game, body, authority or at.caller.authority, Context(at.campaign.roster))
 
-    async def command(self, write: Write, body: bytes, authority: Authority | None = None) -> Written:
+    async def command(
+        self, write: Write, body: bytes, authority: Authority | None = None, seen: int | None = None
+    ) -> Written:
+        """`seen` is the version that the sender had seen, in her own numbering."""
         declaration = self.declaration(write.at, body, authority)
+        lateness = Lateness(self._workers, self.past(write.at.id), declaration, seen)
+        await lateness.catch_up(await self.get(write.at.id))
         async with self._attempts.at(write, from_json(body) if write.key else None) as attempt:
             while attempt.unsettled():
                 encounter, stamp = attempt.encounter, write.at.caller.stamp()
+                await lateness.check(encounter)
                 if declaration.authority.is_player:
                     waiting = await self._attempts.proposals(encounter.id)
                     written = await self.run(
                         encounter, partial(self._from_player, encounter, waiting, declaration, stamp)
                     )
-                elif declaration.command.ask and (asking := await self._ask(write.at, encounter, declaration, stamp)):
+                elif asking := await self._ask(write.at, encounter, declaration, stamp):
                     written = asking
                 else:
                     written = one(encounter, await self.play(encounter, declaration, stamp))
@@ -74,32 +73,44 @@ class Encounters:
     async def _ask(
         self, at: AtEncounter, encounter: Encounter, declaration: Declaration, stamp: Stamp
     ) -> Written | None:
-        """None if there is no one to ask. No seat knows of a draft."""
-        seats = {} if at.listing.draft else {id: seat.characters for id, seat in at.campaign.seats.items()}
+        """None if it does not say `ask`, or there is no one to ask. No seat knows of a draft."""
+        sent = declaration.command
         try:
-            asked = await self.run(encounter, partial(questions, encounter, declaration, seats))
+            if at.listing.draft or not (sent.ask or command_played(encounter.game, encounter.scene, sent).ask):
+                return None
+            seated = {id for seat in at.campaign.seats.values() for id in seat.characters}
+            asked = await self.run(encounter, partial(questions, encounter, declaration, seated))
         except Problem:
             return None  # Playing it gives the refusal, in words fit for whoever is reading.
         if not asked:
             return None
         command = {name: value for name, value in declaration.sent.items() if name != "ask"}
-        proposed = Proposed.of(stamp, command, asked)
+        proposed = Proposed.of(stamp, command, encounter.version, asked)
         waiting = await self._attempts.proposals(encounter.id)
+        waiting.check_not_asked(encounter, proposed)
         waiting.check_room(proposed)
         return Written((), encounter, proposed.id, waiting.entry(proposed))
 
     def _from_player(self, encounter: Encounter, waiting: Proposals, declaration: Declaration, stamp: Stamp) -> Written:
         _check_no_dice_owed(waiting, declaration)
         if needs_approval(encounter, declaration):
-            try_out(encounter, declaration)  # What the rules refuse already need not wait to be refused.
-            result: Record | Wait = Wait("approval")
+            _, _, tried = try_out(encounter, declaration)  # What the rules refuse already need not wait to be refused.
+            result: Record | Wait = Wait("approval", beyond_reach(tried.pools))
         else:
             result = decide_for_player(encounter, declaration, self.seed(encounter), stamp)
         if isinstance(result, Record):
             return one(encounter, result)
-        proposed = Proposed.of(stamp, declaration.sent).waiting(result)
+        proposed = Proposed.of(stamp, declaration.sent, encounter.version).waiting(result)
         waiting.check_room(proposed)
         return Written((), encounter, proposed.id, waiting.entry(proposed))
+
+    async def unless_lapsed(self, encounter: Encounter, proposed: Proposed, result: Record | Wait) -> Record | Wait:
+        """The last check before an action that has waited is stored as an event."""
+        if isinstance(result, Wait) or proposed.made_at in (None, encounter.version):
+            return result
+        check = partial(overlooked_lapse, proposed, encounter, self.past(encounter.id))
+        problem = await self._workers.reader.run(check, LONG_PATIENCE)
+        return Wait("storyteller", problem) if problem else result
 
     async def rewind(self, write: Write, verb: str, version: int) -> Written:
         sent, step = {"type": verb, "event": version}, undo.undo if verb == "undo" else undo.redo
@@ -131,14 +142,6 @@ class Encounters:
             return None
         return (await self._workers.reader.run(partial(self.past(encounter.id).between, version, version)))[0]
 
-    async def run(self, encounter: Encounter, rules: Callable[[], T]) -> T:
-        if len(encounter.scene.characters) <= _QUICK_CAST:
-            # Requests that came together are then played in a row, while the rules are in the processor's cache.
-            await asyncio.sleep(0)
-            return rules()
-        async with self._large_scenes.mine():
-            return await self._workers.reader.run(rules, LONG_PATIENCE)
-
     def seed(self, encounter: Encounter) -> bytes:
         return dice_seed(self._store.dice_secret, encounter)
 
@@ -146,5 +149,5 @@ class Encounters:
 def _check_no_dice_owed(waiting: Proposals, declaration: Declaration) -> None:
     """Or she could learn that an attack hits, and then send a better one."""
     actors = declaration.command.actor_ids()
-    if any(proposed.binding and proposed.command.get("actor") in actors for proposed in waiting.waiting.values()):
-        raise Refusal("answer_owed", "An attack of hers has hit, and still waits for her dice or the storyteller.")
+    if any(proposed.binding and not proposed.actors.isdisjoint(actors) for proposed in waiting.waiting.values()):
+        raise Refusal("answer_owed", "An action of hers is under way, and waits for her dice or the storyteller.")

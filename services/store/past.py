@@ -27,6 +27,10 @@ class StoredPast:
         records: Any = self.store.events.get(self.id, gt=first - 1, lte=last)
         return list(records)
 
+    def forwards(self, start: int, stop: int) -> Iterator[Record]:
+        for first in range(start, stop + 1, _PAGE):
+            yield from self.between(first, min(stop, first + _PAGE - 1))
+
     def backwards(self, start: int, stop: int) -> Iterator[Record]:
         for last in range(start, stop - 1, -_PAGE):
             yield from reversed(self.between(max(stop, last - _PAGE + 1), last))

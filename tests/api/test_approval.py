@@ -53,8 +53,8 @@ def test_it_can_be_declined_or_withdrawn_but_only_by_its_own_seat(gate, player):
 def test_it_is_checked_when_sent_and_again_when_approved(gate, player):
     assert player.refused("POST", "/commands", {"type": "sneak", "actor": "kira"}) == (409, "not_hidden")
     proposal = propose(player)
-    gate.play("hide", actor="kira", rolls=totals(kira_stealth=5, guard_awareness=0))
-    assert gate.refused("POST", f"{proposal}/approve") == (409, "already_hidden")
+    gate.play("adjust", actor="kira", set={"stealth_pool": None})
+    assert gate.refused("POST", f"{proposal}/approve") == (409, "missing_trait")
     assert len(gate.get("/proposals")["waiting"]) == 1
 
 

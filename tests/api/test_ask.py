@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.casts import ESSENCE, KIRA
+from tests.support.casts import CHARMS, ESSENCE, KIRA
 from tests.support.client import totals
 
 ATTACK = {"type": "attack", "actor": "guard", "target": "kira", "rolls": totals(guard_attack=6, guard_damage=1)}
@@ -73,13 +73,13 @@ def test_it_waits_for_every_seat_and_the_storyteller_can_go_on_without_one(gate)
     assert bram.refused("POST", f"{proposal}/answer", {}) == (409, "already_settled")
 
 
-def test_an_answer_to_what_is_no_longer_legal_goes_back_to_the_storyteller(gate):
+def test_an_answer_to_what_cannot_be_played_goes_back_to_the_storyteller(gate):
     join(gate)
     kira = gate.player("kira")
-    proposal = ask(gate, ATTACK)
-    gate.play("end_turn", actor="guard")
+    proposal = ask(gate, ATTACK | {"rolls": {}})
+    gate.play("adjust", actor="kira", set={"soak": None})
     assert kira.ok("POST", f"{proposal}/answer", {}).status_code == 202
-    assert (waiting(gate)[0]["waits_for"], waiting(gate)[0]["reason"]) == ("storyteller", "It is not Guard's turn.")
+    assert (waiting(gate)[0]["waits_for"], waiting(gate)[0]["missing"]["trait"]) == ("storyteller", "soak")
     assert (waiting(kira)[0]["waits_for"], waiting(kira)[0]["reason"]) == ("answers", None)
 
 
@@ -115,3 +115,90 @@ def test_no_one_is_asked_against_an_ambush_and_only_the_storyteller_asks(gate):
     gate.play("hide", actor="guard", rolls=totals(guard_stealth=5, kira_awareness=0))
     join(gate)
     assert gate.post("/commands", ATTACK | {"ask": True})["event"]["type"] == "ambush_sprung"
+
+
+def test_what_she_is_asked_and_what_she_previews_rest_on_no_dice_of_a_foes(campaign):
+    def seen_with(guards):
+        gate = campaign.gate()
+        gate.play("adjust", actor="kira", set={"full_size": 1})
+        join(gate, kira=6)
+        kira = gate.player("kira")
+        rolls = totals(guard_attack=guards, guard_damage=20)
+        preview = ask(gate, ATTACK | {"override": "They act at once", "rolls": rolls}) + "/preview"
+        clashes = [{"clash": {}, "rolls": totals(kira_attack=n)} for n in (4, 6, 12)]
+        answers = [{}, {"rolls": {"kira.defense": {"stunt": 3}}}, *clashes]
+        return waiting(kira)[0] | {"id": "", "at": ""}, [kira.post(preview, answer) for answer in answers]
+
+    assert seen_with(1) == seen_with(5) == seen_with(9)
+
+
+def test_her_preview_of_her_own_attack_does_not_find_out_a_foes_defense(gate):
+    join(gate, kira=9)
+    kira = gate.player("kira")
+    preview = ask(gate, {"type": "attack", "actor": "kira", "target": "guard"}) + "/preview"
+    for total in (1, 9):
+        rolls = kira.post(preview, {"rolls": totals(kira_attack=total)})["rolls"]
+        assert [roll["key"] for roll in rolls] == ["kira.attack"]
+
+
+def test_she_is_not_told_what_a_hidden_foe_is_doing(gate):
+    gate.play("hide", actor="guard", rolls=totals(guard_stealth=5, kira_awareness=0))
+    kira = gate.player("kira")
+    ask(gate, {"type": "sneak", "actor": "guard", "text": "Creeps up behind her."})
+    assert waiting(kira)[0]["command"] == {}
+
+
+def test_she_is_not_told_where_a_foe_is_about_to_go(gate):
+    gate.play("link", between=["main", "yard"])
+    join(gate)
+    gate.play("adjust", actor="guard", set={"disengage_pool": 5})
+    kira = gate.player("kira")
+    ask(gate, {"type": "disengage", "actor": "guard", "to": "yard"})
+    assert waiting(kira)[0]["command"] == {"type": "disengage", "actor": "guard"}
+
+
+@pytest.mark.parametrize(("defense", "dice"), [({"stunt": 1}, 6), ({"charms": ["Iron Hide"]}, 5)])
+def test_her_choice_counts_against_real_dice_which_are_cut_to_fit(gate, defense, dice):
+    gate.play("adjust", actor="kira", set={"charms": [CHARMS[3] | {"name": "Iron Hide", "lasts": "instant"}]})
+    join(gate)
+    kira = gate.player("kira")
+    real = {"guard.attack": {"faces": [7] * 6 + [1] * 3}, "guard.damage": {"faces": [7] * 7}}
+    proposal, answer = ask(gate, ATTACK | {"rolls": real}), {"rolls": {"kira.defense": defense}}
+    assert list(kira.post(f"{proposal}/preview", answer)["statics"]) == ["kira.defense"]
+    assert kira.post(f"{proposal}/answer", answer)["event"]["outcome"]["damage"] == dice
+
+
+def test_a_cue_whose_command_says_ask_asks_and_its_dice_are_cut_to_fit(gate):
+    join(gate, kira=6)
+    real = totals(guard_attack=6) | {"guard.damage": {"faces": [7] * 7}}
+    command = ATTACK | {"ask": True, "override": "They act at once", "rolls": real}
+    gate.play("set_cue", name="Pounce", when={"alarm": True}, command=command)
+    kira = gate.player("kira")
+    assert gate.ok("POST", "/commands", {"type": "play_cue", "name": "Pounce"}).status_code == 202
+    (question,) = waiting(kira)
+    assert question["may"] == []  # `play_cue` has no field for a clash.
+    played = kira.post(f"/proposals/{question['id']}/answer", {"rolls": {"kira.defense": {"stunt": 1}}})
+    assert (played["event"]["outcome"]["damage"], gate.get()["cues"]["Pounce"]["stage"]) == (6, "played")
+
+
+def test_an_answer_with_a_total_that_her_dice_cannot_reach_goes_to_the_storyteller(gate):
+    kira = gate.player("kira")
+    proposal = ask(gate, {"type": "hide", "actor": "kira"})
+    assert kira.ok("POST", f"{proposal}/answer", {"rolls": totals(kira_stealth=60)}).status_code == 202
+    assert "at most 16" in waiting(gate)[0]["reason"]
+    assert gate.post(f"{proposal}/approve")["state"]["characters"]["kira"]["stealth"] == 60
+
+
+def test_the_question_follows_her_to_another_seat(gate):
+    gate.play("add_character", name="Bram", side="party", traits=KIRA)
+    seat = gate.campaign.seat("kira", "bram")
+    old, proposal = gate.but(token=seat["token"]), ask(gate, {"type": "join_battle"})
+    gate.campaign.ok("PATCH", f"/seats/{seat['id']}", {"characters": ["bram"]})
+    new = gate.player("kira")
+    for client, id in ((old, "bram"), (new, "kira")):
+        (question,) = waiting(client)
+        assert (question["awaited"], [roll["key"] for roll in question["rolls"]]) == ([id], [f"{id}.join_battle"])
+    assert old.refused("POST", f"{proposal}/answer", {"rolls": totals(kira_join_battle=1)})[0] == 403
+    assert old.ok("POST", f"{proposal}/answer", {}).status_code == 202
+    played = new.post(f"{proposal}/answer", {"rolls": totals(kira_join_battle=9)})
+    assert played["state"]["characters"]["kira"]["initiative"] == 12

@@ -102,11 +102,11 @@ def test_the_server_rolls_if_she_gives_no_dice_or_the_storyteller_approves_inste
     assert (event["rolls"][1]["source"], len(event["rolls"][1]["faces"]), event["by_name"]) == ("server", 6, "Player")
 
 
-def test_if_it_is_no_longer_legal_it_goes_back_to_the_storyteller(gate, player):
+def test_if_it_cannot_be_played_when_she_answers_it_goes_back_to_the_storyteller(gate, player):
     proposal = waits(player, HIT)
-    gate.play("end_turn", actor="kira")
+    gate.play("adjust", actor="guard", set={"soak": None})
     assert waits(player, DICE, f"{proposal}/answer") == proposal
-    assert (waiting(gate)["waits_for"], waiting(gate)["reason"]) == ("storyteller", "It is not Kira's turn.")
+    assert (waiting(gate)["waits_for"], waiting(gate)["missing"]["trait"]) == ("storyteller", "soak")
     gate.undo()
     assert gate.post(f"{proposal}/approve")["event"]["outcome"]["damage"] == 4
 
@@ -189,3 +189,42 @@ def test_an_amended_action_is_still_her_seats_in_the_analytics(gate):
     gate.post("/amend", {"event": event["version"], "command": event["command"] | {"text": "Squints."}})
     assert gate.campaign.get("/analytics")["spotlight"] == before
     assert [row["name"] for row in before] == ["Player"]
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "hide", "key", "most"),
+    [("exalted3", {}, "kira.stealth", 16), ("selnalora", {"tactic": "Crates"}, "kira.earth", 18)],
+)
+def test_a_total_that_her_dice_cannot_reach_waits_for_the_storyteller(owner, ruleset, hide, key, most):
+    gate = owner.campaign(ruleset).gate()
+    player, hide = gate.player("kira"), {"type": "hide", "actor": "kira", **hide}
+    assert player.play(**hide, rolls={key: {"total": most}})["rolls"][0]["total"] == most
+    gate.undo()
+    proposal = waits(player, hide | {"rolls": {key: {"total": most + 1}}})
+    assert (waiting(gate)["waits_for"], waiting(player)["can_withdraw"]) == ("storyteller", True)
+    assert f"at most {most}" in waiting(gate)["reason"]
+    assert gate.post(f"{proposal}/approve")["event"]["rolls"][0]["total"] == most + 1
+
+
+def test_her_declared_bonuses_are_within_reach_and_so_is_any_total_with_no_pool(gate):
+    player = gate.player("kira")
+    assert player.play("hide", actor="kira", rolls={"kira.stealth": {"total": 21, "stunt": 2}})
+    gate.undo()
+    gate.play("adjust", actor="kira", set={"stealth_pool": None})
+    assert player.play("hide", actor="kira", rolls=totals(kira_stealth=60))
+
+
+def test_damage_that_her_dice_cannot_reach_waits_and_as_she_knows_that_it_hit_she_cannot_withdraw(gate, player):
+    proposal = waits(player, ATTACK | {"rolls": totals(kira_attack=6, kira_damage=13)})
+    assert player.refused("DELETE", proposal) == (409, "cannot_withdraw")
+    assert gate.post(f"{proposal}/approve")["event"]["outcome"]["damage"] == 13
+
+
+@pytest.mark.parametrize("finisher", ["storyteller", "new seat"])
+def test_a_hit_outlasts_the_seat_that_owes_its_dice(gate, player, finisher):
+    proposal, new = waits(player, HIT), gate.player("kira")
+    assert new.get("/proposals")["waiting"] == []
+    gate.campaign.ok("DELETE", f"/seats/{waiting(gate)['by']}")
+    assert waiting(new)["rolls"][0]["pool"] == 6
+    played = gate.post(f"{proposal}/approve") if finisher == "storyteller" else new.post(f"{proposal}/answer", DICE)
+    assert len(played["event"]["rolls"][1]["faces"]) == 6

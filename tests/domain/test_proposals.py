@@ -6,6 +6,7 @@ import pytest
 from pydantic_core import to_json
 
 from domain import limits
+from domain.encounter.asking import Question, marked_answered, question_for, still_awaited
 from domain.encounter.proposals import Proposals, Proposed, Settled, project
 from domain.errors import Refusal
 from tests.support.table import NOON
@@ -38,3 +39,11 @@ def test_waiting_for_something_else_is_not_counted_again():
 def test_an_action_that_waits_is_bounded_in_bytes():
     with pytest.raises(Refusal, match="KiB"):
         Proposals("p").check_room(proposed(1, text="x" * limits.PROPOSAL_BYTES))
+
+
+def test_an_ask_that_v2_stored_by_seat_is_put_to_each_characters_seat():
+    statics = {"kira.defense": 4, "bram.defense": 3}
+    asked = {"old seat": Question(("kira", "bram"), {}, (), statics, {}, ())}
+    assert question_for(asked, ["bram"]).statics == {"bram.defense": 3}
+    asked = marked_answered(asked, ["bram"])
+    assert (still_awaited(asked), question_for(asked, ["kira", "bram"]).characters) == (["kira"], ("kira",))

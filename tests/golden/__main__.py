@@ -55,9 +55,10 @@ def play_a_campaign(owner, ruleset):
     player = encounter.player("vane")
     encounter.play("set_approval", approval=True)
     waiting = [player.post("/commands", search)["id"] for _ in range(3)]
-    encounter.post(f"/proposals/{waiting[0]}/approve")
     encounter.ok("POST", f"/proposals/{waiting[1]}/decline", {"message": "Too dark."})
+    encounter.post(f"/proposals/{waiting[0]}/approve")  # The third then lapses.
     encounter.but(token=owner.token).play(**search, headers={"Idempotency-Key": "golden"})
+    player.post("/commands", search)
     return encounter, {"encounter": encounter.id, "token": player.token, "last_command": search}
 
 

@@ -4,6 +4,10 @@ import { ask, asProblem } from "./server.js";
 import { inPlainWords } from "./wording.js";
 import { write } from "./writes.js";
 
+/** The version that a viewer's last write made, which her stream may not have brought yet.
+ * @type {WeakMap<Live, number>} */
+const lastWritten = new WeakMap();
+
 export class Table {
   /** Told when this viewer's own write has been stored. */
   onPlayed = () => {};
@@ -97,17 +101,24 @@ export class Table {
   }
 
   /**
-   * Writes to this encounter. The new state comes on the stream.
+   * Writes to this encounter. The new state comes on the stream. A command that is held up until its moment has
+   * passed is refused.
    * @param {string} label @param {string} route Such as `commands` or `undo`. @param {unknown} body
    * @param {{ method?: string, onlyAt?: number }} options `onlyAt` refuses it if the encounter has moved on.
    * @returns {Promise<{ event?: Entry | null, id?: string }>}
    */
   async send(label, route, body, { method = "POST", onlyAt } = {}) {
-    const headers = { Prefer: "return=minimal", ...(onlyAt ? { "If-Match": `"${onlyAt}"` } : {}) };
+    const headers = {
+      Prefer: "return=minimal",
+      "Footfall-Seen": String(Math.max(this.now.version, lastWritten.get(this.live) ?? 0)),
+      ...(onlyAt ? { "If-Match": `"${onlyAt}"` } : {}),
+    };
+    lastWritten.delete(this.live);
     const answer = await write({ label, method, path: `${this.live.path}/${route}`, body, headers }).catch(
       this.#reword,
     );
     if (answer.event) {
+      lastWritten.set(this.live, answer.event.version);
       this.live.expect(answer.event.version);
       tell(answer.event.summary, "result");
     }

@@ -86,7 +86,11 @@ export function cueForm(table, cue, schema) {
   const when = { ...usual, ...cue.when };
   let moment = Object.keys(cue.when ?? usual)[0];
   const fillIn = (/** @type {Command} */ command) =>
-    compose(table, command, { verb: "Put it in the cue", later: true, submit: setter(cue, "command") });
+    compose(table, command, {
+      verb: "Put it in the cue",
+      later: true,
+      submit: (filled) => setter(cue, "command")({ ...filled, ask: command.ask }),
+    });
 
   const detail = () => {
     const set = setter(when, moment);
@@ -124,6 +128,8 @@ export function cueForm(table, cue, schema) {
       ),
     ),
     named("command", fieldset("When I play it", whatHappens())),
+    cue.command &&
+      tickBox("Ask the players first", cue.command.ask, setter(cue.command, "ask"), "If a hero would roll or defend."),
   ];
 
   function finish() {

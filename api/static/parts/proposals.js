@@ -1,7 +1,6 @@
 // Actions that wait, on both sides of the screen.
 
 import { h } from "../core/dom.js";
-import { Memory } from "../core/memory.js";
 import { actorsOf } from "../core/table.js";
 import { dotted } from "../core/wording.js";
 import { answer } from "../sheets/answer.js";
@@ -9,14 +8,16 @@ import { compose } from "../sheets/compose.js";
 import { fields } from "../sheets/fields.js";
 import { MissingTrait } from "../sheets/missing-trait.js";
 import { openSheet } from "../sheets/sheet.js";
-import { button, writeButton } from "./controls.js";
+import { button, prose, writeButton } from "./controls.js";
 import { changesTo, detailsOf } from "./describe.js";
 import { yetToAnswer } from "./questions.js";
+import { gotIt, unread } from "./verdicts.js";
 
-/** @type {Memory<true>} */
-const verdictsRead = new Memory("verdicts read", 200);
+const LAPSES_SHOWN = 3;
 /** @type {Record<string, string>} */
 const GOING_ON = { dice: "Roll for them", answers: "Go on without them" };
+/** @type {Record<string, string>} */
+const HEADINGS = { declined: "Declined", lapsed: "Lapsed" };
 
 /** @param {Proposal} proposal */
 const commandOf = (proposal) => /** @type {Command} */ (proposal.command);
@@ -98,31 +99,47 @@ export function approvalQueue(table) {
       ),
     );
   };
-  const { waiting } = table.live.proposals;
+  const { waiting, settled } = table.live.proposals;
   const forThem = waiting.every(({ waits_for }) => waits_for === "answers");
+  const lapsed = unread(settled.filter(({ status }) => status === "lapsed"));
   return (
-    waiting.length > 0 &&
+    waiting.length + lapsed.length > 0 &&
     h(
       "section.card.waiting",
       { tabindex: -1 },
-      h("h2", forThem ? "Waiting for the players" : "Waiting for you"),
-      h("ul", waiting.map(entry)),
+      waiting.length > 0 && [
+        h("h2", forThem ? "Waiting for the players" : "Waiting for you"),
+        h("ul", waiting.map(entry)),
+      ],
+      lapsed.length > 0 && lapses(table, lapsed),
     )
   );
 }
 
-/** A decline or a change stays on the phone until she has read it. @param {Table} table @param {Proposal} proposal */
+/** For the storyteller, the latest first. @param {Table} table @param {Proposal[]} lapsed */
+function lapses(table, lapsed) {
+  const entry = (/** @type {Proposal} */ proposal) =>
+    h("li", { key: proposal.id }, described(table, proposal), h("p.muted", prose(proposal.message ?? "")));
+  return h(
+    "section",
+    { key: "lapsed", "aria-label": "Lapsed", "aria-live": "polite" },
+    h(".row", h("h2.grow", HEADINGS.lapsed), gotIt(lapsed)),
+    h("ul", lapsed.slice(-LAPSES_SHOWN).reverse().map(entry)),
+  );
+}
+
+/** A decline, a lapse or a change stays on the phone until she has read it. @param {Table} table @param {Proposal} proposal */
 function verdict(table, proposal) {
   const { id, status, message, played_as } = proposal;
   const changes = played_as ? changesTo(table.nameOf, commandOf(proposal), /** @type {Command} */ (played_as)) : [];
-  if (status !== "declined" && !played_as) return null;
-  const read = () => verdictsRead.set(id, true);
+  const heading = played_as ? "The storyteller changed this" : HEADINGS[status];
+  if (!heading) return null;
   return h(
     "section.card.waiting.verdict",
     { key: id },
-    h(".row", h("h2.grow", played_as ? "The storyteller changed this" : "Declined"), button("Got it", read, ".small")),
+    h(".row", h("h2.grow", heading), gotIt([proposal])),
     described(table, proposal),
-    message && h("p", message),
+    message && h("p", status === "lapsed" ? prose(message) : message),
     played_as && !changes.length && h("p", "Your part is as you sent it."),
     changes.map((change) => h("p", change)),
   );
@@ -132,7 +149,6 @@ function verdict(table, proposal) {
 export function ownProposals(table) {
   const own = (/** @type {Proposal} */ { waits_for }) => waits_for !== "answers";
   const [waiting, settled] = [table.live.proposals.waiting.filter(own), table.live.proposals.settled.filter(own)];
-  const read = new Map(verdictsRead.entries());
   const entry = (/** @type {Proposal} */ proposal) => {
     const withdraw = () => table.send("Withdraw", `proposals/${proposal.id}`, undefined, { method: "DELETE" });
     const owed = Boolean(proposal.rolls?.length);
@@ -149,8 +165,7 @@ export function ownProposals(table) {
   };
   return [
     waiting.map(entry),
-    settled
-      .filter(({ id }) => !read.has(id))
+    unread(settled)
       .map((each) => verdict(table, each))
       .reverse(),
   ];

@@ -5,6 +5,7 @@ import { counted, listed, rollName, splitKey } from "../core/wording.js";
 import { answer } from "../sheets/answer.js";
 import { rowsOf } from "../sheets/roll-plan.js";
 import { button, writeButton } from "./controls.js";
+import { gotIt, unread } from "./verdicts.js";
 
 /** Such as "Kira's Awareness, 7 dice". @param {Table} table @param {import("../sheets/roll-plan.js").Row} row */
 function wanted({ nameOf }, { key, pool, value }) {
@@ -20,6 +21,15 @@ function occasion({ nameOf, forms }, proposal) {
   const what = `${forms.commands[type].label}${kind ? ` (${kind})` : ""}${target ? ` on ${nameOf(target)}` : ""}`;
   return h(".described", h("b", actor ? `${nameOf(actor)}: ${what}` : what), text && h("q", text));
 }
+
+/** @param {Table} table @param {Proposal} proposal */
+const calledOff = (table, proposal) =>
+  h(
+    "section.card.waiting.verdict",
+    { key: proposal.id },
+    h(".row", h("h2.grow", "No answer is needed now"), gotIt([proposal])),
+    occasion(table, proposal),
+  );
 
 /** At the top of a phone, as the whole table is waiting. @param {Table} table */
 export function questions(table) {
@@ -42,8 +52,12 @@ export function questions(table) {
       ),
     );
   };
-  const waiting = table.live.proposals.waiting.filter(({ waits_for }) => waits_for === "answers");
-  return h(".stack", { "aria-live": "assertive" }, waiting.map(card));
+  const asked = (/** @type {Proposal} */ { waits_for }) => waits_for === "answers";
+  const { waiting, settled } = table.live.proposals;
+  const open = waiting.filter(asked);
+  const [last] = unread(settled.filter(asked).slice(-1));
+  const over = last?.status === "declined" && calledOff(table, last);
+  return h(".stack", { "aria-live": "assertive" }, open.length ? open.map(card) : over);
 }
 
 /** @param {Table} table @param {Proposal} proposal */

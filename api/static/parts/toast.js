@@ -13,7 +13,10 @@ export function sendingLine() {
     return h("p.sending", `No answer yet. Still sending “${label}”. It will happen only once.`);
   return h(
     ".sending.row",
-    h("span.grow", `Footfall has not answered, so “${label}” may not have happened. Trying again is safe.`),
+    h(
+      "span.grow",
+      `Footfall has not answered, so “${label}” may not have happened. It will not happen twice, or too late.`,
+    ),
     button("Forget it", () => intent.abandon(), ".quiet"),
     button("Try again", () => intent.tryNow()),
   );

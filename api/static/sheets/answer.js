@@ -16,7 +16,14 @@ export function answer(table, proposal, title, occasion) {
   const inputs = {};
   /** @type {Values} */
   const more = {};
-  const planner = new Planner(inputs, () => (rolls) => table.ask(`${route}/preview`, { ...more, rolls }));
+  /** The preview is empty if something that she may not know stands in the way. She can still answer. */
+  async function preview(/** @type {typeof inputs} */ rolls) {
+    /** @type {Forecast} */
+    const forecast = await table.ask(`${route}/preview`, { ...more, rolls });
+    const { rolls: asked, statics, options } = proposal;
+    return rowsOf(forecast).length ? forecast : { ...forecast, rolls: asked, statics, options };
+  }
+  const planner = new Planner(inputs, () => preview);
   const habits = new Habits(table, inputs);
   planner.planned.rows = rowsOf(proposal);
   const warnings = () => table.game.warnings(table, planner.planned.forecast);

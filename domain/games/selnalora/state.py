@@ -133,6 +133,9 @@ class Scene(scene.Scene[Character]):
     def at_the_fight(self, character: Character) -> bool:
         return self.combat_place is not None and character.place in self.in_sight_of(self.combat_place)
 
+    def clock(self) -> tuple[object, ...]:
+        return *super().clock(), self.number, self.phase_index
+
     def fighting(self, character: Character) -> bool:
         return character.left_mid_round or self.at_the_fight(character)
 

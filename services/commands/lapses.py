@@ -1,0 +1,80 @@
+"""Checking a command against the stored events that have followed its making."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from domain import limits
+from domain.audience import Audience
+from domain.encounter.aggregate import Encounter
+from domain.encounter.lapsing import Pending, place_gone, steps
+from domain.encounter.proposals import Proposed
+from domain.encounter.resolve import Declaration
+from domain.encounter.telling import telling
+from domain.errors import Refusal
+from projections.state import version_for
+from services.errors import Stale
+from services.runtime.workers import LONG_PATIENCE, Workers
+from services.store.past import StoredPast
+
+
+class Lateness:
+    """Whether a command has come too late, given the version that its sender had seen."""
+
+    def __init__(self, workers: Workers, past: StoredPast, declaration: Declaration, seen: int | None) -> None:
+        self._workers, self._past, self._declaration, self._seen = workers, past, declaration, seen
+        self._reached: Encounter | None = None
+        self._pending: Pending | None = None
+        self._why: str | None = None
+
+    async def catch_up(self, now: Encounter) -> None:
+        """Call it before taking the encounter's lock, so that `check` has little left to read under it."""
+        if self._seen is None or self._why:
+            return
+        if self._reached is None:
+            behind = version_for(now, audience=self._declaration.authority.audience) - self._seen
+            if not 0 <= behind <= limits.EVENTS_BEHIND:
+                self._why = "Play has moved on."
+                return
+            self._reached = None if behind else now
+        if self._reached is None or self._reached.version < now.version:
+            self._why = await self._workers.reader.run(lambda: self._why_lapsed(now), LONG_PATIENCE)
+            self._reached = now
+
+    async def check(self, now: Encounter) -> None:
+        await self.catch_up(now)
+        if self._why:
+            private = not self._declaration.authority.is_player
+            raise Stale("lapsed", f"That came too late, and was not played. {self._why}", private=private)
+
+    def _why_lapsed(self, now: Encounter) -> str | None:
+        start = self._reached or self._past.at(self._stored_version(now))
+        self._pending = self._pending or Pending.made_in(start, self._declaration)
+        since = steps(start, self._past.forwards(start.version + 1, now.version))
+        return _first(map(self._pending.why_lapsed, since))
+
+    def _stored_version(self, now: Encounter) -> int:
+        """The table numbers its events itself. The history could look one up, but play must not wait for that."""
+        assert self._seen
+        if self._declaration.authority.audience is not Audience.TABLE:
+            return self._seen
+        for record in self._past.backwards(now.version, now.begins):
+            if (told := telling(record, audience=Audience.TABLE)) and told.version <= self._seen:
+                return record.originator_version
+        return now.begins
+
+
+def overlooked_lapse(proposed: Proposed, now: Encounter, past: StoredPast) -> Refusal | None:
+    """Why a waiting action cannot be played, although no write has lapsed it. It blocks.
+
+    Another node may have stored the next few events before it heard of the action. And a player is not told when a
+    place that the table does not know is renamed or removed.
+    """
+    assert proposed.made_at
+    then, pending = past.at(proposed.made_at), proposed.pending(now.game)
+    since = islice(steps(then, past.forwards(then.version + 1, now.version)), limits.EVENTS_BEHIND)
+    why = _first(map(pending.why_lapsed, since)) or place_gone(now.game, pending.sent, then.scene, now.scene)
+    return Refusal("lapsed", f"{why} Change this action, or decline it.", private=True) if why else None
+
+
+def _first(reasons: Iterator[str | None]) -> str | None:
+    return next(filter(None, reasons), None)
