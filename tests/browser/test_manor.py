@@ -34,6 +34,13 @@ def sneak_together(st, to, totals):
     st.roll({"Kira · Stealth": 21, "Bram · Stealth": 21, "Zoë · Stealth": 21} | totals)
 
 
+def roll_unbeatably(phone):
+    """Without the extra successes, such a total would wait for the storyteller."""
+    phone.enter({"Bram · Stealth": 21})
+    phone.type("Extra successes", 21, phone.pool("Bram · Stealth"))
+    phone.roll()
+
+
 def end_turn(st, name):
     st.act(name, "End turn")
     st.reads(f"{name}'s turn ends.")
@@ -92,7 +99,7 @@ def test_the_manor(node, open_screen):
 
     # Bram, seen by the assassin, hides again and goes to ground. An undo and a restart come between.
     phone.offer("Hide")
-    phone.roll({"Bram · Stealth": 21})
+    roll_unbeatably(phone)
     st.reads("Bram hides")
     st.page.keyboard.press("Control+z")
     st.taps += 1
@@ -124,7 +131,7 @@ def test_the_manor(node, open_screen):
         for name in ("Assassin", "Kira"):
             end_turn(st, name)
         phone.offer("Ground roll")
-        phone.roll({"Bram · Stealth": 21})
+        roll_unbeatably(phone)
         st.reads(f"roll {number} of 3")
         if number < 3:
             phone.offer("End turn")
