@@ -112,7 +112,7 @@ from footfall_client.api.approval import answer_with_dice
 from footfall_client.api.roster import import_roster
 from footfall_client.types import File
 rolls = m.Exalted3RollInputMap()
-rolls["kira.stealth"] = m.Exalted3RollInput(total=50)
+rolls["kira.stealth"] = m.Exalted3RollInput(total=15)
 client = AuthenticatedClient({node.url!r}, token={player.token!r})
 event = answer_with_dice.sync({gate.id!r}, {asked!r}, client=client, body=m.Answer(rolls=rolls)).event
 print(event.ruleset, event.rolls[0].total)
@@ -120,7 +120,7 @@ client, block = AuthenticatedClient({node.url!r}, token={gate.token!r}), File(By
 imported = import_roster.sync({gate.campaign.id!r}, client=client, body=block, format_=m.ImportRosterFormat.STATBLOCK)
 print(*imported.added)
 """
-    assert run(generated, "python", "-c", script) == ["exalted3 50", "Thug"]
+    assert run(generated, "python", "-c", script) == ["exalted3 15", "Thug"]
 
 
 def test_the_typescript_client_compiles_strictly_and_plays_a_scene(node, tmp_path):
