@@ -14,7 +14,7 @@ from api.shared_views import event_json, state_json
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
 from projections.state import version_for
-from services.commands.attempts import Written
+from services.commands.commit import Written
 from services.runtime.access import AtEncounter, Caller
 from services.runtime.workers import LONG_PATIENCE
 

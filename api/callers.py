@@ -9,8 +9,8 @@ from fastapi import Depends, Request
 
 from domain.audience import Audience
 from domain.errors import Forbidden, Malformed
-from services.commands.attempts import Write
-from services.commands.once import key_digest
+from services.commands.commit import Write
+from services.commands.idempotency import key_digest
 from services.runtime.access import AtCampaign, AtEncounter, Caller, check_open
 from services.wiring import Services
 

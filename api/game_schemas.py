@@ -27,7 +27,7 @@ def prefix_of(game: Game[Any]) -> str:
 
 
 def add_games(schemas: Schemas) -> None:
-    """Also fills in `State` and `Event`, for which the routes have stand-ins."""
+    """Adds every game's schemas, and replaces the routes' placeholders for `State` and `Event`."""
     _add_effects(schemas)
     _add_event(schemas)
     by_game = [_add_game(schemas, game) for game in GAMES.values()]
@@ -56,7 +56,7 @@ def _add_effects(schemas: Schemas) -> None:
 
 
 def _add_event(schemas: Schemas) -> None:
-    """One shape for every game and audience, which `typed`, `ruleset` and `type` narrow to a game's own event."""
+    """Adds one event schema for all games and audiences. `typed`, `ruleset` and `type` narrow it to a game's."""
     whole = TypeAdapter(StorytellerEvent).json_schema(ref_template=ref("{model}")["$ref"])["properties"]
     for_all = list(TableEvent.__annotations__)
     schemas["Event"] = {
@@ -77,7 +77,8 @@ def _add_event(schemas: Schemas) -> None:
         if schema.get("properties", {}).keys() >= set(for_all):
             schema["properties"] = whole | schema["properties"] | filled_in
             schema["required"] = [*schema["required"], "ruleset", "typed"]
-            # Inside `allOf`, openapi-python-client passes over the union, and keeps to one class for all events.
+            # The union is wrapped in `allOf`, so that openapi-python-client ignores it and makes one class for all
+            # events.
             schema["allOf"] = [{"anyOf": kinds}]
 
 
@@ -141,7 +142,7 @@ def _add_state(schemas: Schemas, game: Game[Any], view: Json) -> None:
 
 
 def _events(game: Game[Any], refs: dict[str, Json], commands: dict[str, Json]) -> Iterator[tuple[str, Json]]:
-    """What each type of event holds for the storyteller, beside the fields of `Event`."""
+    """Yields each type of event, with the schema of what the storyteller gets in it beyond the fields of `Event`."""
 
     def event(type: str, **fields: Json) -> tuple[str, Json]:
         return type, _holding(type=tagged(type), ruleset=tagged(game.ruleset), typed=_always(True), **fields)

@@ -9,15 +9,15 @@ from pydantic import BaseModel
 from api.callers import key_of
 from api.openapi import IDEMPOTENCY_KEY, documented
 from domain.values import Json
-from services.commands.once import Once
+from services.commands.idempotency import IdempotencyKey
 from services.runtime.access import Caller
 
 
-def once_of(request: Request, caller: Caller, body: BaseModel | bytes = b"") -> Once | None:
-    if (key := key_of(request)) is None:
+def campaign_key(request: Request, caller: Caller, body: BaseModel | bytes = b"") -> IdempotencyKey | None:
+    if (header := key_of(request)) is None:
         return None
     sent = sha256(body).hexdigest() if isinstance(body, bytes) else body.model_dump(mode="json")
-    return Once.of(caller, key, [request.method, request.scope["path"], sent])
+    return IdempotencyKey.of(caller, header, [request.method, request.scope["path"], sent])
 
 
 def keyed(answers: Any = None, **options: Any) -> Json:

@@ -2,7 +2,7 @@
 
 from pydantic_core import to_json
 
-from services.commands.attempts import Write
+from services.commands.commit import Write
 from services.files.scenarios import Scenario, authority_for, command_in, scenarios
 from services.runtime.access import new_id
 from services.wiring import Services

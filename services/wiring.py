@@ -10,8 +10,8 @@ from redis.asyncio import Redis
 
 from domain.errors import Problem
 from services.commands.approvals import Approvals
-from services.commands.attempts import Attempts
 from services.commands.campaigns import Campaigns
+from services.commands.commit import Committer
 from services.commands.encounters import Encounters
 from services.commands.origins import EarlierEncounters
 from services.commands.publishing import Publishing
@@ -49,11 +49,11 @@ class Services:
         self.campaigns = Campaigns(self.aggregates)
         self.seating = Seating(store, self.campaigns)
         self.roster = Roster(self.campaigns, self.workers)
-        attempts = Attempts(store, self.workers, self.aggregates, self.follower)
-        self.encounters = Encounters(attempts)
+        committer = Committer(store, self.workers, self.aggregates, self.follower)
+        self.encounters = Encounters(store, self.workers, self.aggregates, committer)
         self.earlier = EarlierEncounters(store, self.workers, self.aggregates)
-        self.approvals = Approvals(attempts, self.encounters)
-        self.publishing = Publishing(self.workers, self.aggregates, self.campaigns, self.encounters)
+        self.approvals = Approvals(committer, self.encounters)
+        self.publishing = Publishing(self.workers, committer, self.campaigns, self.encounters)
         self.history = History(store, self.follower)
         self.catalogue = Catalogue(store, self.follower, self.encounters)
         self.states = States(self.workers, self.encounters, self.history)
@@ -90,7 +90,7 @@ class Services:
                 task.cancel()
             await asyncio.wait(tasks, timeout=0.3)
             with suppress(Problem):
-                await self.aggregates.save_snapshots(patience=0.5)
+                await self.aggregates.save_snapshots(timeout=0.5)
             if self._redis:
                 await self._redis.aclose()
             self.workers.close()

@@ -22,7 +22,7 @@ from domain.rulebook.play import RollOptions
 from domain.values import Json
 from projections.forecast import Forecast, forecast
 from services.commands.asks import question_put_to
-from services.commands.attempts import Written
+from services.commands.commit import Written
 from services.runtime.access import AtEncounter
 from services.runtime.workers import LONG_PATIENCE
 

@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 from api import bodies
 from api.answers import State, answer, attachment, state_answer
 from api.callers import ListingEncounter, RunningCampaign, RunningEncounter, services_of
-from api.keys import keyed, once_of
+from api.keys import campaign_key, keyed
 from api.openapi import documented
 from domain import limits
 from domain.audience import Audience
@@ -38,7 +38,9 @@ async def import_encounter(at: RunningCampaign, request: Request) -> Response:
     if int(request.headers.get("content-length", 0)) > limits.IMPORT_BYTES:
         raise too_large_to_import()
     services = services_of(request)
-    id, listing = await services.transfers.import_(at, bodies.chunks_of(request), partial(once_of, request, at.caller))
+    id, listing = await services.transfers.import_(
+        at, bodies.chunks_of(request), partial(campaign_key, request, at.caller)
+    )
     return await state_answer(request, await services.encounters.get(id), listing, status=201)
 
 
@@ -55,6 +57,6 @@ async def fork_encounter(at: ListingEncounter, request: Request) -> Response:
     """A what-if copy. It is a draft and rolls afresh. Only what is played after it is published joins the history."""
     services, body = services_of(request), await bodies.read(request, bodies.Fork)
     name = body.name or f"What if: {at.listing.name}"[: limits.NAME_LETTERS]
-    version, once = await services.states.version(at, body.at), once_of(request, at.caller, body)
-    id, listing = await services.transfers.fork(at, version, name, once)
+    version, key = await services.states.version(at, body.at), campaign_key(request, at.caller, body)
+    id, listing = await services.transfers.fork(at, version, name, key)
     return await state_answer(request, await services.encounters.get(id), listing, status=201)

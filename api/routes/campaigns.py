@@ -10,7 +10,7 @@ from api import bodies
 from api.answers import answer
 from api.callers import Anyone, InCampaign, Owner, RunningCampaign, running_campaign, services_of, token_of
 from api.filters import Removed
-from api.keys import keyed, once_of
+from api.keys import campaign_key, keyed
 from api.links import Invitation, invitation
 from api.openapi import documented
 from domain.campaign.aggregate import Campaign
@@ -56,7 +56,9 @@ def _campaign(campaign: Campaign) -> CampaignView:
 @router.post("/campaigns", **keyed(CampaignInvitation, status=201, takes=bodies.NewCampaign))
 async def create_campaign(caller: Owner, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewCampaign)
-    campaign, token = await services_of(request).seating.create(body.name, body.ruleset, once_of(request, caller, body))
+    campaign, token = await services_of(request).seating.create(
+        body.name, body.ruleset, campaign_key(request, caller, body)
+    )
     return answer({**_campaign(campaign), **invitation(request, STORYTELLER, token)}, 201)
 
 
@@ -86,8 +88,8 @@ async def get_campaign(at: InCampaign) -> Response:
 @router.patch("/campaigns/{campaign}", **keyed(CampaignView, takes=bodies.CampaignChange))
 async def change_campaign(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.CampaignChange)
-    once = once_of(request, at.caller, body)
-    return answer(_campaign(await services_of(request).campaigns.edit(at.campaign.id, body.name, body.current, once)))
+    key = campaign_key(request, at.caller, body)
+    return answer(_campaign(await services_of(request).campaigns.edit(at.campaign.id, body.name, body.current, key)))
 
 
 @router.delete("/campaigns/{campaign}", **keyed(status=204))
@@ -111,7 +113,7 @@ async def _set_removed(caller: Caller, id: str, request: Request, *, removed: bo
     if caller.campaign is None or caller.campaign.id != id:
         await services.access.campaign(caller, id)  # To another campaign's token, there is no such campaign.
     caller.require_owner()
-    return await services.campaigns.set_removed(id, removed, once_of(request, caller))
+    return await services.campaigns.set_removed(id, removed, campaign_key(request, caller))
 
 
 async def _running_unless_replaced(request: Request, campaign: str) -> AtCampaign | None:
@@ -131,9 +133,9 @@ async def renew_storyteller_token(
     """
     services = services_of(request)
     if at:
-        campaign, token = await services.seating.renew_token(at.campaign.id, once_of(request, at.caller))
+        campaign, token = await services.seating.renew_token(at.campaign.id, campaign_key(request, at.caller))
     else:
         former = await services.access.former_storyteller(token_of(request))
         assert former.campaign
-        campaign, token = await services.seating.repeat_renewal(former.campaign, once_of(request, former))
+        campaign, token = await services.seating.repeat_renewal(former.campaign, campaign_key(request, former))
     return answer({**_campaign(campaign), **invitation(request, STORYTELLER, token)}, 201)

@@ -16,7 +16,7 @@ from api.callers import (
     services_of,
 )
 from api.filters import At, Offers, Removed
-from api.keys import keyed, once_of
+from api.keys import campaign_key, keyed
 from api.openapi import documented
 from domain.audience import Audience
 from projections.live.alertness import AlertnessView, alertness_view
@@ -53,7 +53,7 @@ async def open_encounter(at: RunningCampaign, request: Request) -> Response:
     services = services_of(request)
     origins = await services.earlier.origins(at, body.location_from, body.party_from, body.party_at)
     encounter, listing = await services.campaigns.open_encounter(
-        at, body.name, body.options, draft=body.draft, once=once_of(request, at.caller, body), origins=origins
+        at, body.name, body.options, draft=body.draft, key=campaign_key(request, at.caller, body), origins=origins
     )
     return await state_answer(request, encounter, listing, status=201)
 
@@ -105,14 +105,14 @@ async def get_state(at: InEncounter, request: Request, version: At = None, offer
 async def rename_or_publish(at: ListingEncounter, request: Request) -> Response:
     services, body = services_of(request), await bodies.read(request, bodies.EncounterChange)
     change = services.publishing.publish if body.draft is False else services.campaigns.rename_encounter
-    listing = await change(at, body.name, once_of(request, at.caller, body))
+    listing = await change(at, body.name, campaign_key(request, at.caller, body))
     return await state_answer(request, await services.states.encounter(at), listing)
 
 
 @router.delete("/encounters/{encounter}", **keyed(status=204))
 async def put_encounter_away(at: ShelvingEncounter, request: Request) -> Response:
     """It leaves lists, phones, history and analytics, and is closed to play. The storyteller can still read it."""
-    await services_of(request).campaigns.set_encounter_removed(at, True, once_of(request, at.caller))
+    await services_of(request).campaigns.set_encounter_removed(at, True, campaign_key(request, at.caller))
     return Response(status_code=204)
 
 
@@ -121,7 +121,7 @@ async def bring_encounter_back(at: ShelvingEncounter, request: Request) -> Respo
     """Phones stay where they are."""
     services = services_of(request)
     encounter = await services.states.encounter(at)
-    listing = await services.campaigns.set_encounter_removed(at, False, once_of(request, at.caller))
+    listing = await services.campaigns.set_encounter_removed(at, False, campaign_key(request, at.caller))
     return await state_answer(request, encounter, listing)
 
 

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from api import bodies
 from api.answers import answer, attachment
 from api.callers import InCampaign, RunningCampaign, services_of
-from api.keys import keyed, once_of
+from api.keys import campaign_key, keyed
 from api.openapi import documented
 from domain.games.registry import GAMES
 from domain.rulebook.scene import Sheet
@@ -74,23 +74,23 @@ async def list_roster(at: InCampaign) -> Response:
 @router.post("/roster", **keyed(SheetView, status=201, takes=bodies.NewSheet))
 async def add_to_roster(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewSheet)
-    roster, once = services_of(request).roster, once_of(request, at.caller, body)
-    return answer(_views(await roster.add(at, body.name, body.side, body.traits, body.notes, once))[0], 201)
+    roster, key = services_of(request).roster, campaign_key(request, at.caller, body)
+    return answer(_views(await roster.add(at, body.name, body.side, body.traits, body.notes, key))[0], 201)
 
 
 @router.patch("/roster/{character}", **keyed(SheetView, takes=bodies.SheetChange))
 async def change_roster(at: RunningCampaign, character: str, request: Request) -> Response:
     body = await bodies.read(request, bodies.SheetChange)
-    roster, once = services_of(request).roster, once_of(request, at.caller, body)
+    roster, key = services_of(request).roster, campaign_key(request, at.caller, body)
     changes = body.model_dump(include={"name", "side", "traits"}, exclude_none=True)
     changes |= body.model_dump(include={"notes"}, exclude_unset=True)
     was = Sheet(**dict(body.was)) if body.was else None
-    return answer(_views(await roster.change(at, character, changes, was, once))[0])
+    return answer(_views(await roster.change(at, character, changes, was, key))[0])
 
 
 @router.delete("/roster/{character}", **keyed(status=204))
 async def remove_from_roster(at: RunningCampaign, character: str, request: Request) -> Response:
-    await services_of(request).roster.remove(at, character, once_of(request, at.caller))
+    await services_of(request).roster.remove(at, character, campaign_key(request, at.caller))
     return Response(status_code=204)
 
 
@@ -104,8 +104,8 @@ async def import_roster(
 ) -> Response:
     """Characters are updated by name. A cell that cannot be read refuses the whole file."""
     roster, upload = services_of(request).roster, Upload(await bodies.file_of(request), format, encoding)
-    once = once_of(request, at.caller, f"{format} {encoding} ".encode() + upload.file)
-    sheets, review = await (roster.preview(at, upload) if dry_run else roster.take_in(at, upload, once))
+    key = campaign_key(request, at.caller, f"{format} {encoding} ".encode() + upload.file)
+    sheets, review = await (roster.preview(at, upload) if dry_run else roster.take_in(at, upload, key))
     imported = RosterImport(
         characters=_views(sheets),
         added=[each["name"] for each in review["characters"] if each["status"] == "added"],

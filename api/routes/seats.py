@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 from api import bodies
 from api.answers import answer
 from api.callers import RunningCampaign, services_of
-from api.keys import keyed, once_of
+from api.keys import campaign_key, keyed
 from api.links import Invitation, invitation
 from api.openapi import documented
 from domain.campaign.seats import Seat
@@ -56,32 +56,34 @@ async def list_seats(at: RunningCampaign) -> Response:
 @router.post("/seats", **keyed(SeatInvitation, status=201, takes=bodies.NewSeat))
 async def add_seat(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewSeat)
-    services, once = services_of(request), once_of(request, at.caller, body)
+    services, key = services_of(request), campaign_key(request, at.caller, body)
     foes = await foes_among(body.characters, at.campaign, services.encounters)
-    id, seat, token = await services.seating.add_seat(at.campaign.id, body.name, body.characters, foes, once)
+    id, seat, token = await services.seating.add_seat(at.campaign.id, body.name, body.characters, foes, key)
     return answer({**_seat(id, seat), **invitation(request, "player", token)}, 201)
 
 
 @router.patch("/seats/{seat}", **keyed(SeatView, takes=bodies.SeatChange))
 async def change_seat(at: RunningCampaign, seat: str, request: Request) -> Response:
     body = await bodies.read(request, bodies.SeatChange)
-    values, once = body.model_dump(exclude_none=True), once_of(request, at.caller, body)
+    values, key = body.model_dump(exclude_none=True), campaign_key(request, at.caller, body)
     services = services_of(request)
     foes = await foes_among(body.characters or (), at.campaign, services.encounters)
-    return answer(_seat(seat, await services.seating.change_seat(at.campaign.id, seat, values, foes, once)))
+    return answer(_seat(seat, await services.seating.change_seat(at.campaign.id, seat, values, foes, key)))
 
 
 @router.post("/seats/{seat}/token", **keyed(SeatInvitation, status=201))
 async def renew_seat_token(at: RunningCampaign, seat: str, request: Request) -> Response:
     """The old token stops working."""
-    _, renewed, token = await services_of(request).seating.renew_seat(at.campaign.id, seat, once_of(request, at.caller))
+    _, renewed, token = await services_of(request).seating.renew_seat(
+        at.campaign.id, seat, campaign_key(request, at.caller)
+    )
     return answer({**_seat(seat, renewed), **invitation(request, "player", token)}, 201)
 
 
 @router.delete("/seats/{seat}", **keyed(status=204))
 async def remove_seat(at: RunningCampaign, seat: str, request: Request) -> Response:
     """Its token and its open streams stop working."""
-    await services_of(request).seating.remove_seat(at.campaign.id, seat, once_of(request, at.caller))
+    await services_of(request).seating.remove_seat(at.campaign.id, seat, campaign_key(request, at.caller))
     return Response(status_code=204)
 
 
@@ -105,13 +107,13 @@ async def list_screens(at: RunningCampaign) -> Response:
 async def add_screen(at: RunningCampaign, request: Request) -> Response:
     """A link for a shared screen or TV. It reads the table's view, and can do nothing else."""
     body = await bodies.read(request, bodies.NewScreen)
-    once = once_of(request, at.caller, body)
-    id, screen, token = await services_of(request).seating.add_screen(at.campaign.id, body.name, once)
+    key = campaign_key(request, at.caller, body)
+    id, screen, token = await services_of(request).seating.add_screen(at.campaign.id, body.name, key)
     return answer({"id": id, "name": screen.name, **invitation(request, "screen", token)}, 201)
 
 
 @router.delete("/screens/{screen}", **keyed(status=204))
 async def remove_screen(at: RunningCampaign, screen: str, request: Request) -> Response:
     """Its token and its open streams stop working."""
-    await services_of(request).seating.remove_screen(at.campaign.id, screen, once_of(request, at.caller))
+    await services_of(request).seating.remove_screen(at.campaign.id, screen, campaign_key(request, at.caller))
     return Response(status_code=204)

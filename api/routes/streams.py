@@ -25,7 +25,7 @@ from projections.history_queries import Found
 from projections.history_search import Search
 from projections.state import version_for
 from services.errors import Unauthorized
-from services.queries.streams import SWAPPED, Moment
+from services.queries.streams import SWAPPED, Update
 from services.runtime.access import AtCampaign
 
 router = APIRouter(tags=["history"])
@@ -98,12 +98,12 @@ def _numbered(id: int, data: bytes) -> bytes:
 
 
 async def _encounter_seat(at: InEncounter, request: Request) -> AsyncIterator[None]:
-    with services_of(request).streams.seat_for(at):
+    with services_of(request).streams.counted(at):
         yield
 
 
 async def _campaign_seat(at: InCampaign, request: Request) -> AsyncIterator[None]:
-    with services_of(request).streams.seat_for(at):
+    with services_of(request).streams.counted(at):
         yield
 
 
@@ -155,9 +155,9 @@ async def stream_events(
     return viewer.respond(messages())
 
 
-async def _proposals_stamp(moment: Moment, request: Request) -> object:
-    queue = await services_of(request).approvals.get(moment.at)
-    return queue.version, moment.at.campaign.version, moment.encounter.version if queue.waiting else None
+async def _proposals_stamp(update: Update, request: Request) -> object:
+    queue = await services_of(request).approvals.get(update.at)
+    return queue.version, update.at.campaign.version, update.encounter.version if queue.waiting else None
 
 
 @router.get("/campaigns/{campaign}/stream", dependencies=[Depends(_campaign_seat)], response_class=Response, **_SSE)

@@ -48,7 +48,7 @@ class Asks:
         return proposed, await self.play(at, encounter, proposed, approved=False)
 
     async def play(self, at: AtEncounter, encounter: Encounter, proposed: Proposed, *, approved: bool) -> Record | Wait:
-        """Real dice that no longer fit their pool are cut or topped up, a foe's too, as an answer can change his."""
+        """Plays the command with its answers, which can change any pool. Real dice are cut or topped up to fit."""
         declaration = self._encounters.declaration(at, to_json(proposed.command), STORYTELLER)
         seed, stamp = self._encounters.seed(encounter), proposed.as_played(at.caller.stamp())
 

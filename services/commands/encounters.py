@@ -19,20 +19,22 @@ from domain.errors import Problem, Refusal
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
-from services.commands.attempts import Attempts, Write, Written, one
+from services.commands.commit import Committer, Write, Written, one
 from services.commands.lapses import Lateness, overlooked_lapse
 from services.runtime.access import AtEncounter
-from services.runtime.workers import LONG_PATIENCE
+from services.runtime.aggregates import Aggregates
+from services.runtime.workers import LONG_PATIENCE, Workers
+from services.store.application import Store
 from services.store.past import StoredPast
 
 
 class Encounters:
-    def __init__(self, attempts: Attempts) -> None:
-        self._attempts, self._store, self._workers = attempts, attempts.store, attempts.workers
-        self.run = attempts.run
+    def __init__(self, store: Store, workers: Workers, aggregates: Aggregates, committer: Committer) -> None:
+        self._store, self._workers, self._aggregates, self._committer = store, workers, aggregates, committer
+        self.run = workers.run_rules
 
     async def get(self, id: str) -> Encounter:
-        return await self._attempts.aggregates.get(id, encounters.project)
+        return await self._aggregates.get(id, encounters.project)
 
     def past(self, id: str) -> StoredPast:
         return StoredPast(self._store, id)
@@ -49,21 +51,17 @@ class Encounters:
         declaration = self.declaration(write.at, body, authority)
         lateness = Lateness(self._workers, self.past(write.at.id), declaration, seen)
         await lateness.catch_up(await self.get(write.at.id))
-        async with self._attempts.at(write, from_json(body) if write.key else None) as attempt:
-            while attempt.unsettled():
-                encounter, stamp = attempt.encounter, write.at.caller.stamp()
-                await lateness.check(encounter)
-                if declaration.authority.is_player:
-                    waiting = await self._attempts.proposals(encounter.id)
-                    written = await self.run(
-                        encounter, partial(self._from_player, encounter, waiting, declaration, stamp)
-                    )
-                elif asking := await self._ask(write.at, encounter, declaration, stamp):
-                    written = asking
-                else:
-                    written = one(encounter, await self.play(encounter, declaration, stamp))
-                await attempt.save(written)
-        return attempt.answer
+
+        async def decide_command(encounter: Encounter) -> Written:
+            stamp = write.at.caller.stamp()
+            await lateness.check(encounter)
+            if declaration.authority.is_player:
+                waiting = await self._committer.proposals(encounter.id)
+                return await self.run(encounter, partial(self._from_player, encounter, waiting, declaration, stamp))
+            asking = await self._ask(write.at, encounter, declaration, stamp)
+            return asking or one(encounter, await self.play(encounter, declaration, stamp))
+
+        return await self._committer.commit(write, from_json(body) if write.key else None, decide_command)
 
     async def play(self, encounter: Encounter, declaration: Declaration, stamp: Stamp) -> Record:
         cited = await self.cited(encounter, declaration)
@@ -73,7 +71,7 @@ class Encounters:
     async def _ask(
         self, at: AtEncounter, encounter: Encounter, declaration: Declaration, stamp: Stamp
     ) -> Written | None:
-        """None if it does not say `ask`, or there is no one to ask. No seat knows of a draft."""
+        """Returns a proposal that asks the players, or None if the command asks no one. A draft never asks."""
         sent = declaration.command
         try:
             if at.listing.draft or not (sent.ask or command_played(encounter.game, encounter.scene, sent).ask):
@@ -81,12 +79,13 @@ class Encounters:
             seated = {id for seat in at.campaign.seats.values() for id in seat.characters}
             asked = await self.run(encounter, partial(questions, encounter, declaration, seated))
         except Problem:
-            return None  # Playing it gives the refusal, in words fit for whoever is reading.
+            # The caller then plays the command, which gives the refusal in words that its audience may read.
+            return None
         if not asked:
             return None
         command = {name: value for name, value in declaration.sent.items() if name != "ask"}
         proposed = Proposed.of(stamp, command, encounter.version, asked)
-        waiting = await self._attempts.proposals(encounter.id)
+        waiting = await self._committer.proposals(encounter.id)
         waiting.check_not_asked(encounter, proposed)
         waiting.check_room(proposed)
         return Written((), encounter, proposed.id, waiting.entry(proposed))
@@ -105,7 +104,7 @@ class Encounters:
         return Written((), encounter, proposed.id, waiting.entry(proposed))
 
     async def unless_lapsed(self, encounter: Encounter, proposed: Proposed, result: Record | Wait) -> Record | Wait:
-        """The last check before an action that has waited is stored as an event."""
+        """Returns `result`, unless the action's moment has passed unnoticed. It then waits for the storyteller."""
         if isinstance(result, Wait) or proposed.made_at in (None, encounter.version):
             return result
         check = partial(overlooked_lapse, proposed, encounter, self.past(encounter.id))
@@ -114,27 +113,25 @@ class Encounters:
 
     async def rewind(self, write: Write, verb: str, version: int) -> Written:
         sent, step = {"type": verb, "event": version}, undo.undo if verb == "undo" else undo.redo
-        async with self._attempts.at(write, sent) as attempt:
-            while attempt.unsettled():
-                encounter = attempt.encounter
-                rewind = partial(step, encounter, self.past(encounter.id), version, write.at.caller.stamp(), sent)
-                await attempt.save(one(encounter, await self._workers.reader.run(rewind, LONG_PATIENCE)))
-        return attempt.answer
+
+        async def decide_rewind(encounter: Encounter) -> Written:
+            rewind = partial(step, encounter, self.past(encounter.id), version, write.at.caller.stamp(), sent)
+            return one(encounter, await self._workers.reader.run(rewind, LONG_PATIENCE))
+
+        return await self._committer.commit(write, sent, decide_rewind)
 
     async def amend(self, write: Write, version: int, body: bytes | None, *, dry_run: bool) -> Written:
         instead = self.declaration(write.at, body) if body else None
+
+        async def decide_amendment(encounter: Encounter) -> Written:
+            past, seed = self.past(encounter.id), self.seed(encounter)
+            replay = partial(amend.amend, encounter, past, version, instead, seed, write.at.caller.stamp)
+            return Written(*await self._workers.reader.run(replay, LONG_PATIENCE))
+
+        if dry_run:
+            return await self._committer.dry_run(write, decide_amendment)
         request = {"amend": version, "command": from_json(body) if body else None}
-        async with self._attempts.at(Write(write.at, None, write.if_match) if dry_run else write, request) as attempt:
-            while attempt.unsettled():
-                encounter, past = attempt.encounter, self.past(write.at.id)
-                replay = partial(
-                    amend.amend, encounter, past, version, instead, self.seed(encounter), write.at.caller.stamp
-                )
-                written = Written(*await self._workers.reader.run(replay, LONG_PATIENCE))
-                if dry_run:
-                    return written
-                await attempt.save(written)
-        return attempt.answer
+        return await self._committer.commit(write, request, decide_amendment)
 
     async def cited(self, encounter: Encounter, declaration: Declaration) -> Record | None:
         version = declaration.command.cites()
@@ -147,7 +144,7 @@ class Encounters:
 
 
 def _check_no_dice_owed(waiting: Proposals, declaration: Declaration) -> None:
-    """Or she could learn that an attack hits, and then send a better one."""
+    """Refuses a new action while an earlier one waits for dice, or she could see a hit and then send a better one."""
     actors = declaration.command.actor_ids()
     if any(proposed.binding and not proposed.actors.isdisjoint(actors) for proposed in waiting.waiting.values()):
         raise Refusal("answer_owed", "An action of hers is under way, and waits for her dice or the storyteller.")

@@ -53,7 +53,7 @@ class Lateness:
         return _first(map(self._pending.why_lapsed, since))
 
     def _stored_version(self, now: Encounter) -> int:
-        """The table numbers its events itself. The history could look one up, but play must not wait for that."""
+        """Converts `seen` from the sender's numbering. It searches the log, as play must not wait for the history."""
         assert self._seen
         if self._declaration.authority.audience is not Audience.TABLE:
             return self._seen

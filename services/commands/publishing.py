@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from domain.campaign.aggregate import Campaign, EncounterListed, Listing
-from domain.encounter import aggregate as encounters
 from domain.encounter.aggregate import Encounter
 from domain.encounter.publishing import publish
 from domain.encounter.records import Record
@@ -14,44 +13,42 @@ from domain.encounter.undo import actions_back
 from domain.games.common.cast import AddCharacter
 from domain.rulebook.scene import Scene
 from services.commands.campaigns import Campaigns, entries_of
+from services.commands.commit import Committer, Write, Written, one
 from services.commands.encounters import Encounters
-from services.commands.once import Once
+from services.commands.idempotency import IdempotencyKey
 from services.runtime.access import AtEncounter
-from services.runtime.aggregates import Aggregates
 from services.runtime.workers import LONG_PATIENCE, Workers
-from services.store.snapshots import snapshot_due
 
 
 class Publishing:
-    def __init__(self, workers: Workers, aggregates: Aggregates, campaigns: Campaigns, encounters: Encounters) -> None:
-        self._workers, self._aggregates, self._campaigns, self._encounters = workers, aggregates, campaigns, encounters
+    def __init__(self, workers: Workers, committer: Committer, campaigns: Campaigns, encounters: Encounters) -> None:
+        self._workers, self._committer, self._campaigns, self._encounters = workers, committer, campaigns, encounters
 
-    async def publish(self, at: AtEncounter, name: str | None, once: Once | None) -> Listing:
-        """One that is no longer a draft is at most renamed."""
-        async with self._aggregates.writing(at.id, encounters.project) as writing:
-            while True:
-                campaign = await self._campaigns.get(at.campaign.id)
-                draft = campaign.encounters[at.id]
-                if not draft.draft or (once and once.answered_at(campaign)):
-                    return await self._campaigns.rename_encounter(at, name, once)
-                known = await self._known_at_fork(campaign, at.id)
-                record = await self._encounters.run(
-                    writing.state, partial(publish, writing.state, known, at.caller.stamp())
-                )
-                after = encounters.evolve(writing.state, record)
-                listing = replace(
-                    draft, name=name or draft.name, at=record.event.at, draft=False, published_at=after.version
-                )
-                # The campaign is not held. If it has changed meanwhile, its version is taken and nothing is stored.
-                listed = entries_of(campaign.id, campaign.version, [EncounterListed(at.id, listing)], once)
-                if await writing.save([record, *listed], after):
-                    if snapshot := snapshot_due(after.version - 1, after):
-                        self._aggregates.snapshots_due.append(snapshot)
-                    return listing
-                await self._aggregates.refresh()
+    async def publish(self, at: AtEncounter, name: str | None, key: IdempotencyKey | None) -> Listing:
+        """An encounter that is published already is only renamed, if `name` is given."""
+
+        def is_due(campaign: Campaign) -> bool:
+            return campaign.encounters[at.id].draft and not (key and key.answered_at(campaign))
+
+        async def decide(encounter: Encounter) -> Written:
+            if not is_due(campaign := await self._campaigns.get(at.campaign.id)):
+                return Written((), encounter)  # Another request has published it while this one waited.
+            draft, known = campaign.encounters[at.id], await self._known_at_fork(campaign, at.id)
+            record = await self._encounters.run(encounter, partial(publish, encounter, known, at.caller.stamp()))
+            listing = replace(
+                draft, name=name or draft.name, at=record.event.at, draft=False, published_at=record.originator_version
+            )
+            # The campaign is not locked. If it changes meanwhile, these entries conflict, and this runs again.
+            listed = entries_of(campaign.id, campaign.version, [EncounterListed(at.id, listing)], key)
+            return one(encounter, record)._replace(in_campaign=listed)
+
+        # The key belongs to the campaign's stream, so the write to the encounter is given none.
+        if is_due(at.campaign) and (await self._committer.commit(Write(at), None, decide)).records:
+            return (await self._campaigns.get(at.campaign.id)).encounters[at.id]
+        return await self._campaigns.rename_encounter(at, name, key)
 
     async def _known_at_fork(self, campaign: Campaign, id: str) -> Scene[Any] | None:
-        """The latest moment of this fork's past that the table saw in the encounter that it came from, if any."""
+        """Returns the latest scene of this fork's past that the table saw in the fork's source, if any."""
         fork = await self._encounters.get(id)
         shared = fork.version
         # An imported fork's source is not in the campaign.
@@ -65,11 +62,11 @@ class Publishing:
         return None
 
     async def _known_at(self, fork: Encounter, version: int) -> Scene[Any]:
-        """Without anyone whose id has since gone to a newcomer."""
+        """Returns the scene as the table knew it then, without anyone whose id has since gone to a newcomer."""
         past = self._encounters.past(fork.id)
 
         def is_later(action: Record) -> bool:
-            """An amendment plays earlier actions again, and they bring in the same characters."""
+            """Whether it was first played after `version`. An amendment's replay of an older one does not count."""
             while action.event.replaces and not action.event.amended_by and action.originator_version > version:
                 action = past.between(action.event.replaces, action.event.replaces)[0]
             return action.originator_version > version
@@ -85,7 +82,7 @@ class Publishing:
         return await self._workers.reader.run(known, LONG_PATIENCE)
 
     async def _shared_events(self, fork: Encounter, source: Encounter) -> int:
-        """For a fork that did not record where it was made. Hashes chain, so once they differ they always do."""
+        """Counts the events shared by a fork that did not record where it was made. Hashes chain, so it can bisect."""
         pasts = self._encounters.past(fork.id), self._encounters.past(source.id)
 
         def differ(version: int) -> bool:

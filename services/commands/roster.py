@@ -18,7 +18,7 @@ from domain.rulebook.scene import FOES, PARTY, Sheet
 from domain.rulebook.stat_block import StatBlock
 from domain.values import Json, id_from, parsed, same_as, squashed
 from services.commands.campaigns import Campaigns
-from services.commands.once import Once
+from services.commands.idempotency import IdempotencyKey
 from services.files import pasted, roster_csv
 from services.files.roster_review import Review, differences, review
 from services.files.spreadsheets import Encoding
@@ -42,7 +42,7 @@ class Upload:
         ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()
         for sheet in found.sheets:
             sheets[ids.get(squashed(sheet.name)) or id_from(sheet.name, ChainMap(roster, sheets))] = sheet
-        _check_room(roster | sheets)
+        _check_roster(roster | sheets)
         return sheets, review(found, roster.values())
 
 
@@ -59,13 +59,19 @@ class Roster:
         self._campaigns, self._workers = campaigns, workers
 
     async def add(
-        self, at: AtCampaign, name: str, side: str, traits: Json, notes: str | None = None, once: Once | None = None
+        self,
+        at: AtCampaign,
+        name: str,
+        side: str,
+        traits: Json,
+        notes: str | None = None,
+        key: IdempotencyKey | None = None,
     ) -> Sheets:
         sheet = Sheet(name, same_as(side, (PARTY, FOES)), _checked(at.campaign, traits), notes)
-        return await self._keep(at, lambda campaign: {id_from(name, campaign.roster): sheet}, once)
+        return await self._keep(at, lambda campaign: {id_from(name, campaign.roster): sheet}, key)
 
     async def change(
-        self, at: AtCampaign, id: str, changes: Json, was: Sheet | None = None, once: Once | None = None
+        self, at: AtCampaign, id: str, changes: Json, was: Sheet | None = None, key: IdempotencyKey | None = None
     ) -> Sheets:
         """`changes` holds some of a sheet's fields, and `was` the sheet that the sender was looking at."""
 
@@ -78,14 +84,14 @@ class Roster:
             traits = _checked(campaign, new.traits) if "traits" in changes else old.traits
             return {id: replace(new, side=same_as(new.side, (PARTY, FOES)), traits=traits)}
 
-        return await self._keep(at, changed, once)
+        return await self._keep(at, changed, key)
 
-    async def remove(self, at: AtCampaign, id: str, once: Once | None = None) -> None:
+    async def remove(self, at: AtCampaign, id: str, key: IdempotencyKey | None = None) -> None:
         def removed(campaign: Campaign) -> RosterChanged:
             _sheet(campaign.roster, id)
             return RosterChanged({id: None})
 
-        await self._campaigns.change(at.campaign.id, removed, once=once)
+        await self._campaigns.change(at.campaign.id, removed, key=key)
 
     async def preview(self, at: AtCampaign, upload: Upload) -> tuple[Sheets, Review]:
         return await self._workers.slow.run(lambda: upload.read(at.campaign))
@@ -93,21 +99,21 @@ class Roster:
     async def stat_blocks(self, at: AtCampaign, text: str) -> Sequence[StatBlock]:
         return await self._workers.slow.run(lambda: pasted.stat_blocks(GAMES[at.campaign.ruleset], text))
 
-    async def take_in(self, at: AtCampaign, upload: Upload, once: Once | None = None) -> tuple[Sheets, Review]:
+    async def take_in(self, at: AtCampaign, upload: Upload, key: IdempotencyKey | None = None) -> tuple[Sheets, Review]:
         """Reading is slow, so it is done outside the campaign's lock, and again if the roster changed meanwhile."""
         while True:
-            known = await self._campaigns.before(at.campaign.id, once)
+            known = await self._campaigns.before(at.campaign.id, key)
             sheets, reviewed = await self._workers.slow.run(partial(upload.read, known))
             with suppress(_Outdated):
-                return await self._keep(at, partial(_if_still, known, sheets), once), reviewed
+                return await self._keep(at, partial(_if_still, known, sheets), key), reviewed
 
-    async def _keep(self, at: AtCampaign, decide: Callable[[Campaign], Sheets], once: Once | None) -> Sheets:
+    async def _keep(self, at: AtCampaign, decide: Callable[[Campaign], Sheets], key: IdempotencyKey | None) -> Sheets:
         def changed(campaign: Campaign) -> RosterChanged:
             kept = decide(campaign)
-            _check_room(campaign.roster | kept)
+            _check_roster(campaign.roster | kept)
             return RosterChanged({**kept})
 
-        sheets = (await self._campaigns.change(at.campaign.id, changed, once=once)).event.sheets
+        sheets = (await self._campaigns.change(at.campaign.id, changed, key=key)).event.sheets
         return {id: sheet for id, sheet in sheets.items() if sheet}
 
 
@@ -121,7 +127,7 @@ def _if_still(known: Campaign, sheets: Sheets, campaign: Campaign) -> Sheets:
     return sheets
 
 
-def _check_room(roster: Sheets) -> None:
+def _check_roster(roster: Sheets) -> None:
     if len(roster) > limits.ROSTER:
         raise roster_csv.too_many()
     if len({squashed(sheet.name) for sheet in roster.values()}) < len(roster):

@@ -11,7 +11,7 @@ from domain.campaign.aggregate import Campaign, CampaignChanged, CampaignCreated
 from domain.campaign.seats import MOST_SEATS, STORYTELLER, Seat
 from domain.errors import NotFound, Refusal
 from services.commands.campaigns import Campaigns, Changed, E
-from services.commands.once import Once
+from services.commands.idempotency import IdempotencyKey
 from services.errors import Unauthorized
 from services.runtime.access import new_id, new_token, timestamp
 from services.store.application import Store
@@ -23,39 +23,44 @@ class Seating:
     def __init__(self, store: Store, campaigns: Campaigns) -> None:
         self._store, self._campaigns = store, campaigns
 
-    async def create(self, name: str, ruleset: str, once: Once | None = None) -> tuple[Campaign, str]:
-        id = self._id_for(once) if once else new_id()
+    async def create(self, name: str, ruleset: str, key: IdempotencyKey | None = None) -> tuple[Campaign, str]:
+        id = self._id_for(key) if key else new_id()
         token, token_hash = new_token(id, STORYTELLER)
-        changed = await self._campaigns.create(id, CampaignCreated(name, ruleset, token_hash), once)
+        changed = await self._campaigns.create(id, CampaignCreated(name, ruleset, token_hash), key)
         return changed.campaign, await self._token(changed, STORYTELLER, changed.event.token_hash, token)
 
-    async def renew_token(self, id: str, once: Once | None = None) -> tuple[Campaign, str]:
+    async def renew_token(self, id: str, key: IdempotencyKey | None = None) -> tuple[Campaign, str]:
         token, token_hash = new_token(id, STORYTELLER)
-        changed = await self._campaigns.change(id, lambda c: CampaignChanged(c.name, token_hash), once=once)
+        changed = await self._campaigns.change(id, lambda c: CampaignChanged(c.name, token_hash), key=key)
         return changed.campaign, await self._token(changed, STORYTELLER, changed.event.token_hash, token)
 
-    async def repeat_renewal(self, campaign: Campaign, once: Once | None) -> tuple[Campaign, str]:
+    async def repeat_renewal(self, campaign: Campaign, key: IdempotencyKey | None) -> tuple[Campaign, str]:
         """Answers the retry of a storyteller who renewed her token and lost the reply, so has only the old one."""
-        used = campaign.keys[once.key][1] if once and once.key in campaign.keys else None
-        if not (once and used and used.request == once.request):
+        used = campaign.keys[key.id][1] if key and key.id in campaign.keys else None
+        if not (key and used and used.request == key.request):
             raise Unauthorized
         if used.at < timestamp(datetime.now(UTC) - FORMER_TOKEN_GRACE):
             raise Unauthorized
-        return await self.renew_token(campaign.id, once)
+        return await self.renew_token(campaign.id, key)
 
     async def add_seat(
-        self, id: str, name: str, characters: Sequence[str], foes: Mapping[str, str], once: Once | None = None
+        self, id: str, name: str, characters: Sequence[str], foes: Mapping[str, str], key: IdempotencyKey | None = None
     ) -> tuple[str, Seat, str]:
         """`foes` maps each of the characters who is a foe to the encounter that he is in."""
         seat_id = new_id()
         token, token_hash = new_token(id, seat_id)
         given = SeatSet(seat_id, Seat(name, tuple(characters), token_hash, dict(foes)))
         return await self._seated(
-            await self._campaigns.change(id, lambda campaign: _if_room(campaign, given), once=once), token
+            await self._campaigns.change(id, lambda campaign: _within_limit(campaign, given), key=key), token
         )
 
     async def change_seat(
-        self, id: str, seat_id: str, values: Mapping[str, Any], foes: Mapping[str, str], once: Once | None = None
+        self,
+        id: str,
+        seat_id: str,
+        values: Mapping[str, Any],
+        foes: Mapping[str, str],
+        key: IdempotencyKey | None = None,
     ) -> Seat:
         def edit(seat: Seat) -> Seat:
             edited = replace(seat, **values)
@@ -63,50 +68,50 @@ class Seating:
             given = seat.foes | {foe: encounter for foe, encounter in foes.items() if foe not in seat.characters}
             return replace(edited, foes={foe: given[foe] for foe in edited.characters if foe in given})
 
-        seat = (await self._change_seat(id, seat_id, edit, once)).event.seat
+        seat = (await self._change_seat(id, seat_id, edit, key)).event.seat
         assert seat
         return seat
 
-    async def renew_seat(self, id: str, seat_id: str, once: Once | None = None) -> tuple[str, Seat, str]:
+    async def renew_seat(self, id: str, seat_id: str, key: IdempotencyKey | None = None) -> tuple[str, Seat, str]:
         token, token_hash = new_token(id, seat_id)
         return await self._seated(
-            await self._change_seat(id, seat_id, partial(replace, token_hash=token_hash), once), token
+            await self._change_seat(id, seat_id, partial(replace, token_hash=token_hash), key), token
         )
 
-    async def remove_seat(self, id: str, seat_id: str, once: Once | None = None) -> None:
+    async def remove_seat(self, id: str, seat_id: str, key: IdempotencyKey | None = None) -> None:
         def remove(campaign: Campaign) -> SeatSet:
             _held(campaign.seats, seat_id, "seat")
             return SeatSet(seat_id, None)
 
-        await self._campaigns.change(id, remove, once=once)
+        await self._campaigns.change(id, remove, key=key)
 
-    async def add_screen(self, id: str, name: str, once: Once | None = None) -> tuple[str, Seat, str]:
+    async def add_screen(self, id: str, name: str, key: IdempotencyKey | None = None) -> tuple[str, Seat, str]:
         screen_id = new_id()
         token, token_hash = new_token(id, screen_id)
         given = ScreenSet(screen_id, Seat(name, (), token_hash))
-        changed = await self._campaigns.change(id, lambda campaign: _if_room(campaign, given), once=once)
+        changed = await self._campaigns.change(id, lambda campaign: _within_limit(campaign, given), key=key)
         screen_id, screen = changed.event.id, changed.event.screen
         assert screen
         return screen_id, screen, await self._token(changed, screen_id, screen.token_hash, token)
 
-    async def remove_screen(self, id: str, screen_id: str, once: Once | None = None) -> None:
+    async def remove_screen(self, id: str, screen_id: str, key: IdempotencyKey | None = None) -> None:
         def remove(campaign: Campaign) -> ScreenSet:
             _held(campaign.screens, screen_id, "screen")
             return ScreenSet(screen_id, None)
 
-        await self._campaigns.change(id, remove, once=once)
+        await self._campaigns.change(id, remove, key=key)
 
-    def _id_for(self, once: Once) -> str:
+    def _id_for(self, key: IdempotencyKey) -> str:
         """Derives a new campaign's id from the idempotency key, so that a retry finds the same campaign."""
-        return blake2b(once.key.encode(), key=self._store.dice_secret, person=b"campaign", digest_size=8).hexdigest()
+        return blake2b(key.id.encode(), key=self._store.dice_secret, person=b"campaign", digest_size=8).hexdigest()
 
     async def _change_seat(
-        self, id: str, seat_id: str, edit: Callable[[Seat], Seat], once: Once | None
+        self, id: str, seat_id: str, edit: Callable[[Seat], Seat], key: IdempotencyKey | None
     ) -> Changed[SeatSet]:
         def change(campaign: Campaign) -> SeatSet:
             return SeatSet(seat_id, edit(_held(campaign.seats, seat_id, "seat")))
 
-        return await self._campaigns.change(id, change, once=once)
+        return await self._campaigns.change(id, change, key=key)
 
     async def _seated(self, changed: Changed[SeatSet], token: str) -> tuple[str, Seat, str]:
         seat_id, seat = changed.event.id, changed.event.seat
@@ -128,7 +133,7 @@ class Seating:
         return second
 
 
-def _if_room(campaign: Campaign, given: E) -> E:
+def _within_limit(campaign: Campaign, given: E) -> E:
     if len(campaign.seats) + len(campaign.screens) >= MOST_SEATS:
         raise Refusal("too_many_seats", f"A campaign has at most {MOST_SEATS} seats and screens. Remove one first.")
     return given

@@ -19,7 +19,7 @@ from domain.limits import IMPORT_BYTES
 from services import limits
 from services.commands.campaigns import Campaigns
 from services.commands.encounters import Encounters
-from services.commands.once import Once
+from services.commands.idempotency import IdempotencyKey
 from services.errors import TooLarge, Unavailable
 from services.files import archive
 from services.runtime.access import AtCampaign, AtEncounter, new_encounter_id, timestamp
@@ -57,7 +57,7 @@ class Transfers:
         )
 
     async def import_(
-        self, at: AtCampaign, body: AsyncIterator[bytes], once_for: Callable[[bytes], Once | None]
+        self, at: AtCampaign, body: AsyncIterator[bytes], key_for: Callable[[bytes], IdempotencyKey | None]
     ) -> tuple[str, Listing]:
         """Checks and stores an export. `key_for` makes the idempotency key from the file's digest."""
         id, tail, digest = new_encounter_id(at.campaign), self._store.tail, sha256()
@@ -67,16 +67,16 @@ class Transfers:
                     if upload.tell() + len(chunk) > IMPORT_BYTES:
                         raise too_large_to_import()
                     await self._workers.reader.run(partial(_take_in, chunk, upload, digest.update), LONG_PATIENCE)
-                once = once_for(digest.digest())
-                if first := await self._campaigns.listed_before(at.campaign.id, once):
+                key = key_for(digest.digest())
+                if first := await self._campaigns.listed_before(at.campaign.id, key):
                     return first
                 # Nothing is stored until the whole file has been checked.
                 async for read_so_far in self._workers.slow.each(self._check(at, id, upload, checked)):
                     listing = read_so_far
                 await self._copy(_unpickled(checked), tail)
-            return await self._campaigns.list_encounter(at.campaign.id, id, listing, once=once)
+            return await self._campaigns.list_encounter(at.campaign.id, id, listing, key=key)
 
-    async def fork(self, at: AtEncounter, version: int, name: str, once: Once | None) -> tuple[str, Listing]:
+    async def fork(self, at: AtEncounter, version: int, name: str, key: IdempotencyKey | None) -> tuple[str, Listing]:
         id, tail = new_encounter_id(at.campaign), self._store.tail
 
         def copies() -> Iterator[_Chunk]:
@@ -86,11 +86,11 @@ class Transfers:
                 yield _Chunk(snapshots=[replace(row, originator_id=id) for row in rows])
 
         async with self._under_way.mine():
-            if first := await self._campaigns.listed_before(at.campaign.id, once):
+            if first := await self._campaigns.listed_before(at.campaign.id, key):
                 return first
             await self._copy(copies(), tail)
             listing = Listing(name, timestamp(), draft=True, fork_of=at.id, forked_at=version)
-            return await self._campaigns.list_encounter(at.campaign.id, id, listing, once=once)
+            return await self._campaigns.list_encounter(at.campaign.id, id, listing, key=key)
 
     def _check(self, at: AtCampaign, id: str, upload: IO[bytes], checked: IO[bytes]) -> Iterator[Listing]:
         """Checks the upload and writes its rows to `checked`. It yields after each chunk, to share the thread."""

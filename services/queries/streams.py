@@ -14,7 +14,7 @@ from domain.errors import Refusal
 from projections.history_queries import Found, Page
 from projections.history_search import Search
 from projections.state import version_for
-from services.commands.attempts import stream_of
+from services.commands.commit import stream_of
 from services.commands.encounters import Encounters
 from services.errors import TooMany
 from services.limits import CHUNK_BYTES
@@ -34,7 +34,7 @@ _FEW_VIEWERS = 12  # This many viewers can be updated at once without holding up
 _END_OF_FEED = 2**63 - 1
 
 
-class Moment(NamedTuple):
+class Update(NamedTuple):
     """The encounter as it is now, with the events since the last update. Its viewer may see none of them."""
 
     at: AtEncounter
@@ -43,7 +43,7 @@ class Moment(NamedTuple):
     ping: bool
 
 
-class FeedMoment(NamedTuple):
+class FeedUpdate(NamedTuple):
     """A page of a campaign's feed. After the `last` one, the stream has caught up."""
 
     at: AtCampaign
@@ -100,7 +100,7 @@ class Streams:
         self._aggregates.wake_everyone()
 
     @contextmanager
-    def seat_for(self, at: AtCampaign | AtEncounter) -> Iterator[None]:
+    def counted(self, at: AtCampaign | AtEncounter) -> Iterator[None]:
         """Counts a stream against its seat's limit for as long as it is open."""
         seat = (at.campaign.id, at.caller.seat)
         if self.open[seat] >= limits.STREAMS_A_SEAT:
@@ -119,11 +119,11 @@ class Streams:
         if [found.event["id"] for found in (await self._history.find(search)).found] != [event_id]:
             raise _swapped()
 
-    def follow(self, at: AtEncounter, after: int) -> AsyncIterator[Found | Moment]:
+    def follow(self, at: AtEncounter, after: int) -> AsyncIterator[Found | Update]:
         """Streams an encounter's events after version `after`, which is in the viewer's own numbering."""
         return self._until_swapped(self._follow(at, after), self._aggregates.swaps)
 
-    def follow_feed(self, at: AtCampaign, search: Search) -> AsyncIterator[FeedMoment]:
+    def follow_feed(self, at: AtCampaign, search: Search) -> AsyncIterator[FeedUpdate]:
         return self._until_swapped(self._follow_feed(at, search), self._aggregates.swaps)
 
     async def _until_swapped(self, news: AsyncGenerator[T, None], swaps: int) -> AsyncIterator[T]:
@@ -134,7 +134,7 @@ class Streams:
                     raise _swapped()
                 yield item
 
-    async def _follow(self, at: AtEncounter, after: int) -> AsyncGenerator[Found | Moment, None]:
+    async def _follow(self, at: AtEncounter, after: int) -> AsyncGenerator[Found | Update, None]:
         reached, watched = None, (at.id, at.campaign.id, stream_of(at.id))
         with closing(WakeUp()) as wake_up, self._aggregates.watching(wake_up.flag, *watched):
             while not self._closing:
@@ -150,12 +150,12 @@ class Streams:
                             break  # The events can be missing only if the database has been swapped.
                         records += more[:missing]
                 reached, after = now.version, seen
-                yield Moment(at, now, records, wake_up.take_ping())
+                yield Update(at, now, records, wake_up.take_ping())
                 await wake_up.wait()
                 if self._aggregates.watchers_of(at.campaign.id) > _FEW_VIEWERS:
                     await self._workers.give_way()
 
-    async def _follow_feed(self, at: AtCampaign, search: Search) -> AsyncGenerator[FeedMoment, None]:
+    async def _follow_feed(self, at: AtCampaign, search: Search) -> AsyncGenerator[FeedUpdate, None]:
         with closing(WakeUp()) as wake_up:
             while not self._closing:
                 watched = at.campaign.encounters
@@ -165,7 +165,7 @@ class Streams:
                         page, more, _ = await self._page(replace(search, limit=_PAGE, without=at.campaign.put_away))
                         at = await self._as_it_is_now(at)
                         search = replace(search, after=page[-1].cursor) if page else search
-                        yield FeedMoment(at, page, not more, wake_up.take_ping())
+                        yield FeedUpdate(at, page, not more, wake_up.take_ping())
                         if not more and at.campaign.encounters.keys() == watched.keys():
                             await wake_up.wait()
 

@@ -1,9 +1,9 @@
-"""Cached aggregates, kept true by the log, and the one way to write to any of them."""
+"""A cache of aggregates that polling the log keeps up to date, and the lock and the append that writers use."""
 
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -28,177 +28,148 @@ A = TypeVar("A", bound=Aggregate)
 Projector = Callable[[Any, Iterable[Any]], A | None]
 
 _CACHED = 2_000
-_NEWS_PAGE = 2_000
-_CATCH_UP = 64  # Further behind than this, a snapshot is quicker.
+_ROWS_A_POLL = 2_000
+_CATCH_UP = 64  # A cached state that is more events behind than this is loaded from a snapshot instead.
 
 log = logging.getLogger("footfall")
 
 
 @dataclass(slots=True)
-class Writing(Generic[A]):
-    """One writer's hold on a stream. Decide from `state`, and `save`."""
+class _Cached:
+    """What this node knows of one stream."""
 
-    state: A
-    _save: Callable[[Events, A], Awaitable[A | None]]
-
-    async def save(self, events: Events, after: A) -> bool:
-        """False if another node got there first. Nothing is then stored, and `state` is newer: decide again."""
-        newer = await self._save(events, after)
-        self.state = after if newer is None else newer
-        return newer is None
-
-
-@dataclass(slots=True)
-class _Slot:
+    store: Store
+    workers: Workers
     id: str
     tail: LogTail
     state: Any = None
-    newest: int = 0  # The highest version known to be in the store.
+    newest: int = 0  # This is the highest version that is known to be in the store.
     just_written: Events = ()
     failures: int = 0
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def current(self, project: Projector[A], empty: A | None = None) -> A:
+        state: A | None = self.state
+        if state is not None and state.version >= self.newest:
+            return state
+        return await self.reload(project, state if state and self.newest - state.version <= _CATCH_UP else empty)
+
+    async def reload(self, project: Projector[A], known: A | None) -> A:
+        def read() -> A:
+            state: A = load(self.store, self.id, project, known)
+            self.add_to_tail(state.version)
+            return state
+
+        self.keep(await self.workers.reader.run(read, LONG_PATIENCE))
+        current: A = self.state
+        return current
 
     def keep(self, state: Aggregate) -> None:
         if self.state is None or self.state.version < state.version:
             self.state, self.newest = state, max(self.newest, state.version)
 
+    def add_to_tail(self, version: int) -> None:
+        if version > self.newest:
+            self.store.add_to_tail(self.tail, self.id, version)
+
+
+class LockedStream(Generic[A]):
+    """A stream that one writer on this node has to itself. Writers on other nodes can still get there first."""
+
+    def __init__(self, aggregates: "Aggregates", cached: _Cached, project: Projector[A], lease: Lease) -> None:
+        self._aggregates, self._cached, self._project, self._lease = aggregates, cached, project, lease
+
+    async def load(self) -> A:
+        return await self._cached.current(self._project)
+
+    async def append(self, events: Events, after: A) -> bool:
+        """Stores the events, which may include other streams', and caches `after` as the state that they leave.
+
+        On a conflict it stores nothing and returns False. `load` then gives the newer state to decide from.
+        """
+        cached = self._cached
+        if await self._aggregates.append(events, cached.tail):
+            cached.keep(after)
+            if self._aggregates.watchers_of(cached.id):
+                cached.just_written = [event for event in events if event.originator_id == cached.id]
+            return True
+        await self._lease.take()
+        await cached.reload(self._project, cached.state)
+        await self._aggregates.refresh()  # The conflict may have been in one of the other streams.
+        return False
+
 
 class Aggregates:
     def __init__(self, store: Store, workers: Workers) -> None:
         self._store, self._workers = store, workers
-        self._slots: OrderedDict[str, _Slot] = OrderedDict()
+        self._cache: OrderedDict[str, _Cached] = OrderedDict()
         self._watchers: dict[str, set[asyncio.Event]] = {}
-        self._refreshes = Batches(self._read_news)
-        self._commits = Batches(self._commit)
+        self._polls = Batches(self._poll)
+        self._commits: Batches[tuple[Events, LogTail], bool] = Batches(
+            lambda writes: workers.writer.run(partial(store.append_together, writes))
+        )
         self.position = store.tail.position
-        self.swaps = 0  # How often the database has turned out to be another copy. A cursor is good for one value.
+        self.swaps = 0  # This counts the times that the database has turned out to be another copy.
         self.snapshots_due: list[Any] = []
         self.on_commit: list[Callable[[], None]] = []
 
     async def refresh(self) -> None:
-        """Learn of everything that any node has committed so far. Simultaneous requests share one query."""
-        await self._refreshes.submit(None)
+        """Learns of everything that any node has committed so far. Simultaneous requests share one query."""
+        await self._polls.submit(None)
 
     async def get(self, id: str, project: Projector[A], empty: A | None = None) -> A:
-        """As of the last refresh, or later."""
-        return await self._current(self._slot(id), project, empty)
+        """Returns a state that is at least as new as the last refresh. `empty` stands for a stream with no events."""
+        try:
+            return await self._cached(id).current(project, empty)
+        except NotFound:
+            self._cache.pop(id, None)  # Made-up ids must not push real aggregates out of the cache.
+            raise
 
     def is_latest(self, id: str, state: Aggregate) -> bool:
-        slot = self._slot(id)
-        return slot.state is state and slot.newest <= state.version
+        cached = self._cached(id)
+        return cached.state is state and cached.newest <= state.version
 
     async def since(self, id: str, version: int, limit: int) -> Events:
-        """Events after `version`, perhaps fewer than there are. A viewer who keeps up is served from memory."""
-        slot = self._slot(id)
-        if slot.just_written and slot.just_written[0].originator_version == version + 1:
-            return slot.just_written
-        if 0 < slot.newest <= version:
+        """Returns the events after `version`, or the first few. A viewer who keeps up is served from memory."""
+        cached = self._cached(id)
+        if cached.just_written and cached.just_written[0].originator_version == version + 1:
+            return cached.just_written
+        if 0 < cached.newest <= version:
             return ()
 
         def read() -> Events:
             if rows := next(read_chunks(self._store, id, version + 1, version + limit), ()):
-                self._add_to_tail(slot, rows[-1].originator_version)
+                cached.add_to_tail(rows[-1].originator_version)
             return [self._store.mapper.to_domain_event(row) for row in rows]
 
         return await self._workers.reader.run(read, LONG_PATIENCE)
 
     @asynccontextmanager
-    async def writing(self, id: str, project: Projector[A]) -> AsyncIterator[Writing[A]]:
+    async def locked(self, id: str, project: Projector[A]) -> AsyncIterator[LockedStream[A]]:
         """Holds the stream's lock on this node, after waiting for every earlier writer, however long they take."""
-        slot = self._slot(id)
-        failures = slot.failures
-        async with slot.lock:
-            # Those who queued behind a failure would each wait as long again for the same one.
-            if slot.failures > failures:
+        cached = self._cached(id)
+        failures = cached.failures
+        async with cached.lock:
+            # The store failed while this was queued. Failing now saves each waiter from timing out one by one.
+            if cached.failures > failures:
                 raise Unavailable
             lease = Lease(self._store, self._workers, id)
             try:
-                yield Writing(await self._current(slot, project, None), partial(self._save, slot, project, lease))
+                yield LockedStream(self, cached, project, lease)
             except Unavailable:
-                slot.failures += 1
+                cached.failures += 1
                 raise
             finally:
-                await lease.end()
+                await lease.release()
 
-    async def create(self, events: Events) -> bool:
-        """Save new streams. False if one of them, such as an idempotency key's, is there already."""
-        return await self._append(events, self._store.tail)
+    async def append(self, events: Events, tail: LogTail | None = None) -> bool:
+        """Stores all the events or, on a conflict, none. Writes that arrive together share one commit.
 
-    async def save_snapshots(self, patience: float) -> None:
-        if due := self.snapshots_due.copy():
-            self.snapshots_due.clear()
-            await self._workers.writer.run(partial(self._store.keep_snapshots, due, self._store.tail), patience)
-
-    @contextmanager
-    def watching(self, changed: asyncio.Event, *ids: str) -> Iterator[None]:
-        """Sets the event whenever one of these streams grows, or `swaps` does."""
-        for id in ids:
-            self._watchers.setdefault(id, set()).add(changed)
-        try:
-            yield
-        finally:
-            for id in ids:
-                self._watchers[id].remove(changed)
-                if not self._watchers[id]:
-                    del self._watchers[id]
-                    if slot := self._slots.get(id):
-                        slot.just_written = ()
-
-    def watchers_of(self, id: str) -> int:
-        return len(self._watchers.get(id, ()))
-
-    def wake_everyone(self) -> None:
-        for watchers in self._watchers.values():
-            for changed in watchers:
-                changed.set()
-
-    def _slot(self, id: str) -> _Slot:
-        if slot := self._slots.get(id):
-            self._slots.move_to_end(id)
-            return slot
-        # Made before the load, so that news arriving during the load is not missed.
-        slot = self._slots[id] = _Slot(id, self._store.tail)
-        if len(self._slots) > _CACHED:
-            self._slots.popitem(last=False)
-        return slot
-
-    async def _current(self, slot: _Slot, project: Projector[A], empty: A | None) -> A:
-        state: A | None = slot.state
-        if state is None or state.version < slot.newest:
-            known = state if state and slot.newest - state.version <= _CATCH_UP else empty
-            try:
-                return await self._reload(slot, project, known)
-            except NotFound:
-                self._slots.pop(slot.id, None)  # Made-up ids must not push real aggregates out.
-                raise
-        return state
-
-    async def _reload(self, slot: _Slot, project: Projector[A], known: A | None) -> A:
-        def read() -> A:
-            state: A = load(self._store, slot.id, project, known)
-            self._add_to_tail(slot, state.version)
-            return state
-
-        slot.keep(await self._workers.reader.run(read, LONG_PATIENCE))
-        current: A = slot.state
-        return current
-
-    def _add_to_tail(self, slot: _Slot, version: int) -> None:
-        if version > slot.newest:
-            self._store.add_to_tail(slot.tail, slot.id, version)
-
-    async def _save(self, slot: _Slot, project: Projector[A], lease: Lease, events: Events, after: A) -> A | None:
-        """The newer state, if another node got there first."""
-        if events and not await self._append(events, slot.tail):
-            await lease.take()
-            known: A = slot.state
-            return await self._reload(slot, project, known)
-        slot.keep(after)
-        if events:
-            slot.just_written = [e for e in events if e.originator_id == slot.id] if slot.id in self._watchers else ()
-        return None
-
-    async def _append(self, events: Events, tail: LogTail) -> bool:
+        Only new streams may be written in this way with no lock. For others, use `locked`.
+        """
+        if not events:
+            return True
+        tail = tail or self._store.tail
         stored = await self._commits.submit((events, tail))
         if tail.lost:
             raise Unavailable("store_swapped", "The store has just been replaced by another copy")
@@ -209,33 +180,68 @@ class Aggregates:
                 notify()
         return stored
 
-    async def _commit(self, batch: list[tuple[Events, LogTail]]) -> Sequence[bool]:
-        return await self._workers.writer.run(lambda: self._store.append_together(batch))
+    async def save_snapshots(self, timeout: float) -> None:
+        if due := self.snapshots_due.copy():
+            self.snapshots_due.clear()
+            await self._workers.writer.run(partial(self._store.keep_snapshots, due, self._store.tail), timeout)
 
-    async def _read_news(self, waiting: list[None]) -> list[None]:
+    @contextmanager
+    def watching(self, changed: asyncio.Event, *ids: str) -> Iterator[None]:
+        """Sets `changed` whenever one of these streams gets an event, or the database is swapped."""
+        for id in ids:
+            self._watchers.setdefault(id, set()).add(changed)
+        try:
+            yield
+        finally:
+            for id in ids:
+                self._watchers[id].remove(changed)
+                if not self._watchers[id]:
+                    del self._watchers[id]
+                    if cached := self._cache.get(id):
+                        cached.just_written = ()
+
+    def watchers_of(self, id: str) -> int:
+        return len(self._watchers.get(id, ()))
+
+    def wake_everyone(self) -> None:
+        for watchers in self._watchers.values():
+            for changed in watchers:
+                changed.set()
+
+    def _cached(self, id: str) -> _Cached:
+        if cached := self._cache.get(id):
+            self._cache.move_to_end(id)
+            return cached
+        # The entry is made before anything is loaded, so that an event that arrives during the load is not missed.
+        cached = self._cache[id] = _Cached(self._store, self._workers, id, self._store.tail)
+        if len(self._cache) > _CACHED:
+            self._cache.popitem(last=False)
+        return cached
+
+    async def _poll(self, waiting: list[None]) -> list[None]:
         while True:
             if self._store.tail.lost:
                 await self._start_afresh()
-            news = await self._workers.reader.run(lambda: self._store.written_since(self.position, _NEWS_PAGE))
-            for row in news:
+            rows = await self._workers.reader.run(lambda: self._store.written_since(self.position, _ROWS_A_POLL))
+            for row in rows:
                 self._heard_of(row.stream, row.version, own=False)
                 self.position = row.position
-            if len(news) < _NEWS_PAGE and not self._store.tail.lost:
+            if len(rows) < _ROWS_A_POLL and not self._store.tail.lost:
                 return waiting
 
     async def _start_afresh(self) -> None:
         tail = await self._workers.writer.run(partial(self._store.open, after_swap=True))
         log.warning("The database is not the copy that this node was using. It has been read afresh.")
         self._store.tail, self.position = tail, tail.position
-        self._slots.clear()
+        self._cache.clear()
         self.snapshots_due.clear()
         self.swaps += 1
         self.wake_everyone()
 
     def _heard_of(self, id: str, version: int, *, own: bool) -> None:
-        if slot := self._slots.get(id):
-            if slot.newest >= version and not own:
+        if cached := self._cache.get(id):
+            if cached.newest >= version and not own:
                 return
-            slot.newest = max(slot.newest, version)
+            cached.newest = max(cached.newest, version)
         for changed in self._watchers.get(id, ()):
             changed.set()

@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import filterfalse
@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 _SCHEMA = re.compile(r"\.v([0-9]{1,4})$")
 _DELETED_AT_ONCE = 1_000
+_QUICK_BYTES = 32 << 10  # A larger event takes too long to index on the event loop.
 _KEEP_PREPARED_SECONDS = 1.0
 
 log = logging.getLogger("footfall")
@@ -130,13 +131,17 @@ class Follower:
         self._prepared: dict[tuple[str, int], Prepared] = {}
         self.position = 0
 
-    def expect(self, prepared: PreparedByEvent) -> None:
-        """Takes rows that a writer has worked out, which spares the one follower that all campaigns wait for."""
+    async def expect(self, records: Sequence[Record]) -> None:
+        """Works out the rows of events that are about to be stored, to spare the follower that all campaigns share."""
+        if len(records) > 1 or (records and len(records[0].body) > _QUICK_BYTES):
+            prepared = await self._workers.reader.run(partial(prepare, records), LONG_PATIENCE)
+        else:
+            prepared = prepare(records)
         self._prepared |= prepared
 
-    async def catch_up(self, patience: float = PATIENCE) -> None:
+    async def catch_up(self, timeout: float = PATIENCE) -> None:
         """Waits until the history holds every event that this node has written or heard of."""
-        async with within(patience):
+        async with within(timeout):
             await self._runs.submit(None)
 
     async def read(self, query: Callable[[], T]) -> T:

@@ -30,7 +30,7 @@ class Lease:
                 await asyncio.sleep(pause := min(2 * pause, 0.05))
         self._deciding_since = time.monotonic()
 
-    async def end(self) -> None:
+    async def release(self) -> None:
         if self._losses:
             with suppress(Unavailable):
                 await self._workers.reader.run(lambda: self._store.release_lease(self._stream))

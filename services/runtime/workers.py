@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from eventsourcing.persistence import PersistenceError
 
+from domain.encounter.aggregate import Encounter
 from services.errors import Unavailable
 from services.runtime.clients import check_still_wanted
 from services.runtime.shares import WORKING_FOR, Shares, interruptible
@@ -20,6 +21,7 @@ R = TypeVar("R")
 
 PATIENCE = 4.5
 LONG_PATIENCE = 600.0
+_QUICK_CAST = 30  # With more characters than this, a command is too slow to play on the event loop.
 
 log = logging.getLogger("footfall")
 
@@ -29,16 +31,16 @@ def _overloaded() -> Unavailable:
 
 
 @asynccontextmanager
-async def within(patience: float | None) -> AsyncIterator[None]:
+async def within(timeout: float | None) -> AsyncIterator[None]:
     """Turns a wait of more than `timeout` seconds into a 503 `overloaded`."""
     try:
-        async with asyncio.timeout(patience):
+        async with asyncio.timeout(timeout):
             yield
     except TimeoutError as error:
         raise _overloaded() from error
 
 
-class Lane:
+class ThreadPool:
     """A few threads, of which one campaign gets only its share."""
 
     def __init__(self, name: str, threads: int, share: int) -> None:
@@ -46,10 +48,10 @@ class Lane:
         self._shares = Shares(share)
         self._failures: WeakKeyDictionary[asyncio.Semaphore, int] = WeakKeyDictionary()
 
-    async def run(self, work: Callable[[], T], patience: float = PATIENCE) -> T:
+    async def run(self, work: Callable[[], T], timeout: float = PATIENCE) -> T:
         """Runs `work` on a thread. Time spent queued behind the same campaign does not count towards the timeout."""
         if WORKING_FOR.get() is None:
-            return await self._run(work, patience)
+            return await self._run(work, timeout)
         share = self._shares.mine()
         failures = self._failures.get(share, 0)
         async with share:
@@ -59,7 +61,7 @@ class Lane:
                 raise Unavailable
             try:
                 with interruptible:
-                    return await self._run(work, patience)
+                    return await self._run(work, timeout)
             except Unavailable:
                 self._failures[share] = self._failures.get(share, 0) + 1
                 raise
@@ -69,9 +71,9 @@ class Lane:
         while (step := await self.run(lambda: next(steps, None), LONG_PATIENCE)) is not None:
             yield step
 
-    async def _run(self, work: Callable[[], T], patience: float) -> T:
+    async def _run(self, work: Callable[[], T], timeout: float) -> T:
         try:
-            async with within(patience):
+            async with within(timeout):
                 return await asyncio.get_running_loop().run_in_executor(self._executor, work)
         except PersistenceError as error:
             log.warning("The store failed: %s", " ".join(str(error).split()))
@@ -83,12 +85,22 @@ class Lane:
 
 class Workers:
     def __init__(self, *, one_writer: bool) -> None:
-        self.reader = Lane("reader", threads=6, share=2)
-        self.writer = Lane("writer", threads=1, share=1)
-        self.projector = self.writer if one_writer else Lane("projector", threads=1, share=1)
+        self.reader = ThreadPool("reader", threads=6, share=2)
+        self.writer = ThreadPool("writer", threads=1, share=1)
+        self.projector = self.writer if one_writer else ThreadPool("projector", threads=1, share=1)
         # This is for analytics and transfers, which must not hold up play.
-        self.slow = Lane("slow", threads=2, share=1)
+        self.slow = ThreadPool("slow", threads=2, share=1)
         self._passes = Shares(1)
+        self._large_scenes = Shares(1)  # A campaign plays one at a time, and so keeps a thread for reading events.
+
+    async def run_rules(self, encounter: Encounter, rules: Callable[[], T]) -> T:
+        """Runs a game's rules on the event loop if the scene is small, and otherwise on a thread."""
+        if len(encounter.scene.characters) <= _QUICK_CAST:
+            # Yielding first lets requests that came together be played in a row, with the rules in the CPU's cache.
+            await asyncio.sleep(0)
+            return rules()
+        async with self._large_scenes.mine():
+            return await self.reader.run(rules, LONG_PATIENCE)
 
     async def give_way(self, seconds: float = 0) -> None:
         """Yields to other work. A campaign's tasks pass through here one at a time, however many arrive together."""
@@ -96,8 +108,8 @@ class Workers:
             await asyncio.sleep(seconds)
 
     def close(self) -> None:
-        for lane in (self.reader, self.writer, self.projector, self.slow):
-            lane.close()
+        for pool in (self.reader, self.writer, self.projector, self.slow):
+            pool.close()
 
 
 class Batches(Generic[T, R]):

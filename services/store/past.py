@@ -9,7 +9,7 @@ from domain.encounter.aggregate import Encounter
 from domain.encounter.records import Record
 from services.store.application import Store
 
-_PAGE = 25  # Few, as an event may weigh megabytes.
+_PAGE = 25  # A page is short, as an event may weigh megabytes.
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class StoredPast:
     id: str
 
     def at(self, version: int) -> Encounter:
-        """From the nearest snapshot, so the cost does not grow with the history."""
+        """Loads the encounter at a version. It starts from the nearest snapshot, so a long history costs no more."""
         project: Any = encounters.project
         encounter: Encounter = self.store.repository.get(self.id, version=version, projector_func=project)
         return encounter

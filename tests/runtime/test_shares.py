@@ -12,7 +12,7 @@ from services.errors import Unavailable
 from services.runtime import shares
 from services.runtime.clients import READING_FOR, Abandoned, Client
 from services.runtime.shares import WORKING_FOR, RequestQueues
-from services.runtime.workers import Lane, Workers
+from services.runtime.workers import ThreadPool, Workers
 
 
 async def settle():
@@ -76,10 +76,10 @@ def test_slots_that_are_never_freed_keep_no_one_out_for_long(monkeypatch):
 
 def test_a_campaign_cannot_take_every_thread_and_its_own_queue_is_no_overload():
     async def scene():
-        lane, held, usual = Lane("test", threads=2, share=1), threading.Event(), sys.getswitchinterval()
-        long = [task_for("busy", lambda: lane.run(lambda: held.wait(30), 60)) for _ in range(3)]
-        short = task_for("busy", lambda: lane.run(lambda: "done", 1))
-        assert await task_for("quiet", lambda: lane.run(sys.getswitchinterval, 20)) < usual
+        pool, held, usual = ThreadPool("test", threads=2, share=1), threading.Event(), sys.getswitchinterval()
+        long = [task_for("busy", lambda: pool.run(lambda: held.wait(30), 60)) for _ in range(3)]
+        short = task_for("busy", lambda: pool.run(lambda: "done", 1))
+        assert await task_for("quiet", lambda: pool.run(sys.getswitchinterval, 20)) < usual
         await asyncio.sleep(1.1)
         held.set()
         assert await asyncio.gather(*long, short) == [True, True, True, "done"]
@@ -90,12 +90,12 @@ def test_a_campaign_cannot_take_every_thread_and_its_own_queue_is_no_overload():
 
 def test_work_that_queued_behind_a_failure_of_the_store_fails_with_it():
     async def scene():
-        lane, held, ran = Lane("test", threads=2, share=1), threading.Event(), []
-        stuck = task_for("busy", lambda: lane.run(lambda: held.wait(30), 0.05))
-        behind = task_for("busy", lambda: lane.run(lambda: ran.append("behind")))
+        pool, held, ran = ThreadPool("test", threads=2, share=1), threading.Event(), []
+        stuck = task_for("busy", lambda: pool.run(lambda: held.wait(30), 0.05))
+        behind = task_for("busy", lambda: pool.run(lambda: ran.append("behind")))
         failures = await asyncio.gather(stuck, behind, return_exceptions=True)
         held.set()
-        await task_for("busy", lambda: lane.run(lambda: ran.append("later")))
+        await task_for("busy", lambda: pool.run(lambda: ran.append("later")))
         assert ([type(each) for each in failures], ran) == ([Unavailable] * 2, ["later"])
 
     asyncio.run(scene())
@@ -117,13 +117,13 @@ def test_tasks_that_give_way_let_another_campaigns_through():
 
 def test_a_read_whose_client_has_hung_up_gets_no_thread_and_a_write_does():
     async def scene():
-        lane, held, client, ran = Lane("test", threads=2, share=1), threading.Event(), Client(), []
+        pool, held, client, ran = ThreadPool("test", threads=2, share=1), threading.Event(), Client(), []
 
         async def read():
             READING_FOR.set(client)
-            await lane.run(lambda: ran.append("read"))
+            await pool.run(lambda: ran.append("read"))
 
-        works = [lambda: lane.run(lambda: held.wait(30)), read, lambda: lane.run(lambda: ran.append("write"))]
+        works = [lambda: pool.run(lambda: held.wait(30)), read, lambda: pool.run(lambda: ran.append("write"))]
         tasks = [task_for("campaign", work) for work in works]
         await settle()
         client.hang_up()

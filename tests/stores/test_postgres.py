@@ -60,12 +60,12 @@ def test_a_slow_writer_who_loses_a_race_has_the_next_turn_at_that_stream_alone(d
 
     async def write(store, busy):
         rivals_won, aggregates = [], Aggregates(store, Workers(one_writer=False))
-        async with aggregates.writing("s", count) as writing:
+        async with aggregates.locked("s", count) as stream:
             while True:
-                version = writing.state.version + 1
+                version = (await stream.load()).version + 1
                 rivals_won.append(busy.append([receipt(version, b"busy")]))
                 assert busy.append(rows(1, 1, f"elsewhere{version}"))
-                if await writing.save([receipt(version, b"slow")], SimpleNamespace(version=version)):
+                if await stream.append([receipt(version, b"slow")], SimpleNamespace(version=version)):
                     return rivals_won
 
     with database.open() as store, database.open() as busy:

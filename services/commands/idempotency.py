@@ -16,27 +16,27 @@ _SORTED = json.JSONEncoder(sort_keys=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Once:
+class IdempotencyKey:
     """The digests of a caller's `Idempotency-Key` and of the request that it came with."""
 
-    key: str
+    id: str
     request: str
 
     @classmethod
-    def of(cls, caller: Caller, key: str, request: object) -> "Once":
-        return cls(key_digest(caller, key), digest(request))
+    def of(cls, caller: Caller, header: str, request: object) -> "IdempotencyKey":
+        return cls(key_digest(caller, header), digest(request))
 
     def answered_at(self, campaign: Campaign) -> int | None:
         """Returns the version of the event that was stored with this key, or None if the key is new."""
-        if self.key not in campaign.keys:
+        if self.id not in campaign.keys:
             return None
-        version, used = campaign.keys[self.key]
+        version, used = campaign.keys[self.id]
         if used.request != self.request:
             raise key_reused()
         return version
 
     def used(self) -> KeyUsed:
-        return KeyUsed(self.key, self.request, timestamp())
+        return KeyUsed(self.id, self.request, timestamp())
 
 
 def key_digest(caller: Caller, key: str) -> str:
