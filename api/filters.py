@@ -18,6 +18,7 @@ from services.runtime.access import timestamp
 
 At = Annotated[int | None, Query(alias="at", ge=1, description="As it stood just after this event.")]
 Offers = Annotated[bool, Query(description="Add to the state what a screen offers: legal choices and the next step.")]
+Fit = Annotated[bool, Query(description="Cut `rolls` down to what each roll can take, instead of refusing them.")]
 Cursor = Annotated[int, Query(ge=0, lt=2**63)]
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_EVENTS)]
 EventType = Annotated[str | None, Query(pattern=r"^[a-z_]{1,100}$")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from math import prod
+from typing import NotRequired
 
 from typing_extensions import TypedDict
 
@@ -14,7 +15,8 @@ from projections.odds import Spread, chance, expected_total
 class Forecast(TypedDict):
     """`expected` is each roll's average total, `options` what it can take, and `costs` what each character pays.
 
-    `asks` tells the storyteller for whom `ask` would wait.
+    `asks` tells the storyteller for whom `ask` would wait. With `fit`, `ignored` has the keys of `rolls` that the
+    command never makes.
     """
 
     rolls: list[PlannedRoll]
@@ -28,6 +30,7 @@ class Forecast(TypedDict):
     options: dict[str, RollOptions]
     costs: dict[str, Cost]
     asks: list[str]
+    ignored: NotRequired[list[str]]
 
 
 def forecast(preview: Preview, seated: Container[str] = ()) -> Forecast:
@@ -47,6 +50,8 @@ def forecast(preview: Preview, seated: Container[str] = ()) -> Forecast:
         costs=preview.costs,
         asks=[id for id in preview.would_ask if id in seated],
     )
+    if preview.ignored:
+        plain["ignored"] = [*preview.ignored]
     if contest is None:
         return plain
     actors = {id: chance(needs, spreads) for id, needs in contest.needs.items()}

@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 from api import bodies
 from api.answers import Played, answer, played
 from api.callers import InEncounter, RunningEncounter, services_of, write_to
+from api.filters import Fit
 from api.openapi import documented
 from domain.audience import Audience
 from domain.dice.pools import PlannedRoll
@@ -163,10 +164,10 @@ async def answer_with_dice(at: InEncounter, proposal: str, request: Request) -> 
 
 
 @router.post("/{proposal}/preview", **documented(Forecast, takes=Answer))
-async def preview_answer(at: InEncounter, proposal: str, request: Request) -> Response:
+async def preview_answer(at: InEncounter, proposal: str, request: Request, fit: Fit = False) -> Response:
     """An asked seat's own pools, static values and costs, with the answer that it has in mind. It stores nothing."""
     services, body = services_of(request), await bodies.read(request, Answer)
-    ahead = await services.approvals.preview(at, proposal, body.given)
+    ahead = await services.approvals.preview(at, proposal, body.given, fit=fit)
     return answer(await services.workers.reader.run(partial(forecast, ahead), LONG_PATIENCE))
 
 

@@ -1,5 +1,6 @@
 """Playing: commands and their previews, undo, redo and amend."""
 
+from dataclasses import replace
 from typing import Annotated, NotRequired
 
 from fastapi import APIRouter, Header, Request, Response
@@ -9,7 +10,7 @@ from typing_extensions import TypedDict
 from api import bodies
 from api.answers import Event, Played, State, answer, played, with_events, with_state
 from api.callers import InEncounter, RunningEncounter, services_of, write_to
-from api.filters import At
+from api.filters import At, Fit
 from api.openapi import documented
 from api.routes.approvals import Waiting, played_or_waiting
 from domain.audience import Audience
@@ -47,10 +48,13 @@ async def send_command(at: InEncounter, request: Request, seen: Seen = None) -> 
 
 
 @router.post("/preview", **documented(Forecast, takes="Command"))
-async def preview_command(at: InEncounter, request: Request, version: At = None) -> Response:
+async def preview_command(at: InEncounter, request: Request, version: At = None, fit: Fit = False) -> Response:
     """The pools and the exact odds. It stores nothing, and shows no server dice."""
     services, body = services_of(request), await bodies.body_of(request)
-    return answer(await services.states.preview(at, services.encounters.declaration(at, body), version))
+    declaration = services.encounters.declaration(at, body)
+    if fit:
+        declaration = replace(declaration, tentative=declaration.command.rolls)
+    return answer(await services.states.preview(at, declaration, version))
 
 
 @router.post("/undo", **documented(Played, takes=bodies.Rewind, writes=True))

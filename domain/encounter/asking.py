@@ -83,13 +83,16 @@ def check_fields(answer: Json, may: Container[str] = ()) -> None:
             raise Malformed("invalid_request", f"`{name}` cannot be part of this answer.", field=name)
 
 
-def preview_answer(encounter: Encounter, command: Json, question: Question, answer: Json, context: Context) -> Preview:
+def preview_answer(
+    encounter: Encounter, command: Json, question: Question, answer: Json, context: Context, *, fit: bool = False
+) -> Preview:
     """Her own pools and prices. She is refused only for her own inputs, as anything else might be a secret."""
     answered = encounter.game.parse(to_json(with_answer(command, question, answer)))
     her_rolls = {key: answered.rolls[key] for key in answer.get("rolls", {})}
     answered.model_copy(update={"rolls": her_rolls}).check_from_player()
     try:
-        ahead = _preview(encounter, Declaration(answered, STORYTELLER, context), her_rolls)
+        declaration = Declaration(answered, STORYTELLER, context, tentative=her_rolls if fit else ())
+        ahead = _preview(encounter, declaration, her_rolls)
     except Problem as problem:
         of_her_field = problem.code in answered.answer_refusals and answer.keys() - {"rolls"}
         if _is_her_own(problem, question) or of_her_field:

@@ -37,6 +37,7 @@ class Preview(Roller):
     statics: dict[str, int] = field(default_factory=dict)
     command: Command | None = None  # The one that was played, which for a cue is the cue's own.
     would_ask: Sequence[str] = ()  # The party members whose dice or defense are still open.
+    ignored: Sequence[str] = ()  # Tentative inputs for rolls that the command never makes.
 
     def kept_to(self, characters: Container[str]) -> Self:
         """Without anyone else's pools and purses."""
@@ -118,6 +119,7 @@ def preview(encounter: Encounter, declaration: Declaration, dice: Preview | None
     command, play, dice = try_out(encounter, declaration, dice)
     scene, audience = play.before, declaration.authority.audience
     dice.costs, dice.options, dice.statics = play.costs, play.options, play.statics
+    dice.ignored = [key for key in declaration.tentative if key not in command.rolls]
     if isinstance(dice, _TablesPreview):
         dice = dice.kept_to(dice.party)
     else:

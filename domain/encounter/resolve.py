@@ -1,5 +1,6 @@
 """Playing a command: the new scene, the rolls, the outcome and the effects. No sentence or hash is made here."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -8,7 +9,7 @@ from pydantic_core import to_json
 from domain.dice.roller import Roller
 from domain.encounter.due_cues import bring_cues_due
 from domain.encounter.knowledge import meet, table_can_tell
-from domain.rulebook.admission import STORYTELLER, Authority, admit, check_role
+from domain.rulebook.admission import STORYTELLER, Authority, admit, check_role, without_stray_rolls
 from domain.rulebook.command import Command, Deed, Outcome
 from domain.rulebook.game import Game
 from domain.rulebook.play import Context, Play
@@ -25,6 +26,7 @@ class Declaration:
     authority: Authority = STORYTELLER
     context: Context = field(default_factory=Context)
     stored_as: Json | None = None  # If that is not the command itself.
+    tentative: Collection[str] = ()  # For a preview: the rolls whose inputs are cut down to fit instead of refused.
 
     @classmethod
     def parse(cls, game: Game[Any], body: bytes, authority: Authority, context: Context) -> Self:
@@ -62,12 +64,15 @@ def begin(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: 
     """Admits the command, or the one that it stands for."""
     sent, copy, authority = declaration.command, scene.copy(), declaration.authority
     check_role(sent, authority)
-    command = command_played(game, scene, sent)
+    command = played = command_played(game, scene, sent)
+    if declaration.tentative:
+        command = without_stray_rolls(scene, played, declaration.tentative, game.turn_rolls)
     actors = admit(copy, command, authority, game.turn_rolls)
     play = Play(
         scene, copy, roller, command.rolls, declaration.context, game.parse, game.by_type, command.records, actors
     )
-    if command is not sent:
+    play.tentative = declaration.tentative
+    if played is not sent:
         sent.play(play)
     return command, play
 

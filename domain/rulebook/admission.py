@@ -1,6 +1,7 @@
 """Everything that is checked before a command is played."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, product
 from typing import Any
@@ -34,10 +35,7 @@ def admit(scene: Scene[Any], command: Command, authority: Authority, turn_rolls:
     """The command's actors, or the reason why it cannot be played. `turn_rolls` are those that ending a turn makes."""
     actors = [_find(scene, id, authority) for id in dict.fromkeys(command.actor_ids())]
     others = {id: _find(scene, id, authority) for id in command.other_ids()}
-    own_rolls = (*command.own_purposes(), *(turn_rolls if isinstance(command, Deed) and command.end_turn else ()))
-    rollers = [
-        roller for key in command.rolls if (roller := _roller(key, scene, command, actors, own_rolls, authority))
-    ]
+    rollers = [r for key in command.rolls if (r := _roller(key, scene, command, actors, turn_rolls, authority))]
     if authority.characters is not None:
         _check_seat(scene, command, actors, rollers, authority.characters)
     if scene.status == "ended":
@@ -55,7 +53,7 @@ def objections_to(
     command: Command, scene: Scene[Any], actors: Sequence[Character], targets: Sequence[Character | None]
 ) -> Iterator[tuple[Objection, Character | None, Character | None]]:
     """Every objection, with the actor and the target that it is about."""
-    for actor, target in product(actors, targets or [None]):
+    for actor, target in product(actors, targets or [None]) if actors else ():
         for objection in chain(
             [command.outside_fight] if command.outside_fight and not scene.fighting(actor) else [],
             command.actor_objections(scene, actor),
@@ -68,6 +66,20 @@ def objections_to(
         yield objection, None, None
 
 
+def without_stray_rolls(
+    scene: Scene[Any], command: Command, tentative: Container[str], turn_rolls: tuple[str, ...]
+) -> Command:
+    """The command without any `tentative` inputs for rolls that it never makes, which `admit` would refuse."""
+    actors = [scene.characters[id] for id in command.actor_ids() if id in scene.characters]
+    rolls = {}
+    for key, given in command.rolls.items():
+        with suppress(Malformed):
+            if key in tentative:
+                _roller(key, scene, command, actors, turn_rolls, STORYTELLER)
+            rolls[key] = given
+    return command.model_copy(update={"rolls": rolls})
+
+
 def _find(scene: Scene[Any], id: str, authority: Authority) -> Character:
     character: Character | None = scene.characters.get(id)
     if character is None:
@@ -78,7 +90,12 @@ def _find(scene: Scene[Any], id: str, authority: Authority) -> Character:
 
 
 def _roller(
-    key: str, scene: Scene[Any], command: Command, actors: list[Character], own: tuple[str, ...], authority: Authority
+    key: str,
+    scene: Scene[Any],
+    command: Command,
+    actors: list[Character],
+    turn_rolls: tuple[str, ...],
+    authority: Authority,
 ) -> Character | None:
     """None for someone whom the command has yet to add."""
     id, purpose = split_key(key)
@@ -89,6 +106,8 @@ def _roller(
         roller.id in command.target_ids()
         or (not command.needs_target and any(roller.side != actor.side for actor in actors))
     )
+    ends_turn = turn_rolls and isinstance(command, Deed) and command.end_turn
+    own = (*command.own_purposes(), *(turn_rolls if ends_turn else ()))
     usable = [*(own if roller in actors else ()), *(command.enemy_purposes() if opposes else ()), *command.any_rolls]
     if purpose not in usable:
         instead = f"Use {' or '.join(f'`{id}.{p}`' for p in dict.fromkeys(usable))}." if usable else "Leave it out."

@@ -1,6 +1,6 @@
 """The workbench on which one command is played: a private copy of the scene, the dice, and the effects so far."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -65,6 +65,7 @@ class Play(Generic[S]):
     commands: Mapping[str, type]  # This game's commands, by type.
     event_type: str
     subjects: list[Any]  # The command's actors.
+    tentative: Container[str] = ()  # In a preview, the rolls whose inputs are cut down to fit instead of refused.
     effects: list[Effect] = field(default_factory=list)
     expected: list[Effect] = field(default_factory=list)
     pools: list[Pool] = field(default_factory=list)
@@ -96,6 +97,9 @@ class Play(Generic[S]):
         return self.roll_together([pool], contest)[pool.key]
 
     def roll_together(self, pools: Sequence[Pool], contest: Contest | None = None) -> dict[str, Roll]:
+        for pool in pools if self.tentative else ():
+            if pool.key in self.tentative and pool.given.faces is not None and len(pool.given.faces) != pool.size:
+                pool.given = pool.given.model_copy(update={"faces": None})
         rolls = self.roller.roll(pools, contest)
         self.pools += pools
         self.rolls += rolls

@@ -86,9 +86,9 @@ class Approvals:
 
         return await self._committer.commit(write, {"answer": id, **answer}, decide)
 
-    async def preview(self, at: AtEncounter, id: str, answer: Json) -> Preview:
+    async def preview(self, at: AtEncounter, id: str, answer: Json, *, fit: bool) -> Preview:
         encounter, waiting = await self._encounters.get(at.id), await self.get(at)
-        return await self._asks.preview(at, encounter, waiting.find(id), answer)
+        return await self._asks.preview(at, encounter, waiting.find(id), answer, fit=fit)
 
     async def drop(self, write: Write, id: str, verdict: Verdict, message: str | None = None) -> None:
         async def decide(encounter: Encounter) -> Written:

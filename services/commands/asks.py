@@ -26,10 +26,12 @@ class Asks:
     def __init__(self, encounters: Encounters) -> None:
         self._encounters = encounters
 
-    async def preview(self, at: AtEncounter, encounter: Encounter, proposed: Proposed, answer: Json) -> Preview:
+    async def preview(
+        self, at: AtEncounter, encounter: Encounter, proposed: Proposed, answer: Json, *, fit: bool = False
+    ) -> Preview:
         question, context = _open_question(at, proposed), Context(at.campaign.roster)
         return await self._encounters.run(
-            encounter, partial(preview_answer, encounter, proposed.command, question, answer, context)
+            encounter, partial(preview_answer, encounter, proposed.command, question, answer, context, fit=fit)
         )
 
     async def answer(

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { mock, test } from "node:test";
 import { h } from "../../api/static/core/dom.js";
 import { likeliest } from "../../api/static/core/identity.js";
 import { Problem } from "../../api/static/core/server.js";
@@ -10,14 +10,12 @@ import { changesTo } from "../../api/static/parts/describe.js";
 import { pathToField } from "../../api/static/sheets/problem-field.js";
 import { facesIn, inputsFor, plan } from "../../api/static/sheets/roll-plan.js";
 
-// An attack of three dice, or five with a stunt, whose damage shows once its result is known.
+// These stand in for previews with `fit`. This attack is of three dice, and its damage shows once its result is known.
 async function attack({ "kira.attack": given = {}, "kira.damage": _, ...others }) {
-  const pool = given.stunt ? 5 : 3;
-  if (Object.keys(others).length) return new Problem({ detail: "No such roll." });
-  if (given.faces && given.faces.length !== pool) return new Problem({ detail: "Wrong faces.", roll: "kira.attack" });
-  return {
-    rolls: [{ key: "kira.attack", pool }, ...(given.total || given.faces ? [{ key: "kira.damage", pool: 7 }] : [])],
-  };
+  if (given.stunt > 3) return new Problem({ detail: "Too much.", field: "rolls.kira.attack.stunt" });
+  const hit = given.total || given.faces?.length === 3;
+  const rolls = [{ key: "kira.attack", pool: 3 }, ...(hit ? [{ key: "kira.damage", pool: 7 }] : [])];
+  return { rolls, ignored: Object.keys(others) };
 }
 
 const rowsOf = async (inputs, earlier) =>
@@ -29,12 +27,11 @@ test("inputs for rolls that are not made are not sent", async () => {
   assert.deepEqual([inputsFor(inputs, rows), problem], [{}, null]);
 });
 
-test("faces wait for the pool, and for the last die", async () => {
-  assert.deepEqual(await rowsOf({ "kira.attack": { stunt: 1, faces: [1, 2, 3] } }), ["kira.attack 5"]);
-  assert.deepEqual(await rowsOf({ "kira.attack": { stunt: 1, faces: [1, 2, 3, 4, 5] } }), [
-    "kira.attack 5",
-    "kira.damage 7",
-  ]);
+test("refused inputs leave the rows on show, and otherwise those of a preview without inputs", async () => {
+  const inputs = { "kira.attack": { stunt: 4 } };
+  const shown = [{ key: "kira.attack", pool: 5 }];
+  assert.deepEqual((await plan(attack, inputs, {}, shown)).rows, shown);
+  assert.deepEqual(await rowsOf(inputs), ["kira.attack 3"]);
 });
 
 test("an amendment's kept dice bring up the damage, and its inputs stay while the server takes them", async () => {
@@ -103,36 +100,19 @@ test("a new tab is the owner, or else the storyteller of the campaign in its add
   assert.equal(likeliest(signIns, "/screen"), undefined);
 });
 
-// A Charm takes four of the six dice that magic can add.
-async function sneak({ "kira.stealth": { excellency = 0, charms = [] } = {} }) {
-  const room = charms.length ? 2 : 6;
-  if (excellency > room) return new Problem({ detail: "Over the cap.", roll: "kira.stealth" });
-  return {
-    rolls: [{ key: "kira.stealth", pool: 6 + excellency + 4 * charms.length }],
-    options: { "kira.stealth": { excellency: room, step: 1, charms: ["Soft Step"] } },
+test("one preview settles remembered magic, and a roll to come takes nothing else", async () => {
+  const options = { "kira.attack": { excellency: 2, charms: ["Soft Step"] }, "kira.damage": { excellency: 1 } };
+  const strike = mock.fn(async () => ({ rolls: [{ key: "kira.attack", pool: 9 }], options }));
+  const inputs = {
+    "kira.attack": { excellency: 5, charms: ["Soft Step", "Forgotten"] },
+    "kira.damage": { excellency: 5, dice: 2 },
   };
-}
-
-test("a remembered choice is cut down to what the roll can take", async () => {
-  const inputs = { "kira.stealth": { excellency: 5, charms: ["Soft Step", "Forgotten"] } };
-  const { rows, problem } = await plan(sneak, inputs);
-  assert.deepEqual([rows[0].pool, problem], [12, null]);
-  assert.deepEqual(inputsFor(inputs, rows), { "kira.stealth": { excellency: 2, charms: ["Soft Step"] } });
-});
-
-// She has six motes. Damage comes only on a hit, and can take what the attack leaves.
-async function strike({ "kira.attack": swing = {}, "kira.damage": damage = {} }) {
-  const left = 6 - (swing.excellency ?? 0);
-  if (damage.excellency > left) return new Problem({ detail: "Too few motes.", roll: "kira.damage" });
-  const options = { "kira.attack": { excellency: 6 }, "kira.damage": { excellency: left } };
-  return { rolls: [{ key: "kira.attack", pool: 9 }], options };
-}
-
-test("a roll to come takes only magic, and only what the others leave", async () => {
-  const inputs = { "kira.attack": { excellency: 4 }, "kira.damage": { excellency: 5, total: 9 } };
-  const { rows, problem } = await plan(strike, inputs);
-  assert.deepEqual([rows[1].toCome, problem], [true, null]);
-  assert.deepEqual(inputsFor(inputs, rows)["kira.damage"], { excellency: 2 });
+  const { rows } = await plan(strike, inputs);
+  assert.deepEqual([strike.mock.callCount(), rows[1].toCome], [1, true]);
+  assert.deepEqual(inputsFor(inputs, rows), {
+    "kira.attack": { excellency: 2, charms: ["Soft Step"] },
+    "kira.damage": { excellency: 1 },
+  });
 });
 
 test("a total typed for a pool that is missing stays, though the preview does not reach it", async () => {

@@ -19,7 +19,7 @@ function unlessUnanswered(error) {
  * @param {Table} table @param {WayOdds} way @returns {Promise<WayOdds>} */
 async function withUsualMagic(table, way) {
   const command = /** @type {Command} */ (way.command);
-  const preview = askingOnce((rolls) => table.ask("preview", { ...command, rolls }));
+  const preview = askingOnce((rolls) => table.ask("preview", { ...command, rolls }, { fit: true }));
   const plain = await preview({});
   if (plain instanceof Problem) return unlessUnanswered(plain) ?? { ...way, chance: null };
   /** @type {import("../sheets/roll-plan.js").Inputs} */

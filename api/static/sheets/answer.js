@@ -19,7 +19,7 @@ export function answer(table, proposal, title, occasion) {
   /** The preview is empty if something that she may not know stands in the way. She can still answer. */
   async function preview(/** @type {typeof inputs} */ rolls) {
     /** @type {Forecast} */
-    const forecast = await table.ask(`${route}/preview`, { ...more, rolls });
+    const forecast = await table.ask(`${route}/preview`, { ...more, rolls }, { fit: true });
     const { rolls: asked, statics, options } = proposal;
     return rowsOf(forecast).length ? forecast : { ...forecast, rolls: asked, statics, options };
   }

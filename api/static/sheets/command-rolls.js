@@ -88,7 +88,11 @@ export class CommandRolls {
     if (draft instanceof Problem) return null;
     const command = structuredClone(table.game.forPreview(draft));
     return async (rolls) =>
-      table.ask("preview", { ...(await withTraitsRead(table, command)), rolls }, { at: table.past?.version });
+      table.ask(
+        "preview",
+        { ...(await withTraitsRead(table, command)), rolls },
+        { at: table.past?.version, fit: true },
+      );
   }
 
   #noteMissing() {

@@ -29,6 +29,8 @@ export class Planner {
   #answers = new Map();
   #subject = "";
   #previewed = "";
+  /** What the rows on show were planned for. */
+  #subjectOfRows = "";
   #timer = 0;
   #retry = 0;
   #planning = Promise.resolve();
@@ -102,8 +104,12 @@ export class Planner {
       this.#planning = Promise.resolve();
       return redraw();
     }
-    const planning = plan(askingOnce(preview, answers), structuredClone(this.inputs), this.earlier).then((planned) => {
+    const subject = this.#subject;
+    const shown = subject === this.#subjectOfRows ? this.planned.rows : [];
+    const inputs = structuredClone(this.inputs);
+    const planning = plan(askingOnce(preview, answers), inputs, this.earlier, shown).then((planned) => {
       if (this.#planning !== planning) return;
+      this.#subjectOfRows = subject;
       // A half-filled field or a lost connection says nothing of which rolls there are, so the rows stay.
       const rowsUnknown = planned.problem && !planned.rows.length;
       this.planned = rowsUnknown ? { ...planned, rows: this.planned.rows } : planned;

@@ -2,7 +2,6 @@
 import { same } from "../core/same.js";
 import { Problem } from "../core/server.js";
 
-const MOST_PREVIEWS = 12;
 /** The roll inputs that a game's `magic` draws, and that are remembered. */
 export const MAGIC = ["excellency", "charms", "arts", "pay_from"];
 
@@ -35,7 +34,8 @@ function withUnsized(rows, keys) {
   return [...others, ...unsized.map((key) => ({ key, options: rows.find((row) => row.key === key)?.options }))];
 }
 
-/** A choice made earlier, or for another pool, is cut down to what this roll can take. @param {Values} typed @param {Row} row */
+/** A choice made earlier, or for another pool, is cut down to the roll's `options`, as it was in the preview.
+ * @param {Values} typed @param {Row} row */
 function within(typed, { options, pool, value, toCome }) {
   if (!options && pool === undefined && value === undefined) return typed;
   const { excellency = 0, step = 1, charms = [], arts = [] } = options ?? {};
@@ -60,69 +60,59 @@ export function inputsFor(inputs, rows) {
   return Object.fromEntries(given.filter(([, values]) => Object.keys(values).length));
 }
 
-/**
- * One roll's inputs for a preview. The Excellency waits until Charms have settled what is left of the cap, and faces
- * until the rest has settled the pool, and there are enough of them.
- * @param {Row} row @param {Values} typed @param {Values | undefined} sent @param {number[] | undefined} kept
- */
-function previewable(row, typed, sent, kept) {
-  const { faces, ...rest } = within(typed, row);
-  const { excellency, ...beforeIt } = rest;
-  if (rest.charms && !sent) return beforeIt;
-  const dice = faces === undefined && rest.total == null ? kept : faces;
-  const settled = sent ? sent.excellency === excellency : !Object.keys(rest).length;
-  return settled && dice?.length && dice.length === row.pool ? { ...rest, faces: dice } : rest;
-}
-
-/**
- * What the next preview sends. Rolls to come wait until the others have settled what there is left to spend.
- * @param {Row[]} rows @param {Inputs} inputs @param {Inputs} sent @param {Pick<Roll, "key" | "faces">[]} kept
- */
-function nextInputs(rows, inputs, sent, kept) {
-  const next = rows.map((row) => {
-    const faces = kept.find((roll) => roll.key === row.key)?.faces;
-    return [row.key, previewable(row, inputs[row.key] ?? {}, sent[row.key], faces)];
+/** All that was typed, with an amended action's dice where nothing replaces them.
+ * @param {Inputs} inputs @param {Pick<Roll, "key" | "faces">[]} kept @returns {Inputs} */
+function toPreview(inputs, kept) {
+  const keys = new Set([...Object.keys(inputs), ...kept.map(({ key }) => key)]);
+  const entries = [...keys].map((key) => {
+    const { faces = kept.find((roll) => roll.key === key)?.faces, ...rest } = inputs[key] ?? {};
+    return /** @type {const} */ ([key, faces?.length && rest.total == null ? { ...rest, faces } : rest]);
   });
-  const reached = rows.filter((row) => !row.toCome);
-  const first = inputsFor(Object.fromEntries(next), reached);
-  return same(first, inputsFor(sent, reached)) ? inputsFor(Object.fromEntries(next), rows) : first;
+  return Object.fromEntries(entries.filter(([, values]) => Object.keys(values).length));
+}
+
+/** The roll that a refusal is about gets a row, so that it can be put right there.
+ * @param {Row[]} rows @param {Problem} problem @param {Inputs} sent */
+function withRollAtFault(rows, { details }, sent) {
+  const key = details.roll ?? Object.keys(sent).find((each) => details.field?.startsWith(`rolls.${each}.`));
+  return key && !rows.some((row) => row.key === key) ? withUnsized(rows, [key]) : rows;
 }
 
 /**
- * Previews with no inputs, then with those of the rolls that turned up, and so on: an attack's dice bring up its damage.
- * @param {(rolls: Inputs) => Promise<Forecast | Problem>} preview
+ * Previews everything that was typed, which the server cuts down to fit, and makes rows of the answer.
+ * @param {(rolls: Inputs) => Promise<Forecast | Problem>} preview It asks with `fit`.
  * @param {Inputs} inputs
  * @param {object} earlier
  * @param {Pick<Roll, "key" | "faces">[]} [earlier.kept] The dice that an amended action rolled.
  * @param {string[]} [earlier.carried] Rolls that came with inputs. They stay on show if the server still takes them.
+ * @param {Row[]} shown The rows on show, if only the inputs have changed since. They stay if the inputs are refused.
  * @returns {Promise<Plan>}
  */
-export async function plan(preview, inputs, { kept = [], carried = [] } = {}) {
-  /** @type {Plan} */
-  let result = { rows: [], forecast: null, problem: null };
-  /** @type {Inputs} */
-  let sent = {};
-  /** Rolls that only a refusal has named, such as one whose pool is missing. @type {string[]} */
-  const named = [];
-  for (let n = 0; n < MOST_PREVIEWS; n++) {
-    const answer = await preview(sent);
-    if (answer instanceof Problem) {
-      const key = answer.details.roll;
-      if (key && !result.rows.some((row) => row.key === key)) named.push(key);
-      result = { rows: withUnsized(result.rows, named), forecast: null, problem: answer };
-    } else result = { rows: withUnsized(rowsOf(answer), named), forecast: answer, problem: null };
-    const before = sent;
-    sent = nextInputs(result.rows, inputs, sent, kept);
-    if (same(sent, before)) break;
+export async function plan(preview, inputs, { kept = [], carried = [] } = {}, shown = []) {
+  const sent = toPreview(inputs, kept);
+  const answer = await preview(sent);
+  const unreached = (/** @type {Row[]} */ rows, /** @type {string[]} */ keys) =>
+    keys.filter((key) => {
+      const row = rows.find((each) => each.key === key);
+      return !row || (row.toCome && !same(magicIn(inputs[key]), inputs[key]));
+    });
+  if (answer instanceof Problem) {
+    let rows = shown;
+    if (!rows.length && Object.keys(sent).length && !answer.unanswered) {
+      const bare = await preview({});
+      rows = bare instanceof Problem ? withRollAtFault([], bare, {}) : rowsOf(bare);
+    }
+    rows = withRollAtFault(rows, answer, sent);
+    return { rows: withUnsized(rows, unreached(rows, carried)), forecast: null, problem: answer };
   }
-  for (const key of carried) {
-    const row = result.rows.find((each) => each.key === key);
-    if (row && (!row.toCome || same(magicIn(inputs[key]), inputs[key]))) continue;
-    const { faces: _, ...rest } = inputs[key];
-    const stillTaken = !result.forecast || !((await preview({ ...sent, [key]: rest })) instanceof Problem);
-    if (stillTaken) result.rows = withUnsized(result.rows, [key]);
-  }
-  return result;
+  const taken = (/** @type {string} */ key) => !answer.ignored?.includes(key);
+  const reached = rowsOf(answer);
+  const rows = withUnsized(reached, unreached(reached, carried.filter(taken)));
+  // A total for a roll that is not reached yet is dropped, unless it stands in for a missing trait.
+  const totals = Object.keys(sent).filter((key) => sent[key].total != null && taken(key));
+  const spare = unreached(rows, totals);
+  const needed = spare.length > 0 && (await preview(inputsFor(sent, rows))) instanceof Problem;
+  return { rows: needed ? withUnsized(rows, spare) : rows, forecast: answer, problem: null };
 }
 
 /** Ten-siders print their 10 as a 0. @param {string} text @param {number | undefined} sides */

@@ -142,8 +142,7 @@ def known_charm(character: Character, name: str, roll: str | None = None) -> Cha
 
 def use_magic(play: Play[Scene], use: Use, given: RollInput, against: Character | None) -> Magic:
     """Costs are paid before the dice fall, so a roll suffers from its own flare."""
-    _offer(play, use, given)
-    magic = magic_on(use, given)
+    magic = magic_on(use, _offer(play, use, given))
     if magic.price.motes or magic.price.willpower or magic.price.initiative:
         pay(play, use.user, magic.price, use.purposes[-1], use.key, against)
     reward_stunt(play, use.user, given.stunt)
@@ -156,14 +155,19 @@ def plan_magic(play: Play[Scene], user: Character, pools: Mapping[str, int | Non
     for purpose, own in pools.items():
         key, given = play.coming_roll(user, purpose, NO_INPUT)
         use = Use(user, key, (purpose,), own)
-        _offer(play, use, given)
-        prices[key] = magic_on(use, given).price
+        prices[key] = magic_on(use, _offer(play, use, given)).price
     owe_on_a_hit(play, user, prices)
 
 
-def _offer(play: Play[Scene], use: Use, given: RollInput) -> None:
+def _offer(play: Play[Scene], use: Use, given: RollInput) -> RollInput:
+    """Notes what the roll can take, for a preview. Gives the inputs, cut down to that if they are tentative."""
     if use.user.traits.excellencies or use.user.traits.charms:
         play.options[use.key] = _options(use, given)
+    if use.key not in play.tentative:
+        return given
+    options = _options(use, given)
+    charms = tuple(name for name in given.charms if name in options["charms"])
+    return given.model_copy(update={"charms": charms, "excellency": min(given.excellency, options["excellency"])})
 
 
 def _options(use: Use, given: RollInput) -> RollOptions:

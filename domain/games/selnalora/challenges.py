@@ -63,7 +63,8 @@ def challenge(
     fitting = [art for art in roller.traits.arts or () if any(purpose in art.purposes for purpose in purposes)]
     if fitting:
         play.options[key] = {"arts": [art.name for art in fitting]}
-    arts = list(dict.fromkeys(_art_named(name, roller, fitting, key) for name in given.arts))
+    names = [name for name in given.arts if key not in play.tentative or any(art.name == name for art in fitting)]
+    arts = list(dict.fromkeys(_art_named(name, roller, fitting, key) for name in names))
     pool = Pool(
         key=key,
         roller=roller,
