@@ -116,7 +116,8 @@ def _as_first_sent(event: Event, now: Stamp, amended_by: str | None) -> Stamp:
 def _authority(event: Event) -> Authority:
     """A player's command must still be one that a player could send, unless the storyteller has had a hand in it."""
     if is_seat(event.by) and not (event.approved_by or event.amended_by):
-        return Authority(frozenset([*event.actors, *event.cast]))
+        own = frozenset([*event.actors, *event.cast])
+        return Authority(own, foes=own)
     return Authority(on_behalf=is_seat(event.by))
 
 

@@ -12,7 +12,7 @@ from domain.errors import Forbidden, Malformed, Refusal
 from domain.rulebook.command import Command, Deed
 from domain.rulebook.objection import Objection
 from domain.rulebook.reach import out_of_reach
-from domain.rulebook.scene import Character, Scene
+from domain.rulebook.scene import PARTY, Character, Scene
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,17 @@ class Authority:
     characters: frozenset[str] | None = None
     audience: Audience = Audience.STORYTELLER  # Who reads the answer.
     on_behalf: bool = False  # The storyteller has changed it, but it is still a player's action.
+    foes: frozenset[str] = frozenset()  # Those of the `characters` that the seat may play although they are foes.
 
     @property
     def is_player(self) -> bool:
         return self.characters is not None
+
+    def commands(self, character: Character) -> bool:
+        """A seat knows its heroes by id, and a foe in another encounter may have the same one."""
+        if self.characters is None:
+            return True
+        return character.id in self.characters and (character.side == PARTY or character.id in self.foes)
 
 
 STORYTELLER = Authority()
@@ -36,8 +43,8 @@ def admit(scene: Scene[Any], command: Command, authority: Authority, turn_rolls:
     actors = [_find(scene, id, authority) for id in dict.fromkeys(command.actor_ids())]
     others = {id: _find(scene, id, authority) for id in command.other_ids()}
     rollers = [r for key in command.rolls if (r := _roller(key, scene, command, actors, turn_rolls, authority))]
-    if authority.characters is not None:
-        _check_seat(scene, command, actors, rollers, authority.characters)
+    if authority.is_player:
+        _check_seat(scene, command, actors, rollers, authority)
     if scene.status == "ended":
         raise Refusal("encounter_ended", "This encounter has ended. Undo its ending to play on.")
 
@@ -127,10 +134,10 @@ def check_role(command: Command, authority: Authority) -> None:
 
 
 def _check_seat(
-    scene: Scene[Any], command: Command, actors: list[Character], rollers: list[Character], own: frozenset[str]
+    scene: Scene[Any], command: Command, actors: list[Character], rollers: list[Character], seat: Authority
 ) -> None:
     for character in (*actors, *rollers):
-        if character.id not in own:
+        if not seat.commands(character):
             raise Forbidden("not_your_character", f"{character.name} is not played from your seat.")
     for actor in actors:
         for objection in command.player_objections(scene, actor):

@@ -116,7 +116,8 @@ class Approvals:
     def _as_sent(self, at: AtEncounter, proposed: Proposed) -> Declaration:
         """A hit can be finished even if its sender has lost her seat."""
         seat = at.campaign.seats.get(proposed.by)
-        authority = Authority(proposed.actors.union(seat.characters if seat else ()), Audience.TABLE)
+        foes = proposed.actors | at.campaign.foes_of(proposed.by, at.id)
+        authority = Authority(proposed.actors.union(seat.characters if seat else ()), Audience.TABLE, foes=foes)
         return self._encounters.declaration(at, to_json(proposed.command), authority)
 
 

@@ -64,6 +64,7 @@ class Caller(NamedTuple):
     audience: Audience = Audience.STORYTELLER
     screen: bool = False  # A shared screen only watches.
     minimal: bool = False  # The caller wants a write's answer without the state.
+    foes: frozenset[str] = frozenset()  # At an encounter, these are the foes there that the seat was given.
 
     @property
     def role(self) -> str:
@@ -71,7 +72,7 @@ class Caller(NamedTuple):
 
     @property
     def authority(self) -> Authority:
-        return Authority(self.characters, self.audience)
+        return Authority(self.characters, self.audience, foes=self.foes)
 
     def stamp(self) -> Stamp:
         return Stamp(secrets.token_hex(16), timestamp(), self.seat, self.name)
@@ -99,7 +100,8 @@ class AtCampaign(NamedTuple):
         return listing
 
     def encounter(self, id: str) -> "AtEncounter":
-        return AtEncounter(self.caller, self.campaign, id, self.listing(id))
+        caller = self.caller._replace(foes=self.campaign.foes_of(self.caller.seat, id))
+        return AtEncounter(caller, self.campaign, id, self.listing(id))
 
 
 class AtEncounter(NamedTuple):

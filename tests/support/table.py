@@ -40,7 +40,8 @@ def audience(table):
 
 
 def seat(*characters):
-    return Authority(frozenset(characters), Audience.TABLE)
+    """It was given each of them as he is, hero or foe."""
+    return Authority(frozenset(characters), Audience.TABLE, foes=frozenset(characters))
 
 
 def effects(event, type):
