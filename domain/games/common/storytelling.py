@@ -6,9 +6,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from domain.errors import Refusal
-from domain.rulebook.candidates import (
-    Candidate,
-)
+from domain.rulebook.candidates import Candidate
 from domain.rulebook.command import Command, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection

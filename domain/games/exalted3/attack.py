@@ -12,12 +12,7 @@ from domain.games.exalted3 import ambush
 from domain.games.exalted3.clash import Clash, cannot_clash, resolve_clash
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.strike import Kind, Strike, StrikingAction, cannot_be_decisive, free_blow, hostage_struggled
-from domain.rulebook.candidates import (
-    DOES_NOT_APPLY,
-    Candidate,
-    Fields,
-    Targets,
-)
+from domain.rulebook.candidates import DOES_NOT_APPLY, Candidate, Fields, Targets
 from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play

@@ -13,10 +13,7 @@ from domain.games.exalted3.initiative import leave_fight, pay_initiative
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook import ways
-from domain.rulebook.candidates import (
-    Candidate,
-    Fields,
-)
+from domain.rulebook.candidates import Candidate, Fields
 from domain.rulebook.command import Action, Success
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection

@@ -13,11 +13,7 @@ from domain.games.exalted3.initiative import pay_initiative
 from domain.games.exalted3.magic import plan_magic
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.strike import Strike, StrikingAction, cannot_be_decisive
-from domain.rulebook.candidates import (
-    Candidate,
-    Fields,
-    Option,
-)
+from domain.rulebook.candidates import Candidate, Fields, Option
 from domain.rulebook.conditions import impose
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection

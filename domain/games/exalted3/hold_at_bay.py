@@ -14,12 +14,7 @@ from domain.games.exalted3.initiative import set_initiative
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.join_battle import join_battle_pool
 from domain.games.exalted3.state import Character, Hold, Scene
-from domain.rulebook.candidates import (
-    DOES_NOT_APPLY,
-    Candidate,
-    Fields,
-    Wording,
-)
+from domain.rulebook.candidates import DOES_NOT_APPLY, Candidate, Fields, Wording
 from domain.rulebook.command import Action, Nothing, TargetedAction
 from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.objection import Objection

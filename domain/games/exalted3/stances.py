@@ -14,11 +14,7 @@ from domain.games.exalted3.initiative import pay_initiative
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.sneak import Sneaked
 from domain.games.exalted3.state import Aim, Character, Scene
-from domain.rulebook.candidates import (
-    DOES_NOT_APPLY,
-    Candidate,
-    Fields,
-)
+from domain.rulebook.candidates import DOES_NOT_APPLY, Candidate, Fields
 from domain.rulebook.command import Action, Nothing, Success, TargetedAction
 from domain.rulebook.conditions import end_conditions, impose
 from domain.rulebook.effect import Effect

@@ -16,11 +16,7 @@ from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Hold, Scene
 from domain.games.exalted3.statics import Static, defend_with
 from domain.games.exalted3.traits import Band, Weapon
-from domain.rulebook.candidates import (
-    DOES_NOT_APPLY,
-    Candidate,
-    Fields,
-)
+from domain.rulebook.candidates import DOES_NOT_APPLY, Candidate, Fields
 from domain.rulebook.command import TargetedAction
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection

@@ -9,9 +9,7 @@ from typing_extensions import TypedDict
 from domain.errors import Refusal
 from domain.games.selnalora.challenges import Grade
 from domain.games.selnalora.state import Scene
-from domain.rulebook.candidates import (
-    Candidate,
-)
+from domain.rulebook.candidates import Candidate
 from domain.rulebook.command import Command, SceneCommand
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection

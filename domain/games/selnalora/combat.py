@@ -9,10 +9,7 @@ from domain.errors import Refusal
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.challenges import Rolled
 from domain.games.selnalora.state import Character, Scene
-from domain.rulebook.candidates import (
-    Candidate,
-    Wording,
-)
+from domain.rulebook.candidates import Candidate, Wording
 from domain.rulebook.command import Action, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection

@@ -11,11 +11,7 @@ from domain.games.selnalora import phases
 from domain.games.selnalora.alertness import Noisy
 from domain.games.selnalora.challenges import Grade, Rolled, challenge, grade_of
 from domain.games.selnalora.state import Character, Element, Scene
-from domain.rulebook.candidates import (
-    Candidate,
-    Fields,
-    Targets,
-)
+from domain.rulebook.candidates import Candidate, Fields, Targets
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
 from domain.rulebook.objection import Objection
