@@ -16,7 +16,7 @@ from domain.encounter.aggregate import Encounter
 from projections.state import version_for
 from services.commands.commit import Written
 from services.runtime.access import AtEncounter, Caller
-from services.runtime.workers import LONG_PATIENCE
+from services.runtime.workers import LONG_TIMEOUT
 
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
@@ -70,7 +70,7 @@ async def played(request: Request, at: AtEncounter, written: Written) -> Respons
 
 
 async def page_answer(request: Request, events: Iterable[object], rest: Mapping[str, object]) -> Response:
-    members = await services_of(request).workers.reader.run(partial(with_events, events, rest), LONG_PATIENCE)
+    members = await services_of(request).workers.reader.run(partial(with_events, events, rest), LONG_TIMEOUT)
     return Response(_object(members), 200, PRIVATE, "application/json")
 
 

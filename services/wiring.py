@@ -33,7 +33,7 @@ from services.runtime.access import Access
 from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
 from services.runtime.tickets import Tickets
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.application import Store
 
 log = logging.getLogger("footfall")
@@ -97,8 +97,8 @@ class Services:
 
     async def _upkeep(self) -> None:
         await self.aggregates.refresh()
-        await self.follower.catch_up(LONG_PATIENCE)
-        await self.aggregates.save_snapshots(LONG_PATIENCE)
+        await self.follower.catch_up(LONG_TIMEOUT)
+        await self.aggregates.save_snapshots(LONG_TIMEOUT)
 
 
 async def _repeat(what: str, round: Callable[[], Awaitable[None]], pause: float) -> None:

@@ -23,7 +23,7 @@ from projections.findings import Finding, findings_of
 from projections.labels import Labels
 from services.commands.roster import roster_for
 from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines
-from services.runtime.workers import LONG_PATIENCE
+from services.runtime.workers import LONG_TIMEOUT
 
 router = APIRouter(tags=["analytics"], prefix="/campaigns/{campaign}")
 
@@ -75,7 +75,7 @@ async def get_charts(
         charts = draw_charts(figures, theme) if svg else {}
         return Charted(analytics=reports, findings=findings, figures=figures, charts=charts)
 
-    return answer(await services.workers.slow.run(charted, LONG_PATIENCE))
+    return answer(await services.workers.slow.run(charted, LONG_TIMEOUT))
 
 
 @router.get("/downloads/{table}.{format}", response_class=Response, **documented(downloads=("text/csv", JSON_LINES)))

@@ -25,7 +25,7 @@ from projections.forecast import Forecast, forecast
 from services.commands.asks import question_put_to
 from services.commands.commit import Written
 from services.runtime.access import AtEncounter
-from services.runtime.workers import LONG_PATIENCE
+from services.runtime.workers import LONG_TIMEOUT
 
 router = APIRouter(tags=["approval"], prefix="/encounters/{encounter}/proposals")
 
@@ -168,7 +168,7 @@ async def preview_answer(at: InEncounter, proposal: str, request: Request, fit: 
     """An asked seat's own pools, static values and costs, with the answer that it has in mind. It stores nothing."""
     services, body = services_of(request), await bodies.read(request, Answer)
     ahead = await services.approvals.preview(at, proposal, body.given, fit=fit)
-    return answer(await services.workers.reader.run(partial(forecast, ahead), LONG_PATIENCE))
+    return answer(await services.workers.reader.run(partial(forecast, ahead), LONG_TIMEOUT))
 
 
 @router.post("/{proposal}/decline", **documented(status=204, takes=bodies.Declining, writes=True))

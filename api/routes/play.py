@@ -17,7 +17,7 @@ from domain.audience import Audience
 from projections.amendment import Comparison, compare
 from projections.events import event_to_send
 from projections.forecast import Forecast
-from services.runtime.workers import LONG_PATIENCE
+from services.runtime.workers import LONG_TIMEOUT
 
 router = APIRouter(tags=["play"], prefix="/encounters/{encounter}")
 
@@ -86,4 +86,4 @@ async def amend(at: RunningEncounter, request: Request) -> Response:
         comparison = compare(originals, written.records) if originals else None
         return with_events(events, {"dry_run": body.dry_run, "comparison": comparison})
 
-    return await with_state(request, at, written.after, await services.workers.reader.run(review, LONG_PATIENCE))
+    return await with_state(request, at, written.after, await services.workers.reader.run(review, LONG_TIMEOUT))

@@ -22,7 +22,7 @@ from services.errors import Stale, Unavailable
 from services.runtime.access import AtEncounter, check_open
 from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.application import Store
 from services.store.mapper import Receipt
 from services.store.past import StoredPast
@@ -161,7 +161,7 @@ class Committer:
                 return Written(past.between(receipt.first, receipt.last), past.at(receipt.last), receipt.proposal)
             return None
 
-        return None if write.key is None else await self._workers.reader.run(look_up, LONG_PATIENCE)
+        return None if write.key is None else await self._workers.reader.run(look_up, LONG_TIMEOUT)
 
 
 def _receipt_stream(write: Write) -> str:

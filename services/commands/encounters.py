@@ -23,7 +23,7 @@ from services.commands.commit import Committer, Write, Written, one
 from services.commands.lapses import Lateness, overlooked_lapse
 from services.runtime.access import AtEncounter
 from services.runtime.aggregates import Aggregates
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.application import Store
 from services.store.past import StoredPast
 
@@ -108,7 +108,7 @@ class Encounters:
         if isinstance(result, Wait) or proposed.made_at in (None, encounter.version):
             return result
         check = partial(overlooked_lapse, proposed, encounter, self.past(encounter.id))
-        problem = await self._workers.reader.run(check, LONG_PATIENCE)
+        problem = await self._workers.reader.run(check, LONG_TIMEOUT)
         return Wait("storyteller", problem) if problem else result
 
     async def rewind(self, write: Write, verb: str, version: int) -> Written:
@@ -116,7 +116,7 @@ class Encounters:
 
         async def decide_rewind(encounter: Encounter) -> Written:
             rewind = partial(step, encounter, self.past(encounter.id), version, write.at.caller.stamp(), sent)
-            return one(encounter, await self._workers.reader.run(rewind, LONG_PATIENCE))
+            return one(encounter, await self._workers.reader.run(rewind, LONG_TIMEOUT))
 
         return await self._committer.commit(write, sent, decide_rewind)
 
@@ -126,7 +126,7 @@ class Encounters:
         async def decide_amendment(encounter: Encounter) -> Written:
             past, seed = self.past(encounter.id), self.seed(encounter)
             replay = partial(amend.amend, encounter, past, version, instead, seed, write.at.caller.stamp)
-            return Written(*await self._workers.reader.run(replay, LONG_PATIENCE))
+            return Written(*await self._workers.reader.run(replay, LONG_TIMEOUT))
 
         if dry_run:
             return await self._committer.dry_run(write, decide_amendment)

@@ -13,7 +13,7 @@ from domain.encounter.telling import telling
 from domain.errors import Refusal
 from projections.state import version_for
 from services.errors import Stale
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.past import StoredPast
 
 
@@ -37,7 +37,7 @@ class Lateness:
                 return
             self._reached = None if behind else now
         if self._reached is None or self._reached.version < now.version:
-            self._why = await self._workers.reader.run(lambda: self._why_lapsed(now), LONG_PATIENCE)
+            self._why = await self._workers.reader.run(lambda: self._why_lapsed(now), LONG_TIMEOUT)
             self._reached = now
 
     async def check(self, now: Encounter) -> None:

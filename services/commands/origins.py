@@ -9,7 +9,7 @@ from domain.encounter.opening import Origins
 from domain.errors import Malformed
 from services.runtime.access import AtCampaign
 from services.runtime.aggregates import Aggregates
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.application import Store
 from services.store.past import StoredPast
 
@@ -24,7 +24,7 @@ class EarlierEncounters:
         location = party = None
         if location_from:
             look_back = partial(location_of, await self._get(at, location_from), StoredPast(self._store, location_from))
-            location = await self._workers.reader.run(look_back, LONG_PATIENCE)
+            location = await self._workers.reader.run(look_back, LONG_TIMEOUT)
         if party_from:
             party = (await self._get(at, party_from)).scene
         return Origins(location=location, party=party, party_at=party_at)

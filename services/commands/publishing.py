@@ -17,7 +17,7 @@ from services.commands.commit import Committer, Write, Written, one
 from services.commands.encounters import Encounters
 from services.commands.idempotency import IdempotencyKey
 from services.runtime.access import AtEncounter
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 
 
 class Publishing:
@@ -79,7 +79,7 @@ class Publishing:
                         scene.characters.pop(id, None)
             return scene
 
-        return await self._workers.reader.run(known, LONG_PATIENCE)
+        return await self._workers.reader.run(known, LONG_TIMEOUT)
 
     async def _shared_events(self, fork: Encounter, source: Encounter) -> int:
         """Counts the events shared by a fork that did not record where it was made. Hashes chain, so it can bisect."""

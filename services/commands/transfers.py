@@ -25,7 +25,7 @@ from services.files import archive
 from services.runtime.access import AtCampaign, AtEncounter, new_encounter_id, timestamp
 from services.runtime.follower import Follower
 from services.runtime.shares import Shares
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.application import Store
 from services.store.chunks import read_chunks
 from services.store.log_tail import LogTail
@@ -66,7 +66,7 @@ class Transfers:
                 async for chunk in body:
                     if upload.tell() + len(chunk) > IMPORT_BYTES:
                         raise too_large_to_import()
-                    await self._workers.reader.run(partial(_take_in, chunk, upload, digest.update), LONG_PATIENCE)
+                    await self._workers.reader.run(partial(_take_in, chunk, upload, digest.update), LONG_TIMEOUT)
                 key = key_for(digest.digest())
                 if first := await self._campaigns.listed_before(at.campaign.id, key):
                     return first
@@ -121,7 +121,7 @@ class Transfers:
             if snapshots:
                 await writer.run(partial(self._store.keep_snapshots, snapshots, tail))
             # The history keeps up chunk by chunk. Otherwise every table would wait for it at the end.
-            await self._follower.catch_up(LONG_PATIENCE)
+            await self._follower.catch_up(LONG_TIMEOUT)
 
 
 def _listing(at: AtCampaign, opening: archive.Line) -> Listing:

@@ -4,7 +4,7 @@ import asyncio
 
 from projections.history_search import Search
 from services.queries.history import History
-from services.runtime.workers import PATIENCE, Batches, Workers, within
+from services.runtime.workers import TIMEOUT, Batches, Workers, within
 from services.store.application import Store
 
 _PAUSE = 0.1  # Trials are this many seconds apart, as each is a commit and anyone may ask for one.
@@ -17,7 +17,7 @@ class Readiness:
         self._next_trial = 0.0
 
     async def check(self) -> None:
-        async with within(PATIENCE):
+        async with within(TIMEOUT):
             await self._trials.submit(None)
 
     async def _try(self, waiting: list[None]) -> list[None]:

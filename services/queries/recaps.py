@@ -16,7 +16,7 @@ from services.runtime.aggregates import Aggregates
 from services.runtime.clients import READING_FOR, check_still_wanted
 from services.runtime.json_cache import JsonCache
 from services.runtime.shares import Shares
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.application import Store
 from services.store.chunks import read_chunks
 
@@ -40,7 +40,7 @@ class Recaps:
 
     async def markdown(self, at: AtEncounter, audience: Audience) -> str:
         recap = await self.json(at, audience)
-        return await self._workers.reader.run(lambda: as_markdown(from_json(recap)), LONG_PATIENCE)
+        return await self._workers.reader.run(lambda: as_markdown(from_json(recap)), LONG_TIMEOUT)
 
     def _tag(self, at: AtEncounter, now: Encounter, audience: Audience) -> object:
         """Returns what a cached recap depends on.
@@ -57,7 +57,7 @@ class Recaps:
         last = max(now.version, at.listing.published_at or 0)  # Another node may only just have published it.
         async for _ in self._workers.slow.each(self._read(story, at.id, now.begins, last)):
             pass
-        return await self._workers.slow.run(lambda: to_json(story.recap(at.listing)), LONG_PATIENCE)
+        return await self._workers.slow.run(lambda: to_json(story.recap(at.listing)), LONG_TIMEOUT)
 
     def _read(self, story: Story, id: str, first: int, last: int) -> Iterator[int]:
         """Adds the events to the story. It yields after each chunk, to share the thread."""

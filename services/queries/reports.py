@@ -20,7 +20,7 @@ from services import limits
 from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
 from services.runtime.shares import Shares
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.application import Store
 from services.store.chunks import read_chunks
 
@@ -38,7 +38,7 @@ class Reports:
         def add_up() -> Analytics:
             return analyse(self._facts.standing(search, damage), names, self._facts.superseded(search))
 
-        return await self._workers.slow.run(add_up, LONG_PATIENCE), damage
+        return await self._workers.slow.run(add_up, LONG_TIMEOUT), damage
 
     async def maps(self, analytics: Analytics, audience: Audience) -> list[MapReport]:
         """Reports on each map as it is now, and as this audience knows it."""
@@ -47,7 +47,7 @@ class Reports:
             with suppress(Unreadable):  # An unreadable encounter gets no map, but its figures stay in `places`.
                 encounter = await self._aggregates.get(id, encounters.project)
                 scenes[id] = encounter.scene_for(audience)
-        return await self._workers.slow.run(lambda: map_reports(analytics["places"], scenes), LONG_PATIENCE)
+        return await self._workers.slow.run(lambda: map_reports(analytics["places"], scenes), LONG_TIMEOUT)
 
     async def counted(self, search: Search) -> tuple[Iterator[list[Found]], Damage]:
         """Returns the events that the analytics count, in chunks. The iterator blocks, so run it on a thread."""
@@ -59,10 +59,10 @@ class Reports:
         await self._follower.catch_up()
         slow = self._workers.slow
         async with self._working_out.mine():  # A second request waits here, and then finds the facts stored.
-            missing, damage = await slow.run(lambda: self._facts.survey(search), LONG_PATIENCE)
+            missing, damage = await slow.run(lambda: self._facts.survey(search), LONG_TIMEOUT)
             for id, versions in missing.items():
                 async for rows in slow.each(self._work_out(id, versions)):
-                    await self._workers.projector.run(partial(self._facts.keep, rows), LONG_PATIENCE)
+                    await self._workers.projector.run(partial(self._facts.keep, rows), LONG_TIMEOUT)
                     if rows[-1].facts is None:
                         damage[id] = rows[-1].version
         if search.encounter in damage:

@@ -14,7 +14,7 @@ from services.commands.encounters import Encounters
 from services.queries.history import History
 from services.runtime.access import AtEncounter
 from services.runtime.shares import Shares
-from services.runtime.workers import LONG_PATIENCE, Workers
+from services.runtime.workers import LONG_TIMEOUT, Workers
 
 
 class States:
@@ -38,7 +38,7 @@ class States:
         version, now = await self.version(at, seen), await self._encounters.get(at.id)
         if version == now.version:
             return now
-        return await self._workers.reader.run(lambda: self._encounters.past(at.id).at(version), LONG_PATIENCE)
+        return await self._workers.reader.run(lambda: self._encounters.past(at.id).at(version), LONG_TIMEOUT)
 
     async def preview(self, at: AtEncounter, declaration: Declaration, seen: int | None) -> Forecast:
         encounter = await self.encounter(at, seen)
@@ -47,12 +47,12 @@ class States:
         # Odds can be slow, so a campaign previews one at a time and keeps a thread free for reading events.
         async with self._previews.mine():
             return await self._workers.reader.run(
-                lambda: forecast(preview(encounter, citing(encounter, declaration, cited)), seated), LONG_PATIENCE
+                lambda: forecast(preview(encounter, citing(encounter, declaration, cited)), seated), LONG_TIMEOUT
             )
 
     async def undone_by(self, undo: Record) -> list[Record]:
         versions, past = undo.event.outcome["versions"], self._encounters.past(undo.originator_id)
         actions = await self._workers.reader.run(
-            lambda: list(actions_back(past, versions[-1], versions[0])), LONG_PATIENCE
+            lambda: list(actions_back(past, versions[-1], versions[0])), LONG_TIMEOUT
         )
         return actions[::-1]

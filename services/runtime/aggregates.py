@@ -12,7 +12,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from domain.errors import NotFound
 from services.errors import Unavailable
 from services.runtime.leases import Lease
-from services.runtime.workers import LONG_PATIENCE, Batches, Workers
+from services.runtime.workers import LONG_TIMEOUT, Batches, Workers
 from services.store.application import Events, Store
 from services.store.chunks import read_chunks
 from services.store.loading import load
@@ -60,7 +60,7 @@ class _Cached:
             self.add_to_tail(state.version)
             return state
 
-        self.keep(await self.workers.reader.run(read, LONG_PATIENCE))
+        self.keep(await self.workers.reader.run(read, LONG_TIMEOUT))
         current: A = self.state
         return current
 
@@ -142,7 +142,7 @@ class Aggregates:
                 cached.add_to_tail(rows[-1].originator_version)
             return [self._store.mapper.to_domain_event(row) for row in rows]
 
-        return await self._workers.reader.run(read, LONG_PATIENCE)
+        return await self._workers.reader.run(read, LONG_TIMEOUT)
 
     @asynccontextmanager
     async def locked(self, id: str, project: Projector[A]) -> AsyncIterator[LockedStream[A]]:

@@ -17,7 +17,7 @@ from projections.history import Founded, Listed, News, Restarted, advance
 from projections.history_rows import Damaged, Indexed, index
 from projections.history_tables import REBUILT, REPLACED, HistoryTables, Names
 from services.runtime.aggregates import Aggregates
-from services.runtime.workers import LONG_PATIENCE, PATIENCE, Batches, Workers, within
+from services.runtime.workers import LONG_TIMEOUT, TIMEOUT, Batches, Workers, within
 from services.store.application import Store
 from services.store.chunks import read_log_chunk
 from services.store.log_tail import TAIL_ROWS, RowKey
@@ -134,26 +134,26 @@ class Follower:
     async def expect(self, records: Sequence[Record]) -> None:
         """Works out the rows of events that are about to be stored, to spare the follower that all campaigns share."""
         if len(records) > 1 or (records and len(records[0].body) > _QUICK_BYTES):
-            prepared = await self._workers.reader.run(partial(prepare, records), LONG_PATIENCE)
+            prepared = await self._workers.reader.run(partial(prepare, records), LONG_TIMEOUT)
         else:
             prepared = prepare(records)
         self._prepared |= prepared
 
-    async def catch_up(self, timeout: float = PATIENCE) -> None:
+    async def catch_up(self, timeout: float = TIMEOUT) -> None:
         """Waits until the history holds every event that this node has written or heard of."""
         async with within(timeout):
             await self._runs.submit(None)
 
     async def read(self, query: Callable[[], T]) -> T:
         await self.catch_up()
-        return await self._workers.reader.run(query, LONG_PATIENCE)
+        return await self._workers.reader.run(query, LONG_TIMEOUT)
 
     async def _run(self, waiting: list[None]) -> list[None]:
         if self._store.tail.lost:
             await self._aggregates.refresh()
         goal, began = self._store.tail.position, time.monotonic()
-        while commit := await self._workers.reader.run(partial(self._read, goal, self._prepared.copy()), LONG_PATIENCE):
-            self.position = await self._workers.projector.run(commit, LONG_PATIENCE)
+        while commit := await self._workers.reader.run(partial(self._read, goal, self._prepared.copy()), LONG_TIMEOUT):
+            self.position = await self._workers.projector.run(commit, LONG_TIMEOUT)
             if self.position >= goal:
                 break
         self._prepared = {key: each for key, each in self._prepared.items() if each.at > began - _KEEP_PREPARED_SECONDS}

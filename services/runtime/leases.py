@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from services.errors import Unavailable
-from services.runtime.workers import LONG_PATIENCE, Workers, within
+from services.runtime.workers import LONG_TIMEOUT, Workers, within
 from services.store.application import Store
 
 _MOST_LOSSES = 10
@@ -25,7 +25,7 @@ class Lease:
         # The lease lasts just long enough to decide again, as other writers wait that long if this node dies.
         seconds = 1 + 2 * (time.monotonic() - self._deciding_since)
         pause = 0.002
-        async with within(LONG_PATIENCE):
+        async with within(LONG_TIMEOUT):
             while not await self._workers.reader.run(lambda: self._store.take_lease(self._stream, seconds)):
                 await asyncio.sleep(pause := min(2 * pause, 0.05))
         self._deciding_since = time.monotonic()

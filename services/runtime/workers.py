@@ -19,8 +19,8 @@ from services.runtime.shares import WORKING_FOR, Shares, interruptible
 T = TypeVar("T")
 R = TypeVar("R")
 
-PATIENCE = 4.5
-LONG_PATIENCE = 600.0
+TIMEOUT = 4.5
+LONG_TIMEOUT = 600.0
 _QUICK_CAST = 30  # With more characters than this, a command is too slow to play on the event loop.
 
 log = logging.getLogger("footfall")
@@ -48,7 +48,7 @@ class ThreadPool:
         self._shares = Shares(share)
         self._failures: WeakKeyDictionary[asyncio.Semaphore, int] = WeakKeyDictionary()
 
-    async def run(self, work: Callable[[], T], timeout: float = PATIENCE) -> T:
+    async def run(self, work: Callable[[], T], timeout: float = TIMEOUT) -> T:
         """Runs `work` on a thread. Time spent queued behind the same campaign does not count towards the timeout."""
         if WORKING_FOR.get() is None:
             return await self._run(work, timeout)
@@ -68,7 +68,7 @@ class ThreadPool:
 
     async def each(self, steps: Iterator[T]) -> AsyncIterator[T]:
         """Iterates over long work on the pool, and gives the thread back after every step."""
-        while (step := await self.run(lambda: next(steps, None), LONG_PATIENCE)) is not None:
+        while (step := await self.run(lambda: next(steps, None), LONG_TIMEOUT)) is not None:
             yield step
 
     async def _run(self, work: Callable[[], T], timeout: float) -> T:
@@ -100,7 +100,7 @@ class Workers:
             await asyncio.sleep(0)
             return rules()
         async with self._large_scenes.mine():
-            return await self.reader.run(rules, LONG_PATIENCE)
+            return await self.reader.run(rules, LONG_TIMEOUT)
 
     async def give_way(self, seconds: float = 0) -> None:
         """Yields to other work. A campaign's tasks pass through here one at a time, however many arrive together."""
