@@ -22,6 +22,4 @@ def campaign_key(request: Request, caller: Caller, body: BaseModel | bytes = b""
 
 def keyed(answers: Any = None, **options: Any) -> Json:
     """Works like `documented`, for a route that takes `Idempotency-Key` but not `If-Match`."""
-    route = documented(answers, **options)
-    route["openapi_extra"]["parameters"] = [IDEMPOTENCY_KEY]
-    return route
+    return documented(answers, parameters=[IDEMPOTENCY_KEY], **options)

@@ -1,5 +1,6 @@
 """The OpenAPI document: how a route describes itself, and what all routes have in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from fastapi import FastAPI
@@ -57,6 +58,7 @@ def documented(
     downloads: tuple[str, ...] = (),
     writes: bool = False,
     also: dict[int, Any] | None = None,
+    parameters: Sequence[Json] = (),
 ) -> Json:
     """Returns the arguments for a route's decorator that describe it in the OpenAPI document.
 
@@ -68,7 +70,7 @@ def documented(
     }
     if downloads:
         responses[status] = {"content": _downloads(downloads)}
-    extra: Json = {"parameters": [IDEMPOTENCY_KEY, _IF_MATCH]} if writes else {}
+    extra: Json = {"parameters": [*parameters, *([IDEMPOTENCY_KEY, _IF_MATCH] if writes else [])]}
     if takes:
         schema = ref(takes if isinstance(takes, str) else takes.__name__)
         extra["requestBody"] = {"required": True, "content": {"application/json": {"schema": schema}}}

@@ -1,19 +1,21 @@
 """Playing: commands and their previews, undo, redo and amend."""
 
+import re
 from dataclasses import replace
-from typing import Annotated, NotRequired
+from typing import NotRequired
 
-from fastapi import APIRouter, Header, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from api import bodies
 from api.answers import Event, Played, State, answer, played, with_events, with_state
-from api.callers import InEncounter, RunningEncounter, services_of, write_to
+from api.callers import InEncounter, RunningEncounter, at_encounter, services_of, write_to
 from api.filters import At, Fit
 from api.openapi import documented
 from api.routes.approvals import Waiting, played_or_waiting
 from domain.audience import Audience
+from domain.errors import Malformed
 from projections.amendment import Comparison, compare
 from projections.events import event_to_send
 from projections.forecast import Forecast
@@ -21,13 +23,17 @@ from services.runtime.workers import LONG_TIMEOUT
 
 router = APIRouter(tags=["play"], prefix="/encounters/{encounter}")
 
-Seen = Annotated[
-    int | None,
-    Header(
-        alias="Footfall-Seen",
-        ge=1,
-        description="The version that the sender had seen. Refuse with 412 if the command's moment has passed since.",
-    ),
+_SEEN = "Footfall-Seen"
+_READ_BY_HAND = [
+    {"name": "encounter", "in": "path", "required": True, "schema": {"type": "string", "title": "Encounter"}},
+    {
+        "name": _SEEN,
+        "in": "header",
+        "required": False,
+        "schema": {"type": "integer", "minimum": 1},
+        "description": "The version that the sender had seen."
+        " Refuse with 412 if the command's moment has passed since.",
+    },
 ]
 
 
@@ -38,9 +44,19 @@ class Amended(TypedDict):
     comparison: Comparison | None
 
 
-@router.post("/commands", **documented(Played, takes="Command", writes=True, also={202: Waiting}))
-async def send_command(at: InEncounter, request: Request, seen: Seen = None) -> Response:
+def _seen(request: Request) -> int | None:
+    if (seen := request.headers.get(_SEEN)) and not re.fullmatch("[1-9][0-9]{0,17}", seen):
+        raise Malformed("invalid_request", f"`{_SEEN}` is a version, such as 12.")
+    return int(seen) if seen else None
+
+
+@router.post(
+    "/commands", **documented(Played, takes="Command", writes=True, also={202: Waiting}, parameters=_READ_BY_HAND)
+)
+async def send_command(request: Request) -> Response:
     """One accepted command is one event. A player's action gets 202 if it has to wait."""
+    # The busiest route reads its own parameters, as FastAPI's injection would be a tenth of a simple command's work.
+    at, seen = await at_encounter(request, request.path_params["encounter"]), _seen(request)
     services, body = services_of(request), await bodies.body_of(request)
     with request.app.state.metrics.commands.time():
         written = await services.encounters.command(write_to(at, request), body, seen=seen)
