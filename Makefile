@@ -17,10 +17,9 @@ drills: .venv/dev
 	$(BIN)/pytest --numprocesses 3 --dist worksteal -m drill $(ARGS)
 
 # Every rule's own tests and the heart of the API, without random play, a browser or PostgreSQL.
-RANDOM_PLAY := effects offers properties twins wild_play
 quick: .venv/dev
-	$(BIN)/pytest --quiet -k 'not postgresql' $(RANDOM_PLAY:%=--ignore=tests/domain/test_%.py) \
-		tests/domain tests/api/test_commands.py tests/api/test_access.py $(ARGS)
+	$(BIN)/pytest --quiet -k 'not postgresql' --ignore=tests/domain/random_play \
+		tests/domain tests/api/routes/test_commands.py tests/api/test_access.py $(ARGS)
 
 lint: .venv/dev lint-pages
 	$(BIN)/ruff check .

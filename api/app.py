@@ -8,11 +8,8 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from api import openapi, reference
-from api.metrics import Metrics
-from api.pages import serve_pages
-from api.problems import handle_problems
-from api.queueing import Queueing
+from api.openapi import document, reference
+from api.requests.problems import handle_problems
 from api.routes import (
     analytics,
     approvals,
@@ -29,6 +26,9 @@ from api.routes import (
     streams,
     ways,
 )
+from api.serving.metrics import Metrics
+from api.serving.pages import serve_pages
+from api.serving.queueing import Queueing
 from services.wiring import Services
 
 
@@ -51,7 +51,7 @@ def create_app(
         version=version("footfall"),
         generate_unique_id_function=lambda route: route.name,  # A generated client names its functions by these.
         lifespan=lifespan,
-        openapi_url=None,  # api/reference.py serves the document, and a page that loads nothing from the internet.
+        openapi_url=None,  # api/openapi/reference.py serves the document, and a page that loads nothing from the internet.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.services, app.state.public_url, app.state.lan_url = services, public_url, lan_url
@@ -86,5 +86,5 @@ def create_app(
         allow_headers=["*"],
         expose_headers=["ETag", "Retry-After", "Content-Disposition", "Preference-Applied", analytics.LEFT_OUT],
     )
-    app.openapi = cache(partial(openapi.build, app))  # type: ignore[method-assign]
+    app.openapi = cache(partial(document.build, app))  # type: ignore[method-assign]
     return app

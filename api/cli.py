@@ -13,14 +13,14 @@ from eventsourcing.persistence import PersistenceError
 from pydantic_core import to_json
 from rich.progress import Progress
 
-from api.settings import Settings
+from api.serving.settings import Settings
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
-from domain.encounter.events import REWINDS, UNDONE
+from domain.encounter.log.events import REWINDS, UNDONE
 from domain.errors import Problem
-from projections.chronicle import chronicle, plain
+from projections.history.chronicle import chronicle, plain
+from projections.live.state import state_view, version_for
 from projections.recap.story import Story, as_markdown
-from projections.state import state_view, version_for
 from services.errors import CannotRun
 from services.files import archive
 from services.runtime import follower

@@ -14,10 +14,10 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from api.app import create_app
-from api.connections import GuardedProtocol
-from api.links import link_to
-from api.network import lan_addresses
-from api.settings import Settings
+from api.serving.connections import GuardedProtocol
+from api.serving.links import link_to
+from api.serving.network import lan_addresses
+from api.serving.settings import Settings
 from domain.campaign.seats import OWNER
 from services.demo import add_demo
 from services.errors import CannotRun

@@ -18,13 +18,13 @@ from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import evolve, project, snapshot_of
-from domain.encounter.decide import decide
-from domain.encounter.resolve import Declaration
+from domain.encounter.playing.decide import decide
+from domain.encounter.playing.resolve import Declaration
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context
 from domain.values import Json
-from projections.events import event_view
-from projections.state import state_view
+from projections.live.events import event_view
+from projections.live.state import state_view
 from services.store.snapshots import SNAPSHOT_EVERY
 from services.store.sqlite import SQLiteStore
 from tests.support.processes import eventually, free_port

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import evolve
-from domain.encounter.decide import decide
-from domain.encounter.events import Stamp
+from domain.encounter.log.events import Stamp
 from domain.encounter.opening import open_encounter
-from domain.encounter.resolve import Declaration
+from domain.encounter.playing.decide import decide
+from domain.encounter.playing.resolve import Declaration
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context

@@ -14,15 +14,15 @@ from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter, evolve
-from domain.encounter.knowledge import cut_down
-from domain.encounter.preview import try_out
-from domain.encounter.record import record
-from domain.encounter.resolve import Declaration, Resolution, resolve
+from domain.encounter.playing.preview import try_out
+from domain.encounter.playing.recording import record
+from domain.encounter.playing.resolve import Declaration, Resolution, resolve
+from domain.encounter.secrecy.knowledge import cut_down
 from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
-from projections.events import event_view
-from projections.history_rows import index
-from projections.state import state_view
+from projections.history.rows import index
+from projections.live.events import event_view
+from projections.live.state import state_view
 from services.files import archive
 from tests.support.client import Client
 from tests.support.processes import Node

@@ -9,18 +9,18 @@ from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from api.answers import answer, attachment
-from api.callers import InCampaign, services_of
-from api.charts import Theme, draw_charts
-from api.filters import Span
-from api.left_out import Incomplete, left_out
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests.answers import answer, attachment
+from api.requests.callers import InCampaign, services_of
+from api.requests.charts import Theme, draw_charts
+from api.requests.filters import Span
+from api.requests.left_out import Incomplete, left_out
 from api.routes.archives import JSON_LINES
-from projections import flat_rows
-from projections.analytics import Analytics
-from projections.charts import Chart, charts_of
-from projections.findings import Finding, findings_of
-from projections.labels import Labels
+from projections.analytics.charts import Chart, charts_of
+from projections.analytics.findings import Finding, findings_of
+from projections.analytics.labels import Labels
+from projections.analytics.reports import Analytics
+from projections.history import flat_rows
 from services.commands.roster import roster_for
 from services.files.spreadsheets import BYTE_ORDER_MARK, csv_lines
 from services.runtime.workers import LONG_TIMEOUT

@@ -9,19 +9,19 @@ from pydantic import Field
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from api import bodies
-from api.answers import Played, answer, played
-from api.callers import InEncounter, RunningEncounter, services_of, write_to
-from api.filters import Fit
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import Played, answer, played
+from api.requests.callers import InEncounter, RunningEncounter, services_of, write_to
+from api.requests.filters import Fit
 from domain.audience import Audience
 from domain.dice.pools import PlannedRoll
-from domain.encounter.asking import Question, still_awaited
-from domain.encounter.decide import WaitsFor
-from domain.encounter.proposals import Missing, Proposed, Settled
+from domain.encounter.playing.asking import Question, still_awaited
+from domain.encounter.playing.decide import WaitsFor
+from domain.encounter.playing.proposals import Missing, Proposed, Settled
 from domain.rulebook.play import RollOptions
 from domain.values import Json
-from projections.forecast import Forecast, forecast
+from projections.odds.forecast import Forecast, forecast
 from services.commands.asks import question_put_to
 from services.commands.commit import Written
 from services.runtime.access import AtEncounter

@@ -5,11 +5,11 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
-from api import bodies
-from api.answers import State, answer, attachment, state_answer
-from api.callers import ListingEncounter, RunningCampaign, RunningEncounter, services_of
-from api.keys import campaign_key, keyed
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import State, answer, attachment, state_answer
+from api.requests.callers import ListingEncounter, RunningCampaign, RunningEncounter, services_of
+from api.routes.idempotency import campaign_key, keyed
 from domain import limits
 from domain.audience import Audience
 from domain.errors import Forbidden

@@ -6,13 +6,13 @@ from typing import Annotated, NotRequired
 from fastapi import APIRouter, Depends, Request, Response
 from typing_extensions import TypedDict
 
-from api import bodies
-from api.answers import answer
-from api.callers import Anyone, InCampaign, Owner, RunningCampaign, running_campaign, services_of, token_of
-from api.filters import Removed
-from api.keys import campaign_key, keyed
-from api.links import Invitation, invitation
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import answer
+from api.requests.callers import Anyone, InCampaign, Owner, RunningCampaign, running_campaign, services_of, token_of
+from api.requests.filters import Removed
+from api.routes.idempotency import campaign_key, keyed
+from api.serving.links import Invitation, invitation
 from domain.campaign.aggregate import Campaign
 from domain.campaign.seats import STORYTELLER
 from services.errors import Unauthorized, Unavailable

@@ -5,9 +5,10 @@ from typing import Annotated, NotRequired
 from fastapi import APIRouter, Query, Request, Response
 from typing_extensions import TypedDict
 
-from api import bodies
-from api.answers import State, answer, state_answer
-from api.callers import (
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import State, answer, state_answer
+from api.requests.callers import (
     InCampaign,
     InEncounter,
     ListingEncounter,
@@ -15,9 +16,8 @@ from api.callers import (
     ShelvingEncounter,
     services_of,
 )
-from api.filters import At, Offers, Removed
-from api.keys import campaign_key, keyed
-from api.openapi import documented
+from api.requests.filters import At, Offers, Removed
+from api.routes.idempotency import campaign_key, keyed
 from domain.audience import Audience
 from projections.live.alertness import AlertnessView, alertness_view
 from projections.live.order import OrderView, order_view

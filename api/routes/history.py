@@ -6,16 +6,16 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 from typing_extensions import TypedDict
 
-from api.answers import Event, answer, page_answer
-from api.callers import InCampaign, InEncounter, services_of
-from api.filters import Paging, Span
-from api.left_out import Incomplete, left_out
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests.answers import Event, answer, page_answer
+from api.requests.callers import InCampaign, InEncounter, services_of
+from api.requests.filters import Paging, Span
+from api.requests.left_out import Incomplete, left_out
 from domain.campaign.aggregate import Campaign
 from domain.errors import NotFound
-from projections.events import TableEvent
-from projections.history_queries import Found
-from projections.history_search import Search
+from projections.history.queries import Found
+from projections.history.search import Search
+from projections.live.events import TableEvent
 from services.queries.catalogue import Named
 
 router = APIRouter(tags=["history"])

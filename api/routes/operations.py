@@ -4,9 +4,9 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from typing_extensions import TypedDict
 
-from api.answers import answer
-from api.callers import services_of, token_of
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests.answers import answer
+from api.requests.callers import services_of, token_of
 
 router = APIRouter(tags=["operations"])
 

@@ -8,17 +8,17 @@ from fastapi import APIRouter, Request, Response
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from api import bodies
-from api.answers import Event, Played, State, answer, played, with_events, with_state
-from api.callers import InEncounter, RunningEncounter, at_encounter, services_of, write_to
-from api.filters import At, Fit
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import Event, Played, State, answer, played, with_events, with_state
+from api.requests.callers import InEncounter, RunningEncounter, at_encounter, services_of, write_to
+from api.requests.filters import At, Fit
 from api.routes.approvals import Waiting, played_or_waiting
 from domain.audience import Audience
 from domain.errors import Malformed
-from projections.amendment import Comparison, compare
-from projections.events import event_to_send
-from projections.forecast import Forecast
+from projections.live.amendment import Comparison, compare
+from projections.live.events import event_to_send
+from projections.odds.forecast import Forecast
 from services.runtime.workers import LONG_TIMEOUT
 
 router = APIRouter(tags=["play"], prefix="/encounters/{encounter}")

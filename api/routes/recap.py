@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from api.answers import PRIVATE, attachment
-from api.callers import InEncounter, services_of
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests.answers import PRIVATE, attachment
+from api.requests.callers import InEncounter, services_of
 from domain.audience import Audience
 from projections.recap.story import Recap
 

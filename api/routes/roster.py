@@ -6,13 +6,13 @@ from typing import Annotated, Any, NotRequired
 from fastapi import APIRouter, Query, Request, Response
 from typing_extensions import TypedDict
 
-from api import bodies
-from api.answers import answer, attachment
-from api.callers import InCampaign, RunningCampaign, services_of
-from api.keys import campaign_key, keyed
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import answer, attachment
+from api.requests.callers import InCampaign, RunningCampaign, services_of
+from api.routes.idempotency import campaign_key, keyed
 from domain.games.registry import GAMES
-from domain.rulebook.scene import Sheet
+from domain.rulebook.scene import CharacterSheet
 from services.commands.roster import Format, Upload, roster_for
 from services.files import roster_csv
 from services.files.roster_review import Review, all_warnings
@@ -54,11 +54,11 @@ class PastedSheets(TypedDict):
     characters: list[PastedSheet]
 
 
-def _views(sheets: Mapping[str, Sheet]) -> list[SheetView]:
+def _views(sheets: Mapping[str, CharacterSheet]) -> list[SheetView]:
     return [_view(id, sheet) for id, sheet in sheets.items()]
 
 
-def _view(id: str, sheet: Sheet) -> SheetView:
+def _view(id: str, sheet: CharacterSheet) -> SheetView:
     view = SheetView(id=id, name=sheet.name, side=sheet.side, traits=sheet.traits)
     if sheet.notes:
         view["notes"] = sheet.notes
@@ -84,7 +84,7 @@ async def change_roster(at: RunningCampaign, character: str, request: Request) -
     roster, key = services_of(request).roster, campaign_key(request, at.caller, body)
     changes = body.model_dump(include={"name", "side", "traits"}, exclude_none=True)
     changes |= body.model_dump(include={"notes"}, exclude_unset=True)
-    was = Sheet(**dict(body.was)) if body.was else None
+    was = CharacterSheet(**dict(body.was)) if body.was else None
     return answer(_views(await roster.change(at, character, changes, was, key))[0])
 
 

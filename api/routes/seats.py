@@ -3,12 +3,12 @@
 from fastapi import APIRouter, Request, Response
 from typing_extensions import TypedDict
 
-from api import bodies
-from api.answers import answer
-from api.callers import RunningCampaign, services_of
-from api.keys import campaign_key, keyed
-from api.links import Invitation, invitation
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import answer
+from api.requests.callers import RunningCampaign, services_of
+from api.routes.idempotency import campaign_key, keyed
+from api.serving.links import Invitation, invitation
 from domain.campaign.seats import Seat
 from services.queries.catalogue import Named
 from services.queries.party import foes_among, party_of

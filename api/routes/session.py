@@ -7,13 +7,13 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 from fastapi import APIRouter, Request, Response
 from typing_extensions import TypedDict
 
-from api import bodies
-from api.answers import answer
-from api.callers import Anyone, address_of, services_of
-from api.links import Link, link_for
-from api.openapi import documented
-from api.pages import STATIC
-from domain.encounter.events import OPENED, PUBLISHED, REWINDS
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import answer
+from api.requests.callers import Anyone, address_of, services_of
+from api.serving.links import Link, link_for
+from api.serving.pages import STATIC
+from domain.encounter.log.events import OPENED, PUBLISHED, REWINDS
 from domain.errors import Malformed, NotFound
 from domain.games.common.conditions import LIGHTS
 from domain.games.registry import GAMES

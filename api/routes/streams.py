@@ -8,22 +8,22 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse
 from pydantic_core import to_json
 
-from api.answers import PRIVATE
-from api.callers import InCampaign, InEncounter, services_of
-from api.filters import Offers
-from api.openapi import documented
-from api.problems import STATUSES
+from api.openapi.document import documented
+from api.requests.answers import PRIVATE
+from api.requests.callers import InCampaign, InEncounter, services_of
+from api.requests.filters import Offers
+from api.requests.problems import STATUSES
+from api.requests.shared_views import event_json, state_json
 from api.routes.approvals import list_proposals
 from api.routes.campaigns import get_campaign
 from api.routes.encounters import encounter_list
 from api.routes.history import feed_entry
 from api.routes.session import who_am_i
-from api.shared_views import event_json, state_json
 from domain import limits
 from domain.errors import Malformed, NotFound, Problem
-from projections.history_queries import Found
-from projections.history_search import Search
-from projections.state import version_for
+from projections.history.queries import Found
+from projections.history.search import Search
+from projections.live.state import version_for
 from services.errors import Unauthorized
 from services.queries.streams import SWAPPED, Update
 from services.runtime.access import AtCampaign

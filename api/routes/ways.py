@@ -5,13 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from typing_extensions import TypedDict
 
-from api.answers import answer
-from api.callers import InEncounter, services_of
-from api.filters import At
-from api.openapi import documented
+from api.openapi.document import documented
+from api.requests.answers import answer
+from api.requests.callers import InEncounter, services_of
+from api.requests.filters import At
 from domain import limits
 from domain.values import Id
-from projections.ways import WayOut, ways_out
+from projections.odds.ways import WayOut, ways_out
 
 router = APIRouter(tags=["play"], prefix="/encounters/{encounter}")
 

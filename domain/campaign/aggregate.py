@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, TypeVar
 
 from domain.campaign.seats import STORYTELLER, Seat
-from domain.rulebook.scene import Sheet
+from domain.rulebook.scene import CharacterSheet
 
 T = TypeVar("T")
 
@@ -104,7 +104,7 @@ class CurrentSet:
 @dataclass(frozen=True)
 class RosterChanged:
     topic: ClassVar = "roster_changed"
-    sheets: dict[str, Sheet | None]
+    sheets: dict[str, CharacterSheet | None]
 
 
 CampaignEvent = (
@@ -140,7 +140,7 @@ class Campaign:
     seats: dict[str, Seat] = field(default_factory=dict)
     screens: dict[str, Seat] = field(default_factory=dict)
     encounters: dict[str, Listing] = field(default_factory=dict)
-    roster: dict[str, Sheet] = field(default_factory=dict)
+    roster: dict[str, CharacterSheet] = field(default_factory=dict)
     shown: dict[str, None] = field(default_factory=dict)  # The encounters that phones have shown, the latest last.
     removed: bool = False
     second_hashes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # By the first token's hash.

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from domain.audience import Audience
-from domain.encounter import changes
-from domain.encounter.events import PUBLISHED, REWINDS, Changes, Event
-from domain.encounter.knowledge import CutDown, cut_down
-from domain.encounter.records import Record, seal
+from domain.encounter.log import changes
+from domain.encounter.log.events import PUBLISHED, REWINDS, Changes, Event
+from domain.encounter.log.records import Record, seal
+from domain.encounter.secrecy.knowledge import CutDown, cut_down
 from domain.errors import Unreadable
 from domain.games.registry import GAMES
 from domain.rulebook.game import Game

@@ -9,10 +9,10 @@ from pydantic import Field
 from domain import limits
 from domain.dice.pools import Roll, RollInput, roller_of
 from domain.encounter.aggregate import Encounter, evolve
-from domain.encounter.changes import Unfit, validated
-from domain.encounter.events import OPENED, OUT_OF_SIGHT, PUBLISHED, REDONE, REWINDS, UNDONE, Event
-from domain.encounter.records import Record
-from domain.encounter.telling import told_to_table
+from domain.encounter.log.changes import Unfit, validated
+from domain.encounter.log.events import OPENED, OUT_OF_SIGHT, PUBLISHED, REDONE, REWINDS, UNDONE, Event
+from domain.encounter.log.records import Record
+from domain.encounter.secrecy.telling import told_to_table
 from domain.errors import Malformed
 from domain.rulebook.effect import characters_in, read_effect
 from domain.rulebook.game import Game

@@ -5,18 +5,18 @@ from itertools import groupby
 from typing import Any, NamedTuple, get_args
 
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import Event
-from domain.encounter.undo import Past, actions_back
-from domain.games.common.cues import PlayCue
-from domain.games.common.mapping import PlaceSet
-from domain.games.common.patrols import PassTime
+from domain.encounter.log.events import Event
+from domain.encounter.rewinding.undo import Past, actions_back
+from domain.games.common.building.cues import PlayCue
+from domain.games.common.building.mapping import PlaceSet
+from domain.games.common.building.patrols import PassTime
+from domain.rulebook.building.places import rename_place
 from domain.rulebook.command import type_of
 from domain.rulebook.game import Game
-from domain.rulebook.parts import Part, field_values, has_fields, marked, with_fields
-from domain.rulebook.places import rename_place
-from domain.rulebook.references import PLACES, names_in
+from domain.rulebook.marks.parts import Part, field_values, has_fields, marked, with_fields
+from domain.rulebook.marks.references import PLACES, names_in
+from domain.rulebook.marks.seen import fields_of
 from domain.rulebook.scene import PARTY, Scene
-from domain.rulebook.seen import fields_of
 from domain.values import unused
 
 

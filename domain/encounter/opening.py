@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from domain.encounter import changes
-from domain.encounter.events import OPENED, Event, Stamp, TableSide
-from domain.encounter.knowledge import meet
-from domain.encounter.records import NO_HASH, Record, seal
+from domain.encounter.log import changes
+from domain.encounter.log.events import OPENED, Event, Stamp, TableSide
+from domain.encounter.log.records import NO_HASH, Record, seal
+from domain.encounter.secrecy.knowledge import meet
 from domain.games.common.cast import check_room_for
+from domain.rulebook.building.map import Place
+from domain.rulebook.building.places import make_place, places_named
 from domain.rulebook.game import Game
-from domain.rulebook.map import Place
-from domain.rulebook.parts import Part, has_fields, reset, values_marked
-from domain.rulebook.places import make_place, places_named
-from domain.rulebook.references import CHARACTERS, Renaming
+from domain.rulebook.marks.parts import Part, has_fields, reset, values_marked
+from domain.rulebook.marks.references import CHARACTERS, Renaming
 from domain.rulebook.scene import DEFAULT_PLACE, PARTY, Character, Options, Scene
 from domain.rulebook.shared_effects import AlertnessChanged
 from domain.values import Json, unused

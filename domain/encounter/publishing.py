@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from domain.encounter import changes
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import PUBLISHED, Event, Stamp, TableSide
-from domain.encounter.knowledge import meet
+from domain.encounter.log import changes
+from domain.encounter.log.events import PUBLISHED, Event, Stamp, TableSide
+from domain.encounter.log.records import Record
 from domain.encounter.opening import starting_effects
-from domain.encounter.records import Record
-from domain.encounter.room import check_room
-from domain.rulebook.parts import Part, reset
-from domain.rulebook.places import places_named
-from domain.rulebook.references import GONE, PLACES, Renaming
+from domain.encounter.playing.size_limits import check_room
+from domain.encounter.secrecy.knowledge import meet
+from domain.rulebook.building.places import places_named
+from domain.rulebook.marks.parts import Part, reset
+from domain.rulebook.marks.references import GONE, PLACES, Renaming
+from domain.rulebook.marks.seen import Holds
 from domain.rulebook.scene import Scene
-from domain.rulebook.seen import Holds
 
 
 def publish(encounter: Encounter, known_at_fork: Scene[Any] | None, stamp: Stamp) -> Record:

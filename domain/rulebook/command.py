@@ -7,10 +7,10 @@ from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain.dice.pools import RollInput
-from domain.rulebook.candidates import Candidate, Fields, Wording
+from domain.rulebook.marks.seen import Public, Several, Someone, SumsUp
+from domain.rulebook.moves.candidates import Candidate, Fields, Wording
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import Public, Several, Someone, SumsUp
 from domain.values import Json, Text, Value
 
 Outcome = Mapping[str, Any]

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, KnownPlace, Public, Seen
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Condition, Until
-from domain.rulebook.seen import CharacterId, KnownPlace, Public, Seen
 
 
 class ConditionEnded(Effect):

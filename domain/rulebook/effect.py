@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
-from domain.rulebook.seen import Refers, Seen, fields_of, marks_in
+from domain.rulebook.marks.seen import Refers, Seen, fields_of, marks_in
 from domain.values import Json, Value
 
 

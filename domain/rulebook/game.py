@@ -13,8 +13,8 @@ from domain.errors import Malformed
 from domain.rulebook import views
 from domain.rulebook.command import Command, type_of
 from domain.rulebook.effect import EFFECTS, Effect
-from domain.rulebook.moves import Moves, Names, Rule, scene_moves
-from domain.rulebook.offers import Guide, offers_of
+from domain.rulebook.moves.legal import Moves, Names, Rule, scene_moves
+from domain.rulebook.moves.offers import Guide, offers_of
 from domain.rulebook.play import Play, S
 from domain.rulebook.reach import Reach
 from domain.rulebook.scene import Character, Options, Traits

@@ -10,7 +10,7 @@ from domain.dice.contest import Contest
 from domain.dice.pools import Pool, Roll, RollInput, roll_key
 from domain.dice.roller import Roller
 from domain.rulebook.effect import Effect
-from domain.rulebook.scene import Character, Scene, Sheet
+from domain.rulebook.scene import Character, CharacterSheet, Scene
 from domain.rulebook.shared_effects import CoverBlown, Moved, Unveiled
 
 S = TypeVar("S", bound=Scene[Any])
@@ -30,7 +30,7 @@ class Cited:
 class Context:
     """What a command needs from outside the scene, looked up beforehand."""
 
-    roster: Mapping[str, Sheet] = field(default_factory=dict)
+    roster: Mapping[str, CharacterSheet] = field(default_factory=dict)
     cited: Cited | None = None
     earlier_ids: Sequence[str] = ()  # In an amendment, the actors that the action had.
 
@@ -71,7 +71,7 @@ class Play(Generic[S]):
     pools: list[Pool] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
     contest: Contest | None = None
-    sheets: dict[str, Sheet] = field(default_factory=dict)
+    sheets: dict[str, CharacterSheet] = field(default_factory=dict)
     disclosed: list[Roll] = field(default_factory=list)
     costs: dict[str, Cost] = field(default_factory=dict)  # By character.
     costs_on_a_hit: dict[str, Cost] = field(default_factory=dict)  # The same, with what a hit would add.

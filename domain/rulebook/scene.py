@@ -11,10 +11,10 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import Field
 
-from domain.rulebook.cue import Cue
-from domain.rulebook.map import Link, Patrol, Place, neighbours
-from domain.rulebook.parts import InAlertness, InOrder, InStealth, Learned, OfBoth, OfTheLocation, Part
-from domain.rulebook.seen import Acquaintances, AnyPlace, Holds, KnownPlace, LinkKey, PartyOnly, Public, Refers
+from domain.rulebook.building.cue import Cue
+from domain.rulebook.building.map import Link, Patrol, Place, neighbours
+from domain.rulebook.marks.parts import InAlertness, InOrder, InStealth, Learned, OfBoth, OfTheLocation, Part
+from domain.rulebook.marks.seen import Acquaintances, AnyPlace, Holds, KnownPlace, LinkKey, PartyOnly, Public, Refers
 from domain.values import Amount, FrozenJson, Id, Json, Name, Value, same_as
 
 PARTY = "party"
@@ -44,7 +44,7 @@ class Traits(Value):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CharacterSheet:
     """A character as the campaign's roster keeps it."""
 
     name: str

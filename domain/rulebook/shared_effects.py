@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from domain.rulebook.effect import Effect, Tally
-from domain.rulebook.seen import Acquaintance, CharacterId, IfInView, Public, Seen
+from domain.rulebook.marks.seen import Acquaintance, CharacterId, IfInView, Public, Seen
 
 
 class Described(Effect):

@@ -5,8 +5,8 @@ from typing import Any, NotRequired, cast
 
 from typing_extensions import TypedDict
 
-from domain.rulebook.map import Place
-from domain.rulebook.offers import NextStep, Offer
+from domain.rulebook.building.map import Place
+from domain.rulebook.moves.offers import NextStep, Offer
 from domain.rulebook.scene import Character, Condition, Scene
 from domain.values import FrozenJson, Json
 

@@ -7,10 +7,10 @@ from typing_extensions import TypedDict
 
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
-from domain.rulebook.parts import Tracker
+from domain.rulebook.marks.parts import Tracker
 from domain.values import Json
+from projections.live.state import version_for
 from projections.live.tracked import of_each_character, of_the_scene
-from projections.state import version_for
 
 
 class Concealed(TypedDict):

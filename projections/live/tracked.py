@@ -2,8 +2,8 @@
 
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
-from domain.encounter.redaction import About, redact
-from domain.rulebook.parts import Tracker, values_marked
+from domain.encounter.secrecy.redaction import About, redact
+from domain.rulebook.marks.parts import Tracker, values_marked
 from domain.values import Json
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.encounter.narration import listed
+from domain.encounter.playing.narration import listed
 from domain.rulebook.scene import DEFAULT_PLACE
 
 _MANY = re.compile(r" [a-z]+[^siu\W]s$")  # "Tithe guards", but not "Marcus" or "The abbess".

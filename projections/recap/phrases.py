@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from domain.encounter.narration import sentences
+from domain.encounter.playing.narration import sentences
 from domain.rulebook.effect import read_effect
 from projections.recap.clauses import Clause, closed, sentence
 from projections.recap.moments import Moment

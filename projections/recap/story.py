@@ -7,17 +7,17 @@ from typing_extensions import TypedDict
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
-from domain.encounter.events import REDONE, UNDONE
-from domain.encounter.records import Record
-from domain.encounter.telling import Telling, telling, told_to_table
-from projections.chronicle import markdown, plain
+from domain.encounter.log.events import REDONE, UNDONE
+from domain.encounter.log.records import Record
+from domain.encounter.secrecy.telling import Telling, telling, told_to_table
+from projections.history.chronicle import markdown, plain
+from projections.live.state import state_view
 from projections.recap.beats import Beat, beat_of, party_place, whereabouts
 from projections.recap.clauses import at
 from projections.recap.close_calls import closest
 from projections.recap.moments import Moment
 from projections.recap.scenes import Opening, Section, scenes
 from projections.recap.summing_up import how_things_stand, ways_taken, who_saw_whom
-from projections.state import state_view
 
 
 class Recap(TypedDict):

@@ -8,13 +8,13 @@ from pydantic_core import from_json, to_json
 from domain.audience import Audience
 from domain.dice.pools import highest_total
 from domain.encounter.aggregate import Encounter
-from domain.encounter.asking import check_fields
-from domain.encounter.decide import Wait, decide_for_player
-from domain.encounter.preview import Preview
-from domain.encounter.proposals import Proposals, Proposed, Settled, Verdict
-from domain.encounter.records import Record
-from domain.encounter.resolve import Declaration
-from domain.encounter.telling import told_to_table
+from domain.encounter.log.records import Record
+from domain.encounter.playing.asking import check_fields
+from domain.encounter.playing.decide import Wait, decide_for_player
+from domain.encounter.playing.preview import Preview
+from domain.encounter.playing.proposals import Proposals, Proposed, Settled, Verdict
+from domain.encounter.playing.resolve import Declaration
+from domain.encounter.secrecy.telling import told_to_table
 from domain.errors import Forbidden, Malformed, Problem, Refusal
 from domain.rulebook.admission import Authority
 from domain.values import Json, counted

@@ -7,13 +7,20 @@ from pydantic_core import to_json
 
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter
-from domain.encounter.asking import Question, marked_answered, preview_answer, question_for, still_awaited, with_answer
-from domain.encounter.decide import Wait, beyond_reach
-from domain.encounter.preview import Preview
-from domain.encounter.proposals import Proposed, check_size
-from domain.encounter.record import record
-from domain.encounter.records import Record
-from domain.encounter.resolve import command_played, resolve
+from domain.encounter.log.records import Record
+from domain.encounter.playing.asking import (
+    Question,
+    marked_answered,
+    preview_answer,
+    question_for,
+    still_awaited,
+    with_answer,
+)
+from domain.encounter.playing.decide import Wait, beyond_reach
+from domain.encounter.playing.preview import Preview
+from domain.encounter.playing.proposals import Proposed, check_size
+from domain.encounter.playing.recording import record
+from domain.encounter.playing.resolve import command_played, resolve
 from domain.errors import NotFound, Problem, Refusal
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context

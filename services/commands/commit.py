@@ -9,13 +9,13 @@ from pydantic_core import to_json
 from domain.campaign.aggregate import Entry
 from domain.campaign.seats import is_seat
 from domain.encounter import aggregate as encounters
-from domain.encounter import proposals
 from domain.encounter.aggregate import Encounter
-from domain.encounter.lapsing import Step
-from domain.encounter.proposals import Proposals, Settled
-from domain.encounter.records import Record
+from domain.encounter.log.records import Record
+from domain.encounter.playing import proposals
+from domain.encounter.playing.lapsing import Step
+from domain.encounter.playing.proposals import Proposals, Settled
 from domain.errors import Problem
-from projections.state import version_for
+from projections.live.state import version_for
 from services.commands.budgets import Budgets
 from services.commands.idempotency import digest, key_reused
 from services.errors import Stale, Unavailable

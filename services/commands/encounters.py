@@ -6,15 +6,15 @@ from pydantic_core import from_json
 
 from domain.dice.roller import Roller
 from domain.encounter import aggregate as encounters
-from domain.encounter import amend, undo
 from domain.encounter.aggregate import Encounter
-from domain.encounter.asking import questions
-from domain.encounter.decide import Wait, beyond_reach, decide, decide_for_player, dice_seed, needs_approval
-from domain.encounter.events import Stamp
-from domain.encounter.preview import try_out
-from domain.encounter.proposals import Proposals, Proposed
-from domain.encounter.records import Record
-from domain.encounter.resolve import Declaration, command_played
+from domain.encounter.log.events import Stamp
+from domain.encounter.log.records import Record
+from domain.encounter.playing.asking import questions
+from domain.encounter.playing.decide import Wait, beyond_reach, decide, decide_for_player, dice_seed, needs_approval
+from domain.encounter.playing.preview import try_out
+from domain.encounter.playing.proposals import Proposals, Proposed
+from domain.encounter.playing.resolve import Declaration, command_played
+from domain.encounter.rewinding import amend, undo
 from domain.errors import Problem, Refusal
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority

@@ -6,12 +6,12 @@ from itertools import islice
 from domain import limits
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
-from domain.encounter.lapsing import Pending, place_gone, steps
-from domain.encounter.proposals import Proposed
-from domain.encounter.resolve import Declaration
-from domain.encounter.telling import telling
+from domain.encounter.playing.lapsing import Pending, place_gone, steps
+from domain.encounter.playing.proposals import Proposed
+from domain.encounter.playing.resolve import Declaration
+from domain.encounter.secrecy.telling import telling
 from domain.errors import Refusal
-from projections.state import version_for
+from projections.live.state import version_for
 from services.errors import Stale
 from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.past import StoredPast

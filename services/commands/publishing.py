@@ -7,9 +7,9 @@ from typing import Any
 
 from domain.campaign.aggregate import Campaign, EncounterListed, Listing
 from domain.encounter.aggregate import Encounter
+from domain.encounter.log.records import Record
 from domain.encounter.publishing import publish
-from domain.encounter.records import Record
-from domain.encounter.undo import actions_back
+from domain.encounter.rewinding.undo import actions_back
 from domain.games.common.cast import AddCharacter
 from domain.rulebook.scene import Scene
 from services.commands.campaigns import Campaigns, entries_of

@@ -14,7 +14,7 @@ from domain.audience import Audience
 from domain.campaign.aggregate import Campaign, RosterChanged
 from domain.errors import NotFound, Refusal
 from domain.games.registry import GAMES
-from domain.rulebook.scene import FOES, PARTY, Sheet
+from domain.rulebook.scene import FOES, PARTY, CharacterSheet
 from domain.rulebook.stat_block import StatBlock
 from domain.values import Json, id_from, parsed, same_as, squashed
 from services.commands.campaigns import Campaigns
@@ -25,7 +25,7 @@ from services.files.spreadsheets import Encoding
 from services.runtime.access import AtCampaign
 from services.runtime.workers import Workers
 
-Sheets = dict[str, Sheet]
+Sheets = dict[str, CharacterSheet]
 Format = Literal["csv", "statblock"]
 
 
@@ -67,11 +67,16 @@ class Roster:
         notes: str | None = None,
         key: IdempotencyKey | None = None,
     ) -> Sheets:
-        sheet = Sheet(name, same_as(side, (PARTY, FOES)), _checked(at.campaign, traits), notes)
+        sheet = CharacterSheet(name, same_as(side, (PARTY, FOES)), _checked(at.campaign, traits), notes)
         return await self._keep(at, lambda campaign: {id_from(name, campaign.roster): sheet}, key)
 
     async def change(
-        self, at: AtCampaign, id: str, changes: Json, was: Sheet | None = None, key: IdempotencyKey | None = None
+        self,
+        at: AtCampaign,
+        id: str,
+        changes: Json,
+        was: CharacterSheet | None = None,
+        key: IdempotencyKey | None = None,
     ) -> Sheets:
         """`changes` holds some of a sheet's fields, and `was` the sheet that the sender was looking at."""
 
@@ -134,7 +139,7 @@ def _check_roster(roster: Sheets) -> None:
         raise Refusal("duplicate_character", "The roster already has a character of that name.", field="name")
 
 
-def _sheet(roster: Mapping[str, Sheet], id: str) -> Sheet:
+def _sheet(roster: Mapping[str, CharacterSheet], id: str) -> CharacterSheet:
     if id not in roster:
         raise NotFound("not_found", "The roster has no such character.")
     return roster[id]

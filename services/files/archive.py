@@ -9,13 +9,13 @@ from eventsourcing.persistence import StoredEvent
 from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
-from domain.encounter import records
 from domain.encounter.aggregate import Encounter
 from domain.encounter.integrity import Integrity
-from domain.encounter.records import NO_HASH, Record
+from domain.encounter.log import records
+from domain.encounter.log.records import NO_HASH, Record
 from domain.errors import Malformed, Problem
 from domain.values import StoredName, Value
-from projections.history_rows import index
+from projections.history.rows import index
 from services.files.json_size import has_more_values
 from services.limits import LINE_BYTES, LINE_VALUES
 

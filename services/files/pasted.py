@@ -6,7 +6,7 @@ from typing import Any
 from domain import limits
 from domain.errors import Malformed
 from domain.rulebook.game import Game
-from domain.rulebook.scene import FOES, Sheet
+from domain.rulebook.scene import FOES, CharacterSheet
 from domain.rulebook.stat_block import StatBlock
 from domain.values import squashed
 from services.files.roster_review import SheetsRead
@@ -19,7 +19,9 @@ def stat_blocks(game: Game[Any], text: str) -> Sequence[StatBlock]:
     return game.read_stat_blocks(text)
 
 
-def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: Encoding | None = None) -> SheetsRead:
+def read(
+    game: Game[Any], file: bytes, roster: Iterable[CharacterSheet] = (), encoding: Encoding | None = None
+) -> SheetsRead:
     """A block for a name in `roster` changes that sheet, which keeps whatever the block does not give."""
     text, assumed = decoded(file, encoding)
     found, lines = SheetsRead(assumed_encoding=assumed), dict[str, int]()
@@ -29,14 +31,14 @@ def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: E
             where = f"lines {lines[squashed(block.name)]} and {block.line}"
             raise Malformed("duplicate_character", f"The blocks at {where} are both “{block.name}”. Rename one.")
         lines[squashed(block.name)] = block.line
-        old, remarks = existing.get(squashed(block.name), Sheet(block.name, FOES, {})), list(block.remarks)
+        old, remarks = existing.get(squashed(block.name), CharacterSheet(block.name, FOES, {})), list(block.remarks)
         kept = {name: value for name, value in old.traits.items() if name not in block.supersedes}
         notes = _joined(old.notes, block.notes)
         if len(notes) > limits.NOTE_LETTERS:
             remarks.append("The notes are too full to take what was not read, and stay as they are.")
             notes = old.notes or ""
         traits = game.traits.model_validate(kept | block.traits).written
-        found.sheets.append(Sheet(block.name, old.side, traits, notes or None))
+        found.sheets.append(CharacterSheet(block.name, old.side, traits, notes or None))
         found.unread[block.name], found.remarks[block.name] = list(block.unread), remarks
     return found
 

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from domain import limits
 from domain.errors import Malformed, Refusal
 from domain.rulebook.game import Game
-from domain.rulebook.scene import FOES, PARTY, Sheet
+from domain.rulebook.scene import FOES, PARTY, CharacterSheet
 from domain.values import Json, Name, Text, squashed
 from services.files import listed_traits
 from services.files.cells import cell_of
@@ -24,7 +24,7 @@ from services.files.spreadsheets import BYTE_ORDER_MARK, Encoding, csv_lines, de
 _A_NAME, _A_TEXT = TypeAdapter(Name), TypeAdapter(Text)
 
 
-def write(game: Game[Any], sheets: Sequence[Sheet]) -> bytes:
+def write(game: Game[Any], sheets: Sequence[CharacterSheet]) -> bytes:
     repeated = {str(column.path[0]) for column in columns_of(game, 1) if len(column.path) > 1}
     lists = [len(sheet.traits.get(trait, ())) for sheet in sheets for trait in repeated]
     columns = columns_of(game, max([2, *lists]))
@@ -32,7 +32,7 @@ def write(game: Game[Any], sheets: Sequence[Sheet]) -> bytes:
     return BYTE_ORDER_MARK + csv_lines([[column.title for column in columns], *rows])
 
 
-def _written(sheet: Sheet, column: Column) -> object:
+def _written(sheet: CharacterSheet, column: Column) -> object:
     value: Any = sheet.traits if column.path else getattr(sheet, column.title)
     for step in column.path:
         try:
@@ -42,7 +42,9 @@ def _written(sheet: Sheet, column: Column) -> object:
     return cell_of(column.kind, value)
 
 
-def read(game: Game[Any], file: bytes, roster: Iterable[Sheet] = (), encoding: Encoding | None = None) -> SheetsRead:
+def read(
+    game: Game[Any], file: bytes, roster: Iterable[CharacterSheet] = (), encoding: Encoding | None = None
+) -> SheetsRead:
     """A row for a name in `roster` changes that sheet, which keeps whatever the file has no column for."""
     known = columns_of(game, MOST_IN_A_LIST)
     by_key = {_key(c.title).removesuffix("pool"): c for c in known} | {_key(c.title): c for c in known}
@@ -135,12 +137,16 @@ def _check_header(game: Game[Any], header: list[str], columns: list[Column | Non
 
 
 def _sheet(
-    game: Game[Any], known: Sequence[Column], row: int, cells: Mapping[Column, str], existing: Mapping[str, Sheet]
-) -> Sheet:
+    game: Game[Any],
+    known: Sequence[Column],
+    row: int,
+    cells: Mapping[Column, str],
+    existing: Mapping[str, CharacterSheet],
+) -> CharacterSheet:
     if not cells[NAME]:
         raise _refusal(row, "name", "it is empty")
     name = _text(_A_NAME, row, "name", cells[NAME])
-    old = existing.get(squashed(name), Sheet(name, FOES, {}))
+    old = existing.get(squashed(name), CharacterSheet(name, FOES, {}))
     side = _text(_A_NAME, row, "side", cells.get(SIDE, old.side) or FOES)
     notes = cells.get(NOTES, old.notes)
     notes = _text(_A_TEXT, row, "notes", re.sub(r"\r\n?", "\n", notes)) if notes else None
@@ -165,7 +171,7 @@ def _sheet(
         if title in slots and len(rest) == 2:
             title = f"{str(title).removesuffix('s')} {slots[str(title)][int(rest[0])] + 1} {rest[1]}"
         raise _refusal(row, str(title), why_refused(error)) from error
-    return Sheet(name, _key(side) if _key(side) in (PARTY, FOES) else side, written, notes)
+    return CharacterSheet(name, _key(side) if _key(side) in (PARTY, FOES) else side, written, notes)
 
 
 def _text(kind: TypeAdapter[str], row: int, column: str, cell: str) -> str:

@@ -8,13 +8,13 @@ from unicodedata import normalize
 
 from typing_extensions import TypedDict
 
-from domain.rulebook.scene import Sheet
+from domain.rulebook.scene import CharacterSheet
 from domain.values import Json, squashed
 
 
 @dataclass
 class SheetsRead:
-    sheets: list[Sheet] = field(default_factory=list)
+    sheets: list[CharacterSheet] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     unread: dict[str, list[str]] = field(default_factory=dict)  # This and `remarks` are keyed by the character's name.
     remarks: dict[str, list[str]] = field(default_factory=dict)
@@ -45,7 +45,7 @@ class Review(TypedDict):
     assumed_encoding: str | None
 
 
-def review(found: SheetsRead, roster: Iterable[Sheet]) -> Review:
+def review(found: SheetsRead, roster: Iterable[CharacterSheet]) -> Review:
     existing = {squashed(sheet.name): sheet for sheet in roster}
     outlines = {outline: sheet.name for sheet in existing.values() for outline in _outlines(sheet.name)}
     characters = list[Reviewed]()
@@ -75,14 +75,14 @@ def all_warnings(review: Review) -> Iterator[str]:
         yield from (f"{character['name']}: “{text}” was not understood." for text in character["unread"])
 
 
-def differences(old: Sheet | None, new: Sheet) -> Iterator[Difference]:
+def differences(old: CharacterSheet | None, new: CharacterSheet) -> Iterator[Difference]:
     was, now = _fields(old) if old else {"name": new.name}, _fields(new)
     for name in now | was:
         if was.get(name) != now.get(name):
             yield Difference(field=name, was=was.get(name), now=now.get(name))
 
 
-def _fields(sheet: Sheet) -> Json:
+def _fields(sheet: CharacterSheet) -> Json:
     traits: Mapping[str, Any] = sheet.traits
     return {"name": sheet.name, "side": sheet.side, **traits, "notes": sheet.notes}
 

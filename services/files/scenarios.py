@@ -6,18 +6,18 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from domain.dice.roller import Roller
-from domain.encounter import undo as rewind
 from domain.encounter.aggregate import Encounter, project
-from domain.encounter.decide import decide
-from domain.encounter.events import Stamp
+from domain.encounter.log.events import Stamp
+from domain.encounter.log.records import Record
 from domain.encounter.opening import open_encounter
+from domain.encounter.playing.decide import decide
+from domain.encounter.playing.resolve import Declaration
 from domain.encounter.publishing import publish
-from domain.encounter.records import Record
-from domain.encounter.resolve import Declaration
+from domain.encounter.rewinding import undo as rewind
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
-from domain.rulebook.scene import Sheet
+from domain.rulebook.scene import CharacterSheet
 from domain.values import Json, Value, id_from
 
 _FOLDER = Path(__file__).parents[2] / "examples" / "scenarios"
@@ -62,7 +62,10 @@ class _Rehearsal(list[Record]):
 
 
 def rehearse(scenario: Scenario) -> Iterator[Record]:
-    game, roster = GAMES[scenario.ruleset], {id_from(sheet["name"], ()): Sheet(**sheet) for sheet in scenario.roster}
+    game, roster = (
+        GAMES[scenario.ruleset],
+        {id_from(sheet["name"], ()): CharacterSheet(**sheet) for sheet in scenario.roster},
+    )
     for script in scenario.encounters:
         past = _Rehearsal([open_encounter("", script.name, game, game.options(**script.options), None, _STAMP)])
         for step in script.play:

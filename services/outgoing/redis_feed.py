@@ -7,8 +7,8 @@ from pydantic_core import from_json, to_json
 from redis.asyncio import Redis
 from redis.exceptions import WatchError
 
-from projections.history_queries import Found
-from projections.history_search import Search
+from projections.history.queries import Found
+from projections.history.search import Search
 from services.queries.history import History
 from services.runtime.aggregates import Aggregates
 

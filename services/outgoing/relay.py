@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from projections.history_queries import Found
-from projections.history_search import Search
+from projections.history.queries import Found
+from projections.history.search import Search
 from services.errors import Unavailable
 from services.queries.history import History
 from services.runtime.workers import Workers

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from domain.campaign.aggregate import Campaign
 from domain.errors import Unreadable
-from projections.history_overview import Outline, Overview
+from projections.history.overview import Outline, Overview
 from services.commands.encounters import Encounters
 from services.commands.roster import roster_for
 from services.runtime.access import AtCampaign, AtEncounter

@@ -1,7 +1,7 @@
 """Pages of events: an encounter's log, and the feeds."""
 
-from projections.history_queries import HistoryQueries, Page
-from projections.history_search import Search
+from projections.history.queries import HistoryQueries, Page
+from projections.history.search import Search
 from services import limits
 from services.runtime.follower import Follower
 from services.runtime.shares import Shares

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from projections.history_search import Search
+from projections.history.search import Search
 from services.queries.history import History
 from services.runtime.workers import TIMEOUT, Batches, Workers, within
 from services.store.application import Store

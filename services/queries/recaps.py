@@ -6,10 +6,10 @@ from pydantic_core import from_json, to_json
 
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter, evolve
-from domain.encounter.records import unpack
+from domain.encounter.log.records import unpack
 from domain.errors import Refusal
+from projections.live.state import version_for
 from projections.recap.story import Story, as_markdown
-from projections.state import version_for
 from services.commands.encounters import Encounters
 from services.runtime.access import AtEncounter
 from services.runtime.aggregates import Aggregates

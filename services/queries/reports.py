@@ -9,13 +9,13 @@ from functools import partial
 from domain.audience import Audience
 from domain.encounter import aggregate as encounters
 from domain.errors import Unreadable
-from domain.rulebook.scene import Sheet
-from projections.analytics import Analytics, analyse
-from projections.database import fitting
-from projections.history_facts import FactsRow, KeptFacts, work_out
-from projections.history_queries import Damage, Found, HistoryQueries, unreadable
-from projections.history_search import Search, Searcher
-from projections.place_reports import MapReport, map_reports, played_in_places
+from domain.rulebook.scene import CharacterSheet
+from projections.analytics.place_reports import MapReport, map_reports, played_in_places
+from projections.analytics.reports import Analytics, analyse
+from projections.history.database import fitting
+from projections.history.queries import Damage, Found, HistoryQueries, unreadable
+from projections.history.search import Search, Searcher
+from projections.history.stored_facts import FactsRow, KeptFacts, work_out
 from services import limits
 from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
@@ -30,7 +30,7 @@ class Reports:
         self._store, self._workers, self._follower, self._aggregates = store, workers, follower, aggregates
         self._facts, self._working_out = KeptFacts(store), Shares(1)
 
-    async def analytics(self, search: Search, roster: Mapping[str, Sheet]) -> tuple[Analytics, Damage]:
+    async def analytics(self, search: Search, roster: Mapping[str, CharacterSheet]) -> tuple[Analytics, Damage]:
         """Returns the analytics and the damaged encounters. `roster` must be the one that this audience may see."""
         search, damage = await self._prepare(search)
         names = {id: sheet.name for id, sheet in roster.items()}

@@ -2,14 +2,14 @@
 
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
-from domain.encounter.decide import citing
-from domain.encounter.preview import preview
-from domain.encounter.records import Record
-from domain.encounter.resolve import Declaration
-from domain.encounter.undo import actions_back
+from domain.encounter.log.records import Record
+from domain.encounter.playing.decide import citing
+from domain.encounter.playing.preview import preview
+from domain.encounter.playing.resolve import Declaration
+from domain.encounter.rewinding.undo import actions_back
 from domain.errors import NotFound
-from projections.forecast import Forecast, forecast
-from projections.state import version_for
+from projections.live.state import version_for
+from projections.odds.forecast import Forecast, forecast
 from services.commands.encounters import Encounters
 from services.queries.history import History
 from services.runtime.access import AtEncounter

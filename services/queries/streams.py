@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeVar
 
 from domain import limits
 from domain.encounter.aggregate import Encounter
-from domain.encounter.records import Record
+from domain.encounter.log.records import Record
 from domain.errors import Refusal
-from projections.history_queries import Found, Page
-from projections.history_search import Search
-from projections.state import version_for
+from projections.history.queries import Found, Page
+from projections.history.search import Search
+from projections.live.state import version_for
 from services.commands.commit import stream_of
 from services.commands.encounters import Encounters
 from services.errors import TooMany

@@ -13,7 +13,7 @@ from domain.campaign import aggregate as campaigns
 from domain.campaign.aggregate import Campaign, Listing
 from domain.campaign.seats import OWNER, STORYTELLER, is_seat
 from domain.encounter import aggregate as encounters
-from domain.encounter.events import Stamp
+from domain.encounter.log.events import Stamp
 from domain.errors import Forbidden, NotFound, Refusal
 from domain.rulebook.admission import Authority
 from services.errors import Unauthorized

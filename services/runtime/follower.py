@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeVar
 from eventsourcing.persistence import StoredEvent
 
 from domain.campaign.aggregate import CampaignCreated, EncounterListed
-from domain.encounter.records import Record, split
-from projections.history import Founded, Listed, News, Restarted, advance
-from projections.history_rows import Damaged, Indexed, index
-from projections.history_tables import REBUILT, REPLACED, HistoryTables, Names
+from domain.encounter.log.records import Record, split
+from projections.history.rows import Damaged, Indexed, index
+from projections.history.tables import REBUILT, REPLACED, HistoryTables, Names
+from projections.history.writer import Founded, Listed, News, Restarted, advance
 from services.runtime.aggregates import Aggregates
 from services.runtime.workers import LONG_TIMEOUT, TIMEOUT, Batches, Workers, within
 from services.store.application import Store

@@ -11,8 +11,8 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import EventStore, IntegrityError, Mapper, ProgrammingError, Tracking, TrackingRecorder
 from eventsourcing.utils import Environment, EnvType
 
-from projections.database import ALWAYS, Condition, Row, Transaction
-from projections.history_tables import HistoryTables
+from projections.history.database import ALWAYS, Condition, Row, Transaction
+from projections.history.tables import HistoryTables
 from services.limits import CHUNK_EVENTS
 from services.store.log_tail import PREFIX_BYTES, TAIL_ROWS, LogTail, RowKey, Swapped
 from services.store.mapper import FootfallMapper

@@ -5,7 +5,7 @@ from typing import Any
 
 from eventsourcing.persistence import Notification, StoredEvent
 
-from projections.database import fitting
+from projections.history.database import fitting
 from services.limits import CHUNK_BYTES, CHUNK_EVENTS
 from services.store.application import PREFIX, Store
 

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import Any
 
 from domain.errors import NotFound, Unreadable
-from projections.history_tables import LIVE
+from projections.history.tables import LIVE
 from services.store.application import Store
 from services.store.chunks import NO_END, read_chunks
 

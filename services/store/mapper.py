@@ -7,10 +7,10 @@ from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 from pydantic import TypeAdapter, ValidationError
 
 from domain.campaign.aggregate import CampaignEvent, Entry
-from domain.encounter import records
 from domain.encounter.aggregate import Snapshot, Standing
-from domain.encounter.proposals import Proposed, Queue, Settled
-from domain.encounter.records import SCHEMAS, Record, topic_of
+from domain.encounter.log import records
+from domain.encounter.log.records import SCHEMAS, Record, topic_of
+from domain.encounter.playing.proposals import Proposed, Queue, Settled
 from domain.errors import Unreadable
 
 SNAPSHOT = "snapshot"

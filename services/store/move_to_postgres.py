@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from eventsourcing.persistence import StoredEvent
 
-from projections.database import Transaction
+from projections.history.database import Transaction
 from services.errors import CannotRun
 from services.store.application import HALF_MOVED, NO_GAPS, SET, Store
 from services.store.chunks import NO_END, read_chunks, read_log_chunk

@@ -6,7 +6,7 @@ from typing import Any
 
 from domain.encounter import aggregate as encounters
 from domain.encounter.aggregate import Encounter
-from domain.encounter.records import Record
+from domain.encounter.log.records import Record
 from services.store.application import Store
 
 _PAGE = 25  # A page is short, as an event may weigh megabytes.

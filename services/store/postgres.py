@@ -17,8 +17,8 @@ from eventsourcing.persistence import (
 from eventsourcing.postgres import PostgresApplicationRecorder, PostgresFactory, PostgresRecorder
 from eventsourcing.utils import Environment, retry
 
-from projections.database import ALWAYS, Row, Transaction
-from projections.history_tables import HistoryTables
+from projections.history.database import ALWAYS, Row, Transaction
+from projections.history.tables import HistoryTables
 from services.store import postgres_schema as schema
 from services.store.application import HALF_MOVED, SET, SETTINGS, SNAPSHOTS, Store
 from services.store.postgres_pool import Pool, parameters_of

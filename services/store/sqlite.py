@@ -17,8 +17,8 @@ from eventsourcing.sqlite import (
 )
 from eventsourcing.utils import Environment
 
-from projections.database import ALWAYS, Row, Transaction, placeholders
-from projections.history_tables import HistoryTables
+from projections.history.database import ALWAYS, Row, Transaction, placeholders
+from projections.history.tables import HistoryTables
 from services.errors import CannotRun
 from services.store import sqlite_file
 from services.store.application import NO_GAPS, SETTINGS, SNAPSHOTS, Store

@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 import uvicorn
 
-from api import connections
 from api.server import configure
+from api.serving import connections
 
 GET = b"GET / HTTP/1.1\r\nHost: x\r\n\r\n"
 

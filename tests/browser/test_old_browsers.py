@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from api.pages import STATIC
+from api.serving.pages import STATIC
 from tests.browser.scenes import manor
 from tests.browser.screen import PHONE, Screen, hurry
 

@@ -12,8 +12,8 @@ import httpx2
 import pytest
 from fastapi import FastAPI
 
-from api import network
-from api.pages import serve_pages
+from api.serving import network
+from api.serving.pages import serve_pages
 from tests.support.client import Client
 from tests.support.examples import ROOT
 from tests.support.processes import Missing, eventually, free_port, program

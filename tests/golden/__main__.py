@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from domain.encounter.events import PUBLISHED, SCHEMA
+from domain.encounter.log.events import PUBLISHED, SCHEMA
 from domain.games.registry import GAMES
 from services.files.scenarios import rehearse, scenarios
 from tests.support.casts import TRAITS

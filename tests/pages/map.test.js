@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fit, panned, showing, toMap, toWindow, zoomed } from "../../api/static/map/camera.js";
-import { planOf } from "../../api/static/map/floor-plan.js";
-import { along, cross, holds, nearestToward, overlap, route } from "../../api/static/map/geometry.js";
-import { layOut, STEP } from "../../api/static/map/layout.js";
-import { lightIn, withLight } from "../../api/static/map/light.js";
+import { lightIn, withLight } from "../../api/static/map/drawing/light.js";
+import { fit, panned, showing, toMap, toWindow, zoomed } from "../../api/static/map/geometry/camera.js";
+import { planOf } from "../../api/static/map/geometry/floor-plan.js";
+import { along, cross, holds, nearestToward, overlap, route } from "../../api/static/map/geometry/geometry.js";
+import { layOut, STEP } from "../../api/static/map/geometry/layout.js";
 
 const WINDOW = { width: 840, height: 460 };
 const pairs = (things) => things.flatMap((one, n) => things.slice(n + 1).map((other) => [one, other]));

@@ -7,8 +7,8 @@ import { inPlainWords, monogram, percent } from "../../api/static/core/wording.j
 import { bargain } from "../../api/static/games/exalted3-essence.js";
 import { bill } from "../../api/static/games/selnalora-shop.js";
 import { changesTo } from "../../api/static/parts/describe.js";
-import { pathToField } from "../../api/static/sheets/problem-field.js";
-import { facesIn, inputsFor, plan } from "../../api/static/sheets/roll-plan.js";
+import { pathToField } from "../../api/static/sheets/controls/problem-field.js";
+import { facesIn, inputsFor, plan } from "../../api/static/sheets/rolls/roll-plan.js";
 
 // These stand in for previews with `fit`. This attack is of three dice, and its damage shows once its result is known.
 async function attack({ "kira.attack": given = {}, "kira.damage": _, ...others }) {

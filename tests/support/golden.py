@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eventsourcing.persistence import StoredEvent
 
-from domain.encounter.records import NO_HASH, chain, pack, topic_of
+from domain.encounter.log.records import NO_HASH, chain, pack, topic_of
 from services.files.archive import Header, line_of
 from tests.support.client import Client
 

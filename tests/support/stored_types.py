@@ -5,7 +5,7 @@ import json
 from pydantic import TypeAdapter
 
 from domain.encounter.aggregate import Standing
-from domain.encounter.events import Event
+from domain.encounter.log.events import Event
 from domain.games.registry import GAMES
 from domain.rulebook.command import type_of
 from domain.values import ID_PATTERN

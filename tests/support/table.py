@@ -14,23 +14,23 @@ from pydantic_core import to_jsonable_python
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.dice.roller import Roller
-from domain.encounter import amend
-from domain.encounter import undo as rewind
 from domain.encounter.aggregate import evolve
-from domain.encounter.decide import Wait, citing, decide, decide_for_player, dice_seed
-from domain.encounter.events import Stamp
+from domain.encounter.log.events import Stamp
 from domain.encounter.opening import Origins, open_encounter
-from domain.encounter.preview import preview
+from domain.encounter.playing.decide import Wait, citing, decide, decide_for_player, dice_seed
+from domain.encounter.playing.preview import preview
+from domain.encounter.playing.resolve import Declaration
 from domain.encounter.publishing import publish
-from domain.encounter.resolve import Declaration
+from domain.encounter.rewinding import amend
+from domain.encounter.rewinding import undo as rewind
 from domain.errors import Problem
 from domain.games.registry import GAMES
 from domain.rulebook.admission import STORYTELLER, Authority
 from domain.rulebook.play import Context
 from domain.values import id_from
-from projections.events import event_view
-from projections.forecast import forecast
-from projections.state import state_view
+from projections.live.events import event_view
+from projections.live.state import state_view
+from projections.odds.forecast import forecast
 
 NOON = "2026-01-01T12:00:00.000Z"
 

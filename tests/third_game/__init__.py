@@ -5,17 +5,18 @@ from typing import ClassVar, Literal
 
 from domain.dice.contest import Contest, Need
 from domain.dice.pools import Die, Pool, RollInput
-from domain.games.common import cast, cues, mapping
+from domain.games.common import cast
+from domain.games.common.building import cues, mapping
 from domain.games.common.moving import Move
 from domain.games.common.storytelling import EndEncounter, Note
 from domain.rulebook import scene
+from domain.rulebook.building.places import make_place
 from domain.rulebook.command import Action, Nothing, SceneCommand, Success
 from domain.rulebook.effect import Effect
 from domain.rulebook.game import Game
+from domain.rulebook.marks.parts import InStealth, OfTheLocation
+from domain.rulebook.marks.seen import CharacterId, IfKnown, PartyOnly, PlaceName, Public, Seen, Somewhere
 from domain.rulebook.objection import Objection
-from domain.rulebook.parts import InStealth, OfTheLocation
-from domain.rulebook.places import make_place
-from domain.rulebook.seen import CharacterId, IfKnown, PartyOnly, PlaceName, Public, Seen, Somewhere
 
 IN_THE_DARK = Objection("already_hidden", "{actor} is already in the dark.")
 

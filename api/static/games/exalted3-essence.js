@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { counted, dotted, humanize, listed, percent, splitKey } from "../core/wording.js";
-import { choice, setter, several, tickBox, unlessEmpty } from "../sheets/inputs.js";
+import { choice, setter, several, tickBox, unlessEmpty } from "../sheets/controls/inputs.js";
 import { charmCost, charmEffects } from "./exalted3-traits.js";
 
 /** @typedef {{ personal: number, peripheral: number, willpower: number, anima: string }} Cost */
@@ -37,7 +37,7 @@ export function bargain(cost, gain, anima, name) {
 }
 
 /** The chance if it can be known and is hers, or else what the roll or value comes to.
- * @param {Forecast} forecast @param {import("../sheets/roll-plan.js").Row} row */
+ * @param {Forecast} forecast @param {import("../sheets/rolls/roll-plan.js").Row} row */
 function gainOf({ actors, chance_of, chance }, { key, value, expected }) {
   const { roller, purpose } = splitKey(key);
   const theirs = chance !== null && `${percent(chance)} ${chance_of}`;
@@ -50,7 +50,7 @@ function gainOf({ actors, chance_of, chance }, { key, value, expected }) {
 /** @param {Forecast | null | undefined} forecast @param {string} id */
 const costOf = (forecast, id) => /** @type {Cost | undefined} */ (forecast?.costs[id]);
 
-/** @param {Exalted} character @param {string | undefined} value @param {import("../sheets/inputs.js").Setter} set */
+/** @param {Exalted} character @param {string | undefined} value @param {import("../sheets/controls/inputs.js").Setter} set */
 export function payFrom({ motes }, value, set) {
   if (!motes) return null;
   const pools = [
@@ -99,7 +99,7 @@ export function magic(table, row, given, planner) {
   );
 }
 
-/** @param {Exalted} character @returns {import("../sheets/fields.js").CustomFields} */
+/** @param {Exalted} character @returns {import("../sheets/controls/fields.js").CustomFields} */
 export const willpowerField = ({ willpower }) => ({
   willpower: (value, set) =>
     tickBox(

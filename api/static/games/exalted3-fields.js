@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { listed } from "../core/wording.js";
-import { fields } from "../sheets/fields.js";
+import { fields } from "../sheets/controls/fields.js";
 import {
   choice,
   choiceOrNumber,
@@ -13,12 +13,12 @@ import {
   several,
   tickBox,
   unlessEmpty,
-} from "../sheets/inputs.js";
-import { opposition } from "../sheets/opposition.js";
+} from "../sheets/controls/inputs.js";
+import { opposition } from "../sheets/rolls/opposition.js";
 import { payFrom } from "./exalted3-essence.js";
 import { poolNames } from "./exalted3-traits.js";
 
-/** @typedef {import("../sheets/fields.js").CustomFields} CustomFields */
+/** @typedef {import("../sheets/controls/fields.js").CustomFields} CustomFields */
 /** @typedef {Record<string, Choice[]>} Choices */
 
 const BANDS = humanOptions(["close", "short", "medium", "long", "extreme"]);

@@ -2,11 +2,11 @@
 
 import { h } from "../core/dom.js";
 import { counted, dotted, humanize, listed } from "../core/wording.js";
-import { fields } from "../sheets/fields.js";
-import { choice, humanOptions, labelled, numberBox, several, tickBox } from "../sheets/inputs.js";
+import { fields } from "../sheets/controls/fields.js";
+import { choice, humanOptions, labelled, numberBox, several, tickBox } from "../sheets/controls/inputs.js";
 import { powerCards, purposesField } from "../sheets/powers.js";
 
-/** @typedef {import("../sheets/fields.js").CustomFields} CustomFields */
+/** @typedef {import("../sheets/controls/fields.js").CustomFields} CustomFields */
 
 const ROLLS = ["stealth", "awareness", "join_battle", "attack", "damage", "athletics", "disengage", "gambit"];
 const STATIC_VALUES = ["defense", "soak", "hardness", "resolve", "guile"];

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { counted, humanize, signed } from "../core/wording.js";
-import { fields } from "../sheets/fields.js";
+import { fields } from "../sheets/controls/fields.js";
 import { magic, reserves, spending, warnings, willpowerField } from "./exalted3-essence.js";
 import { clashField, commandFields } from "./exalted3-fields.js";
 import { poolNames, traitSections } from "./exalted3-traits.js";

@@ -40,7 +40,7 @@ export const PLAIN = {
   form: () => null,
 
   /** Single fields of a sheet.
-   * @type {(table: Table, command: Command, choices: Record<string, Choice[]>, free?: boolean) => import("../sheets/fields.js").CustomFields} */
+   * @type {(table: Table, command: Command, choices: Record<string, Choice[]>, free?: boolean) => import("../sheets/controls/fields.js").CustomFields} */
   fields: () => ({}),
 
   /** Fields that are folded away, and what the fold is called. @type {{ title: string, names: string[] }} */
@@ -52,14 +52,14 @@ export const PLAIN = {
   /** The roll inputs to show unfolded. @type {(character: any, purpose: string) => string[]} */
   quickInputs: () => [],
 
-  /** Single inputs of a roll. @type {(character: any) => import("../sheets/fields.js").CustomFields} */
+  /** Single inputs of a roll. @type {(character: any) => import("../sheets/controls/fields.js").CustomFields} */
   inputFields: () => ({}),
 
   /** The roll inputs that a static value takes. @type {string[]} */
   staticInputs: [],
 
   /** The Charms or Arts that a roll can take.
-   * @type {(table: Table, row: import("../sheets/roll-plan.js").Row, given: Values, planner: import("../sheets/planner.js").Planner) => Child} */
+   * @type {(table: Table, row: import("../sheets/rolls/roll-plan.js").Row, given: Values, planner: import("../sheets/rolls/planner.js").Planner) => Child} */
   magic: () => null,
 
   /** When a roll that is still to come would be made. @type {(purpose: string) => string} */

@@ -1,7 +1,7 @@
 // Arts: written once on the character, and then one tap on any roll that they fit.
 
 import { dotted, humanize, listed, signed, splitKey } from "../core/wording.js";
-import { labelled, numberBox, setter, several, tickBox, unlessEmpty } from "../sheets/inputs.js";
+import { labelled, numberBox, setter, several, tickBox, unlessEmpty } from "../sheets/controls/inputs.js";
 import { powerCards, purposesField } from "../sheets/powers.js";
 
 const PURPOSES = ["stealth", "air", "earth", "water", "fire"];

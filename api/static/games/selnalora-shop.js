@@ -1,8 +1,8 @@
 // The shop in which an ambush's budget is spent, at the server's prices.
 
 import { h } from "../core/dom.js";
-import { named } from "../sheets/fields.js";
-import { choice, labelled, numberBox, setter, tickBox } from "../sheets/inputs.js";
+import { named } from "../sheets/controls/fields.js";
+import { choice, labelled, numberBox, setter, tickBox } from "../sheets/controls/inputs.js";
 
 /**
  * By default Stealth pays for all that it can, as Alertness is the harder to win back.

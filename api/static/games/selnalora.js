@@ -1,14 +1,14 @@
 // How the pages show Seln Alora.
 import { humanize } from "../core/wording.js";
-import { choice, choiceOrText, folded, humanOptions, labelled, numberBox } from "../sheets/inputs.js";
-import { opposition } from "../sheets/opposition.js";
+import { choice, choiceOrText, folded, humanOptions, labelled, numberBox } from "../sheets/controls/inputs.js";
+import { opposition } from "../sheets/rolls/opposition.js";
 import { magic, traitSections } from "./selnalora-arts.js";
 import { shopForm } from "./selnalora-shop.js";
 
 const ELEMENTS = humanOptions(["air", "earth", "water", "fire"]);
 const GRADES = ["flourish", "success", "failure", "disaster"];
 
-/** @param {Table} table @param {Record<string, Choice[]>} choices @returns {import("../sheets/fields.js").CustomFields[string]} */
+/** @param {Table} table @param {Record<string, Choice[]>} choices @returns {import("../sheets/controls/fields.js").CustomFields[string]} */
 const coverFields = (table, choices) => (covered, set) =>
   table.everyone.map(({ id, name, stealth }) => {
     const options = choices[`covered.${id}`] ?? [];
@@ -17,7 +17,7 @@ const coverFields = (table, choices) => (covered, set) =>
     return options.length > 0 && choice(`${name}'s Stealth`, [own, ...options], covered?.[id], cover);
   });
 
-/** @param {Table} table @returns {import("../sheets/fields.js").CustomFields[string]} */
+/** @param {Table} table @returns {import("../sheets/controls/fields.js").CustomFields[string]} */
 const noiseField = (table) => (byGrade, set) => {
   const grade = (/** @type {string} */ name) => (/** @type {number | undefined} */ amount) => {
     const amounts = Object.entries({ ...byGrade, [name]: amount }).filter(([, each]) => each !== undefined);

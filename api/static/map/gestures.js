@@ -1,9 +1,9 @@
 // Drags, pinches and the wheel, for mouse and finger alike. A tap is left to be an ordinary click.
 
 import { attempt, redraw } from "../core/draw.js";
-import { between, clamp, distance } from "./geometry.js";
+import { between, clamp, distance } from "./geometry/geometry.js";
 
-/** @typedef {import("./geometry.js").Point} Point */
+/** @typedef {import("./geometry/geometry.js").Point} Point */
 /** @typedef {{ move: (at: Point) => void, drop: (at: Point) => unknown, cancel: () => void }} Drag */
 
 /**

@@ -3,11 +3,11 @@
 import { h } from "../core/dom.js";
 import { dotted } from "../core/wording.js";
 import { icon } from "../parts/icons.js";
-import { along, curve, distance, inTheOpen, pathOf } from "./geometry.js";
+import { along, curve, distance, inTheOpen, pathOf } from "./geometry/geometry.js";
 import { onlyHere } from "./gestures.js";
 
 /** @typedef {import("./mode.js").Drawing} Drawing */
-/** @typedef {import("./floor-plan.js").Line} Line */
+/** @typedef {import("./geometry/floor-plan.js").Line} Line */
 
 /** @param {MapLink} link */
 export const linkWords = ({ between: [one, other], label, walk, sight, sound, secret }) =>

@@ -1,7 +1,7 @@
 // What a screen gives `MapView.draw`, and what that passes on to the things that it draws. Only types are here.
 
-/** @typedef {import("./geometry.js").Point} Point */
-/** @typedef {import("./layout.js").Spots} Spots */
+/** @typedef {import("./geometry/geometry.js").Point} Point */
+/** @typedef {import("./geometry/layout.js").Spots} Spots */
 /** @typedef {{ label: Child, spoken: string, tone?: string, take: () => unknown }} Way */
 
 /**
@@ -22,14 +22,14 @@
  * @property {(at: Point) => unknown} [tapGround]
  * @property {import("./gestures.js").Surface["grab"]} [grab]
  * @property {(name: string, direction: Point) => unknown} [nudge]
- * @property {(plan: import("./floor-plan.js").Plan) => Child} [over] Drawn over the map.
+ * @property {(plan: import("./geometry/floor-plan.js").Plan) => Child} [over] Drawn over the map.
  */
 
 /**
  * @typedef {object} Drawing
  * @property {Table} table
  * @property {Mode} mode
- * @property {import("./floor-plan.js").Plan} plan
+ * @property {import("./geometry/floor-plan.js").Plan} plan
  * @property {string | undefined} current The place whose buttons the Tab key reaches.
  * @property {(element: Element, character: Character) => void} arrive
  */

@@ -2,9 +2,9 @@
 
 import { redraw } from "../core/draw.js";
 import { asProblem, get, Problem, RETRY } from "../core/server.js";
-import { Habits, habitsOf, usuallyAsks } from "../sheets/habits.js";
-import { askingOnce } from "../sheets/planner.js";
-import { inputsFor, plan, rowsOf } from "../sheets/roll-plan.js";
+import { Habits, habitsOf, usuallyAsks } from "../sheets/rolls/habits.js";
+import { askingOnce } from "../sheets/rolls/planner.js";
+import { inputsFor, plan, rowsOf } from "../sheets/rolls/roll-plan.js";
 
 /** @typedef {Schemas["WayOut"] & { withMagic?: boolean }} WayOdds */
 /** @typedef {{ ways: WayOdds[], waiting: Forecast | null }} Figures */
@@ -22,7 +22,7 @@ async function withUsualMagic(table, way) {
   const preview = askingOnce((rolls) => table.ask("preview", { ...command, rolls }, { fit: true }));
   const plain = await preview({});
   if (plain instanceof Problem) return unlessUnanswered(plain) ?? { ...way, chance: null };
-  /** @type {import("../sheets/roll-plan.js").Inputs} */
+  /** @type {import("../sheets/rolls/roll-plan.js").Inputs} */
   const inputs = {};
   new Habits(table, inputs).recallForActors(command, rowsOf(plain), usuallyAsks(table, command) ? plain.asks : []);
   const { forecast, rows, problem } = await plan(preview, inputs);

@@ -2,8 +2,8 @@
 import { h } from "../core/dom.js";
 import { listed } from "../core/wording.js";
 import { isUp } from "../parts/character.js";
-import { placeFacts } from "./place-facts.js";
-import { popover } from "./popover.js";
+import { placeFacts } from "./drawing/place-facts.js";
+import { popover } from "./drawing/popover.js";
 import { clock } from "./time.js";
 import { MapView } from "./view.js";
 import { waysOut } from "./ways.js";
@@ -44,7 +44,7 @@ export class PartyMap {
       read(ways?.has(place) ? undefined : place);
       return ways?.get(place)?.take();
     };
-    const over = (/** @type {import("./floor-plan.js").Plan} */ { rooms }) => {
+    const over = (/** @type {import("./geometry/floor-plan.js").Plan} */ { rooms }) => {
       const beside = name && rooms.get(name)?.box;
       return (
         beside && popover({ title: name, beside, window: this.#view.framing.size, close }, placeFacts(table, name))

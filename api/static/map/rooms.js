@@ -4,8 +4,8 @@ import { h } from "../core/dom.js";
 import { dotted, monogram, signed } from "../core/wording.js";
 import { isUp } from "../parts/character.js";
 import { icon } from "../parts/icons.js";
+import { lightIn } from "./drawing/light.js";
 import { onlyHere } from "./gestures.js";
-import { lightIn } from "./light.js";
 
 /** @typedef {import("./mode.js").Drawing} Drawing */
 
@@ -93,7 +93,7 @@ function stopNumbers(route, name) {
   return numbers.length > 0 && h("span.stops", h("span.unseen-text", "Stop "), numbers.join(" "));
 }
 
-/** @param {Drawing} drawing @param {import("./floor-plan.js").Room} room */
+/** @param {Drawing} drawing @param {import("./geometry/floor-plan.js").Room} room */
 export function roomCard(drawing, { name, box, shown, more, token }) {
   const { table, mode, current } = drawing;
   const { known, visited, description } = table.state.map.places[name];

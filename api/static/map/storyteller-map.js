@@ -4,23 +4,23 @@ import { h } from "../core/dom.js";
 import { board } from "../parts/board.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { openCues } from "./cues.js";
-import { linkKey } from "./floor-plan.js";
+import { openCues } from "./cues/cues.js";
+import { Pen } from "./drawing/pen.js";
+import { joining, patrolling } from "./drawing/picking.js";
+import { placeFacts } from "./drawing/place-facts.js";
+import { popover } from "./drawing/popover.js";
+import { linkTools, moveTools, placeTools } from "./drawing/tools.js";
+import { linkKey } from "./geometry/floor-plan.js";
 import { Group } from "./group.js";
 import { Odds } from "./odds.js";
 import { partysPlace } from "./party-map.js";
-import { Pen } from "./pen.js";
-import { joining, patrolling } from "./picking.js";
-import { placeFacts } from "./place-facts.js";
-import { popover } from "./popover.js";
 import { placeOf } from "./rooms.js";
 import { nextSteps, timePasses } from "./time.js";
-import { linkTools, moveTools, placeTools } from "./tools.js";
 import { hasMap, MapView } from "./view.js";
 import { moveFreely, waysOut } from "./ways.js";
 
 /** @typedef {import("./mode.js").Mode} Mode */
-/** @typedef {import("./geometry.js").Point} Point */
+/** @typedef {import("./geometry/geometry.js").Point} Point */
 
 const HOW_TO_DRAW = "Tap to make a place. Drag from a place to join it, or to make the next.";
 
@@ -29,7 +29,7 @@ export class StorytellerMap {
   #odds = new Odds();
   drawing = false;
   asList = false;
-  /** @type {import("./picking.js").Picking | undefined} */ #picking;
+  /** @type {import("./drawing/picking.js").Picking | undefined} */ #picking;
   /** @type {string | undefined} The place, or the key of the link, whose popover is open. */ #opened;
   #group = new Group();
   /** @type {string | null | undefined} */ #focus;
@@ -59,7 +59,7 @@ export class StorytellerMap {
     this.#pen.newPlace = undefined;
   };
 
-  /** @param {import("./picking.js").Picking} [picking] */
+  /** @param {import("./drawing/picking.js").Picking} [picking] */
   #setPicking = (picking) => {
     this.#close();
     this.#picking = picking;
@@ -85,7 +85,7 @@ export class StorytellerMap {
     return pen.pulling(from, (to, end) => (to ? pen.join(from, to) : pen.begin(end, from)));
   }
 
-  /** @param {Table} table @param {import("./floor-plan.js").Plan} plan @param {{ movers: Character[], ways: Mode["ways"] } | null} playing */
+  /** @param {Table} table @param {import("./geometry/floor-plan.js").Plan} plan @param {{ movers: Character[], ways: Mode["ways"] } | null} playing */
   #popover(table, { rooms, lines }, playing) {
     const pen = this.#pen;
     const room = rooms.get(this.#opened ?? "");

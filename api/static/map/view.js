@@ -5,16 +5,16 @@ import { redraw } from "../core/draw.js";
 import { isUp } from "../parts/character.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { beyond, freeCorner, planOf } from "./floor-plan.js";
-import { Framing } from "./framing.js";
-import { holds, nearestToward } from "./geometry.js";
+import { beyond, freeCorner, planOf } from "./geometry/floor-plan.js";
+import { Framing } from "./geometry/framing.js";
+import { holds, nearestToward } from "./geometry/geometry.js";
+import { Layouts } from "./geometry/remembered-positions.js";
 import { pointIn, watchGestures } from "./gestures.js";
-import { Layouts } from "./layouts.js";
 import { linkMark, underlay } from "./lines.js";
 import { placeOf, roomCard } from "./rooms.js";
 
-/** @typedef {import("./geometry.js").Point} Point */
-/** @typedef {import("./layout.js").Spots} Spots */
+/** @typedef {import("./geometry/geometry.js").Point} Point */
+/** @typedef {import("./geometry/layout.js").Spots} Spots */
 /** @typedef {import("./mode.js").Mode} Mode */
 /** @typedef {import("./mode.js").Drawing} Drawing */
 
@@ -37,7 +37,7 @@ export class MapView {
   #key = views++;
   /** Where each place is being drawn. @type {Spots} */ spots = new Map();
   #layouts = new Layouts();
-  /** @type {import("./floor-plan.js").Plan} */ #plan = { em: 0, rooms: new Map(), lines: [] };
+  /** @type {import("./geometry/floor-plan.js").Plan} */ #plan = { em: 0, rooms: new Map(), lines: [] };
   /** @type {Mode} */ #mode = {};
   /** @type {HTMLElement | undefined} */ #element;
   /** @type {string | undefined} The place whose buttons the Tab key reaches. */ #current;

@@ -3,9 +3,9 @@
 import { h } from "../core/dom.js";
 import { download, get } from "../core/server.js";
 import { humanize } from "../core/wording.js";
-import { chartCard } from "../parts/charts.js";
+import { chartCard } from "../parts/between-games/charts.js";
+import { Filters, leftOut } from "../parts/between-games/filters.js";
 import { button } from "../parts/controls.js";
-import { Filters, leftOut } from "../parts/filters.js";
 
 const DOWNLOADS = ["actions.csv", "rolls.csv", "actions.jsonl", "rolls.jsonl"];
 

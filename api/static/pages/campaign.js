@@ -1,9 +1,9 @@
 // A campaign and its tabs.
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
+import { putAwayBanner, putCampaignAway } from "../parts/between-games/put-away.js";
 import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
-import { putAwayBanner, putCampaignAway } from "../parts/put-away.js";
 import { rename } from "../sheets/rename.js";
 import { analyticsTab } from "./analytics.js";
 import { encountersTab } from "./encounters.js";

@@ -3,11 +3,11 @@
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { write } from "../core/writes.js";
+import { putAwayList } from "../parts/between-games/put-away.js";
 import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
-import { putAwayList } from "../parts/put-away.js";
-import { nameField } from "../sheets/fields.js";
-import { choice, setter } from "../sheets/inputs.js";
+import { nameField } from "../sheets/controls/fields.js";
+import { choice, setter } from "../sheets/controls/inputs.js";
 import { showLink } from "../sheets/invitations.js";
 import { openSheet } from "../sheets/sheet.js";
 

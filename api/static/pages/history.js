@@ -5,10 +5,10 @@ import { h } from "../core/dom.js";
 import { phrasesOf } from "../core/search.js";
 import { get } from "../core/server.js";
 import { counted } from "../core/wording.js";
+import { Filters, leftOut } from "../parts/between-games/filters.js";
 import { button } from "../parts/controls.js";
-import { Filters, leftOut } from "../parts/filters.js";
-import { logEntry } from "../parts/log.js";
-import { humanOptions } from "../sheets/inputs.js";
+import { logEntry } from "../parts/log/log.js";
+import { humanOptions } from "../sheets/controls/inputs.js";
 
 const PAGE = 50;
 const LONGEST_PAGE = 1000;

@@ -7,8 +7,8 @@ import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";
 import { board } from "../parts/board.js";
 import { connection, frame, message } from "../parts/frame.js";
-import { log } from "../parts/log.js";
-import { Timeline } from "../parts/timeline.js";
+import { log } from "../parts/log/log.js";
+import { Timeline } from "../parts/log/timeline.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 
 const LINES = 8;

@@ -12,11 +12,11 @@ import { isUp } from "../parts/character.js";
 import { button } from "../parts/controls.js";
 import { connection, frame, message } from "../parts/frame.js";
 import { heroCard, turnBanner } from "../parts/hero.js";
-import { log } from "../parts/log.js";
+import { log } from "../parts/log/log.js";
 import { ownProposals } from "../parts/proposals.js";
 import { questions } from "../parts/questions.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
-import { choice, menuBox, namedOptions } from "../sheets/inputs.js";
+import { choice, menuBox, namedOptions } from "../sheets/controls/inputs.js";
 import { recapButton } from "../sheets/recap.js";
 import { anySheet, closeSheets } from "../sheets/sheet.js";
 

@@ -6,7 +6,7 @@ import { hasMap } from "../map/view.js";
 import { board, seenBy } from "../parts/board.js";
 import { characterCard } from "../parts/character.js";
 import { connection, message, setTitle } from "../parts/frame.js";
-import { log } from "../parts/log.js";
+import { log } from "../parts/log/log.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 
 const LINES = 8;

@@ -4,7 +4,7 @@ import { homeOf, remembered, signIn } from "../core/identity.js";
 import { asProblem, Problem, request } from "../core/server.js";
 import { button } from "../parts/controls.js";
 import { frame, message } from "../parts/frame.js";
-import { labelled, textBox } from "../sheets/inputs.js";
+import { labelled, textBox } from "../sheets/controls/inputs.js";
 
 export const WRONG_LINK = "That link or token does not work, or no longer does.";
 

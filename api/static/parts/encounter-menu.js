@@ -4,12 +4,12 @@ import { h } from "../core/dom.js";
 import { campaignOf } from "../core/identity.js";
 import { download } from "../core/server.js";
 import { write } from "../core/writes.js";
-import { openCues } from "../map/cues.js";
+import { openCues } from "../map/cues/cues.js";
 import { editSeat, shareScreen } from "../sheets/invitations.js";
 import { rename } from "../sheets/rename.js";
 import { confirm, openMenu } from "../sheets/sheet.js";
+import { putAwayBanner, putEncounterAway } from "./between-games/put-away.js";
 import { writeButton } from "./controls.js";
-import { putAwayBanner, putEncounterAway } from "./put-away.js";
 
 /** @param {Table} table */
 export function encounterMenu(table) {

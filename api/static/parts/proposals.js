@@ -5,7 +5,7 @@ import { actorsOf } from "../core/table.js";
 import { dotted } from "../core/wording.js";
 import { answer } from "../sheets/answer.js";
 import { compose } from "../sheets/compose.js";
-import { fields } from "../sheets/fields.js";
+import { fields } from "../sheets/controls/fields.js";
 import { MissingTrait } from "../sheets/missing-trait.js";
 import { openSheet } from "../sheets/sheet.js";
 import { button, prose, writeButton } from "./controls.js";

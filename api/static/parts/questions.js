@@ -3,11 +3,11 @@
 import { h } from "../core/dom.js";
 import { counted, listed, rollName, splitKey } from "../core/wording.js";
 import { answer } from "../sheets/answer.js";
-import { rowsOf } from "../sheets/roll-plan.js";
+import { rowsOf } from "../sheets/rolls/roll-plan.js";
 import { button, writeButton } from "./controls.js";
 import { gotIt, unread } from "./verdicts.js";
 
-/** Such as "Kira's Awareness, 7 dice". @param {Table} table @param {import("../sheets/roll-plan.js").Row} row */
+/** Such as "Kira's Awareness, 7 dice". @param {Table} table @param {import("../sheets/rolls/roll-plan.js").Row} row */
 function wanted({ nameOf }, { key, pool, value }) {
   const { roller } = splitKey(key);
   const size = value ?? (pool == null ? null : counted(pool, "die", "dice"));

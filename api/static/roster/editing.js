@@ -3,8 +3,8 @@
 import { h } from "../core/dom.js";
 import { asProblem, get, Problem } from "../core/server.js";
 import { write } from "../core/writes.js";
-import { named, nameField, readTraits, sideField, traitFields } from "../sheets/fields.js";
-import { setter } from "../sheets/inputs.js";
+import { named, nameField, readTraits, sideField, traitFields } from "../sheets/controls/fields.js";
+import { setter } from "../sheets/controls/inputs.js";
 import { openSheet } from "../sheets/sheet.js";
 import { notesField } from "./notes.js";
 import { fieldName, spelt, takeInNewer } from "./values.js";

@@ -8,7 +8,7 @@ import { ask, asProblem, Problem } from "../core/server.js";
 import { counted, listed } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { problemLine } from "../parts/controls.js";
-import { menuBox } from "../sheets/inputs.js";
+import { menuBox } from "../sheets/controls/inputs.js";
 import { openSheet } from "../sheets/sheet.js";
 import { PasteBox } from "./pasting.js";
 import { reviewOf } from "./review.js";

@@ -4,8 +4,8 @@ import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { named } from "../sheets/fields.js";
-import { labelled, setter, textBox } from "../sheets/inputs.js";
+import { named } from "../sheets/controls/fields.js";
+import { labelled, setter, textBox } from "../sheets/controls/inputs.js";
 import { openSheet } from "../sheets/sheet.js";
 
 /** @param {Values} values */

@@ -4,7 +4,7 @@ import { redraw } from "../core/draw.js";
 import { campaignOf } from "../core/identity.js";
 import { ask, asProblem, Problem } from "../core/server.js";
 import { button, prose } from "../parts/controls.js";
-import { labelled } from "../sheets/inputs.js";
+import { labelled } from "../sheets/controls/inputs.js";
 import { reviewOf } from "./review.js";
 
 const TYPING_PAUSE = 250;

@@ -6,12 +6,12 @@ import { randomHex } from "../core/wording.js";
 import { button } from "../parts/controls.js";
 import { notesField } from "../roster/notes.js";
 import { PastedNewcomers } from "../roster/pasting.js";
-import { fields, named, sideField, traitFields } from "./fields.js";
-import { choiceOrText, namedOptions, plainOptions, several } from "./inputs.js";
+import { fields, named, sideField, traitFields } from "./controls/fields.js";
+import { choiceOrText, namedOptions, plainOptions, several } from "./controls/inputs.js";
 
 /** @typedef {import("./compose.js").OwnForm} OwnForm */
 
-/** @param {Table} table @returns {import("./fields.js").CustomFields[string]} */
+/** @param {Table} table @returns {import("./controls/fields.js").CustomFields[string]} */
 export const placeField = (table) => (value, set) => {
   const places = table.state.places.length ? table.state.places : ["main"];
   return choiceOrText("Place", plainOptions(places), value, set, "Another place");

@@ -4,8 +4,8 @@ import { h } from "../core/dom.js";
 import { same } from "../core/same.js";
 import { Problem } from "../core/server.js";
 import { placeField } from "./add-character.js";
-import { fields, namesIn, resolve, sideField, traitFields } from "./fields.js";
-import { namedOptions, several } from "./inputs.js";
+import { fields, namesIn, resolve, sideField, traitFields } from "./controls/fields.js";
+import { namedOptions, several } from "./controls/inputs.js";
 
 /** @typedef {import("./compose.js").OwnForm} OwnForm */
 

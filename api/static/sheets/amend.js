@@ -2,7 +2,7 @@
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { counted } from "../core/wording.js";
-import { rollLine } from "../parts/dice.js";
+import { rollLine } from "../parts/log/dice.js";
 import { compose } from "./compose.js";
 import { openSheet } from "./sheet.js";
 

@@ -2,17 +2,17 @@
 import { h } from "../core/dom.js";
 import { tell } from "../core/notices.js";
 import { splitKey } from "../core/wording.js";
-import { Habits } from "./habits.js";
-import { Planner } from "./planner.js";
-import { rowsOf } from "./roll-plan.js";
-import { poolRow } from "./roll-rows.js";
+import { Habits } from "./rolls/habits.js";
+import { Planner } from "./rolls/planner.js";
+import { rowsOf } from "./rolls/roll-plan.js";
+import { poolRow } from "./rolls/roll-rows.js";
 import { openSheet } from "./sheet.js";
 
 /** @param {Table} table @param {Proposal} proposal @param {string} title @param {View} [occasion] */
 export function answer(table, proposal, title, occasion) {
   const route = `proposals/${proposal.id}`;
   const onlyDice = proposal.waits_for === "dice";
-  /** @type {import("./roll-plan.js").Inputs} */
+  /** @type {import("./rolls/roll-plan.js").Inputs} */
   const inputs = {};
   /** @type {Values} */
   const more = {};

@@ -3,10 +3,10 @@
 import { actorsOf } from "../core/table.js";
 import { humanize } from "../core/wording.js";
 import { conditionFields } from "./conditions.js";
-import { fields, labelOf, named, namesIn, resolve } from "./fields.js";
-import { choice, choiceOrText, folded, namedOptions, plainOptions, several } from "./inputs.js";
+import { fields, labelOf, named, namesIn, resolve } from "./controls/fields.js";
+import { choice, choiceOrText, folded, namedOptions, plainOptions, several } from "./controls/inputs.js";
 
-/** @typedef {import("./fields.js").CustomFields} CustomFields */
+/** @typedef {import("./controls/fields.js").CustomFields} CustomFields */
 
 const ELSEWHERE = ["type", "actor", "actors", "override", "rolls", "ask"];
 

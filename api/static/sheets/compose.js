@@ -4,10 +4,10 @@ import { h } from "../core/dom.js";
 import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { commandFields } from "./command-fields.js";
-import { CommandRolls } from "./command-rolls.js";
-import { fields, namesIn, withTraitsRead } from "./fields.js";
-import { folded, labelled, textBox } from "./inputs.js";
+import { fields, namesIn, withTraitsRead } from "./controls/fields.js";
+import { folded, labelled, textBox } from "./controls/inputs.js";
 import { ownForm } from "./own-forms.js";
+import { CommandRolls } from "./rolls/command-rolls.js";
 import { openSheet } from "./sheet.js";
 
 /**
@@ -27,7 +27,7 @@ import { openSheet } from "./sheet.js";
  * @property {boolean} [forced] Opens with the override showing.
  */
 
-/** @type {import("./fields.js").CustomFields[string]} */
+/** @type {import("./controls/fields.js").CustomFields[string]} */
 const description = (text, set) =>
   labelled("Describe it", textBox(text, set, { rows: 2, placeholder: "The stunt, in your own words" }, "textarea"));
 

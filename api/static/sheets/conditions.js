@@ -3,8 +3,8 @@
 import { h } from "../core/dom.js";
 import { conditionTags } from "../parts/character.js";
 import { button, writeButton } from "../parts/controls.js";
-import { fields, resolve } from "./fields.js";
-import { choice, humanOptions, menuBox } from "./inputs.js";
+import { fields, resolve } from "./controls/fields.js";
+import { choice, humanOptions, menuBox } from "./controls/inputs.js";
 
 const LASTING = [
   { value: undefined, label: "Until removed" },
@@ -14,7 +14,7 @@ const LASTING = [
 ];
 
 /** @param {Table} table @param {Schema} condition @param {Schema} root @param {boolean} onPlace
- * @returns {import("./fields.js").CustomFields} */
+ * @returns {import("./controls/fields.js").CustomFields} */
 export function conditionFields(table, condition, root, onPlace) {
   const purpose = resolve(condition.properties?.purpose ?? {}, root);
   const known = [...(purpose.enum ?? purpose.examples ?? []), ...table.everyone.flatMap(table.game.poolNames)];

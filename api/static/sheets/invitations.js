@@ -4,8 +4,8 @@ import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { listed } from "../core/wording.js";
 import { write } from "../core/writes.js";
-import { named, nameField } from "./fields.js";
-import { labelled, namedOptions, setter, several } from "./inputs.js";
+import { named, nameField } from "./controls/fields.js";
+import { labelled, namedOptions, setter, several } from "./controls/inputs.js";
 import { openSheet } from "./sheet.js";
 
 /** @param {string} title @param {{ link: string, qr: string }} invitation @param {string} caution */

@@ -2,7 +2,7 @@
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
 import { writeButton } from "../parts/controls.js";
-import { fields, labelOf, resolve } from "./fields.js";
+import { fields, labelOf, resolve } from "./controls/fields.js";
 
 export class MissingTrait {
   /** @type {Values} */

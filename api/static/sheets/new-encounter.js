@@ -3,8 +3,8 @@
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { write } from "../core/writes.js";
-import { fields, named, nameField } from "./fields.js";
-import { labelled, menuBox, namedOptions, setter, sortedOptions, textBox, tickBox } from "./inputs.js";
+import { fields, named, nameField } from "./controls/fields.js";
+import { labelled, menuBox, namedOptions, setter, sortedOptions, textBox, tickBox } from "./controls/inputs.js";
 import { openSheet } from "./sheet.js";
 
 /** @param {string} none @param {Listing[]} encounters */
@@ -46,7 +46,7 @@ function originFields(encounters, values) {
 export function newEncounter(path, forms, encounters) {
   const values = { options: {}, draft: false };
   const origins = originFields(encounters, values);
-  /** @type {import("./fields.js").CustomFields} */
+  /** @type {import("./controls/fields.js").CustomFields} */
   const custom = {
     carry_tactics_from: (value, set) =>
       encounters.length > 0 && menuBox("Carry tactics from", earlier("No earlier encounter", encounters), value, set),

@@ -1,7 +1,7 @@
 // The commands whose sheets are written by hand. Any other's is made from its schema.
 
-import { cueForm } from "../map/cue-form.js";
-import { linkForm, patrolForm, placeForm } from "../map/forms.js";
+import { cueForm } from "../map/cues/cue-form.js";
+import { linkForm, patrolForm, placeForm } from "../map/drawing/forms.js";
 import { addCharacterForm } from "./add-character.js";
 import { adjustForm } from "./adjust.js";
 import { conditionsForm } from "./conditions.js";

@@ -2,8 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { button } from "../parts/controls.js";
-import { fields, resolve } from "./fields.js";
-import { humanOptions, setter, several, unlessEmpty } from "./inputs.js";
+import { fields, resolve } from "./controls/fields.js";
+import { humanOptions, setter, several, unlessEmpty } from "./controls/inputs.js";
 
 /**
  * @typedef {object} PowerForm
@@ -12,13 +12,13 @@ import { humanOptions, setter, several, unlessEmpty } from "./inputs.js";
  * @property {(power: Values) => string} gist What it costs and does, in a line.
  * @property {(power: Values, part: Part) => Child} body
  */
-/** @typedef {(only: string[], custom?: import("./fields.js").CustomFields) => Child} Part Draws some of its fields. */
+/** @typedef {(only: string[], custom?: import("./controls/fields.js").CustomFields) => Child} Part Draws some of its fields. */
 
 /** @type {WeakMap<Values, number>} Keeps a card folded or unfolded when one above it is removed. */
 const keys = new WeakMap();
 let serial = 0;
 
-/** @param {string} legend @param {string[]} names @returns {import("./fields.js").CustomFields[string]} */
+/** @param {string} legend @param {string[]} names @returns {import("./controls/fields.js").CustomFields[string]} */
 export const purposesField = (legend, names) => (chosen, set) =>
   several(legend, humanOptions([...names, ...(chosen ?? [])]), chosen ?? [], unlessEmpty(set));
 

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { asProblem, download, Problem, request } from "../core/server.js";
 import { button, problemLine } from "../parts/controls.js";
-import { choice, menuBox, namedOptions } from "./inputs.js";
+import { choice, menuBox, namedOptions } from "./controls/inputs.js";
 import { openSheet } from "./sheet.js";
 
 // A very long encounter takes longer than any other read.

@@ -1,6 +1,6 @@
 // Renaming a campaign or an encounter.
 import { write } from "../core/writes.js";
-import { nameField } from "./fields.js";
+import { nameField } from "./controls/fields.js";
 import { openSheet } from "./sheet.js";
 
 /** @param {string} title @param {string} name @param {string} path @param {() => unknown} [then] */

@@ -6,7 +6,7 @@ import { asProblem, Problem } from "../core/server.js";
 import { justWrote, underWay } from "../core/writes.js";
 import { button, problemLine } from "../parts/controls.js";
 import { problemNotice, sendingLine } from "../parts/toast.js";
-import { pathToField } from "./problem-field.js";
+import { pathToField } from "./controls/problem-field.js";
 
 /**
  * @typedef {object} SheetOptions

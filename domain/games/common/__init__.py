@@ -1,0 +1,1 @@
+"""The commands and rules that both games share."""

@@ -8,9 +8,9 @@ from pydantic import ValidationError, create_model
 from domain.errors import Malformed, MissingTrait
 from domain.rulebook.command import Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import Anywhere, CharacterId, PartyOnly, Public, Seen
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character
-from domain.rulebook.seen import Anywhere, CharacterId, PartyOnly, Public, Seen
 from domain.values import Amount, Count, Json, Name, Text, Value, malformed
 
 

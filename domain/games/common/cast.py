@@ -13,9 +13,9 @@ from domain.dice.pools import split_key
 from domain.errors import Malformed, Refusal
 from domain.rulebook.command import Command, Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import Acquaintance, Anywhere, CharacterId, PartyOnly, Public, Seen, Several
 from domain.rulebook.play import Play
-from domain.rulebook.scene import DEFAULT_PLACE, FOES, PARTY, Character, Scene, Sheet, Traits
-from domain.rulebook.seen import Acquaintance, Anywhere, CharacterId, PartyOnly, Public, Seen, Several
+from domain.rulebook.scene import DEFAULT_PLACE, FOES, PARTY, Character, CharacterSheet, Scene, Traits
 from domain.values import Id, Ids, Json, Name, Text, Value, id_from, malformed, unused
 
 
@@ -131,11 +131,11 @@ class AddCharacter(Command):
                 raise Malformed("unknown_character", f"No one here, or being added, rolls `{key[:300]}`.")
         return {"characters": [character.id for character in play.subjects]}
 
-    def _sheets(self, play: Play[Any]) -> Sequence[tuple[str | None, Sheet]]:
+    def _sheets(self, play: Play[Any]) -> Sequence[tuple[str | None, CharacterSheet]]:
         if self.sheets:
-            return [(None, Sheet(sheet.name, FOES, sheet.traits, sheet.notes)) for sheet in self.sheets]
+            return [(None, CharacterSheet(sheet.name, FOES, sheet.traits, sheet.notes)) for sheet in self.sheets]
         if self.from_roster is None:
-            return [(None, Sheet(self.name or "", FOES, {}))]
+            return [(None, CharacterSheet(self.name or "", FOES, {}))]
         for id in (self.from_roster,) if isinstance(self.from_roster, str) else self.from_roster:
             if id not in play.context.roster:
                 raise Malformed("unknown_character", f"The campaign's roster has no `{id}`.")

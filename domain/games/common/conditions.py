@@ -6,13 +6,13 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from domain.errors import Malformed, Refusal
+from domain.rulebook.building.places import make_place
 from domain.rulebook.command import Command, Nothing
 from domain.rulebook.conditions import end_conditions, end_place_conditions
 from domain.rulebook.effect import Effect
-from domain.rulebook.places import make_place
+from domain.rulebook.marks.seen import CharacterId, KnownPlace, PartyOnly, Public, Seen, Someone, Somewhere
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Condition, Until
-from domain.rulebook.seen import CharacterId, KnownPlace, PartyOnly, Public, Seen, Someone, Somewhere
 from domain.values import Amount, Json, Name, squashed
 
 _MOST = 20

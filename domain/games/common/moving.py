@@ -5,14 +5,14 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
-from domain.rulebook import ways
-from domain.rulebook.candidates import Candidate, Fields
+from domain.rulebook.building import ways
 from domain.rulebook.command import Action, GroupAction, Nothing
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import Anywhere, CharacterId, IfInView, Public, Seen
+from domain.rulebook.moves.candidates import Candidate, Fields
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Scene
-from domain.rulebook.seen import Anywhere, CharacterId, IfInView, Public, Seen
 from domain.values import Json
 
 MUST_SNEAK = Objection("storyteller_only", "{actor} is hiding: use `sneak`, or ask the storyteller for the move.")

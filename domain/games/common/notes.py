@@ -6,8 +6,8 @@ from pydantic import Field
 
 from domain.rulebook.command import Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId
 from domain.values import Json, Text
 
 

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from domain.rulebook.command import Outcome
 from domain.rulebook.effect import Effect
-from domain.rulebook.seen import CharacterId, CharacterIds, Public, Seen, SumsUp
+from domain.rulebook.marks.seen import CharacterId, CharacterIds, Public, Seen, SumsUp
 
 STAYS_HIDDEN = "that whoever is hiding stays hidden"  # What the odds are of, where a move may bring a search.
 

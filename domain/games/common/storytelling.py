@@ -6,13 +6,13 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from domain.errors import Refusal
-from domain.rulebook.candidates import Candidate
 from domain.rulebook.command import Command, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import Public, Seen
+from domain.rulebook.moves.candidates import Candidate
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Scene
-from domain.rulebook.seen import Public, Seen
 from domain.values import Json, Text, Version
 
 DISCLOSED = "rolls_disclosed"

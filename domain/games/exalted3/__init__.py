@@ -1,34 +1,34 @@
 """Exalted, third edition."""
 
+from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
+from domain.games.common.building.mapping import RemovePlace, SetPlace, Unlink
+from domain.games.common.building.patrols import SetPatrol
 from domain.games.common.conditions import RemoveCondition
-from domain.games.common.cues import DismissCue, RemoveCue, SetCue
-from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.notes import SetNotes
-from domain.games.common.patrols import SetPatrol
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
 from domain.games.exalted3 import offers, views
 from domain.games.exalted3.adjust import Adjust
 from domain.games.exalted3.aftermath import aftermath
-from domain.games.exalted3.alarm import RaiseAlarm
-from domain.games.exalted3.attack import Ambush, Attack
 from domain.games.exalted3.cast import AddCharacter, RemoveCharacter
-from domain.games.exalted3.charms import Activate, Deactivate, Rest
-from domain.games.exalted3.combat import EndTurn, NextRound, OtherAction, Rush, end_turns
 from domain.games.exalted3.conditions import AddCondition, SetConditions
-from domain.games.exalted3.disengage import Disengage, Withdraw
-from domain.games.exalted3.gambit import Gambit
-from domain.games.exalted3.go_to_ground import GoToGround, GroundRoll
-from domain.games.exalted3.hide import Hide, Reveal
-from domain.games.exalted3.hold_at_bay import HoldAtBay, HoldRound, HoldShowdown, KeepHolding, Release
+from domain.games.exalted3.essence.charms import Activate, Deactivate, Rest
+from domain.games.exalted3.fight.attack import Ambush, Attack
+from domain.games.exalted3.fight.combat import EndTurn, NextRound, OtherAction, Rush, end_turns
+from domain.games.exalted3.fight.disengage import Disengage, Withdraw
+from domain.games.exalted3.fight.gambit import Gambit
+from domain.games.exalted3.fight.join_battle import JoinBattle
+from domain.games.exalted3.fight.stances import Delay, FullDefense, TakeAim, TakeCover
 from domain.games.exalted3.inputs import RollInput
-from domain.games.exalted3.join_battle import JoinBattle
 from domain.games.exalted3.mapping import PassTime, PlayCue, SetLink
 from domain.games.exalted3.plain_roll import PlainRoll
-from domain.games.exalted3.search import Search
-from domain.games.exalted3.sneak import Move, Sneak
-from domain.games.exalted3.stances import Delay, FullDefense, TakeAim, TakeCover
 from domain.games.exalted3.stat_blocks import read_stat_blocks
 from domain.games.exalted3.state import Character, Options, Scene
+from domain.games.exalted3.stealth.alarm import RaiseAlarm
+from domain.games.exalted3.stealth.go_to_ground import GoToGround, GroundRoll
+from domain.games.exalted3.stealth.hide import Hide, Reveal
+from domain.games.exalted3.stealth.hold_at_bay import HoldAtBay, HoldRound, HoldShowdown, KeepHolding, Release
+from domain.games.exalted3.stealth.search import Search
+from domain.games.exalted3.stealth.sneak import Move, Sneak
 from domain.games.exalted3.traits import Traits
 from domain.rulebook.game import Game
 

@@ -10,16 +10,16 @@ from domain.errors import MissingTrait, Refusal
 from domain.games.common import adjust
 from domain.games.common.adjust import Maximum
 from domain.games.common.searching import STAYS_HIDDEN
-from domain.games.exalted3 import sight
-from domain.games.exalted3.essence import set_anima
-from domain.games.exalted3.initiative import join_fight, leave_fight, set_initiative
+from domain.games.exalted3.essence.lasting import follow_the_sheet
+from domain.games.exalted3.essence.paying import set_anima
+from domain.games.exalted3.fight.initiative import join_fight, leave_fight, set_initiative
+from domain.games.exalted3.fight.wounds import Incapacitated
 from domain.games.exalted3.inputs import Rolls
-from domain.games.exalted3.lasting import follow_the_sheet
 from domain.games.exalted3.state import Anima, Character, Scene
+from domain.games.exalted3.stealth import sight
 from domain.games.exalted3.traits import Traits
-from domain.games.exalted3.wounds import Incapacitated
+from domain.rulebook.marks.seen import PartyOnly, Someone
 from domain.rulebook.play import Play
-from domain.rulebook.seen import PartyOnly, Someone
 from domain.values import Amount, Count, Json, Name, Value
 
 AnyOfThem = Annotated[tuple[Someone, ...], Field(max_length=limits.CHARACTERS)]

@@ -1,9 +1,10 @@
 """What follows from any command, in the order in which it follows."""
 
-from domain.games.exalted3 import go_to_ground, hiding_again, holds, newcomers, order, sight, stances, turns
-from domain.games.exalted3.initiative import leave_fight
-from domain.games.exalted3.lasting import end_those_of_a_turn
+from domain.games.exalted3.essence.lasting import end_those_of_a_turn
+from domain.games.exalted3.fight import order, stances, turns
+from domain.games.exalted3.fight.initiative import leave_fight
 from domain.games.exalted3.state import Scene
+from domain.games.exalted3.stealth import go_to_ground, hiding_again, holds, newcomers, sight
 from domain.rulebook import conditions
 from domain.rulebook.play import Play
 

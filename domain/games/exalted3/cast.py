@@ -4,13 +4,13 @@ from typing import ClassVar
 
 from domain.games.common import cast
 from domain.games.common.searching import STAYS_HIDDEN
-from domain.games.exalted3.initiative import leave_fight
+from domain.games.exalted3.fight.initiative import leave_fight
 from domain.games.exalted3.inputs import Rolls
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.traits import Traits
 from domain.rulebook.command import Nothing
+from domain.rulebook.marks.seen import PartyOnly
 from domain.rulebook.play import Play
-from domain.rulebook.seen import PartyOnly
 from domain.values import Json
 
 

@@ -7,12 +7,12 @@ from pydantic import Field
 from domain.errors import Malformed
 from domain.games.common import conditions
 from domain.games.common.conditions import MOST_CONDITIONS
-from domain.games.exalted3.magic import STATIC_VALUES
+from domain.games.exalted3.essence.magic import STATIC_VALUES
 from domain.games.exalted3.state import Scene
 from domain.games.exalted3.traits import Purpose, purpose_named
 from domain.rulebook import scene
+from domain.rulebook.marks.seen import PartyOnly
 from domain.rulebook.play import Play
-from domain.rulebook.seen import PartyOnly
 from domain.values import Json
 
 ROLLS = ("stealth", "awareness", "join_battle", "attack", "damage", "athletics", "disengage", "gambit", "rout", "roll")

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from domain.dice.contest import Need
 from domain.dice.pools import Adjustments, Die, Pool
+from domain.games.exalted3.essence.magic import NO_MAGIC, Magic, Use, use_magic
 from domain.games.exalted3.inputs import NO_INPUT, RollInput
-from domain.games.exalted3.magic import NO_MAGIC, Magic, Use, use_magic
 from domain.games.exalted3.state import Character, Scene
 from domain.rulebook.play import Play
 

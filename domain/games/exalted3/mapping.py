@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from domain.games.common import cues, mapping, patrols
+from domain.games.common.building import cues, mapping, patrols
 from domain.games.common.searching import STAYS_HIDDEN
 from domain.games.exalted3.inputs import Rolls
 from domain.games.exalted3.state import Link

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from domain.games.exalted3.traits import HEALTH
-from domain.rulebook import offers
-from domain.rulebook.offers import NextStep, Offer, Shown
+from domain.rulebook.moves import offers
+from domain.rulebook.moves.offers import NextStep, Offer, Shown
 from domain.values import Json
 
 _OWED = ("hold_round", "hold_showdown", "ground_roll")

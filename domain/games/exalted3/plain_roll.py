@@ -8,19 +8,19 @@ from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
 from domain.dice.pools import Adjustments, Pool
-from domain.games.exalted3 import turns
-from domain.games.exalted3.combat import Flurried, cannot_see
 from domain.games.exalted3.dice import UNLISTED_DICE, awareness_pool, pool, to_beat
+from domain.games.exalted3.fight import turns
+from domain.games.exalted3.fight.combat import Flurried, cannot_see
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.statics import defend_with, tell_static
 from domain.games.exalted3.traits import Purpose, Traits
-from domain.rulebook.candidates import DOES_NOT_APPLY, Candidate, Fields, Targets, Wording
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, PartyOnly, Public, Seen, Someone, UnlessHidden
+from domain.rulebook.moves.candidates import DOES_NOT_APPLY, Candidate, Fields, Targets, Wording
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen, Someone, UnlessHidden
 from domain.values import DiceCount, Json
 
 _STATIC = ("resolve", "guile")

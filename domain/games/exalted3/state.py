@@ -8,9 +8,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.games.exalted3.traits import HEALTH, Band, Charm, Traits
-from domain.rulebook import map, scene
-from domain.rulebook.parts import InOrder, InStealth, OfTheLocation, OfTheParty
-from domain.rulebook.seen import (
+from domain.rulebook import scene
+from domain.rulebook.building import map
+from domain.rulebook.marks.parts import InOrder, InStealth, OfTheLocation, OfTheParty
+from domain.rulebook.marks.seen import (
     Acquaintance,
     Acquaintances,
     AnyPlace,

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from domain.dice.pools import Adjustments
 from domain.errors import Malformed, MissingTrait
-from domain.games.exalted3.holds import social_modifier
+from domain.games.exalted3.essence.magic import Magic, Use, magic_on, use_magic
 from domain.games.exalted3.inputs import NO_INPUT
-from domain.games.exalted3.magic import Magic, Use, magic_on, use_magic
 from domain.games.exalted3.state import Character, Scene
+from domain.games.exalted3.stealth.holds import social_modifier
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, Public, Seen
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen
 
 DRILL_DEFENSE = {"poor": 0, "average": 1, "elite": 2}
 MIGHT_DEFENSE = (0, 1, 1, 2)

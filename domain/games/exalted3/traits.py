@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from domain.rulebook import scene
-from domain.rulebook.candidates import Option
+from domain.rulebook.moves.candidates import Option
 from domain.values import Count, DiceCount, Name, Text, Value, capital, squashed
 
 HEALTH = (0, 1, 1, 2, 2, 4)

@@ -5,7 +5,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.games.exalted3.order import secret_turns_due
+from domain.games.exalted3.fight.order import secret_turns_due
 from domain.games.exalted3.state import Anima, Character, Hold, MotesShown, Scene
 from domain.games.exalted3.statics import standing
 from domain.rulebook import views

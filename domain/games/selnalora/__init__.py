@@ -1,11 +1,11 @@
 """Seln Alora."""
 
+from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
+from domain.games.common.building.mapping import RemovePlace, SetPlace, Unlink
+from domain.games.common.building.patrols import SetPatrol
 from domain.games.common.cast import RemoveCharacter
 from domain.games.common.conditions import RemoveCondition
-from domain.games.common.cues import DismissCue, RemoveCue, SetCue
-from domain.games.common.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.notes import SetNotes
-from domain.games.common.patrols import SetPatrol
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
 from domain.games.selnalora import offers, phases, views
 from domain.games.selnalora.alertness import ChangeAlertness, sounds_alarm

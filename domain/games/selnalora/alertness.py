@@ -9,12 +9,12 @@ from typing_extensions import TypedDict
 from domain.errors import Refusal
 from domain.games.selnalora.challenges import Grade
 from domain.games.selnalora.state import Scene
-from domain.rulebook.candidates import Candidate
 from domain.rulebook.command import Command, SceneCommand
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import Public, Seen
+from domain.rulebook.moves.candidates import Candidate
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import Public, Seen
 from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged
 from domain.values import Amount, Json, Name
 

@@ -12,12 +12,12 @@ from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
 from domain.games.selnalora.hide import NOT_HIDDEN
 from domain.games.selnalora.state import Character, Scene
-from domain.rulebook.candidates import Candidate, Choice, Fields, Harmless, Wording
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, Public, Seen, Someone
+from domain.rulebook.moves.candidates import Candidate, Choice, Fields, Harmless, Wording
 from domain.rulebook.objection import Objection, verbatim
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen, Someone
 from domain.rulebook.shared_effects import Attempted
 from domain.values import Json
 

@@ -9,8 +9,8 @@ from domain.games.common.conditions import MOST_CONDITIONS
 from domain.games.selnalora.challenges import Rolls
 from domain.games.selnalora.state import Character, Element, Scene, Traits
 from domain.rulebook import scene
+from domain.rulebook.marks.seen import PartyOnly
 from domain.rulebook.play import Play
-from domain.rulebook.seen import PartyOnly
 from domain.values import Json
 
 

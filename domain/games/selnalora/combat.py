@@ -9,12 +9,12 @@ from domain.errors import Refusal
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.challenges import Rolled
 from domain.games.selnalora.state import Character, Scene
-from domain.rulebook.candidates import Candidate, Wording
 from domain.rulebook.command import Action, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import IfKnown, PlaceName, Public, Seen, Somewhere
+from domain.rulebook.moves.candidates import Candidate, Wording
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import IfKnown, PlaceName, Public, Seen, Somewhere
 from domain.rulebook.shared_effects import AlarmRaised, TurnEnded
 from domain.values import Count, Json, Text
 

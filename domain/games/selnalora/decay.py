@@ -6,8 +6,8 @@ from domain.dice.pools import Pool
 from domain.games.selnalora.challenges import DECAY, NO_INPUT
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, PartyOnly, Public, Seen
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
 
 
 class StealthDecayed(Effect):

@@ -13,12 +13,12 @@ from domain.games.selnalora.challenges import Rolled, Rolls, challenge
 from domain.games.selnalora.state import Character, Element, Scene
 from domain.games.selnalora.tactics import REPEAT_PENALTY, TacticUsed, use_tactic
 from domain.games.selnalora.watching import Watch, watching
-from domain.rulebook.candidates import Candidate, Fields, Option
 from domain.rulebook.command import GroupAction, GroupSuccess
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, PartyOnly, Public, Seen
+from domain.rulebook.moves.candidates import Candidate, Fields, Option
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, PartyOnly, Public, Seen
 from domain.rulebook.shared_effects import Attempted
 from domain.values import Json, Name
 

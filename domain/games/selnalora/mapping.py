@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from domain.games.common import cues, mapping, patrols
+from domain.games.common.building import cues, mapping, patrols
 from domain.games.selnalora.challenges import Rolls
 from domain.games.selnalora.state import Link
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from domain.rulebook import offers
-from domain.rulebook.offers import NextStep, Offer, Shown
+from domain.rulebook.moves import offers
+from domain.rulebook.moves.offers import NextStep, Offer, Shown
 
 
 class Guide(offers.Guide):

@@ -7,9 +7,9 @@ from domain.games.selnalora.decay import decay_stealth
 from domain.games.selnalora.state import Character, Phase, Scene
 from domain.rulebook import conditions
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import Public, Seen
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import Public, Seen
 from domain.rulebook.shared_effects import RoundBegan, TurnBegan, TurnEnded
 
 STANDARD: tuple[Phase, ...] = ("boss", "player", "monster", "environment")

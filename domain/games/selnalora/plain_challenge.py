@@ -11,12 +11,12 @@ from domain.games.selnalora import phases
 from domain.games.selnalora.alertness import Noisy
 from domain.games.selnalora.challenges import Grade, Rolled, challenge, grade_of
 from domain.games.selnalora.state import Character, Element, Scene
-from domain.rulebook.candidates import Candidate, Fields, Targets
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, Public, Seen, Someone, UnlessHidden
+from domain.rulebook.moves.candidates import Candidate, Fields, Targets
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen, Someone, UnlessHidden
 from domain.values import Count, Json
 
 _ELEMENTS = get_args(Element)

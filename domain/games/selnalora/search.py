@@ -11,12 +11,12 @@ from domain.games.common.searching import Finds, Searched, finds
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
 from domain.games.selnalora.state import Character, Scene
-from domain.rulebook.candidates import Fields, Targets
 from domain.rulebook.command import GroupAction
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, Public, Seen, Someone
+from domain.rulebook.moves.candidates import Fields, Targets
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen, Someone
 from domain.rulebook.shared_effects import Spotted
 from domain.values import Json
 

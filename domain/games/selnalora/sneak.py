@@ -15,13 +15,13 @@ from domain.games.selnalora.challenges import Grade, Rolled, Rolls, challenge, g
 from domain.games.selnalora.hide import NOT_HIDDEN, stealthy_elements
 from domain.games.selnalora.state import Character, Element, Scene
 from domain.games.selnalora.watching import Watch, meeting_hiders
-from domain.rulebook import ways
-from domain.rulebook.candidates import Fields
+from domain.rulebook.building import ways
 from domain.rulebook.command import GroupAction, GroupSuccess, Outcome
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import Anywhere, CharacterId, IfInView, PartyOnly, Public, Seen, SumsUp
+from domain.rulebook.moves.candidates import Fields
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.seen import Anywhere, CharacterId, IfInView, PartyOnly, Public, Seen, SumsUp
 from domain.rulebook.shared_effects import Attempted
 from domain.values import Count, Json
 

@@ -10,12 +10,12 @@ from domain import limits
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.ambush import BONUS_KI_COST, PARTY_ONLY, REORDER_COST, lose_stealth
 from domain.games.selnalora.state import Character, Element, Phase, Scene
-from domain.rulebook.candidates import Fields, Option, Wording
 from domain.rulebook.command import SceneCommand
 from domain.rulebook.effect import Effect, Tally
+from domain.rulebook.marks.seen import CharacterId, Public, Seen, Someone
+from domain.rulebook.moves.candidates import Fields, Option, Wording
 from domain.rulebook.objection import Objection, verbatim
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen, Someone
 from domain.values import Count, Json
 
 NO_AMBUSH = Objection("no_ambush", "There is no ambush budget to spend.", liftable=False)

@@ -8,9 +8,10 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from domain import limits
-from domain.rulebook import map, scene
-from domain.rulebook.parts import InAlertness, InOrder, OfTheLocation, OfTheParty
-from domain.rulebook.seen import EvenOutOfSight, IfKnown, LinkKey, PartyOnly, PlaceName, Public
+from domain.rulebook import scene
+from domain.rulebook.building import map
+from domain.rulebook.marks.parts import InAlertness, InOrder, OfTheLocation, OfTheParty
+from domain.rulebook.marks.seen import EvenOutOfSight, IfKnown, LinkKey, PartyOnly, PlaceName, Public
 from domain.values import Amount, Count, DiceCount, Id, Name, Text, Value, squashed
 
 Element = Literal["air", "earth", "water", "fire"]

@@ -11,8 +11,8 @@ from typing_extensions import TypedDict
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import SceneCommand
 from domain.rulebook.effect import Effect, Tally
+from domain.rulebook.marks.seen import CharacterId, Public, Seen
 from domain.rulebook.play import Play
-from domain.rulebook.seen import CharacterId, Public, Seen
 from domain.values import Json, squashed
 
 REPEAT_PENALTY = 5

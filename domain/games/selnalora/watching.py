@@ -8,9 +8,9 @@ from domain.games.common.searching import Searched
 from domain.games.selnalora.search import conclude_search, hidden_in_sight, search, search_pool
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, Public, Seen
 from domain.rulebook.play import Play
 from domain.rulebook.scene import PARTY
-from domain.rulebook.seen import CharacterId, Public, Seen
 
 
 class CouldNotWatch(Effect):

@@ -1,6 +1,6 @@
 """Blows, holds and ambushes."""
 
-from domain.encounter.narration import sentences
+from domain.encounter.playing.narration import sentences
 from domain.rulebook.effect import read_effect
 from domain.values import Json, counted
 from projections.recap.clauses import Clause, sentence

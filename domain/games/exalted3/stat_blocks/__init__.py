@@ -3,10 +3,10 @@
 
 from domain import limits
 from domain.errors import Malformed
+from domain.games.exalted3.stat_blocks.as_traits import sheet_of
 from domain.games.exalted3.stat_blocks.blocks import blocks_of
 from domain.games.exalted3.stat_blocks.lines import lines_of
 from domain.games.exalted3.stat_blocks.pieces import pieces_of
-from domain.games.exalted3.stat_blocks.sheets import sheet_of
 from domain.rulebook.stat_block import StatBlock
 
 

@@ -1,0 +1,37 @@
+// A cue, in words.
+
+import { actorsOf } from "../../core/table.js";
+import { dotted, humanize, listed, signed } from "../../core/wording.js";
+import { linkWords } from "../lines.js";
+
+/** @param {Pick<Cue, "when" | "repeat">} cue */
+export function whenWords({ when, repeat }) {
+  const opening = repeat ? "Whenever" : "When";
+  if (when.time) return repeat ? `At time ${when.time}, and every ${when.time} after` : `At time ${when.time}`;
+  if (when.enters) return `${opening} one of the party enters ${when.enters}`;
+  if (when.spotted) return `${opening} one of the party is spotted`;
+  return when.alarm ? `${opening} the alarm is raised` : `${opening} Alertness reaches ${when.alertness}`;
+}
+
+/** What playing it will do. @param {Table} table @param {Command} command */
+export function commandWords(table, command) {
+  const { type, name, from_roster, count, place, to, route, conditions, target, amount, text } = command;
+  const { label } = table.forms.commands[type];
+  if (type === "link") {
+    const { between, walk = true, sound = true, sight = false, secret = false, label = null } = command;
+    return `${walk ? "Open" : "Close"} the way from ${linkWords({ between, label, walk, sound, sight, secret })}`;
+  }
+  const actors = listed(actorsOf(command).map(table.nameOf));
+  const details = dotted([
+    name ?? [from_roster ?? []].flat().map(humanize).join(", "),
+    count > 1 && `${count} of them`,
+    target && table.nameOf(target),
+    place && `at ${place}`,
+    to && `to ${to}`,
+    route?.join(" → "),
+    conditions && (conditions.map((/** @type {Values} */ each) => each.label).join(", ") || "none"),
+    amount && signed(amount),
+    text && `“${text}”`,
+  ]);
+  return `${actors ? `${actors}: ` : ""}${label}${details ? ` · ${details}` : ""}`;
+}

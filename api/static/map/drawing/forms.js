@@ -1,0 +1,68 @@
+// The sheets for the map's commands, which also serve to amend one or to put one in a cue.
+
+import { h } from "../../core/dom.js";
+import { Problem } from "../../core/server.js";
+import { button } from "../../parts/controls.js";
+import { fields, named } from "../../sheets/controls/fields.js";
+import { fieldset, menuBox, namedOptions, setter, several, sortedOptions } from "../../sheets/controls/inputs.js";
+
+/** @typedef {import("../../sheets/compose.js").OwnForm} OwnForm */
+
+/** @param {Table} table @param {Command} command @param {Schema} schema @returns {OwnForm} */
+export function linkForm(table, command, schema) {
+  const end = (/** @type {string} */ label, /** @type {number} */ n) =>
+    menuBox(label, sortedOptions([...table.state.places, ...command.between]), command.between[n], (place) => {
+      command.between[n] = place;
+    });
+  const body = () => [
+    command.type === "unlink"
+      ? named("between", [end("From", 0), end("To", 1)])
+      : h("p.wide", `Between ${command.between.join(" and ")}.`),
+    fields(schema, command, { except: ["type", "between", "rolls", "override"] }),
+  ];
+  return { body, finish: () => command };
+}
+
+/** @param {Table} _ @param {Command} command @param {Schema} schema @returns {OwnForm} */
+export function placeForm(_, command, schema) {
+  const values = { ...command, rename: command.rename ?? command.name };
+  // A box that has been emptied is sent as null, as what is left out stays as it was.
+  const emptied = Object.fromEntries(
+    ["description", "notes"].filter((name) => name in command).map((name) => [name, null]),
+  );
+  const renaming = {
+    ...schema,
+    required: ["rename"],
+    properties: { rename: { ...schema.properties?.rename, title: "Name" } },
+  };
+  const body = () => [fields(renaming, values), fields(schema, values, { only: ["description", "notes", "known"] })];
+  return { body, finish: () => ({ ...emptied, ...values }) };
+}
+
+/** @param {Table} table @param {Command} command @returns {OwnForm} */
+export function patrolForm(table, command) {
+  /** @type {string[]} */
+  const route = command.route ?? [];
+  const walkers = table.everyone.filter(({ id, side }) => side !== "party" || command.actors?.includes(id));
+  const stop = (/** @type {{ value: string }} */ { value }) => button(value, () => route.push(value), ".small");
+  const body = () => [
+    named("actors", several("Who", namedOptions(walkers), command.actors ?? [], setter(command, "actors"))),
+    fieldset(
+      "Stops, in order",
+      h(
+        ".stack",
+        h(
+          ".row",
+          h("span.grow", route.join(" → ") || "None, which ends the patrol."),
+          route.length > 0 && button("Take back", () => route.pop(), ".quiet"),
+        ),
+        h(".row", sortedOptions(table.state.places).map(stop)),
+      ),
+    ),
+  ];
+  function finish() {
+    if (!command.actors?.length) throw new Problem({ detail: "Choose who patrols.", field: "actors" });
+    return { ...command, route };
+  }
+  return { body, finish };
+}

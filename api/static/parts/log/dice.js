@@ -1,0 +1,56 @@
+// Dice, drawn as dice.
+
+import { h } from "../../core/dom.js";
+import { dotted, humanize, rollName, signed, splitKey } from "../../core/wording.js";
+
+/** What is added to a roll, and anything unusual in how its dice count. @param {Partial<PlannedRoll>} roll */
+export const modifiersOf = ({ modifiers = [], notes = [] }) => [
+  ...modifiers.map(({ label, amount, to }) => {
+    const unit = Math.abs(amount) === 1 ? " die" : " dice";
+    return `${label} ${signed(amount)}${to === "total" ? "" : unit}`;
+  }),
+  ...notes,
+];
+
+/** @param {number} face @param {Partial<PlannedRoll>} roll */
+export function die(face, { success_on, double_on }) {
+  const hit = success_on !== undefined && face >= success_on;
+  const double = hit && double_on !== undefined && face >= double_on;
+  const title = double ? "Two successes" : hit && "A success";
+  return h("span.die", { class: [hit && "hit", double && "double", !success_on && "sum"], title }, face);
+}
+
+/** The number that a roll was up against, as far as this viewer may know it. @param {Roll} roll @param {Entry} event */
+function against({ key }, { actors, command, outcome, effects, needed }) {
+  const { roller, purpose } = splitKey(key);
+  /** @type {Values[]} */
+  const own = actors.includes(roller)
+    ? [...effects.filter((/** @type {Values} */ { actor }) => actor === roller), outcome, command]
+    : [];
+  const field = purpose === "attack" ? "defense" : "difficulty";
+  const number = own.find((each) => typeof each[field] === "number")?.[field];
+  if (number !== undefined) return `against ${humanize(field)} ${number}`;
+  return needed?.[key] && `needed ${needed[key]}`;
+}
+
+/** @param {Roll} roll @param {Entry} event */
+export function rollLine(roll, event) {
+  const { roller } = splitKey(roll.key);
+  const notes = dotted([
+    against(roll, event),
+    ...modifiersOf(roll),
+    roll.botch && "Botch",
+    roll.source === "entered" && (roll.faces.length ? "real dice" : "entered total"),
+    roll.topped_up && `the last ${roll.topped_up} rolled by the server`,
+  ]);
+  return h(
+    ".roll",
+    h("span.roller", `${event.names[roller]} · ${rollName(roll.key)}`),
+    h(
+      "span.dice",
+      roll.faces.map((face) => die(face, roll)),
+      h("b.total", `= ${roll.total}`),
+    ),
+    notes && h("small", notes),
+  );
+}

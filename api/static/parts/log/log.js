@@ -1,0 +1,52 @@
+// Events as lines of a game log.
+import { h } from "../../core/dom.js";
+import { splitAtPhrases } from "../../core/search.js";
+import { dotted, when } from "../../core/wording.js";
+import { rollLine } from "./dice.js";
+
+const ASIDES = ["encounter_opened", "encounter_published", "undone", "redone"];
+
+/** @param {Entry} event */
+export const isAction = (event) => !ASIDES.includes(event.type);
+
+/** What was said in someone's own words stands apart from what came of it.
+ * @param {Entry} event @param {string[]} phrases Those that were searched for. */
+function told({ summary, command: { text } }, phrases) {
+  const marked = (/** @type {string} */ part) =>
+    phrases.length ? splitAtPhrases(part, phrases).map((piece, n) => (n % 2 ? h("mark", piece) : piece)) : part;
+  const at = typeof text === "string" ? summary.indexOf(text) : -1;
+  if (typeof text !== "string" || at < 0) return marked(summary);
+  return [marked(summary.slice(0, at)), h("i.own-words", marked(text)), marked(summary.slice(at + text.length))];
+}
+
+/** @param {Entry & { encounter_name?: string }} event
+ * @param {{ tools?: Child, dated?: boolean, link?: Attributes, phrases?: string[] }} options */
+export function logEntry(event, { tools, dated, link, phrases = [] } = {}) {
+  const { undone_by: undoing } = event;
+  const facts = dotted([
+    event.encounter_name,
+    `#${event.version}`,
+    dated && when(event.at),
+    event.by_name,
+    event.approved_by && "approved",
+    event.replaces && `${event.amended_by ? "amended from" : "replays"} #${event.replaces}`,
+    event.table_version === null && "unseen by the table",
+    undoing && `${undoing.amended ? "amended" : "undone"} by ${undoing.by_name} at #${undoing.version}`,
+  ]);
+  return h(
+    "li.entry",
+    {
+      key: event.id,
+      class: [event.undone && "undone", !isAction(event) && "aside", event.table_version === null && "secret"],
+    },
+    h("p", link ? h("a", link, told(event, phrases)) : told(event, phrases)),
+    event.rolls.map((roll) => rollLine(roll, event)),
+    h(".row.meta", h("small.grow", facts), tools),
+  );
+}
+
+/** Newest first. @param {Entry[]} events Oldest first. @param {(event: Entry) => Child} [tools] */
+export function log(events, tools, label = "Log") {
+  const entry = (/** @type {Entry} */ event) => logEntry(event, { tools: tools?.(event) });
+  return h("ol.log", { "aria-label": label }, events.map(entry).reverse());
+}

@@ -1,0 +1,1 @@
+"""From a command to its event, its preview, or its wait."""

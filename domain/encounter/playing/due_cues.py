@@ -1,0 +1,40 @@
+"""Which cues an event brings due."""
+
+from dataclasses import replace
+from typing import Any
+
+from domain.games.common.cast import Entered
+from domain.rulebook.building.cue import Cue
+from domain.rulebook.effect import Effect
+from domain.rulebook.play import Play
+from domain.rulebook.scene import Scene
+from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged, CueCameDue, Moved
+
+
+def bring_cues_due(play: Play[Any]) -> None:
+    scene: Scene[Any] = play.scene
+    for name, cue in scene.cues.items():
+        if cue.stage != "waiting":
+            continue
+        if _time_has_come(play, cue) or any(_is_its_moment(scene, cue, effect) for effect in play.effects):
+            scene.cues = {**scene.cues, name: replace(cue, stage="due")}
+            play.tell(CueCameDue(name=name))
+
+
+def _time_has_come(play: Play[Any], cue: Cue) -> bool:
+    wanted, now = cue.when.time, play.scene.time
+    return wanted is not None and now > play.before.time and (now % wanted == 0 if cue.repeat else now == wanted)
+
+
+def _is_its_moment(scene: Scene[Any], cue: Cue, effect: Effect) -> bool:
+    when = cue.when
+    if when.spotted and (id := effect.gives_away()):
+        return bool(scene.characters[id].in_party)
+    match effect:
+        case Moved(actor=id, now=place) | Entered(actor=id, place=place):
+            return when.enters == place and scene.characters[id].in_party
+        case AlertnessChanged(was=int(was), now=now):
+            return when.alertness is not None and was < when.alertness <= now
+        case AlarmRaised():
+            return bool(when.alarm)
+    return False

@@ -1,0 +1,140 @@
+"""A command played up to its first server die, to show its pools and what it needs."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from domain.audience import Audience
+from domain.dice.contest import Contest
+from domain.dice.pools import Pool, Roll, split_key
+from domain.dice.roller import Roller
+from domain.encounter.aggregate import Encounter
+from domain.encounter.playing.narration import sentences
+from domain.encounter.playing.resolve import Declaration, begin, carry_out
+from domain.encounter.secrecy.knowledge import knowledge_of
+from domain.encounter.secrecy.redaction import redact_effect
+from domain.rulebook.command import Command
+from domain.rulebook.effect import Effect, read_effect
+from domain.rulebook.play import Cost, Play, RollOptions
+from domain.rulebook.scene import Scene
+
+
+class _GoesNoFurther(Exception):
+    pass
+
+
+@dataclass
+class Preview(Roller):
+    """Stands in for the dice, so that the preview runs the very rule that the command will."""
+
+    pools: list[Pool] = field(default_factory=list)
+    entered: dict[str, Roll] = field(default_factory=dict)
+    contest: Contest | None = None
+    notes: list[str] = field(default_factory=list)
+    chance_of: str = ""
+    costs: dict[str, Cost] = field(default_factory=dict)
+    options: dict[str, RollOptions] = field(default_factory=dict)
+    statics: dict[str, int] = field(default_factory=dict)
+    command: Command | None = None  # The one that was played, which for a cue is the cue's own.
+    would_ask: Sequence[str] = ()  # The party members whose dice or defense are still open.
+    ignored: Sequence[str] = ()  # Tentative inputs for rolls that the command never makes.
+
+    def kept_to(self, characters: Container[str]) -> Self:
+        """Without anyone else's pools and purses."""
+        return replace(
+            self,
+            pools=[pool for pool in self.pools if pool.roller.id in characters],
+            costs={id: cost for id, cost in self.costs.items() if id in characters},
+            options={key: each for key, each in self.options.items() if split_key(key)[0] in characters},
+            statics={key: value for key, value in self.statics.items() if split_key(key)[0] in characters},
+        )
+
+    def roll(self, pools: Sequence[Pool], contest: Contest | None) -> list[Roll]:
+        self.pools += pools
+        self.contest = self.contest or contest
+        for pool in pools:
+            self.check(pool)
+        rolls = super().roll([pool for pool in pools if pool.given.entered], contest)
+        self.entered |= {roll["key"]: roll for roll in rolls}
+        if len(rolls) < len(pools):
+            raise _GoesNoFurther
+        return rolls
+
+
+@dataclass
+class _TablesPreview(Preview):
+    """It has only the party's pools, and stops at the first roll, as what follows would rest on a foe."""
+
+    party: frozenset[str] = frozenset()
+    against_a_foe: bool = False
+
+    def roll(self, pools: Sequence[Pool], contest: Contest | None) -> list[Roll]:
+        own = [pool for pool in pools if pool.roller.id in self.party]
+        unknowable = self.against_a_foe or len(own) < len(pools) or (contest is not None and contest.blind)
+        super().roll(own, None if unknowable else contest)
+        if pools:
+            raise _GoesNoFurther
+        return []
+
+
+@dataclass
+class AskedPreview(Preview):
+    """For a seat that is asked. No foe's dice count, and it stops before anything that her own dice would decide."""
+
+    party: frozenset[str] = frozenset()
+    answered: Container[str] = ()  # The rolls for which she has given inputs.
+
+    def entered_total(self, pool: Pool) -> int | None:
+        of_a_foe = pool.roller.id not in self.party
+        return 0 if of_a_foe and pool.given.entered else super().entered_total(pool)
+
+    def roll(self, pools: Sequence[Pool], contest: Contest | None) -> list[Roll]:
+        rolls = super().roll(pools, contest)
+        own = [pool for pool in pools if pool.roller.id in self.party]
+        if own and (len(own) < len(pools) or any(pool.key in self.answered for pool in own)):
+            raise _GoesNoFurther
+        return rolls
+
+
+def try_out(
+    encounter: Encounter, declaration: Declaration, dice: Preview | None = None
+) -> tuple[Command, Play[Any], Preview]:
+    """For the table it is played on the scene as the table knows it, and so is any refusal."""
+    audience = declaration.authority.audience
+    scene = encounter.scene_for(audience)
+    if audience is Audience.TABLE:
+        party = frozenset([member.id for member in scene.party()])
+        against_a_foe = not party.issuperset(declaration.command.target_ids())
+        dice = _TablesPreview(b"", {}, party=party, against_a_foe=against_a_foe)
+    dice = dice or Preview(b"", {})
+    command, play = begin(encounter.game, scene, declaration, dice)
+    try:
+        carry_out(encounter.game, command, play)
+    except _GoesNoFurther:
+        play.costs |= play.costs_on_a_hit
+    return command, play, dice
+
+
+def preview(encounter: Encounter, declaration: Declaration, dice: Preview | None = None) -> Preview:
+    command, play, dice = try_out(encounter, declaration, dice)
+    scene, audience = play.before, declaration.authority.audience
+    dice.costs, dice.options, dice.statics = play.costs, play.options, play.statics
+    dice.ignored = [key for key in declaration.tentative if key not in command.rolls]
+    if isinstance(dice, _TablesPreview):
+        dice = dice.kept_to(dice.party)
+    else:
+        dice.command, dice.would_ask = command, _would_ask(scene, command, dice)
+    expected: list[Effect] = play.expected
+    if expected and audience is Audience.TABLE:
+        knowledge = knowledge_of(scene)
+        expected = [read_effect(cut) for effect in expected if (cut := redact_effect(effect.as_json(), knowledge))]
+    dice.notes = sentences(expected, {id: character.name for id, character in play.scene.characters.items()})
+    dice.chance_of = (dice.contest and dice.contest.of) or command.chance_of
+    return dice
+
+
+def _would_ask(scene: Scene[Any], command: Command, dice: Preview) -> list[str]:
+    keys = [*(pool.key for pool in dice.pools if not pool.given.entered), *dice.statics]
+    rollers = {split_key(key)[0] for key in keys}
+    warned = [c.id for c in scene.party() if c.id in command.actor_ids() or not command.gives_no_warning]
+    return [id for id in warned if id in rollers]

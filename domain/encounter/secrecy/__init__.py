@@ -1,0 +1,1 @@
+"""What the table knows, and the cutting of everything down to that."""

@@ -1,0 +1,164 @@
+"""What the table knows: whom and where the party has met, and the scene cut down to that.
+
+The table's state, a player's legal actions, her previews and her refusals are all worked out from the cut-down scene,
+so none of them can depend on a secret.
+"""
+
+from typing import Any, NamedTuple
+
+from pydantic_core import to_jsonable_python
+
+from domain.encounter.log import changes
+from domain.encounter.log.events import Changes
+from domain.encounter.secrecy.redaction import About, Knowledge, redact, shown_out_of_sight
+from domain.encounter.secrecy.witnesses import Witnesses, forget_sightings, leavers, see_character, see_places
+from domain.rulebook.building.map import Place
+from domain.rulebook.building.places import keep_places
+from domain.rulebook.scene import NOWHERE, PARTY, Character, Scene, clone
+from domain.values import Json, squashed
+
+
+def meet(scene: Scene[Any], before: Scene[Any] | None) -> None:
+    """The party comes to know the places and characters in its sight, and remembers those who pass out of it."""
+    keep_places(scene)
+    leaving = leavers(scene, before) if before else []
+    forgotten = forget_sightings(scene, leaving) if leaving else []
+    in_sight = _look_around(scene)
+    knew = None
+    for id, character in scene.characters.items():
+        if character.secret:
+            character.last_seen = None
+        elif viewers := _viewers(scene, character, in_sight.get(character.place, ())):
+            see_character(character, viewers)
+            character.last_seen = None
+        elif not scene.links:
+            character.last_seen = None
+        elif character.met and character.last_seen is None:
+            was = before.characters.get(id) if before else None
+            if before and was and was.known:
+                knew = knew or knowledge_of(before)
+                character.last_seen = _as_seen(was, knew)
+                if was.side == PARTY:
+                    character.last_seen = {**character.last_seen, "side": character.side}
+                if leaving and was.last_seen is None:  # Only a leaver had him in view.
+                    character.last_seen = {**character.last_seen, "place": NOWHERE}
+            else:
+                character.met = False  # He was a secret meanwhile, so the table has nothing to remember him by.
+        if character.last_seen and ((place := character.last_seen["place"]) in in_sight or place in forgotten):
+            character.last_seen = {**character.last_seen, "place": NOWHERE}
+
+
+def _look_around(scene: Scene[Any]) -> dict[str, Witnesses]:
+    """Each place that the party has in sight, with the heroes who see it."""
+    in_sight: dict[str, Witnesses] = {}
+    for hero in scene.party():
+        if hero.took_along:  # She has come back to the party.
+            see_places(scene, dict.fromkeys(hero.took_along, (hero.id,)))
+            hero.took_along = ()
+        for place in scene.in_sight_of(hero.place):
+            in_sight[place] = (*in_sight.get(place, ()), hero.id)
+    see_places(scene, in_sight)
+    return in_sight
+
+
+def _viewers(scene: Scene[Any], character: Character, in_sight: Witnesses) -> Witnesses:
+    """Which of the heroes in sight of him have him in view. Without links all do, even if he is hidden."""
+    if not scene.links or not character.hiding or character.side == PARTY:
+        return in_sight
+    return tuple(id for id in in_sight if not character.is_hidden_from(scene.characters[id]))
+
+
+def _as_seen(foe: Character, knowledge: Knowledge) -> Json:
+    outsider = knowledge._replace(party=set())  # He may have been in the party until now.
+    shown: Json = to_jsonable_python(redact(type(foe), vars(foe), outsider, About((foe.id,))))
+    return shown | foe.outward()
+
+
+def knowledge_of(scene: Scene[Any], before: Scene[Any] | None = None) -> Knowledge:
+    """With the scene `before` an event, whoever passes out of view or leaves in it is seen to do so."""
+    watched, gone = set(), []
+    for character in before.characters.values() if before else ():
+        if character.known and character.last_seen is None:
+            watched.add(character.id)
+        if character.id not in scene.characters:
+            gone.append(character)
+
+    acquainted, party, in_view, named = set(), set(), set(), set()
+    for character in (*scene.characters.values(), *gone):
+        if character.known:
+            acquainted.add(character.id)
+            named.add(character.last_seen["place"] if character.last_seen else character.place)
+            if character.in_party:
+                party.add(character.id)
+            if character.last_seen is None and character.id in scene.characters:
+                in_view.add(character.id)
+
+    known_places, links = set(scene.visited), set()
+    known_places.update([name for name, place in scene.places.items() if place.known])
+    for key, link in scene.links.items():
+        if not (link.hidden or known_places.isdisjoint(link.between)):
+            links.add(key)
+            named.update(link.between)
+    return Knowledge(
+        characters=in_view | (watched & acquainted),
+        acquainted=acquainted,
+        party=party,
+        watched=watched,
+        in_view=in_view,
+        named_places={squashed(place): place for place in named | known_places if place != NOWHERE},
+        known_places=set(map(squashed, known_places)),
+        links=links,
+    )
+
+
+class CutDown(NamedTuple):
+    whole: Scene[Any]
+    knowledge: Knowledge
+    known: Scene[Any]
+
+    def has_the_setting_of(self, scene: Scene[Any]) -> bool:
+        was = vars(self.whole)
+        return all(value is was[name] or name == "characters" for name, value in vars(scene).items())
+
+
+def cut_down(scene: Scene[Any], earlier: CutDown | None = None) -> CutDown:
+    """Whatever is cut is back at its default.
+
+    While the table learns nothing, only what has changed is cut afresh. An aggregate's scene is never edited, so the
+    same object has the same values.
+    """
+    knowledge = knowledge_of(scene)
+    alike = earlier if earlier and earlier.knowledge == knowledge else None
+    known = clone(alike.known) if alike and alike.has_the_setting_of(scene) else _known_setting(scene, knowledge)
+    were, were_known = (alike.whole.characters, alike.known.characters) if alike else ({}, {})
+    known.characters = {}
+    for id, character in scene.characters.items():
+        if id in knowledge.acquainted:
+            arrival = len(known.characters) + 1  # The real numbers of arrival count the unknown too.
+            unchanged = were.get(id) is character and were_known[id].arrival == arrival
+            known.characters[id] = were_known[id] if unchanged else _known_character(character, knowledge, arrival)
+    return CutDown(scene, knowledge, known)
+
+
+def _known_setting(scene: Scene[Any], knowledge: Knowledge) -> Scene[Any]:
+    known = type(scene)(**redact(type(scene), vars(scene), knowledge, About()) or {})
+    # In an order that says nothing of when the storyteller drew them.
+    known.places = {name: known.places.get(name, Place()) for name in sorted(knowledge.named_places.values())}
+    known.links = dict(sorted(known.links.items()))
+    return known
+
+
+def _known_character(character: Character, knowledge: Knowledge, arrival: int) -> Any:
+    kind: Any = type(character)
+    values = vars(character)
+    outward = {} if character.in_party else character.outward()
+    if character.last_seen:
+        remembered = changes.validated(kind, character.last_seen)
+        values = remembered | {name: values[name] for name in shown_out_of_sight(kind)}
+        outward = {name: remembered[name] for name in outward} | {"last_seen": {"place": remembered["place"]}}
+    shown = redact(kind, values, knowledge, About((character.id,))) or {}
+    return kind(**{"traits": character.stand_in_traits(), **shown, **outward, "arrival": arrival})
+
+
+def table_can_tell(before: Scene[Any], after: Scene[Any]) -> bool:
+    return changes.between(cut_down(before).known, cut_down(after).known) != Changes()

@@ -1,0 +1,1 @@
+"""The commands and rules of the map, its guards and its cues."""

@@ -1,0 +1,171 @@
+"""Drawing the map."""
+
+from dataclasses import replace
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from domain import limits
+from domain.errors import Malformed, Refusal
+from domain.rulebook.building.map import Coordinate, Link, Way, link_key
+from domain.rulebook.building.places import make_place, remove_place, rename_place
+from domain.rulebook.command import Command, Nothing
+from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import Anywhere, Seen
+from domain.rulebook.play import Play
+from domain.rulebook.scene import Scene
+from domain.values import Json, Name, Text, squashed
+
+
+class MapChanged(Effect, base=True):
+    """The table is told only that the map changed, and only if its own did."""
+
+    seen = Seen.TABLE
+    is_news = False
+
+    def wording(self) -> str:
+        return self.says if any(vars(self).values()) else "The map changes."
+
+
+class PlaceSet(MapChanged):
+    place: str
+    was_called: str | None = None
+    is_new: bool = False
+
+    def wording(self) -> str:
+        if not self.place:
+            return super().wording()
+        if self.was_called:
+            return "The storyteller renames {was_called} as {place}."
+        return "The storyteller draws {place}." if self.is_new else "The storyteller changes {place}."
+
+
+class PlaceRemoved(MapChanged):
+    place: str
+
+    says = "The storyteller rubs out {place}."
+
+
+class Linked(MapChanged):
+    one: str
+    other: str
+    qualities: tuple[str, ...] = ()
+
+    says = "The storyteller joins {one} and {other}[: {qualities}]."
+
+
+class Unlinked(MapChanged):
+    one: str
+    other: str
+
+    says = "The storyteller parts {one} from {other}."
+
+
+def existing_place(scene: Scene[Any], label: str) -> str:
+    if (name := scene.place_called(label)) not in scene.place_names():
+        raise Malformed("unknown_place", f"There is no place called {label}.")
+    return name
+
+
+class SetPlace(Command):
+    """Make a place, or change what is given of it."""
+
+    type: Literal["set_place"]
+    name: Anywhere
+    rename: Name | None = None
+    description: Text | None = Field(default=None, description="The table reads it once it knows the place.")
+    notes: Text | None = Field(default=None, description="For the storyteller alone.")
+    known: bool | None = Field(default=None, title="The party has the plans")
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+
+    title = "Set a place"
+    example: ClassVar[Json] = {"name": "hall", "description": "Cold, with a long table.", "x": 200, "y": 120}
+    records = "place_set"
+    prepares = True
+
+    def play(self, play: Play[Any]) -> Nothing:
+        scene: Scene[Any] = play.scene
+        name = make_place(scene, self.name)
+        given = self.model_dump(include=self.model_fields_set & {"description", "notes", "known", "x", "y"})
+        if "known" in given:
+            given["known"] = bool(self.known)
+        scene.places = {**scene.places, name: replace(scene.places[name], **given)}
+        if self.rename in (None, name):
+            play.tell(PlaceSet(place=name, is_new=name not in play.before.place_names()))
+            return {}
+        if squashed(self.rename) != squashed(name) and scene.place_called(self.rename) in scene.place_names():
+            raise Refusal("duplicate_place", f"There is already a place called {self.rename}.", field="rename")
+        rename_place(scene, name, self.rename, play.commands)
+        play.tell(PlaceSet(place=self.rename, was_called=name))
+        return {}
+
+
+class RemovePlace(Command):
+    """Rub out an empty place, with its links and conditions. Patrols leave it out."""
+
+    type: Literal["remove_place"]
+    name: Anywhere
+
+    title = "Remove a place"
+    example: ClassVar[Json] = {"name": "cellar"}
+    records = "place_removed"
+
+    def play(self, play: Play[Any]) -> Nothing:
+        scene: Scene[Any] = play.scene
+        name = existing_place(scene, self.name)
+        if there := [c.name for c in scene.characters.values() if c.place == name]:
+            raise Refusal("place_occupied", f"{there[0]} is at {name}. Only an empty place can be removed.")
+        remove_place(scene, name, play.commands)
+        play.tell(PlaceRemoved(place=name))
+        return {}
+
+
+class SetLink(Command, Way):
+    """Join two places. Sent again, it replaces their link."""
+
+    type: Literal["link"]
+
+    title = "Link two places"
+    example: ClassVar[Json] = {"between": ["gate", "yard"], "label": "Archway", "sight": True}
+    records = "linked"
+    prepares = True
+    link_type: ClassVar[Any] = Link
+
+    def play(self, play: Play[Any]) -> Nothing:
+        scene: Scene[Any] = play.scene
+        one, other = (make_place(scene, end) for end in self.between)
+        if one == other:
+            raise Malformed("invalid_request", "A link joins two different places.", field="between")
+        if (key := link_key(one, other)) not in scene.links and len(scene.links) >= limits.LINKS:
+            raise Refusal("too_many_links", f"A map holds at most {limits.LINKS:,} links.")
+        given = {name: value for name, value in vars(self).items() if name in self.link_type.model_fields}
+        scene.links = {**scene.links, key: self.link_type.model_construct(**given | {"between": (one, other)})}
+        marked = {
+            "no way through": not self.walk,
+            "in sight": self.sight,
+            "out of earshot": not self.sound,
+            "secret": self.secret,
+        }
+        play.tell(Linked(one=one, other=other, qualities=tuple(word for word, holds in marked.items() if holds)))
+        return {}
+
+
+class Unlink(Command):
+    """Take away the link between two places."""
+
+    type: Literal["unlink"]
+    between: tuple[Anywhere, Anywhere]
+
+    title = "Unlink two places"
+    example: ClassVar[Json] = {"between": ["gate", "yard"]}
+    records = "unlinked"
+
+    def play(self, play: Play[Any]) -> Nothing:
+        scene: Scene[Any] = play.scene
+        one, other = map(scene.place_called, self.between)
+        if (gone := link_key(one, other)) not in scene.links:
+            raise Refusal("no_link", f"There is no link between {one} and {other}.")
+        scene.links = {key: link for key, link in scene.links.items() if key != gone}
+        play.tell(Unlinked(one=one, other=other))
+        return {}

@@ -1,0 +1,1 @@
+"""Motes, Willpower, Excellencies, Charms and the anima."""

@@ -1,0 +1,1 @@
+"""Initiative, turns, attacks and damage."""

@@ -1,0 +1,1 @@
+"""Hiding, sneaking and searching, and what is done from hiding."""

@@ -1,0 +1,83 @@
+"""No one is hidden from an enemy whom she has not beaten: whoever comes into a hider's sight rolls to find her."""
+
+from domain.dice.contest import Contest, Need
+from domain.games.exalted3.dice import awareness_pool
+from domain.games.exalted3.state import Character, Scene
+from domain.games.exalted3.stealth import sight
+from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, CharacterIds, Public, Seen
+from domain.rulebook.play import Play
+
+
+class CameUpon(Effect):
+    """Newcomers have rolled Awareness against a hider's standing Stealth."""
+
+    actor: Public[CharacterId]
+    spotted_by: Public[CharacterIds]
+    unseen_by: Public[CharacterIds]
+
+    seen = Seen.TABLE
+    shares_sentence = True
+    is_news = False
+
+    def wording(self) -> str:
+        if self.spotted_by:
+            return "{actor:is|are} spotted by {spotted_by}[, but not by {unseen_by}]."
+        return "{actor:stays|stay} hidden from {unseen_by}." if self.unseen_by else ""
+
+
+def look_for_hiders(play: Play[Scene]) -> None:
+    scene = play.scene
+    hiders = [character for character in scene.characters.values() if character.hiding]
+    if meetings := {hider: newcomers for hider in hiders if (newcomers := _newcomers(scene, hider))}:
+        _roll_awareness(play, meetings)
+    for hider in hiders:
+        _keep_to_those_in_sight(scene, hider)
+
+
+def _spared_the_roll(hider: Character, watcher: Character) -> bool:
+    return hider.safe or hider.secret or watcher.secret
+
+
+def _newcomers(scene: Scene, hider: Character) -> list[Character]:
+    if hider.out_of_action:
+        return []
+    met = set(hider.hidden_from).difference(hider.unbeaten).union(hider.seen_by)
+    return [w for w in sight.watchers_of(scene, hider) if w.id not in met and not _spared_the_roll(hider, w)]
+
+
+def _roll_awareness(play: Play[Scene], meetings: dict[Character, list[Character]]) -> None:
+    """Each newcomer rolls once, against every hider whom he comes upon."""
+    pools = {}
+    for hider, newcomers in meetings.items():
+        for newcomer in newcomers:
+            if newcomer not in pools:
+                pools[newcomer] = awareness_pool(play, newcomer, actor=hider)
+    finds = {h: {n: sight.to_find(play.scene, pools[n], h) for n in newcomers} for h, newcomers in meetings.items()}
+    stays_hidden = {h.id: [Need(need.margin, need.high, 1) for need in needs.values()] for h, needs in finds.items()}
+    rolls = play.roll_together(list(pools.values()), Contest(stays_hidden, blind=True))
+
+    for hider, needs in finds.items():
+        spotters = [newcomer for newcomer, need in needs.items() if need.met(rolls)]
+        beaten = [newcomer for newcomer in needs if newcomer not in spotters]
+        play.tell(
+            CameUpon(actor=hider.id, spotted_by=tuple(c.id for c in spotters), unseen_by=tuple(c.id for c in beaten))
+        )
+        sight.hide_from(hider, beaten)
+        for spotter in spotters:
+            sight.spot(play, spotter, hider)
+        if spotters:
+            play.cover_blown(hider, "found by a newcomer", spotters[0])
+
+
+def _keep_to_those_in_sight(scene: Scene, hider: Character) -> None:
+    watchers, seen = sight.watchers_of(scene, hider), set(hider.seen_by)
+    observers = [watcher for watcher in watchers if watcher.counts_for(hider)]
+    if hider.out_of_action or (observers and all(observer.id in seen for observer in observers)):
+        sight.stop_hiding(hider)
+        return
+    beaten = set(hider.hidden_from).difference(hider.unbeaten)
+    unseeing = [watcher for watcher in watchers if watcher.id not in seen]
+    hider.seen_by = tuple([watcher.id for watcher in watchers if watcher.id in seen])
+    hider.hidden_from = tuple([watcher.id for watcher in unseeing])
+    hider.unbeaten = tuple([watcher.id for watcher in unseeing if watcher.secret or watcher.id not in beaten])

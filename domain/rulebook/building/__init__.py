@@ -1,0 +1,1 @@
+"""What a scene holds of its map, guards and cues."""

@@ -1,0 +1,149 @@
+"""What a screen offers: the legal moves with their labels, likeliest first, and the next step."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+from domain.rulebook.moves.candidates import Choice
+from domain.rulebook.moves.legal import Moves, Names, Rule
+from domain.rulebook.scene import Scene
+from domain.values import Json
+
+Shown = Mapping[str, Any]
+
+
+class Offer(TypedDict):
+    """`command` can be sent as it is, apart from fields that need typing. `instant` ones need no second look.
+
+    `choices` lists a field's legal values. An empty list means that the field does not apply. One that `waits`
+    always goes to the storyteller first. `group` is its heading in a long list.
+    """
+
+    label: str
+    command: dict[str, Any]
+    instant: bool
+    likely: bool
+    waits: NotRequired[bool]
+    group: NotRequired[str]
+    cost: NotRequired[str]
+    note: NotRequired[str]
+    choices: NotRequired[dict[str, list[Choice]]]
+    prices: NotRequired[dict[str, int]]
+
+
+class NextStep(TypedDict):
+    text: str
+    actor: str | None
+    warning: NotRequired[str]
+
+
+def offers_of(moves: Moves, names: Names) -> list[Offer]:
+    offers, of_a_character = [], moves.actor is not None
+    for move, targets in moves.legal.items():
+        rule = move.rule
+        offer = _head(rule, of_a_character).copy()
+        offer["command"] = move.sent
+        if (targets or rule.choices) and (choices := moves.choices(move, targets, names)):
+            offer["choices"] = choices
+        if rule.wording:
+            offer.update(rule.wording(move.command, moves.scene, moves.actor))
+        offers.append(offer)
+    return offers
+
+
+@cache
+def _head(rule: Rule, of_a_character: bool) -> Offer:
+    """What all the offers of one type have in common."""
+    kind = rule.kind
+    offer: Offer = {"label": kind.title, "command": {}, "instant": kind.instant, "likely": False}
+    if kind.reminder:
+        offer["note"] = kind.reminder
+    if kind.group and of_a_character:
+        offer["group"] = kind.group
+    if kind.is_request and of_a_character:
+        offer["waits"] = True
+    return offer
+
+
+@cache
+def _ranks(types: tuple[str, ...]) -> dict[str, int]:
+    return {type: rank for rank, type in enumerate(dict.fromkeys(types))}
+
+
+class Guide:
+    """Ranks the offers and names the next step, from one audience's view. A game's own guide says what is likely."""
+
+    def __init__(self, scene: Scene[Any], state: Shown, *, storyteller: bool) -> None:
+        self.scene, self.state, self.storyteller = scene, state, storyteller
+        self.characters: Mapping[str, Json] = state["characters"]
+        self.places: dict[str, list[Shown]] = {}
+        self.hiders: list[Shown] = []
+        for character in self.characters.values():
+            # The table has a foe who is out of sight only as it last saw him.
+            if storyteller or character["in_sight"]:
+                self.places.setdefault(character["place"], []).append(character)
+                if character["hiding"]:
+                    self.hiders.append(character)
+
+    def guided(self, offers: Mapping[str, list[Offer]], of_the_scene: list[Offer]) -> Json:
+        """The state, with each character's offers and the scene's own."""
+        ended = self.state["status"] == "ended"
+        self.step = NextStep(text="The encounter has ended.", actor=None) if ended else self.next_step()
+        for id, character in self.characters.items():
+            self.describe(character)
+            if id in offers:
+                character["offers"] = offers[id] and self.ranked(character, offers[id])
+        self.stress({offer["command"]["type"]: offer for offer in of_the_scene})
+        return {**self.state, "offers": of_the_scene, "next": self.step}
+
+    def describe(self, character: Json) -> None:
+        """Adds what a screen shows of her besides her offers."""
+        if (character["side"] == "party" or character["hiding"]) and (self.storyteller or character["in_sight"]):
+            sees, watches = self.sees, self.watches
+            character["sight"] = {e["id"]: sees(e, character) for e in self.enemies_of(character) if watches(e)}
+
+    def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
+        likeliest = _ranks(self.likeliest(actor))
+        last = len(likeliest)
+        offers.sort(key=lambda offer: likeliest.get(offer["command"]["type"], last))
+        offers[0]["likely"] = offers[0]["command"]["type"] in likeliest
+        return offers
+
+    def enemies_of(self, character: Shown) -> list[Shown]:
+        """The enemies who are in her sight."""
+        places, side = self.scene.in_sight_of(character["place"]), character["side"]
+        return [other for place in places for other in self.places.get(place, ()) if other["side"] != side]
+
+    def hunting(self, character: Shown) -> bool:
+        """Whether he is outside the party, and an enemy is hiding in his sight."""
+        if (side := character["side"]) == "party" or not self.hiders:
+            return False
+        places = self.scene.in_sight_of(character["place"])
+        return any(hider["side"] != side and hider["place"] in places for hider in self.hiders)
+
+    def turn_of(self, id: str) -> NextStep:
+        return {"text": f"{self.characters[id]['name']}'s turn.", "actor": id}
+
+    # A game may replace the methods below.
+
+    def likeliest(self, actor: Shown) -> tuple[str, ...]:
+        """Types of command, likeliest first. The first that she can do stands out."""
+        return ()
+
+    def watches(self, character: Shown) -> bool:
+        return True
+
+    def sees(self, observer: Shown, character: Shown) -> bool:
+        return not character["hiding"] and (observer.get("secret", False) or not character.get("secret"))
+
+    def stress(self, offers: Mapping[str, Offer]) -> None:
+        """Mark the likely one among the scene's offers, which are given by type."""
+
+    def next_step(self) -> NextStep:
+        if self.state["acting"]:
+            return self.turn_of(self.state["acting"][0])
+        if not self.characters:
+            return {"text": "Add the party and its foes." if self.storyteller else "No one is here yet.", "actor": None}
+        return {"text": "Anyone may act.", "actor": None}

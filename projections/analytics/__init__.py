@@ -1,0 +1,1 @@
+"""A campaign's reports, charts and findings."""

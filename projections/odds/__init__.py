@@ -1,0 +1,1 @@
+"""Exact chances, for previews and for the ways out of a place."""
