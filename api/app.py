@@ -51,7 +51,7 @@ def create_app(
         version=version("footfall"),
         generate_unique_id_function=lambda route: route.name,  # A generated client names its functions by these.
         lifespan=lifespan,
-        openapi_url=None,  # api/openapi/reference.py serves the document, and a page that loads nothing from the internet.
+        openapi_url=None,  # api/openapi/reference.py serves the document, with a page that works offline.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.services, app.state.public_url, app.state.lan_url = services, public_url, lan_url

@@ -127,7 +127,7 @@ class Composer {
 /** @param {Table} table @param {Command} start @param {Composing} options */
 export async function compose(table, start, options) {
   const command = structuredClone(start);
-  const own = await ownForm(table, command);
+  const own = await ownForm(table, command, compose);
   const composer = new Composer(table, command, options, own);
   const label = options.offer?.label ?? composer.form.label;
   const who = actorsOf(command).map(table.nameOf).join(", ");

@@ -8,8 +8,11 @@ import { conditionsForm } from "./conditions.js";
 
 /** @typedef {import("./compose.js").OwnForm} OwnForm */
 
-/** @param {Table} table @param {Command} command @returns {Promise<OwnForm | null>} */
-export async function ownForm(table, command) {
+/** @typedef {typeof import("./compose.js").compose} Compose */
+
+/** `compose` opens a second sheet, for the command that a cue holds.
+ * @param {Table} table @param {Command} command @param {Compose} compose @returns {Promise<OwnForm | null>} */
+export async function ownForm(table, command, compose) {
   /** @type {Record<string, (table: Table, command: Command, schema: Schema) => OwnForm | Promise<OwnForm>>} */
   const forms = {
     add_character: addCharacterForm,
@@ -19,7 +22,7 @@ export async function ownForm(table, command) {
     unlink: linkForm,
     set_place: placeForm,
     set_patrol: patrolForm,
-    set_cue: cueForm,
+    set_cue: (table, cue, schema) => cueForm(table, cue, schema, compose),
   };
   const { schema } = table.forms.commands[command.type];
   return forms[command.type]?.(table, command, schema) ?? table.game.form(table, command);

@@ -3,7 +3,6 @@
 import { h } from "../../core/dom.js";
 import { Problem } from "../../core/server.js";
 import { button } from "../../parts/controls.js";
-import { compose } from "../../sheets/compose.js";
 import { fields, named } from "../../sheets/controls/fields.js";
 import {
   choice,
@@ -69,8 +68,9 @@ function chooseCommand(table, chosen) {
   });
 }
 
-/** @param {Table} table @param {Command} cue @param {Schema} schema @returns {import("../../sheets/compose.js").OwnForm} */
-export function cueForm(table, cue, schema) {
+/** @param {Table} table @param {Command} cue @param {Schema} schema
+ * @param {import("../../sheets/own-forms.js").Compose} compose @returns {import("../../sheets/compose.js").OwnForm} */
+export function cueForm(table, cue, schema, compose) {
   const { state } = table;
   const moments = MOMENTS.filter(
     ({ value }) => value !== "alertness" || state.alertness !== null || cue.when?.alertness,
