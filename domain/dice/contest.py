@@ -37,6 +37,7 @@ class Contest:
 
     needs: Mapping[str, Sequence[Need]]
     any_actor: bool = False  # One success is enough, as in a search.
+    all_fail: Sequence[Need] = ()  # For such a contest whose tries share rolls: these are all met when none succeeds.
     blind: bool = False  # The actors cannot know what they are up against, as in a search or on the way to a new place.
     of: str | None = None  # What the chance is of, if the command does not say.
     milestones: Mapping[str, Need] = field(default_factory=dict)

@@ -34,6 +34,7 @@ def open_encounter(
 ) -> Record:
     origins = origins or Origins()
     scene: Scene[Any] = game.open(options, origins.earlier)
+    scene.guards_react = options.guards_react
     party = [c for c in origins.party.characters.values() if c.side == PARTY] if origins.party else []
     if origins.location:
         _take_location(scene, origins.location, {member.id for member in party}, game)

@@ -111,6 +111,10 @@ class Command(Value):
         """Another command that is played after this one, and whose event this is."""
         return None
 
+    def is_set_up(self) -> bool:
+        """Whether the storyteller is only putting someone in place, which no guard notices."""
+        return False
+
     def waits_for_approval(self) -> bool:
         return True
 

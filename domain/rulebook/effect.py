@@ -22,8 +22,8 @@ class Effect(Value):
     """Its `type` is its class's name in snake case, and means one thing across all games.
 
     `says` is its sentence in the log, or empty. `{actor}` is a field or a property, with ids spelt as names.
-    `{levels:health level|health levels}` adds the right one of two forms, and `[a part in brackets]` is left out when a
-    field in it is empty or hidden.
+    `{levels:health level|health levels}` adds the right one of two forms, and `{actor:~goes|go}` gives only the form.
+    `[A part in brackets]` is left out when a field in it is empty or hidden.
     """
 
     type: ClassVar[str]

@@ -16,6 +16,9 @@ class Objection(NamedTuple):
     field: str | None = None  # The field of the command that is at fault.
 
 
+DOWN = Objection("down", "{actor} is down.")
+
+
 def verbatim(text: str) -> str:
     """A user's text, made safe to put into an objection's, where braces mark the {actor} and the {target}."""
     return text.replace("{", "{{").replace("}", "}}")

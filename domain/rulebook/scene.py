@@ -12,9 +12,29 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from pydantic import Field
 
 from domain.rulebook.building.cue import Cue
+from domain.rulebook.building.guards import Errand, Mood, Why
 from domain.rulebook.building.map import Link, Patrol, Place, neighbours
-from domain.rulebook.marks.parts import InAlertness, InOrder, InStealth, Learned, OfBoth, OfTheLocation, Part
-from domain.rulebook.marks.seen import Acquaintances, AnyPlace, Holds, KnownPlace, LinkKey, PartyOnly, Public, Refers
+from domain.rulebook.marks.parts import (
+    InAlertness,
+    InOrder,
+    InStealth,
+    Learned,
+    OfBoth,
+    OfTheLocation,
+    OfTheParty,
+    Part,
+)
+from domain.rulebook.marks.seen import (
+    Acquaintances,
+    AnyPlace,
+    Holds,
+    KnownPlace,
+    LinkKey,
+    PartyOnly,
+    PlaceName,
+    Public,
+    Refers,
+)
 from domain.values import Amount, FrozenJson, Id, Json, Name, Value, same_as
 
 PARTY = "party"
@@ -55,6 +75,9 @@ class CharacterSheet:
 
 class Options(Value):
     approval: bool = Field(default=False, title="Approve players' actions")
+    guards_react: bool = Field(
+        default=True, title="Guards react", description="On a map they hear, go to look, and spread the alarm."
+    )
 
     def earlier_encounter(self) -> str | None:
         """An encounter of the same campaign that this one starts from."""
@@ -81,6 +104,13 @@ class Character:
     conditions: PartyOnly[OfBoth[tuple[Condition, ...]]] = ()
     ruled: Public[tuple[Condition, ...]] = ()  # Conditions that a rule put there.
     patrol: OfTheLocation[Patrol | None] = None
+    down: Public[OfTheParty[bool]] = False  # He has been knocked out.
+    found: bool = False  # An ally has found him since he went down.
+    mood: Public[Mood] = "calm"
+    errand: Errand | None = None
+    post: PlaceName | None = None  # It is None while he is there.
+    alarm_from: PlaceName | None = None  # Where the alarm that he knows of was raised.
+    cause_for_alarm: Why | None = None  # What he has come upon, and has not raised the alarm for.
     # While he is out of the party's sight, this is what the table remembers of him.
     last_seen: Annotated[FrozenJson | None, Holds.MEMORY] = None
 
@@ -92,6 +122,32 @@ class Character:
     @property
     def in_party(self) -> bool:
         return self.side == PARTY and not self.secret
+
+    @property
+    def is_guard(self) -> bool:
+        return self.side != PARTY and not self.secret
+
+    @property
+    def keeps_post(self) -> bool:
+        return bool(self.traits.written.get("stays"))
+
+    @property
+    def is_bystander(self) -> bool:
+        return bool(self.traits.written.get("bystander"))
+
+    @property
+    def out_of_action(self) -> bool:
+        """He is down, for this or any reason of the game's own. He does not act, watch or walk."""
+        return self.down
+
+    def rouse(self) -> None:
+        """Gives him whatever being alarmed gives in this game."""
+
+    def take_back_alarm(self) -> None:
+        """Takes back what `rouse` gave."""
+
+    def calm_down(self) -> None:
+        self.mood, self.errand, self.alarm_from, self.cause_for_alarm = "calm", None, None, None
 
     def counts_for(self, other: "Character") -> bool:
         """A secret character counts for nothing in the contests, flags and refusals of those who are not."""
@@ -129,6 +185,15 @@ class Scene(Generic[C]):
     links: Public[OfTheLocation[Mapping[LinkKey, Link]]] = field(default_factory=dict)
     time: Public[int] = 0
     cues: OfTheLocation[Mapping[str, Cue]] = field(default_factory=dict)
+    # It opens as the option says. An encounter that was stored without the option has it off.
+    guards_react: Public[bool] = False
+    alarm_heard: Public[Learned[bool]] = False  # The table has seen or heard an alarm, and the guards are still up.
+    fight_heard: bool = False  # This fight has grown loud.
+
+    @property
+    def reacting(self) -> bool:
+        """Whether the guards hear, find and spread the alarm, which they do only on a map."""
+        return self.guards_react and bool(self.links)
 
     def copy(self) -> Self:
         scene = clone(self)
@@ -160,6 +225,13 @@ class Scene(Generic[C]):
             if other.side != side and other.place in places and (secret or not other.secret)
         ]
 
+    def has_in_view(self, observer: Character, other: Character) -> bool:
+        noticeable = not (other.secret or other.is_hidden_from(observer))
+        return noticeable and not observer.out_of_action and other.place in self.in_sight_of(observer.place)
+
+    def guards(self) -> list[C]:
+        return [character for character in self.characters.values() if character.is_guard]
+
     def party(self, place: str | None = None) -> list[C]:
         """All of it, or those in sight of a place."""
         return [c for c in (self.within_sight(place) if place else self.characters.values()) if c.in_party]
@@ -178,8 +250,8 @@ class Scene(Generic[C]):
         """For an opening scene that already has characters. No dice can be rolled in it."""
 
     def is_free(self, character: C) -> bool:
-        """To walk a patrol."""
-        return not self.fighting(character)
+        """Whether he can walk when time passes."""
+        return not (self.fighting(character) or character.out_of_action)
 
     def side_called(self, label: str) -> str:
         return same_as(label, [PARTY, FOES, *(c.side for c in self.characters.values())])

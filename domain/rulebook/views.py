@@ -1,13 +1,15 @@
 """What every game's state shows. The table's is made the same way, from the scene as the table knows it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NotRequired, cast
+from typing import Any, Literal, NotRequired, cast
 
 from typing_extensions import TypedDict
 
+from domain.rulebook.building.guards import Mood, Why
 from domain.rulebook.building.map import Place
+from domain.rulebook.building.walking import next_steps
 from domain.rulebook.moves.offers import NextStep, Offer
-from domain.rulebook.scene import Character, Condition, Scene
+from domain.rulebook.scene import PARTY, Character, Condition, Scene
 from domain.values import FrozenJson, Json
 
 _BARE = Place()
@@ -25,6 +27,8 @@ class Glimpse(TypedDict):
     place: str | None
     in_sight: bool  # Of the party. If not, the table has him as it last saw him.
     hiding: bool
+    down: bool
+    mood: Mood | None  # It is null for the party.
     conditions: Sequence[Condition]
     actions: list[str]
     sight: NotRequired[dict[str, bool]]  # With `?offers=true`: whether each enemy who watches her sees her.
@@ -37,7 +41,23 @@ class PatrolView(TypedDict):
     next: str
 
 
+class ErrandView(TypedDict):
+    to: str
+    why: Why
+
+
+class StepView(TypedDict):
+    """What he will do when time next passes, where he will then be, and why."""
+
+    does: Literal["walks", "waits", "searches", "listens"]
+    to: str
+    why: Why | Literal["patrol", "post"]
+
+
 class CharacterView(Glimpse):
+    errand: NotRequired[ErrandView | None]  # These three are the storyteller's alone.
+    post: NotRequired[str]
+    step: NotRequired[StepView]
     patrol: NotRequired[PatrolView]
     notes: NotRequired[str]  # The storyteller's alone.
     stealth: int
@@ -92,6 +112,8 @@ class Setting(TypedDict):
     acting: Sequence[str]
     alertness: int | None
     approval: bool
+    guards_react: bool
+    alarm_heard: bool
     places: list[str]
     conditions: Mapping[str, tuple[Condition, ...]]
     map: MapView
@@ -113,6 +135,8 @@ def glimpse(character: Character) -> Glimpse:
         "place": character.place or None,
         "in_sight": character.known and character.last_seen is None,
         "hiding": character.hiding,
+        "down": character.out_of_action,
+        "mood": None if character.side == PARTY else character.mood,
         "conditions": character.ruled,
         "actions": [],
     }
@@ -125,6 +149,10 @@ def in_full(scene: Scene[Any], character: Character, actions: OpenActions) -> Ch
     shown["targets"] = {name: targets for name, targets in actions.items() if targets}
     shown["stealth"], shown["traits"] = character.stealth, character.traits.written
     shown["secret"], shown["met"] = character.secret, character.met
+    if character.side != PARTY:
+        errand = character.errand
+        shown["errand"] = {"to": errand.to, "why": errand.why} if errand else None
+        shown["post"] = character.post or character.place
     if character.notes:
         shown["notes"] = character.notes
     if patrol := character.patrol:
@@ -140,6 +168,8 @@ def setting(scene: Scene[Any]) -> Setting:
         "acting": scene.acting,
         "alertness": scene.alertness,
         "approval": scene.options.approval,
+        "guards_react": scene.guards_react,
+        "alarm_heard": scene.alarm_heard,
         "places": names,
         "conditions": scene.conditions,
         "map": {
@@ -158,6 +188,10 @@ def _place(scene: Scene[Any], name: str) -> PlaceView:
     if place.notes:
         shown["notes"] = place.notes
     return shown
+
+
+def steps(scene: Scene[Any]) -> dict[str, StepView]:
+    return {walker.id: StepView(does=s.does, to=s.to, why=s.why) for walker, s in next_steps(scene).items()}
 
 
 def cues(scene: Scene[Any]) -> dict[str, CueView]:

@@ -1,7 +1,7 @@
 """Exact odds for any contest, from its pools and what each actor needs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
 from itertools import product
 from math import prod
@@ -107,6 +107,26 @@ def chance(needs: Iterable[Need], spreads: Mapping[str, Spread]) -> float | None
         return _chance(needs, tuple(sides.items()))
     except _TooMuch:
         return None
+
+
+def chance_of_sums(needs: Sequence[Need], spreads: Mapping[str, Spread]) -> float | None:
+    """That each fixed number beats its own sum of rolls, where sums may share rolls and no roll is negative."""
+    # The chance of each way in which the needs can still be met, by how much more each sum can take.
+    room = {tuple(int(need.high) - need.margin for need in needs): 1.0}
+    try:
+        for key in dict.fromkeys(key for need in needs for key in need.keys_of_rolls()):
+            results, counts = _distribution(spreads[key]), [key in need.keys_of_rolls() for need in needs]
+            if len(room) * len(results) * len(needs) > _MOST_STEPS:
+                return None
+            after: dict[tuple[int, ...], float] = defaultdict(float)
+            for (before, p), (total, q) in product(room.items(), results.items()):
+                left = tuple(each - total * counted for each, counted in zip(before, counts, strict=True))
+                if min(left) >= 0:
+                    after[left] += p * q
+            room = after
+    except _TooMuch:
+        return None
+    return min(1.0, sum(room.values()))
 
 
 @lru_cache(maxsize=1024)

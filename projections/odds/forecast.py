@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from domain.dice.pools import PlannedRoll
 from domain.encounter.playing.preview import Preview
 from domain.rulebook.play import Cost, RollOptions
-from projections.odds.chance import Spread, chance, expected_total
+from projections.odds.chance import Spread, chance, chance_of_sums, expected_total
 
 
 class Forecast(TypedDict):
@@ -57,6 +57,9 @@ def forecast(preview: Preview, seated: Container[str] = ()) -> Forecast:
     actors = {id: chance(needs, spreads) for id, needs in contest.needs.items()}
     if not contest.any_actor:
         overall = chance([need for needs in contest.needs.values() for need in needs], spreads)
+    elif contest.all_fail:
+        none_succeeds = chance_of_sums(contest.all_fail, spreads)
+        overall = None if none_succeeds is None else 1 - none_succeeds
     elif None in actors.values():
         overall = None
     else:

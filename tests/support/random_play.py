@@ -90,6 +90,10 @@ def plain_action(state, actor, type, rng, target=None):
         "disengage": {"to": destination(state, actor, rng)},
     }
     own = state["characters"].get(actor, {})
+    if type == "make_noise":
+        ways = [link for link in state["map"]["links"] if link["sound"] and not link["secret"]]
+        near = [end for link in ways if own.get("place") in link["between"] for end in link["between"]]
+        return command | {"at": rng.choice(near or [own.get("place") or "gate"])}
     if type == "delay":
         return command | {"initiative": min(own.get("initiative") or 0, own.get("delayed_to") or 99) - 9}
     if type in ("activate", "deactivate"):
@@ -109,7 +113,7 @@ def character_action(state, rng, actors=None):
     weights = {"move": 0.1, "reveal": 0.15, "other_action": 0.2, "rush": 0.2, "release": 0.2, "search": 0.5}
     weights |= {"hold_at_bay": 8, "ground_roll": 8, "ambush": 4, "go_to_ground": 3, "hide": 3, "hold_round": 4}
     weights |= dict.fromkeys(("roll", "challenge", "aim", "take_cover", "full_defense", "activate", "deactivate"), 0.15)
-    weights |= dict.fromkeys(("delay", "withdraw", "disengage", "gambit"), 0.2)
+    weights |= dict.fromkeys(("delay", "withdraw", "disengage", "gambit", "make_noise"), 0.2)
     type = rng.choices(open_to[actor], [weights.get(each, 1) for each in open_to[actor]])[0]
     targets = characters[actor]["targets"].get(type)
     command = plain_action(state, actor, type, rng, rng.choice(targets) if targets else None)

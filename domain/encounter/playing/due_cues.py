@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from domain.games.common.building.sightings import Found
 from domain.games.common.cast import Entered
 from domain.rulebook.building.cue import Cue
 from domain.rulebook.effect import Effect
@@ -29,12 +30,15 @@ def _time_has_come(play: Play[Any], cue: Cue) -> bool:
 def _is_its_moment(scene: Scene[Any], cue: Cue, effect: Effect) -> bool:
     when = cue.when
     if when.spotted and (id := effect.gives_away()):
-        return bool(scene.characters[id].in_party)
+        by = scene.characters.get(getattr(effect, "by", None) or "")
+        return bool(scene.characters[id].in_party) and not (scene.reacting and by and by.is_bystander)
     match effect:
         case Moved(actor=id, now=place) | Entered(actor=id, place=place):
             return when.enters == place and scene.characters[id].in_party
         case AlertnessChanged(was=int(was), now=now):
             return when.alertness is not None and was < when.alertness <= now
+        case Found():
+            return bool(when.found)
         case AlarmRaised():
             return bool(when.alarm)
     return False

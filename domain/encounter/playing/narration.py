@@ -69,7 +69,10 @@ def _in_words(value: Any, names: Mapping[str, str] | None, forms: str | None) ->
         text, number = ", ".join(value), len(value)
     else:
         text, number = str(value), value
-    return f"{text} {forms.split('|')[number != 1]}" if forms else text
+    if not forms:
+        return text
+    form = forms.removeprefix("~").split("|")[number != 1]
+    return form if forms.startswith("~") else f"{text} {form}"
 
 
 def listed(names: Sequence[str]) -> str:

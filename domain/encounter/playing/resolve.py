@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from domain.dice.roller import Roller
 from domain.encounter.playing.due_cues import bring_cues_due
 from domain.encounter.secrecy.knowledge import meet, table_can_tell
+from domain.games.common.building.reacting import react
 from domain.rulebook.admission import STORYTELLER, Authority, admit, check_role, without_stray_rolls
 from domain.rulebook.command import Command, Deed, Outcome
 from domain.rulebook.game import Game
@@ -89,6 +90,7 @@ def carry_out(game: Game[Any], command: Command, play: Play[Any]) -> Outcome:
         for subject in play.subjects:
             play.unveil(subject)
         _follow_through(game, play)
+    react(play, command)
     bring_cues_due(play)
     if command.override:
         play.tell(Overridden(reason=command.override))

@@ -40,6 +40,7 @@ _ONLY_IF: dict[Seen, _Test | None] = {
     Seen.TABLE: None,
     Seen.EVEN_OUT_OF_SIGHT: None,
     Seen.PARTY: lambda knowledge, about, value: knowledge.party.issuperset(about.actors),
+    Seen.PARTY_ACTOR: lambda knowledge, about, value: not knowledge.party.isdisjoint(about.actors),
     Seen.PARTY_TARGET: lambda knowledge, about, value: about.target in knowledge.party,
     Seen.UNLESS_HIDDEN: lambda knowledge, about, value: (
         knowledge.party.issuperset(about.actors) and not value.get("hidden")
@@ -80,7 +81,7 @@ def redact(kind: type, value: Mapping[str, Any], knowledge: Knowledge, about: Ab
 
 
 def redact_effect(effect: Json, knowledge: Knowledge) -> Json | None:
-    kind, actor = EFFECTS[effect["type"]], effect.get("actor")
+    kind, actor = EFFECTS[effect["type"]], effect.get("actor") or effect.get("by")
     about = About((actor,) if actor else (), effect.get("target"))
     if (only_if := _ONLY_IF[kind.seen]) and not only_if(knowledge, about, effect):
         return None

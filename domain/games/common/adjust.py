@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from pydantic import ValidationError, create_model
+from pydantic import Field, ValidationError, create_model
 
 from domain.errors import Malformed, MissingTrait
 from domain.rulebook.command import Nothing, OfOneCharacter
@@ -47,6 +47,20 @@ class HeldToMaximum(Effect):
     says = "{actor} is down to the new maximum of {now} in {what}."
 
 
+class KnockedOut(Effect):
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+    says = "{actor} is knocked out."
+
+
+class CameRound(Effect):
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+    says = "{actor} comes round."
+
+
 class Maximum(NamedTuple):
     """The most that one of a character's fields holds, or None if she has no such thing."""
 
@@ -62,6 +76,7 @@ class Values(Value):
     place: Anywhere | None = None
     secret: bool | None = None
     stealth: Count | None = None
+    down: bool | None = Field(default=None, title="Knocked out")
 
 
 def additions_to(values: type[Values], **nested: Any) -> Any:
@@ -84,6 +99,9 @@ class Adjust(OfOneCharacter):
     title = "Adjust"
     records = "character_adjusted"
     bookkeeping = True
+
+    def is_set_up(self) -> bool:
+        return True
 
     def assign(self, play: Play[Any], character: Any, values: Any) -> None:
         """Set the game's own values, and `stealth`."""
@@ -108,7 +126,9 @@ class Adjust(OfOneCharacter):
                 raise Malformed("invalid_request", f"`{name}` cannot be empty.", field=f"set.{name}")
         # A list may name characters whom the table does not know.
         told: Json = {name: [] if isinstance(value, list) else value for name, value in written.items()}
-        play.tell(Adjusted(actor=character.id, values=told, reason=self.reason))
+        knocking_out = written.keys() == {"down"} and character.down != bool(values.down)
+        if self.reason or not knocking_out:
+            play.tell(Adjusted(actor=character.id, values=told, reason=self.reason))
         sheet = type(character.traits)
         if traits := {name: value for name, value in written.items() if name in sheet.model_fields}:
             character.traits = _checked(sheet, {**character.traits.written, **traits})
@@ -119,6 +139,9 @@ class Adjust(OfOneCharacter):
             character.secret = True
         elif "secret" in written:
             play.unveil(character)
+        if "down" in written and character.down != bool(values.down):
+            character.down = bool(values.down)
+            play.tell(KnockedOut(actor=character.id) if character.down else CameRound(actor=character.id))
         self.assign(play, character, values)
         self._hold_to_maxima(play, character)
         return {}

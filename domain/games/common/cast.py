@@ -98,6 +98,9 @@ class AddCharacter(Command):
         listed = set(self.from_roster) if isinstance(self.from_roster, tuple) else self.sheets
         return self.count * (len(listed) if listed else 1)
 
+    def is_set_up(self) -> bool:
+        return True
+
     def play(self, play: Play[Any]) -> Added:
         scene: Scene[Any] = play.scene
         check_room_for(scene, self._number)

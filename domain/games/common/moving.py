@@ -10,7 +10,7 @@ from domain.rulebook.command import Action, GroupAction, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import Anywhere, CharacterId, IfInView, Public, Seen
 from domain.rulebook.moves.candidates import Candidate, Fields
-from domain.rulebook.objection import Objection
+from domain.rulebook.objection import DOWN, Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Scene
 from domain.values import Json
@@ -79,6 +79,9 @@ class Move(GroupAction):
     def choices(self, scene: Scene[Any], actor: Character) -> Fields:
         return ways.destinations(scene, actor)
 
+    def is_set_up(self) -> bool:
+        return self.free
+
     def objections_to_walking(self, scene: Any, actor: Any) -> Iterable[Objection]:
         """The game's own objections, such as the turn's move being spent."""
         return ()
@@ -92,6 +95,8 @@ class Move(GroupAction):
             yield from ways.no_way(scene, actor, self.to)
 
     def player_objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:
+        if actor.out_of_action:
+            yield DOWN
         if actor.hiding:
             yield MUST_SNEAK
         if scene.fighting(actor) and not scene.links:

@@ -1,6 +1,7 @@
 """Exalted, third edition."""
 
 from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
+from domain.games.common.building.errands import Send, SetGuardsReact, StandDown
 from domain.games.common.building.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.building.patrols import SetPatrol
 from domain.games.common.conditions import RemoveCondition
@@ -23,7 +24,7 @@ from domain.games.exalted3.mapping import PassTime, PlayCue, SetLink
 from domain.games.exalted3.plain_roll import PlainRoll
 from domain.games.exalted3.stat_blocks import read_stat_blocks
 from domain.games.exalted3.state import Character, Options, Scene
-from domain.games.exalted3.stealth.alarm import RaiseAlarm
+from domain.games.exalted3.stealth.alarm import MakeNoise, RaiseAlarm
 from domain.games.exalted3.stealth.go_to_ground import GoToGround, GroundRoll
 from domain.games.exalted3.stealth.hide import Hide, Reveal
 from domain.games.exalted3.stealth.hold_at_bay import HoldAtBay, HoldRound, HoldShowdown, KeepHolding, Release
@@ -44,7 +45,8 @@ EXALTED3 = Game(
         *(HoldRound, HoldShowdown, KeepHolding, Release, GroundRoll),
         *(Hide, Sneak, Search, Ambush, Attack, HoldAtBay, GoToGround, Rush, Reveal, Move, OtherAction, EndTurn),
         *(PlainRoll, Gambit, TakeAim, FullDefense, TakeCover, Delay, Disengage, Withdraw, Activate, Deactivate),
-        *(RaiseAlarm, PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
+        *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
+        *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(NextRound, EndCombat, JoinBattle, Rest, AddCharacter, Adjust, RemoveCharacter, SetConditions),
         *(AddCondition, RemoveCondition, Note, Disclose, SetApproval, EndEncounter),

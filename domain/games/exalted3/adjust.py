@@ -96,6 +96,8 @@ class Adjust(adjust.Adjust):
         given = values.model_fields_set
         if "charms" in given:
             follow_the_sheet(play, character)
+        if "on_guard" in given:
+            character.on_guard_by_alarm = False
         if "damage" in given:
             character.damage = values.damage or 0
         if given & {"size", "magnitude"}:

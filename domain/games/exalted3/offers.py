@@ -15,9 +15,6 @@ _HOLD_STAGES = {
 
 
 class Guide(offers.Guide):
-    def watches(self, character: Shown) -> bool:
-        return not character["incapacitated"] and not character["surrendered"]
-
     def sees(self, observer: Shown, character: Shown) -> bool:
         unknown = character.get("secret", False) and not observer.get("secret")
         return not unknown and observer["id"] not in character["hidden_from"]

@@ -137,6 +137,7 @@ class Character(scene.Character):
     committed: PartyOnly[OfTheParty[int]] = 0  # To artifacts and the like, apart from her lasting Charms.
     active: PartyOnly[tuple[Active, ...]] = ()
     anima: Public[OfTheParty[Anima]] = "dim"
+    on_guard_by_alarm: bool = False
     routed: Public[OfTheParty[bool]] = False
 
     crash_turns: int = 0
@@ -152,6 +153,14 @@ class Character(scene.Character):
 
     def stand_in_traits(self) -> Traits:
         return _STAND_IN
+
+    def rouse(self) -> None:
+        if not self.traits.on_guard:
+            self.traits, self.on_guard_by_alarm = Traits.model_validate(self.traits.written | {"on_guard": True}), True
+
+    def take_back_alarm(self) -> None:
+        if self.on_guard_by_alarm:
+            self.traits, self.on_guard_by_alarm = Traits.model_validate(self.traits.written | {"on_guard": None}), False
 
     def outward(self) -> Json:
         return {"looks_fallen": self.incapacitated, "size": self.size_now}
@@ -177,7 +186,7 @@ class Character(scene.Character):
 
     @property
     def out_of_action(self) -> bool:
-        return self.surrendered or self.routed or (self.damage > 0 and self.incapacitated)
+        return self.down or self.surrendered or self.routed or (self.damage > 0 and self.incapacitated)
 
     @property
     def safe(self) -> bool:
@@ -268,9 +277,6 @@ class Scene(scene.Scene[Character]):
 
     def fighting(self, character: Character) -> bool:
         return character.initiative is not None
-
-    def is_free(self, character: Character) -> bool:
-        return not (self.fighting(character) or character.out_of_action)
 
     def open_with_cast(self) -> None:
         """Whoever was already in hiding is hidden from those who start in his sight, until they search."""

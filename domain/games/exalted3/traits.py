@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from domain.rulebook import scene
+from domain.rulebook.building.guards import Bystander, Stays
 from domain.rulebook.moves.candidates import Option
 from domain.values import Count, DiceCount, Name, Text, Value, capital, squashed
 
@@ -82,6 +83,8 @@ class Traits(scene.Traits):
     guile: Count | None = None
     mindless: bool | None = Field(default=None, description="Automata and beasts too: cannot be held at bay.")
     on_guard: bool | None = Field(default=None, description="Expects trouble: cannot be ambushed.")
+    stays: Stays = None
+    bystander: Bystander = None
     health: Annotated[tuple[WoundPenalty, ...], Field(min_length=1, max_length=100)] | None = Field(
         default=None, description="The wound penalty at each health level. 0/1/1/2/2/4 if left out."
     )

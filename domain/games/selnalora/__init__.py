@@ -1,6 +1,7 @@
 """Seln Alora."""
 
 from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
+from domain.games.common.building.errands import Send, SetGuardsReact, StandDown
 from domain.games.common.building.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.building.patrols import SetPatrol
 from domain.games.common.cast import RemoveCharacter
@@ -12,7 +13,7 @@ from domain.games.selnalora.alertness import ChangeAlertness, sounds_alarm
 from domain.games.selnalora.ambush import Ambush
 from domain.games.selnalora.cast import AddCharacter, AddCondition, Adjust, SetConditions
 from domain.games.selnalora.challenges import RollInput
-from domain.games.selnalora.combat import EndTurn, NextPhase, OtherAction, RaiseAlarm, StartCombat
+from domain.games.selnalora.combat import EndTurn, MakeNoise, NextPhase, OtherAction, RaiseAlarm, StartCombat
 from domain.games.selnalora.hide import Hide, Reveal
 from domain.games.selnalora.mapping import PassTime, PlayCue, SetLink
 from domain.games.selnalora.plain_challenge import Challenge
@@ -49,7 +50,8 @@ SELNALORA = Game(
     roll_input=RollInput,
     commands=(
         *(SpendAmbush, Hide, Sneak, Search, Ambush, Reveal, Move, Challenge, OtherAction, EndTurn),
-        *(RaiseAlarm, PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
+        *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
+        *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(StartCombat, NextPhase, EndCombat, ChangeAlertness, NewScene),
         *(AddCondition, RemoveCondition),

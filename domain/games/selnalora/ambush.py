@@ -16,7 +16,7 @@ from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, Public, Seen, Someone
 from domain.rulebook.moves.candidates import Candidate, Choice, Fields, Harmless, Wording
-from domain.rulebook.objection import Objection, verbatim
+from domain.rulebook.objection import DOWN, Objection, verbatim
 from domain.rulebook.play import Play
 from domain.rulebook.shared_effects import Attempted
 from domain.values import Json
@@ -33,6 +33,14 @@ NO_FOE = Objection("no_foe", "There is no foe here for {actor} to ambush.", lift
 def lose_stealth(scene: Scene, place: str) -> None:
     for ally in scene.party(place):
         ally.set_stealth(0)
+
+
+def _ambushers(scene: Scene, actor: Character) -> list[Character]:
+    return [ally for ally in scene.party(actor.place) if not ally.down or ally is actor]
+
+
+def _opposing(scene: Scene, actor: Character) -> list[Character]:
+    return [enemy for enemy in scene.enemies_of(actor) if not enemy.down]
 
 
 def _air(foe: Character) -> tuple[int, int]:
@@ -101,13 +109,13 @@ class Ambush(Rolled, Action):
     @classmethod
     def fallbacks(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
         """An ally in plain view bars a plain ambush, but not one in which she covers him."""
-        if actor.hiding and (exposed := [ally for ally in scene.party(actor.place) if not ally.hiding]):
+        if actor.hiding and (exposed := [ally for ally in _ambushers(scene, actor) if not ally.hiding]):
             return [{f"covered.{ally.id}": actor.id for ally in exposed}]
         return ()
 
     def choices(self, scene: Scene, actor: Character) -> Fields:
         """An ally can be covered by anyone with more Stealth."""
-        allies = scene.party(actor.place)
+        allies = _ambushers(scene, actor)
         covers = [(ally.stealth, _cover_by(ally), _covers(ally)) for ally in allies]
         return {
             f"covered.{ally.id}": Harmless(
@@ -127,16 +135,18 @@ class Ambush(Rolled, Action):
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.in_party:
             yield PARTY_ONLY
+        if actor.down:
+            yield DOWN._replace(liftable=False)
         if scene.status != "exploring":
             yield IN_COMBAT
         if not self._stealth_of(scene, actor):
             yield NOT_HIDDEN
-        allies = scene.party(actor.place)
+        allies = _ambushers(scene, actor)
         for ally in allies:
             if not self._stealth_of(scene, ally):
                 name = verbatim(ally.name)
                 yield Objection("ally_exposed", f"{name} is not under Stealth. Hide first, or be `covered` by an Art.")
-        if not scene.enemies_of(actor):
+        if not _opposing(scene, actor):
             yield NO_FOE
         for character in (scene.characters[id] for id in self.other_ids()):
             if character not in allies:
@@ -145,10 +155,10 @@ class Ambush(Rolled, Action):
 
     def play(self, play: Play[Scene]) -> Ambushed:
         scene, actor = play.scene, play.scene.characters[self.actor]
-        allies = scene.party(actor.place)
+        allies = _ambushers(scene, actor)
         # Only the storyteller's override leaves anyone here exposed, and then that ally does not count.
         weakest = min((a for a in allies if self._stealth_of(scene, a)), key=lambda a: self._stealth_of(scene, a))
-        stealth, foe = self._stealth_of(scene, weakest), max(scene.enemies_of(actor), key=_air)
+        stealth, foe = self._stealth_of(scene, weakest), max(_opposing(scene, actor), key=_air)
         air = challenge(play, foe, "air", actor=actor)
         air.floored = True
         reaches = {str(cost): Need(stealth, air.key, cost) for cost in (BONUS_KI_COST, REORDER_COST)}

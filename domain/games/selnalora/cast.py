@@ -45,6 +45,8 @@ class Adjust(adjust.Adjust):
     def assign(self, play: Play[Scene], character: Character, values: Values) -> None:
         if "stealth" in values.model_fields_set:
             character.set_stealth(values.stealth or 0)
+        if character.down:
+            character.set_stealth(0)
         if "bonus_ki" in values.model_fields_set:
             character.bonus_ki = values.bonus_ki or ()
 

@@ -5,9 +5,12 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from domain.dice.pools import Adjustments
 from domain.errors import Refusal
+from domain.games.common.acting import SharedAction
+from domain.games.common.building import sounds
 from domain.games.selnalora import alertness, phases
-from domain.games.selnalora.challenges import Rolled
+from domain.games.selnalora.challenges import Rolled, Rolls
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.command import Action, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
@@ -15,7 +18,7 @@ from domain.rulebook.marks.seen import IfKnown, PlaceName, Public, Seen, Somewhe
 from domain.rulebook.moves.candidates import Candidate, Wording
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
-from domain.rulebook.shared_effects import AlarmRaised, TurnEnded
+from domain.rulebook.shared_effects import TurnEnded
 from domain.values import Count, Json, Text
 
 NOT_IN_COMBAT = Objection("not_in_combat", "{actor} is not in the fight.", liftable=False)
@@ -134,23 +137,35 @@ class OtherAction(Rolled, Action):
         return {}
 
 
-class RaiseAlarm(Rolled, Action):
-    """Raise the alarm. In the fight it takes the action."""
+class TakesTheAction(Rolled, SharedAction):
+    """Seln Alora's side of an action that both games have."""
 
-    type: Literal["raise_alarm"]
-    amount: Public[Count] = Field(default=0, title="Alertness", description="How much the storyteller adds for it.")
-
-    title = "Raise the alarm"
-    example: ClassVar[Json] = {"actor": "warden", "amount": 10}
-    records = "alarm_raised"
-    storyteller_fields = ("amount",)
-
-    def objections(self, scene: Scene, actor: Character) -> list[Objection]:
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:
         return phases.action_free(scene, actor)
 
+    def spend_action(self, scene: Scene, actor: Character) -> Adjustments:
+        phases.use_action(scene, actor)
+        return []
+
+
+class RaiseAlarm(sounds.RaiseAlarm, TakesTheAction):
+    """Raise the alarm. In the fight it takes the action."""
+
+    rolls: Rolls
+    amount: Public[Count] = Field(default=0, title="Alertness", description="How much the storyteller adds for it.")
+
+    example: ClassVar[Json] = {"actor": "warden", "amount": 10}
+    storyteller_fields = ("amount", "everywhere")
+
     def play(self, play: Play[Scene]) -> Nothing:
-        phases.use_action(play.scene, play.scene.characters[self.actor])
-        play.tell(AlarmRaised(actor=self.actor))
+        super().play(play)
         if self.amount:
             alertness.shift(play, self.amount, "alarm")
         return {}
+
+
+class MakeNoise(sounds.MakeNoise, TakesTheAction):
+    __doc__ = sounds.MakeNoise.__doc__
+
+    rolls: Rolls

@@ -8,7 +8,7 @@ from domain.games.selnalora.state import Character, Phase, Scene
 from domain.rulebook import conditions
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import Public, Seen
-from domain.rulebook.objection import Objection
+from domain.rulebook.objection import DOWN, Objection
 from domain.rulebook.play import Play
 from domain.rulebook.shared_effects import RoundBegan, TurnBegan, TurnEnded
 
@@ -27,7 +27,7 @@ def has_turn(scene: Scene, character: Character) -> bool:
 
 
 def _is_due(scene: Scene, character: Character) -> bool:
-    if scene.status != "combat" or character.turn_ended:
+    if scene.status != "combat" or character.turn_ended or character.down:
         return False
     # One who began a turn as a secret finishes it, whatever the phase.
     return character.phase == scene.phase or character.secret or character.moved or character.acted
@@ -35,19 +35,19 @@ def _is_due(scene: Scene, character: Character) -> bool:
 
 def on_turn(scene: Scene, actor: Character) -> list[Objection]:
     """Away from the fight there are no turns to wait for."""
-    return _in_the_fight(scene, actor) if scene.fighting(actor) else []
-
-
-def _in_the_fight(scene: Scene, actor: Character) -> list[Objection]:
-    return [] if _is_due(scene, actor) else [AMBUSH_PENDING if scene.status == "ambush" else NOT_YOUR_TURN]
+    if actor.down:
+        return [DOWN]
+    if not scene.fighting(actor) or _is_due(scene, actor):
+        return []
+    return [AMBUSH_PENDING if scene.status == "ambush" else NOT_YOUR_TURN]
 
 
 def action_free(scene: Scene, actor: Character) -> list[Objection]:
-    return _in_the_fight(scene, actor) + [ACTION_SPENT] * actor.acted if scene.fighting(actor) else []
+    return on_turn(scene, actor) + [ACTION_SPENT] * (actor.acted and scene.fighting(actor))
 
 
 def move_free(scene: Scene, actor: Character) -> list[Objection]:
-    return _in_the_fight(scene, actor) + [MOVE_SPENT] * actor.moved if scene.fighting(actor) else []
+    return on_turn(scene, actor) + [MOVE_SPENT] * (actor.moved and scene.fighting(actor))
 
 
 def use_action(scene: Scene, actor: Character) -> None:
@@ -92,7 +92,7 @@ def start_combat(play: Play[Scene], place: str, phases: tuple[Phase, ...] = STAN
 
 
 def yet_to_act(scene: Scene) -> list[Character]:
-    return [c for c in scene.fighters() if c.phase == scene.phase and not c.secret and not c.turn_ended]
+    return [c for c in scene.fighters() if c.phase == scene.phase and not (c.secret or c.turn_ended or c.down)]
 
 
 def next_phase(play: Play[Scene]) -> None:

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
+from domain.games.common.building.sounds import blows_are_struck
 from domain.games.selnalora import phases
 from domain.games.selnalora.alertness import Noisy
 from domain.games.selnalora.challenges import Grade, Rolled, challenge, grade_of
@@ -118,5 +119,7 @@ class Challenge(Rolled, Noisy, Action):
                 hidden=hidden,
             )
         )
+        if self.target and scene.fighting(actor) and (target := scene.characters[self.target]).side != actor.side:
+            blows_are_struck(play, actor, target)
         self.make_noise(play, grade)
         return {"success": need.met(rolls), "grade": grade}

@@ -90,7 +90,12 @@ def search(play: Play[Scene], sought: Mapping[Character, list[Character]]) -> Fi
         together = [other for other in sought if sought[other] == hiders] if wears_down else [searcher]
         results = SUM.join(pools[other].key for other in together)
         needs[searcher.id] = [Need(results, min(hider.stealth for hider in hiders)) if hiders else IMPOSSIBLE]
-    rolls = play.roll_together(list(pools.values()), Contest(needs, any_actor=True, blind=True))
+    hiders_sought = dict.fromkeys(hider for hiders in sought.values() for hider in hiders) if wears_down else {}
+    outlasting = [
+        Need(hider.stealth, SUM.join(pools[searcher].key for searcher in sought if hider in sought[searcher]), 1)
+        for hider in hiders_sought
+    ]
+    rolls = play.roll_together(list(pools.values()), Contest(needs, any_actor=True, all_fail=outlasting, blind=True))
     return conclude_search(play, sought, {searcher: rolls[pool.key]["total"] for searcher, pool in pools.items()})
 
 

@@ -14,7 +14,7 @@ from domain.rulebook.command import SceneCommand
 from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.marks.seen import CharacterId, Public, Seen, Someone
 from domain.rulebook.moves.candidates import Fields, Option, Wording
-from domain.rulebook.objection import Objection, verbatim
+from domain.rulebook.objection import DOWN, Objection, verbatim
 from domain.rulebook.play import Play
 from domain.values import Count, Json
 
@@ -95,6 +95,8 @@ class SpendAmbush(SceneCommand):
             yield NO_AMBUSH
         if not actor.in_party:
             yield PARTY_ONLY
+        if actor.down:
+            yield DOWN
 
     def scene_objections(self, scene: Scene) -> Iterator[Objection]:
         if scene.budget is None or scene.combat_place is None:

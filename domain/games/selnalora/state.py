@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from domain import limits
 from domain.rulebook import scene
 from domain.rulebook.building import map
+from domain.rulebook.building.guards import Bystander, Stays
 from domain.rulebook.marks.parts import InAlertness, InOrder, OfTheLocation, OfTheParty
 from domain.rulebook.marks.seen import EvenOutOfSight, IfKnown, LinkKey, PartyOnly, PlaceName, Public
 from domain.values import Amount, Count, DiceCount, Id, Name, Text, Value, squashed
@@ -60,6 +61,8 @@ class Traits(scene.Traits):
     fire: WrittenKi | None = None
     speed: Count | None = None
     watchful: bool | None = Field(default=None, description="For foes: searches whenever a hider comes into sight.")
+    stays: Stays = None
+    bystander: Bystander = None
     rank: Literal["boss", "monster"] | None = Field(default=None, description="For foes. A monster if left out.")
     arts: Annotated[tuple[Art, ...], Field(max_length=100)] | None = None
 

@@ -1,9 +1,10 @@
-"""A foe who is watchful or on patrol searches by himself, whenever a hider is newly in his sight."""
+"""A foe who is watchful, on patrol or stirred up searches by himself, whenever a hider is newly in his sight."""
 
 from collections.abc import Mapping, Sequence
 
 from domain.dice.contest import SUM, Need
 from domain.dice.pools import Pool, Roll
+from domain.games.common.building.errands import investigators
 from domain.games.common.searching import Searched
 from domain.games.selnalora.search import conclude_search, hidden_in_sight, search, search_pool
 from domain.games.selnalora.state import Character, Scene
@@ -31,7 +32,8 @@ class SpottedFromHiding(Effect):
 
 
 def _is_watching(character: Character) -> bool:
-    return character.side != PARTY and bool(character.traits.watchful or character.patrol)
+    watchful = character.traits.watchful or character.patrol or character.mood != "calm"
+    return character.side != PARTY and not character.down and bool(watchful)
 
 
 def meeting_hiders(before: Scene, scene: Scene, arriving_at: Mapping[str, str]) -> list[Character]:
@@ -88,7 +90,8 @@ def keep_watch(play: Play[Scene]) -> None:
     """After any command, for the watchers whom it has not already dealt with."""
     scene = play.scene
     done = {effect.actor for effect in play.effects if isinstance(effect, Searched | CouldNotWatch)}
-    sought = {w: hidden_in_sight(scene, w) for w in meeting_hiders(play.before, scene, {}) if w.id not in done}
+    watchers = [*investigators(play), *meeting_hiders(play.before, scene, {})]
+    sought = {watcher: hidden_in_sight(scene, watcher) for watcher in watchers if watcher.id not in done}
     if searching := {watcher: hiders for watcher, hiders in sought.items() if _can_search(watcher)}:
         search(play, searching)
     _tell_what_the_search_leaves_out(play, sought)

@@ -21,11 +21,12 @@ class When(Value):
     )
     alertness: Count | None = Field(default=None, description="Alertness reaches this.")
     alarm: Literal[True] | None = Field(default=None, description="An alarm is raised, or goes off.")
+    found: Literal[True] | None = Field(default=None, description="A guard finds a body.")
 
     @model_validator(mode="after")
     def _exactly_one(self) -> Self:
         if sum(value is not None for value in vars(self).values()) != 1:
-            raise ValueError("give exactly one of `spotted`, `enters`, `time`, `alertness` and `alarm`")
+            raise ValueError("give exactly one of `spotted`, `enters`, `time`, `alertness`, `alarm` and `found`")
         return self
 
 

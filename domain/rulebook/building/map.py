@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import Field
@@ -44,6 +45,10 @@ class Link(Way):
         return self.secret and not self.found
 
     @property
+    def open_to_guards(self) -> bool:
+        return self.walk and not self.hidden
+
+    @property
     def shown(self) -> Json:
         return {name: value for name, value in vars(self).items() if name != "found"} | {"secret": self.hidden}
 
@@ -80,6 +85,27 @@ class Neighbours:
             place: (place, *(end for end, link in ways.items() if link.sight and not link.hidden))
             for place, ways in self.of.items()
         }
+        self._distances: dict[str, dict[str, int]] = {}
+
+    @cached_property
+    def for_guards(self) -> dict[str, list[str]]:
+        """Where a guard can go from each place, in order of name."""
+        return {
+            place: sorted((end for end, link in ways.items() if link.open_to_guards), key=str.casefold)
+            for place, ways in self.of.items()
+        }
+
+    def distances_to(self, goal: str) -> Mapping[str, int]:
+        """How many links a guard must cross, from each place that has a way to the goal."""
+        if goal not in self._distances:
+            distances, reached = {goal: 0}, [goal]
+            for place in reached:
+                for end in self.for_guards.get(place, ()):
+                    if end not in distances:
+                        distances[end] = distances[place] + 1
+                        reached.append(end)
+            self._distances[goal] = distances
+        return self._distances[goal]
 
 
 _BY_ID: dict[int, Neighbours] = {}

@@ -25,6 +25,7 @@ class Seen(Enum):
     TABLE = auto()
     EVEN_OUT_OF_SIGHT = auto()  # Of a foe's state, the table otherwise has only what it last saw.
     PARTY = auto()  # The table sees it if it is about a party member.
+    PARTY_ACTOR = auto()  # …if it has an actor, who is a party member.
     PARTY_TARGET = auto()  # …if the target is a party member.
     UNLESS_HIDDEN = auto()  # …if it is about a party member, and the `hidden` beside it is not set.
     WATCHED = auto()  # …if it is about someone whom the table had in view before this event.

@@ -13,6 +13,8 @@ from domain.values import Json
 
 Shown = Mapping[str, Any]
 
+_CAUSES = {"body": "has found a body", "missing": "has missed something", "intruder": "has seen an intruder"}
+
 
 class Offer(TypedDict):
     """`command` can be sent as it is, apart from fields that need typing. `instant` ones need no second look.
@@ -105,11 +107,16 @@ class Guide:
             character["sight"] = {e["id"]: sees(e, character) for e in self.enemies_of(character) if watches(e)}
 
     def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
-        likeliest = _ranks(self.likeliest(actor))
+        likeliest = _ranks(self._first_of_all(actor) + self.likeliest(actor))
         last = len(likeliest)
         offers.sort(key=lambda offer: likeliest.get(offer["command"]["type"], last))
         offers[0]["likely"] = offers[0]["command"]["type"] in likeliest
         return offers
+
+    def _first_of_all(self, actor: Shown) -> tuple[str, ...]:
+        """A guard who has come upon something is likeliest to raise the alarm, in any game."""
+        guard = self.scene.characters[actor["id"]]
+        return ("raise_alarm",) if guard.cause_for_alarm and self.scene.is_free(guard) else ()
 
     def enemies_of(self, character: Shown) -> list[Shown]:
         """The enemies who are in her sight."""
@@ -133,7 +140,7 @@ class Guide:
         return ()
 
     def watches(self, character: Shown) -> bool:
-        return True
+        return not character["down"]
 
     def sees(self, observer: Shown, character: Shown) -> bool:
         return not character["hiding"] and (observer.get("secret", False) or not character.get("secret"))
@@ -144,6 +151,10 @@ class Guide:
     def next_step(self) -> NextStep:
         if self.state["acting"]:
             return self.turn_of(self.state["acting"][0])
+        for id, character in self.characters.items():
+            if self._first_of_all(character):
+                cause = _CAUSES[self.scene.characters[id].cause_for_alarm]
+                return {"text": f"{character['name']} {cause}, and may raise the alarm.", "actor": id}
         if not self.characters:
             return {"text": "Add the party and its foes." if self.storyteller else "No one is here yet.", "actor": None}
         return {"text": "Anyone may act.", "actor": None}

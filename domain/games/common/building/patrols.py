@@ -1,20 +1,25 @@
 """Patrols, and the passing of time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain import limits
+from domain.games.common.building.errands import Investigated, has_his_intruder_in_view
+from domain.games.common.building.sounds import AlarmPassedOn, hears_of_the_alarm
 from domain.games.common.searching import STAYS_HIDDEN
 from domain.rulebook.building.map import Patrol
 from domain.rulebook.building.places import make_place
+from domain.rulebook.building.walking import alarm_spreading, distance, next_steps
 from domain.rulebook.command import Command, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import Anywhere, CharacterId, Public, Seen, Several
 from domain.rulebook.play import Play
-from domain.rulebook.scene import Scene
+from domain.rulebook.scene import Character, Scene
 from domain.values import Json
 
 
@@ -28,8 +33,15 @@ class PatrolSet(Effect):
         return "{actor:patrols|patrol}: {route}." if self.route else "{actor:stops|stop} patrolling."
 
 
+class NoWayBetween(Effect):
+    one: str
+    other: str
+
+    says = "There is no way from {one} to {other}, so the patrol goes straight there."
+
+
 class SetPatrol(Command):
-    """Give characters a loop of places to walk as time passes. It ignores links and locks."""
+    """Give characters a loop of places to walk as time passes. They take the shortest way between its stops."""
 
     type: Literal["set_patrol"]
     actors: Several
@@ -47,10 +59,20 @@ class SetPatrol(Command):
 
     def play(self, play: Play[Any]) -> Nothing:
         route = tuple(make_place(play.scene, stop) for stop in self.route)
+        for one, other in _legs_with_no_way(play.scene, route, play.subjects):
+            play.foretell(NoWayBetween(one=one, other=other))
         for actor in play.subjects:
             actor.patrol = Patrol(route, route.index(actor.place) if actor.place in route else -1) if route else None
             play.tell(PatrolSet(actor=actor.id, route=route))
         return {}
+
+
+def _legs_with_no_way(scene: Scene[Any], route: Sequence[str], walkers: Sequence[Character]) -> list[tuple[str, str]]:
+    if not (scene.links and route):
+        return []
+    between_stops = [leg for leg in pairwise((*route, route[0])) if leg[1] not in scene.ways_from(leg[0])]
+    setting_out = [(walker.place, route[0]) for walker in walkers if walker.place not in route]
+    return [leg for leg in dict.fromkeys([*setting_out, *between_stops]) if distance(scene, *leg) is None]
 
 
 class TimePassed(Effect):
@@ -65,7 +87,7 @@ class Time(TypedDict):
 
 
 class PassTime(Command):
-    """Add 1 to the time. Every patrol who is free takes a step, all at once."""
+    """Add 1 to the time. The alarm spreads, and every free guard takes a step or searches, all at once."""
 
     type: Literal["pass_time"]
 
@@ -77,8 +99,20 @@ class PassTime(Command):
         scene: Scene[Any] = play.scene
         scene.time += 1
         play.tell(TimePassed(time=scene.time))
-        for walker in [c for c in scene.characters.values() if c.patrol and scene.is_free(c)]:
-            patrol = walker.patrol
-            play.move(walker, patrol.next_stop, "move")
-            walker.patrol = replace(patrol, position=(patrol.position + 1) % len(patrol.route))
+        steps = next_steps(scene)
+        keeping_at_it = [guard for guard in steps if has_his_intruder_in_view(scene, guard)]
+        for guard, teller in alarm_spreading(scene).items():
+            play.tell(AlarmPassedOn(actor=guard.id, by=teller.id))
+            hears_of_the_alarm(play, guard, teller.alarm_from)
+        for walker, step in steps.items():
+            play.move(walker, step.to, "move")
+            if step.why == "patrol" and step.to == walker.patrol.next_stop:
+                walker.patrol = replace(walker.patrol, position=(walker.patrol.position + 1) % len(walker.patrol.route))
+            elif step.does == "searches":
+                play.tell(Investigated(actor=walker.id, why=walker.errand.why))
+                if walker not in keeping_at_it:
+                    walker.errand = None
+        for character in scene.characters.values():
+            if not character.errand:
+                character.cause_for_alarm = None
         return {"time": scene.time}

@@ -1,16 +1,18 @@
 """The plain things done with a turn."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
 from domain.dice.contest import Contest
+from domain.dice.pools import Adjustments
+from domain.games.common.acting import SharedAction
 from domain.games.exalted3.dice import pool, to_beat
 from domain.games.exalted3.fight import order, turns
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
-from domain.rulebook.command import Action, Command, Nothing, SceneCommand, Success, TargetedAction
+from domain.rulebook.command import Action, Command, Nothing, SceneCommand, Success, TargetedAction, type_of
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, Public, Seen
 from domain.rulebook.moves.candidates import DOES_NOT_APPLY, Candidate, Fields
@@ -36,8 +38,20 @@ class Flurried(Command):
         default=False, description="On the first of two different actions: -3 dice on each, -1 Defense."
     )
 
-    def choices(self, scene: Scene, actor: Character) -> Fields:
-        return {} if scene.fighting(actor) else {"flurry": DOES_NOT_APPLY}
+    def choices(self, scene: Any, actor: Any) -> Fields:
+        own = super().choices(scene, actor)
+        return own if scene.fighting(actor) else {**own, "flurry": DOES_NOT_APPLY}
+
+
+class TakesTheAction(Flurried, SharedAction):
+    """Exalted's side of an action that both games have."""
+
+    @classmethod
+    def actor_objections(cls, scene: Scene, actor: Character) -> Iterable[Objection]:
+        return turns.action_free(scene, actor, type_of(cls)) if scene.fighting(actor) else turns.able(scene, actor)
+
+    def spend_action(self, scene: Scene, actor: Character) -> Adjustments:
+        return turns.use_action(scene, actor, self.type, flurry=self.flurry)
 
 
 def end_turns(play: Play[Scene], actors: Sequence[Character]) -> None:

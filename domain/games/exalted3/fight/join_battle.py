@@ -15,7 +15,7 @@ from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.stealth import ground
 from domain.rulebook.command import SceneCommand
 from domain.rulebook.effect import Effect
-from domain.rulebook.marks.seen import Acquaintance, Public, Seen, Several, Someone
+from domain.rulebook.marks.seen import Acquaintance, IfKnown, Public, Seen, Several, Someone, Somewhere
 from domain.rulebook.moves.candidates import DOES_NOT_APPLY, Candidate, Fields
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -49,6 +49,7 @@ class JoinBattle(Rolled, SceneCommand):
     type: Literal["join_battle"]
     actors: Public[Several | None] = Field(default=None, description="By default, everyone in sight of an enemy.")
     actor: Public[Someone | None] = Field(default=None, description="Someone who starts it, and joins as well.")
+    place: Public[IfKnown[Somewhere | None]] = Field(default=None, description="Only those in sight of it join.")
     text: Public[Text | None] = Field(default=None, title="What happens", description="Such as her stunt.")
 
     title = "Join Battle"
@@ -93,7 +94,10 @@ class JoinBattle(Rolled, SceneCommand):
 
     def _joining(self, scene: Scene) -> list[Character]:
         named = [scene.characters[id] for id in self.actor_ids()]
-        return list(dict.fromkeys([*named, *(() if self.actors else _facing_enemies(scene))]))
+        others = [] if self.actors else _facing_enemies(scene)
+        if self.place:
+            others = [other for other in others if other.place in scene.in_sight_of(scene.place_called(self.place))]
+        return list(dict.fromkeys([*named, *others]))
 
     def play(self, play: Play[Scene]) -> Joined:
         scene, joining = play.scene, self._joining(play.scene)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from domain.dice.pools import Adjustments, Pool
+from domain.games.common.building.sounds import blows_are_struck
 from domain.games.exalted3.dice import pool
 from domain.games.exalted3.fight import damage, order, ranges, turns
 from domain.games.exalted3.fight.battle_groups import strength_of
@@ -149,6 +150,7 @@ class Strike:
         attacker.aim = None
         play.unveil(attacker, to=self.target)
         sight.step_into_view(play, attacker)
+        blows_are_struck(play, attacker, self.target)
         if hold := play.scene.hold_by(attacker):
             how = {"holding": "captor attacked", "strike": "struck down a struggle", "choice": "won the showdown"}
             end_hold(play, hold, how[hold.stage])

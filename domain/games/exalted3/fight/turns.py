@@ -7,7 +7,7 @@ from domain.games.exalted3.fight.initiative import BASE_INITIATIVE, TURNS_IN_CRA
 from domain.games.exalted3.state import Character, Cleared, Scene
 from domain.games.exalted3.stealth.ground import LeftGround
 from domain.rulebook import conditions
-from domain.rulebook.objection import Objection
+from domain.rulebook.objection import DOWN, Objection
 from domain.rulebook.play import Play
 
 FLURRY_PENALTY = -3
@@ -38,7 +38,9 @@ def owes_ground_roll(scene: Scene, character: Character) -> bool:
 
 
 def standing(actor: Character) -> list[Objection]:
-    return [SURRENDERED if actor.surrendered else INCAPACITATED] if actor.out_of_action else []
+    if not actor.out_of_action:
+        return []
+    return [SURRENDERED if actor.surrendered else INCAPACITATED if actor.incapacitated else DOWN]
 
 
 def able(scene: Scene, actor: Character) -> list[Objection]:

@@ -1,6 +1,8 @@
 """No one is hidden from an enemy whom she has not beaten: whoever comes into a hider's sight rolls to find her."""
 
 from domain.dice.contest import Contest, Need
+from domain.games.common.building.errands import investigators
+from domain.games.common.searching import Searched
 from domain.games.exalted3.dice import awareness_pool
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.stealth import sight
@@ -29,8 +31,12 @@ class CameUpon(Effect):
 def look_for_hiders(play: Play[Scene]) -> None:
     scene = play.scene
     hiders = [character for character in scene.characters.values() if character.hiding]
-    if meetings := {hider: newcomers for hider in hiders if (newcomers := _newcomers(scene, hider))}:
-        _roll_awareness(play, meetings)
+    searchers = investigators(play)
+    looking = {
+        hider: [*_newcomers(scene, hider, searchers), *_searching_for(scene, hider, searchers)] for hider in hiders
+    }
+    if (meetings := {hider: lookers for hider, lookers in looking.items() if lookers}) or searchers:
+        _roll_awareness(play, meetings, searchers)
     for hider in hiders:
         _keep_to_those_in_sight(scene, hider)
 
@@ -39,35 +45,45 @@ def _spared_the_roll(hider: Character, watcher: Character) -> bool:
     return hider.safe or hider.secret or watcher.secret
 
 
-def _newcomers(scene: Scene, hider: Character) -> list[Character]:
+def _searching_for(scene: Scene, hider: Character, searchers: list[Character]) -> list[Character]:
+    if not searchers or hider.safe or hider.out_of_action:
+        return []
+    return [w for w in sight.watchers_of(scene, hider) if w in searchers and w.id not in hider.seen_by]
+
+
+def _newcomers(scene: Scene, hider: Character, searchers: list[Character]) -> list[Character]:
     if hider.out_of_action:
         return []
-    met = set(hider.hidden_from).difference(hider.unbeaten).union(hider.seen_by)
+    met = set(hider.hidden_from).difference(hider.unbeaten).union(hider.seen_by, [s.id for s in searchers])
     return [w for w in sight.watchers_of(scene, hider) if w.id not in met and not _spared_the_roll(hider, w)]
 
 
-def _roll_awareness(play: Play[Scene], meetings: dict[Character, list[Character]]) -> None:
-    """Each newcomer rolls once, against every hider whom he comes upon."""
-    pools = {}
+def _roll_awareness(play: Play[Scene], meetings: dict[Character, list[Character]], searchers: list[Character]) -> None:
+    """Each rolls once, against every hider whom he might find. They roll together, so that the odds cover them all."""
+    pools = {searcher: awareness_pool(play, searcher) for searcher in searchers}
     for hider, newcomers in meetings.items():
         for newcomer in newcomers:
             if newcomer not in pools:
                 pools[newcomer] = awareness_pool(play, newcomer, actor=hider)
     finds = {h: {n: sight.to_find(play.scene, pools[n], h) for n in newcomers} for h, newcomers in meetings.items()}
     stays_hidden = {h.id: [Need(need.margin, need.high, 1) for need in needs.values()] for h, needs in finds.items()}
-    rolls = play.roll_together(list(pools.values()), Contest(stays_hidden, blind=True))
+    rolls = play.roll_together(list(pools.values()), Contest(stays_hidden, blind=True) if finds else None)
 
+    for searcher in searchers:
+        found = [hider.id for hider, needs in finds.items() if searcher in needs and needs[searcher].met(rolls)]
+        play.tell(Searched(actor=searcher.id, found=tuple(found)))
     for hider, needs in finds.items():
-        spotters = [newcomer for newcomer, need in needs.items() if need.met(rolls)]
-        beaten = [newcomer for newcomer in needs if newcomer not in spotters]
-        play.tell(
-            CameUpon(actor=hider.id, spotted_by=tuple(c.id for c in spotters), unseen_by=tuple(c.id for c in beaten))
-        )
-        sight.hide_from(hider, beaten)
+        spotters = [looker for looker, need in needs.items() if need.met(rolls)]
+        if newcomers := [looker for looker in needs if looker not in searchers]:
+            spotted_by = tuple(newcomer.id for newcomer in newcomers if newcomer in spotters)
+            unseen_by = tuple(newcomer.id for newcomer in newcomers if newcomer not in spotters)
+            play.tell(CameUpon(actor=hider.id, spotted_by=spotted_by, unseen_by=unseen_by))
+        sight.hide_from(hider, [looker for looker in needs if looker not in spotters])
         for spotter in spotters:
             sight.spot(play, spotter, hider)
         if spotters:
-            play.cover_blown(hider, "found by a newcomer", spotters[0])
+            how = "found by a search" if spotters[0] in searchers else "found by a newcomer"
+            play.cover_blown(hider, how, spotters[0])
 
 
 def _keep_to_those_in_sight(scene: Scene, hider: Character) -> None:

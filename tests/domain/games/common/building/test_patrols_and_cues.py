@@ -9,7 +9,7 @@ from tests.support.manor import PLAYER, last_told, manor, put
 from tests.support.table import effects
 
 
-def test_a_patrol_walks_its_loop_waits_at_a_repeat_and_ignores_locks():
+def test_a_patrol_walks_its_loop_and_waits_at_a_repeat():
     table = manor()
     table.add("Guard", place="hall", **GUARD)
     table.add("Cook", place="yard", **GUARD)
@@ -20,26 +20,26 @@ def test_a_patrol_walks_its_loop_waits_at_a_repeat_and_ignores_locks():
     for _ in range(4):
         table.play("pass_time")
         walked.append((table["guard"]["place"], table["cook"]["place"]))
-    assert walked == [("roof", "study"), ("roof", "hall"), ("study", "roof"), ("hall", "roof")]
+    assert walked == [("roof", "hall"), ("roof", "study"), ("study", "hall"), ("hall", "roof")]
     assert (table.seen["time"], last_told(table)["summary"]) == (4, "Time passes.")
     table.play("remove_place", name="study")
-    assert [table[id]["patrol"]["next"] for id in ("guard", "cook")] == ["roof", "hall"]
+    assert [table[id]["patrol"]["next"] for id in ("guard", "cook")] == ["roof", "roof"]
     table.play("set_patrol", ["guard"], route=[])
     assert "patrol" not in table["guard"]
 
 
 def test_a_patrol_who_is_not_free_stays_and_one_who_comes_upon_a_hider_looks_for_her():
     table = manor()
-    for name in ("Guard", "Sleeper"):
-        table.add(name, place="gate", **GUARD)
+    table.add("Guard", place="gate", **GUARD)
+    table.add("Sleeper", place="hall", **GUARD)
     table.set("sleeper", surrendered=True)
     table.play("set_patrol", ["guard", "sleeper"], route=["gate", "road"])
     hide_from_all(table, "kira", 2)
     assert 0 < table.preview("pass_time")["chance"] < 1
     event = table.play("pass_time", guard_awareness=3)
     assert (event["summary"], table["sleeper"]["place"]) == (
-        "Time passes. Guard moves to road. Kira is spotted by Guard.",
-        "gate",
+        "Time passes. Guard moves to road. Kira is spotted by Guard. Guard goes after the intruder at road.",
+        "hall",
     )
     join_battle(table, kira=8, guard=5)
     table.play("pass_time")

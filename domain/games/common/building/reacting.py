@@ -1,0 +1,95 @@
+"""How the guards react to an event, in the order in which they do. It rolls no dice, and moves no one."""
+
+from typing import Any
+
+from domain.games.common.building import sightings, sounds
+from domain.games.common.building.cues import CuePlayed
+from domain.games.common.building.errands import ErrandEnded, investigators
+from domain.games.common.building.patrols import TimePassed
+from domain.games.common.cast import Entered
+from domain.rulebook.building.guards import Mood
+from domain.rulebook.command import Command
+from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, Public, Seen
+from domain.rulebook.play import Play
+from domain.rulebook.scene import Scene
+from domain.rulebook.shared_effects import Moved
+
+_SHOWN = {
+    "calm": "{actor:relaxes|relax}.",
+    "suspicious": "{actor:looks|look} suspicious.",
+    "alarmed": "{actor:is|are} alarmed.",
+}
+
+
+class MoodChanged(Effect):
+    actor: Public[CharacterId]
+    mood: Public[Mood]
+    explained: bool = True
+
+    seen = Seen.IN_VIEW
+    shares_sentence = True
+
+    def wording(self) -> str:
+        # The storyteller, who alone is given `explained`, has already read of his errand.
+        return "" if self.explained and self.mood != "alarmed" else _SHOWN[self.mood]
+
+
+def react(play: Play[Any], command: Command) -> None:
+    scene: Scene[Any] = play.scene
+    if not scene.reacting:
+        if play.before.reacting:
+            _stop_reacting(scene)
+        return
+    scene.fight_heard = scene.fight_heard and scene.status == "combat"
+    _keep_posts(play)
+    _arrive_alarmed(play)
+    sightings.follow_intruders(play)
+    for effect in list(play.effects):
+        sounds.hear(play, effect)
+    sightings.find_bodies(play)
+    if not command.is_set_up():
+        sightings.see_those_in_the_open(play)
+    sightings.go_after_intruders(play)
+    play.tell(*(ErrandEnded(actor=guard.id) for guard in investigators(play) if not guard.errand))
+    _show_moods(play)
+
+
+def _stop_reacting(scene: Scene[Any]) -> None:
+    scene.alarm_heard = scene.fight_heard = False
+    for character in scene.characters.values():
+        character.calm_down()
+        character.post = None
+
+
+def _keep_posts(play: Play[Any]) -> None:
+    """A guard who walks off, or moves in a fight, remembers his post. Putting him somewhere by hand moves it there."""
+    walking = any(isinstance(effect, TimePassed) for effect in play.effects)
+    for move in [effect for effect in play.effects if isinstance(effect, Moved)]:
+        guard = play.scene.characters[move.actor]
+        post = guard.post or move.was
+        away = walking or play.scene.fighting(guard) or play.before.fighting(play.before.characters[guard.id])
+        guard.post = post if away and guard.is_guard and post != guard.place else None
+
+
+def _arrive_alarmed(play: Play[Any]) -> None:
+    scene: Scene[Any] = play.scene
+    if any(isinstance(effect, CuePlayed) and scene.cues[effect.name].when.alarm for effect in play.effects):
+        for newcomer in [scene.characters[effect.actor] for effect in play.effects if isinstance(effect, Entered)]:
+            if newcomer.is_guard:
+                sounds.alarm(newcomer, None)
+
+
+def _show_moods(play: Play[Any]) -> None:
+    for character in play.scene.characters.values():
+        was = play.before.characters.get(character.id)
+        if not character.is_guard:
+            character.calm_down()
+            character.post = None
+            continue
+        if character.out_of_action and was and not was.out_of_action:
+            character.errand = character.cause_for_alarm = None
+        if character.mood != "alarmed":
+            character.mood = "suspicious" if character.errand else "calm"
+        if character.mood != (was.mood if was else "calm") and not character.out_of_action:
+            play.tell(MoodChanged(actor=character.id, mood=character.mood))

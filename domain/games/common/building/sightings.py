@@ -1,0 +1,95 @@
+"""What guards see: an ally who is down, and one of the party."""
+
+from dataclasses import replace
+from typing import Any
+
+from domain.games.common.building.errands import go_and_look, has_his_intruder_in_view
+from domain.rulebook.building.guards import Errand
+from domain.rulebook.building.walking import distance
+from domain.rulebook.effect import Effect
+from domain.rulebook.marks.seen import CharacterId, IfKnown, PlaceName, Public, Seen
+from domain.rulebook.play import Play
+from domain.rulebook.scene import Character, Scene
+from domain.rulebook.shared_effects import Moved, Spotted
+
+
+class Found(Effect):
+    """A guard has come upon an ally who is down."""
+
+    by: Public[CharacterId]
+    place: Public[IfKnown[PlaceName | None]]
+    body: Public[IfKnown[CharacterId | None]] = None
+
+    seen = Seen.IN_VIEW
+
+    def wording(self) -> str:
+        return "{by} finds {body} down[ at {place}]." if self.body else "{by} sees something amiss."
+
+
+class SeenInTheOpen(Effect):
+    """One of the party has come into a guard's view without hiding."""
+
+    actor: Public[CharacterId]
+    by: Public[CharacterId]
+
+    seen = Seen.TABLE
+    shares_sentence = True
+    says = "{by} sees {actor}."
+
+    def gives_away(self) -> str:
+        return self.actor
+
+
+def minds_the_party(guard: Character) -> bool:
+    return guard.is_guard and not guard.is_bystander and not guard.out_of_action
+
+
+def find_bodies(play: Play[Any]) -> None:
+    """Each is found once, by the first free guard in sight."""
+    scene: Scene[Any] = play.scene
+    for body in scene.characters.values():
+        if not body.out_of_action:
+            body.found = False
+        elif body.is_guard and not body.found:
+            allies = (c for c in scene.within_sight(body.place) if c.side == body.side and minds_the_party(c))
+            if finder := next((ally for ally in allies if scene.is_free(ally)), None):
+                body.found, finder.cause_for_alarm = True, finder.cause_for_alarm or "body"
+                play.tell(Found(by=finder.id, place=body.place, body=body.id))
+                go_and_look(play, finder, Errand(body.place, "body"))
+
+
+def see_those_in_the_open(play: Play[Any]) -> None:
+    """Each hero whom a move, a patrol or an opened link has brought into a guard's view."""
+    scene, before = play.scene, play.before
+    if scene.links is before.links and not any(isinstance(effect, Moved) for effect in play.effects):
+        return
+    spotted = {(effect.actor, effect.by) for effect in play.effects if isinstance(effect, Spotted)}
+    for hero in scene.party():
+        if hero.hiding or hero.id not in before.characters:
+            continue
+        had_in_sight = {other.id for other in before.within_sight(before.characters[hero.id].place)}
+        for guard in scene.within_sight(hero.place):
+            is_new = guard.id not in had_in_sight and (hero.id, guard.id) not in spotted
+            if is_new and minds_the_party(guard) and not (scene.fighting(guard) and scene.fighting(hero)):
+                play.tell(SeenInTheOpen(actor=hero.id, by=guard.id))
+
+
+def follow_intruders(play: Play[Any]) -> None:
+    """A guard's errand leads to where his intruder is, or to where he saw her go."""
+    scene, before = play.scene, play.before
+    for guard in scene.characters.values():
+        if not (guard.errand and (intruder := scene.characters.get(guard.errand.intruder))):
+            continue
+        was = before.characters.get(guard.id)
+        saw_her = has_his_intruder_in_view(scene, guard) or (was and has_his_intruder_in_view(before, was))
+        if saw_her and intruder.place != guard.errand.to and distance(scene, guard.place, intruder.place) is not None:
+            guard.errand = replace(guard.errand, to=intruder.place)
+
+
+def go_after_intruders(play: Play[Any]) -> None:
+    characters = play.scene.characters
+    for effect in [effect for effect in play.effects if isinstance(effect, Spotted | SeenInTheOpen)]:
+        hero, guard = characters[effect.actor], characters[effect.by]
+        if hero.in_party and minds_the_party(guard) and play.scene.is_free(guard):
+            guard.cause_for_alarm = "intruder"
+            go_and_look(play, guard, Errand(hero.place, "intruder", hero.id))
