@@ -1,9 +1,11 @@
-"""An action that both games have. Each game says when a character can take one, and what that spends."""
+"""An action that both games have. Each game says when a character can take one, what that spends, and how it rolls."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from domain.dice.pools import Adjustments
 from domain.rulebook.command import Deed
+from domain.rulebook.play import Play
+from domain.rulebook.scene import Character
 
 
 class SharedAction(Deed):
@@ -11,4 +13,29 @@ class SharedAction(Deed):
 
     def spend_action(self, scene: Any, actor: Any) -> Adjustments:
         """Gives any penalty to her roll, such as a flurry's."""
+        raise NotImplementedError
+
+
+class Attempt(NamedTuple):
+    success: bool
+    total: int
+    blunder: bool  # It is a botch or a Disaster.
+
+
+class RolledAction(SharedAction):
+    """A game's version of the command inherits from that game's `RollsForIt`, in place of `TakesTheAction`.
+
+    It must declare `rolls: Rolls` again, as the shared command comes first among its bases.
+    """
+
+    def may_roll(self, scene: Any, actor: Any) -> bool:
+        """If not, its offer has no pool or element to choose."""
+        return True
+
+    def attempt(self, play: Play[Any], actor: Any, against: int | Character | None) -> Attempt:
+        """Spends her action, and rolls against a difficulty or a foe's notice. Against None it always succeeds.
+
+        The table is never given the odds. The foe's roll can be entered if he is among the command's `target_ids`
+        or is her enemy. The caller tells what came of it.
+        """
         raise NotImplementedError

@@ -1,16 +1,17 @@
 """A plain roll: any pool against a difficulty, a static value, or another's pool."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, ClassVar, Literal, NotRequired, Self
+from typing import Annotated, Any, ClassVar, Literal, NotRequired, Self
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
 from domain.dice.pools import Adjustments, Pool
+from domain.games.common.acting import Attempt, RolledAction
 from domain.games.exalted3.dice import UNLISTED_DICE, awareness_pool, pool, to_beat
 from domain.games.exalted3.fight import turns
-from domain.games.exalted3.fight.combat import Flurried, cannot_see
+from domain.games.exalted3.fight.combat import Flurried, TakesTheAction, cannot_see
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
 from domain.games.exalted3.statics import defend_with, tell_static
@@ -148,6 +149,32 @@ class PlainRoll(Rolled, Flurried, Action):
         if target and self.against and static and static.why:
             tell_static(play, target, self.against, static, actor)
         return {"success": success, "threshold": threshold, "hidden": hidden}
+
+
+class RollsForIt(Rolled, TakesTheAction, RolledAction):
+    """Exalted's side of an action that both games have, where it is a plain roll."""
+
+    pool: PartyOnly[DiceCount | Purpose] = Field(
+        default="larceny", description="The name of one of her pools, or a number of dice."
+    )
+
+    own_rolls = ("roll",)
+    enemy_rolls = ("awareness",)
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        pools = actor.traits.pool_choices if self.may_roll(scene, actor) else DOES_NOT_APPLY
+        return {**super().choices(scene, actor), "pool": pools}
+
+    def attempt(self, play: Play[Scene], actor: Character, against: Any) -> Attempt:
+        foe = against if isinstance(against, Character) else None
+        pools = [hers := _pool_of(play, actor, self.pool, None, foe, self.spend_action(play.scene, actor))]
+        if foe:
+            pools.append(his := awareness_pool(play, foe, actor, against=actor))
+            need = to_beat(hers, his, ties=False, botch_fails=True)
+        else:
+            need = Need(hers.key, against or 0)
+        rolls = play.roll_together(pools, None if against is None else Contest({actor.id: [need]}, blind=True))
+        return Attempt(need.met(rolls), rolls[hers.key]["total"], rolls[hers.key].get("botch", False))
 
 
 def _pool_of(

@@ -1,21 +1,23 @@
 """A Challenge for its own sake: an element against a Difficulty, or against another's element."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, Literal, Self, get_args
+from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from domain.dice.contest import Contest, Need
+from domain.games.common.acting import Attempt, RolledAction
 from domain.games.common.building.sounds import blows_are_struck
 from domain.games.selnalora import phases
 from domain.games.selnalora.alertness import Noisy
-from domain.games.selnalora.challenges import Grade, Rolled, challenge, grade_of
+from domain.games.selnalora.challenges import Grade, Rolled, Rolls, challenge, grade_of
+from domain.games.selnalora.combat import TakesTheAction
 from domain.games.selnalora.state import Character, Element, Scene
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, Public, Seen, Someone, UnlessHidden
-from domain.rulebook.moves.candidates import Candidate, Fields, Targets
+from domain.rulebook.moves.candidates import DOES_NOT_APPLY, Candidate, Fields, Targets
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.values import Count, Json
@@ -123,3 +125,37 @@ class Challenge(Rolled, Noisy, Action):
             blows_are_struck(play, actor, target)
         self.make_noise(play, grade)
         return {"success": need.met(rolls), "grade": grade}
+
+
+class RollsForIt(Noisy, TakesTheAction, RolledAction):
+    """Seln Alora's side of an action that both games have, where it is a Challenge."""
+
+    rolls: Rolls
+    element: Public[Element] = "air"
+
+    storyteller_fields: ClassVar[tuple[str, ...]] = ("alertness",)
+    enemy_rolls = ("air",)
+
+    def own_purposes(self) -> tuple[str, ...]:
+        return (self.element,)
+
+    def choices(self, scene: Scene, actor: Character) -> Fields:
+        elements = _elements_of(actor) if self.may_roll(scene, actor) else DOES_NOT_APPLY
+        return {**super().choices(scene, actor), "element": elements}
+
+    def scene_objections(self, scene: Scene) -> Iterable[Objection]:
+        return self.nothing_to_raise(scene)
+
+    def attempt(self, play: Play[Scene], actor: Character, against: Any) -> Attempt:
+        self.spend_action(play.scene, actor)
+        pools = [hers := challenge(play, actor, self.element)]
+        if against is None:
+            return Attempt(success=True, total=play.roll(hers)["total"], blunder=False)
+        if isinstance(against, Character):
+            pools.append(challenge(play, against, "air", actor=actor))
+        need = Need(hers.key, against if isinstance(against, int) else pools[1].key)
+        rolls = play.roll_together(pools, Contest({actor.id: [need]}, blind=True))
+        total, difficulty = rolls[hers.key]["total"], against if len(pools) == 1 else rolls[pools[1].key]["total"]
+        grade = grade_of(total, difficulty, play.scene.options.disaster_margin)
+        self.make_noise(play, grade)
+        return Attempt(need.met(rolls), total, grade == "disaster")
