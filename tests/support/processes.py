@@ -14,6 +14,7 @@ from pathlib import Path
 import psycopg
 import redis
 
+from tests.support.discord import stand_in
 from tests.support.forks import Fork
 
 OWNER = "owner-token-for-tests"
@@ -54,6 +55,7 @@ def eventually(check, seconds=30):
 
 def environment(**variables):
     clean = {name: value for name, value in os.environ.items() if not name.startswith("FOOTFALL_")}
+    variables = {"discord_api": stand_in().api, **variables}
     return clean | {f"FOOTFALL_{name.upper()}": value for name, value in variables.items() if value}
 
 
