@@ -13,6 +13,7 @@ from services.commands.approvals import Approvals
 from services.commands.campaigns import Campaigns
 from services.commands.commit import Committer
 from services.commands.encounters import Encounters
+from services.commands.inviting import Inviting
 from services.commands.origins import EarlierEncounters
 from services.commands.publishing import Publishing
 from services.commands.roster import Roster
@@ -48,6 +49,7 @@ class Services:
         self.tickets = Tickets(store, self.aggregates, self.access)
         self.campaigns = Campaigns(self.aggregates)
         self.seating = Seating(store, self.campaigns)
+        self.inviting = Inviting(store, self.campaigns)
         self.roster = Roster(self.campaigns, self.workers)
         committer = Committer(store, self.workers, self.aggregates, self.follower)
         self.encounters = Encounters(store, self.workers, self.aggregates, committer)

@@ -98,6 +98,12 @@ class SeatChange(Body):
     characters: SeatCharacters | None = None
 
 
+class Claim(Body):
+    seat: Id | None = Field(default=None, description="A seat that exists. Leave it out to make a new one.")
+    name: Name | None = Field(default=None, description="The player's name, for a new seat.")
+    characters: SeatCharacters = Field(default=(), description="For a new seat: one or more of the invitation's.")
+
+
 class NewEncounter(Body):
     name: Name
     options: GameOptions = Field(default_factory=dict)

@@ -6,7 +6,9 @@ import segno
 from fastapi import Request
 from typing_extensions import TypedDict
 
-_PAGES = {"player": "play", "screen": "screen"}
+from domain.campaign.invitation import INVITED
+
+_PAGES = {"player": "play", "screen": "screen", INVITED: "play"}
 _LONGEST_IN_A_QR_CODE = 1_000
 
 
@@ -23,13 +25,18 @@ class Invitation(Link):
 
 def link_to(address: str, role: str, token: str) -> str:
     # The token goes in the fragment, which browsers send to no server and proxies therefore never log.
-    return f"{address}{_PAGES.get(role, '')}#token={quote(token, safe='')}"
+    return f"{address}{_PAGES.get(role, '')}#{'invitation' if role == INVITED else 'token'}={quote(token, safe='')}"
+
+
+def address_for(request: Request) -> str:
+    """Returns the address that links point at."""
+    state, own = request.app.state, str(request.base_url)
+    # The LAN address is plain HTTP, so it is not given to a request that came through TLS.
+    return state.public_url or (own.startswith("http:") and state.lan_url) or own
 
 
 def link_for(request: Request, role: str, token: str) -> Link:
-    state, own = request.app.state, str(request.base_url)
-    # The LAN address is plain HTTP, so it is not given to a request that came through TLS.
-    link = link_to(state.public_url or (own.startswith("http:") and state.lan_url) or own, role, token)
+    link = link_to(address_for(request), role, token)
     qr = segno.make_qr(link).svg_data_uri(scale=6, light="#fff") if len(link) < _LONGEST_IN_A_QR_CODE else ""
     return {"link": link, "qr": qr}
 

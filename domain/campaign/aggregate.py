@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, TypeVar
 
+from domain.campaign.invitation import Invitation, InvitationSet, SeatClaimed
 from domain.campaign.seats import STORYTELLER, Seat
 from domain.rulebook.scene import CharacterSheet
 
@@ -113,6 +114,8 @@ CampaignEvent = (
     | CampaignRemoved
     | SeatSet
     | ScreenSet
+    | InvitationSet
+    | SeatClaimed
     | TokenRepeated
     | KeyUsed
     | EncounterListed
@@ -146,6 +149,8 @@ class Campaign:
     second_hashes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # By the first token's hash.
     keys: dict[str, tuple[int, KeyUsed]] = field(default_factory=dict)  # With the version of the event that answered.
     former_token_hash: str | None = None
+    invitation: Invitation | None = None  # It may have expired.
+    invited_to: str | None = None  # The address in the latest invitation, even if that has ended.
 
     @property
     def current(self) -> str | None:
@@ -202,11 +207,25 @@ def _evolved(campaign: Campaign, event: object) -> Campaign:
         case CampaignRemoved(removed):
             return replace(campaign, removed=removed)
         case SeatSet(id, seat):
+            put_out = id in campaign.seats and (seat is None or seat.token_hash != campaign.seats[id].token_hash)
             _put(campaign.seats, id, seat)
+            if put_out:  # The invitation ends, or she could come straight back in through it.
+                return replace(campaign, invitation=None)
+        case InvitationSet(invitation):
+            address = invitation.address if invitation else campaign.invited_to
+            return replace(campaign, invitation=invitation, invited_to=address)
+        case SeatClaimed(id, token_hash, new):
+            assert campaign.invitation
+            if new:
+                campaign.seats[id] = new
+            else:
+                _add_second_token(campaign, campaign.seats[id].token_hash, token_hash)
+            claimed = (*campaign.invitation.claimed, id)
+            return replace(campaign, invitation=replace(campaign.invitation, claimed=claimed))
         case ScreenSet(id, screen):
             _put(campaign.screens, id, screen)
         case TokenRepeated(first, second):
-            campaign.second_hashes[first] = (*campaign.second_hashes.get(first, ()), second)[-SECOND_TOKENS:]
+            _add_second_token(campaign, first, second)
         case KeyUsed(key):
             campaign.keys[key] = (campaign.version, event)
         case EncounterListed(id, listing, imported):
@@ -223,6 +242,10 @@ def _evolved(campaign: Campaign, event: object) -> Campaign:
             for id, sheet in sheets.items():
                 _put(campaign.roster, id, sheet)
     return campaign
+
+
+def _add_second_token(campaign: Campaign, first: str, second: str) -> None:
+    campaign.second_hashes[first] = (*campaign.second_hashes.get(first, ()), second)[-SECOND_TOKENS:]
 
 
 def _put(things: dict[str, T], id: str, thing: T | None) -> None:

@@ -51,7 +51,7 @@ class Seating:
         token, token_hash = new_token(id, seat_id)
         given = SeatSet(seat_id, Seat(name, tuple(characters), token_hash, dict(foes)))
         return await self._seated(
-            await self._campaigns.change(id, lambda campaign: _within_limit(campaign, given), key=key), token
+            await self._campaigns.change(id, lambda campaign: within_limit(campaign, given), key=key), token
         )
 
     async def change_seat(
@@ -89,7 +89,7 @@ class Seating:
         screen_id = new_id()
         token, token_hash = new_token(id, screen_id)
         given = ScreenSet(screen_id, Seat(name, (), token_hash))
-        changed = await self._campaigns.change(id, lambda campaign: _within_limit(campaign, given), key=key)
+        changed = await self._campaigns.change(id, lambda campaign: within_limit(campaign, given), key=key)
         screen_id, screen = changed.event.id, changed.event.screen
         assert screen
         return screen_id, screen, await self._token(changed, screen_id, screen.token_hash, token)
@@ -126,14 +126,18 @@ class Seating:
 
         def repeat(campaign: Campaign) -> TokenRepeated:
             if campaign.first_hash(seat) != first_hash:
-                raise Refusal("token_replaced", "That was done, and its link has since been replaced or removed.")
+                raise token_replaced()
             return TokenRepeated(first_hash, second_hash)
 
         await self._campaigns.change(changed.campaign.id, repeat)
         return second
 
 
-def _within_limit(campaign: Campaign, given: E) -> E:
+def token_replaced() -> Refusal:
+    return Refusal("token_replaced", "That was done, and its link has since been replaced or removed.")
+
+
+def within_limit(campaign: Campaign, given: E) -> E:
     if len(campaign.seats) + len(campaign.screens) >= MOST_SEATS:
         raise Refusal("too_many_seats", f"A campaign has at most {MOST_SEATS} seats and screens. Remove one first.")
     return given

@@ -1,11 +1,15 @@
 """Everyone whom a seat could be given."""
 
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import suppress
 
+from domain.audience import Audience
 from domain.campaign.aggregate import Campaign
 from domain.errors import Unreadable
 from domain.rulebook.scene import PARTY, Character
 from services.commands.encounters import Encounters
+from services.commands.roster import roster_for
+from services.runtime.access import Access, AtCampaign
 
 
 async def _casts(ids: Iterable[str], encounters: Encounters) -> AsyncIterator[tuple[str, Mapping[str, Character]]]:
@@ -23,6 +27,17 @@ async def party_of(campaign: Campaign, encounters: Encounters) -> dict[str, str]
     async for _, cast in _casts(campaign.in_play(), encounters):
         names |= {c.id: c.name for c in cast.values() if c.side == PARTY or names.get(c.id) == c.id}
     return names | {id: sheet.name for id, sheet in campaign.roster.items() if sheet.side == PARTY}
+
+
+async def known_party(at: AtCampaign, access: Access, encounters: Encounters) -> dict[str, str]:
+    """Works like `party_of`, but has only those whom the table knows, by the names that it knows."""
+    table, names = AtCampaign(at.caller._replace(audience=Audience.TABLE), at.campaign), dict[str, str]()
+    for id in at.campaign.in_play():
+        if table.sees(at.campaign.encounters[id]):
+            with suppress(Unreadable):
+                await access.encounter(table.caller, id)  # This catches up with one that was a draft a moment ago.
+                names |= {hero.id: hero.name for hero in (await encounters.get(id)).known.party()}
+    return names | {id: sheet.name for id, sheet in roster_for(table).items()}
 
 
 async def foes_among(ids: Sequence[str], campaign: Campaign, encounters: Encounters) -> dict[str, str]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from domain.audience import Audience
 from domain.campaign import aggregate as campaigns
 from domain.campaign.aggregate import Campaign, Listing
+from domain.campaign.invitation import INVITED, Invitation
 from domain.campaign.seats import OWNER, STORYTELLER, is_seat
 from domain.encounter import aggregate as encounters
 from domain.encounter.log.events import Stamp
@@ -31,9 +32,9 @@ def new_encounter_id(campaign: Campaign) -> str:
     return f"{campaign.id}-{new_id()}"
 
 
-def new_token(campaign_id: str, seat: str) -> tuple[str, str]:
+def new_token(campaign_id: str, seat: str, secret: str | None = None) -> tuple[str, str]:
     """Returns a new token and its hash. Only the hash is stored."""
-    token = f"{campaign_id}.{seat}.{secrets.token_urlsafe(24)}"
+    token = f"{campaign_id}.{seat}.{secret or secrets.token_urlsafe(24)}"
     return token, _hash(token)
 
 
@@ -53,6 +54,21 @@ def timestamp(moment: datetime | None = None) -> str:
     """Formats a time in UTC and at a fixed width, so that sorting the text sorts the times."""
     in_utc = moment.astimezone(UTC) if moment else datetime.now(UTC)
     return in_utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def is_invitation(token: str) -> bool:
+    return token.partition(".")[2].startswith(f"{INVITED}.")
+
+
+def open_invitation(campaign: Campaign) -> Invitation | None:
+    return campaign.invitation if campaign.invitation and timestamp() < campaign.invitation.expires else None
+
+
+def check_invited(campaign: Campaign, token: str) -> Invitation:
+    invitation = open_invitation(campaign)
+    if not (invitation and is_among(token, [invitation.token_hash])):
+        raise Unauthorized
+    return invitation
 
 
 class Caller(NamedTuple):
@@ -156,7 +172,18 @@ class Access:
         campaign = caller.campaign
         if caller.token and campaign and self._aggregates.is_latest(campaign.id, campaign):
             return caller
+        if caller.seat == INVITED:
+            return await self.invited(caller.token)
         return await self.identify(caller.token, caller.audience)
+
+    async def invited(self, token: str) -> Caller:
+        """Accepts the invitation's token. `identify` never does, so it opens only the routes that ask for it here."""
+        try:
+            campaign = await self._campaign(token.partition(".")[0])
+        except NotFound:
+            raise Unauthorized from None
+        check_invited(campaign, token)
+        return Caller(token, INVITED, "Guest", campaign, frozenset(), Audience.TABLE)
 
     async def holder(self, campaign_id: str, seat: str, token: str, audience: Audience) -> Caller:
         """Returns whoever holds this seat now. It does not check that the token is theirs."""
