@@ -115,6 +115,10 @@ class Command(Value):
         """Whether the storyteller is only putting someone in place, which no guard notices."""
         return False
 
+    def is_secret(self) -> bool:
+        """Whether it is a roll behind the screen, of which the table sees only what it changes."""
+        return False
+
     def waits_for_approval(self) -> bool:
         return True
 

@@ -16,9 +16,10 @@ from domain.encounter.playing.resolve import Resolution, as_json
 from domain.encounter.playing.size_limits import check_action
 from domain.encounter.secrecy.knowledge import knowledge_of, table_can_tell
 from domain.encounter.secrecy.redaction import About, Knowledge, redact, redact_effect
-from domain.rulebook.effect import EFFECTS, characters_in, read_effect
+from domain.rulebook.effect import EFFECTS, Effect, characters_in, read_effect
 from domain.rulebook.play import Cited
 from domain.rulebook.scene import Character
+from domain.rulebook.shared_effects import Described
 from domain.values import Json
 
 
@@ -113,15 +114,15 @@ def _table_side(
     """The table sees an event if it is told of an effect, or if what it knows of the scene changes."""
     play = resolution.play
     shown = {n: cut for n, effect in enumerate(whole.effects) if (cut := redact_effect(effect, knowledge))}
-    if not any(EFFECTS[effect["type"]].is_news for effect in shown.values()) and not table_can_tell(
-        encounter.scene, play.scene
-    ):
+    if secret := resolution.command.is_secret():
+        shown = {n: cut for n, cut in shown.items() if not _tells_of_the_roll(play.effects[n])}
+    has_news = not secret and any(EFFECTS[effect["type"]].is_news for effect in shown.values())
+    if not has_news and not table_can_tell(encounter.scene, play.scene):
         return None
 
     # A party roll made only because of someone unknown would give him away.
-    rolls = [
-        n for n, p in enumerate(play.pools) if p.roller.id in knowledge.party and p.actor.id in knowledge.characters
-    ]
+    pools = enumerate(() if secret else play.pools)
+    rolls = [n for n, p in pools if p.roller.id in knowledge.party and p.actor.id in knowledge.characters]
     command, outcome = _command_and_outcome(encounter, resolution, whole, knowledge, [play.pools[n].key for n in rolls])
     if cited:
         gone = [id for id, who in cited.event.cast.items() if who.known and id not in play.scene.characters]
@@ -129,7 +130,7 @@ def _table_side(
         rolls += [n for n, id in rollers if id in knowledge.acquainted or id in gone]
         if side := _side_of(encounter, cited):
             command["event"] = side.version
-    actors = tuple(id for id in whole.actors if id in knowledge.characters)
+    actors = tuple(id for id in whole.actors if id in knowledge.characters and not secret)
     uncut = {n for n, effect in shown.items() if effect == whole.effects[n]}
     summary = whole.summary
     if len(uncut) < len(whole.effects) or any(who.known_as for who in cast.values()):
@@ -149,12 +150,16 @@ def _table_side(
     )
 
 
+def _tells_of_the_roll(effect: Effect) -> bool:
+    return effect.is_of_the_roll or isinstance(effect, Described)
+
+
 def _command_and_outcome(
     encounter: Encounter, resolution: Resolution, whole: _Telling, knowledge: Knowledge, rolls_shown: Sequence[str]
 ) -> tuple[Json, Json]:
     command, actors = resolution.command, [id for id in whole.actors if id in knowledge.characters]
     played = whole.command if command is resolution.declaration.command else as_json(command)
-    if whole.actors and not actors and not command.bookkeeping:
+    if command.is_secret() or (whole.actors and not actors and not command.bookkeeping):
         return {"type": OUT_OF_SIGHT}, {}
     about = About(whole.actors, command.target_id())
     shown = redact(type(command), played, knowledge, about)

@@ -15,6 +15,7 @@ from domain.rulebook.play import Play
 from domain.rulebook.scene import Condition, Until
 from domain.values import Amount, Json, Name, squashed
 
+EVERY_ROLL = "all"  # As a purpose. It leaves out damage and decay.
 _MOST = 20
 MOST_CONDITIONS = Field(max_length=_MOST)
 _UNTIL = {"turn": "until next turn", "round": "this round", "fight": "this fight"}

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from domain.errors import Malformed
 from domain.games.common import conditions
-from domain.games.common.conditions import MOST_CONDITIONS
+from domain.games.common.conditions import EVERY_ROLL, MOST_CONDITIONS
 from domain.games.exalted3.essence.magic import STATIC_VALUES
 from domain.games.exalted3.state import Scene
 from domain.games.exalted3.traits import Purpose, purpose_named
@@ -25,7 +25,10 @@ _ABILITIES = (
 
 Applied = Annotated[
     Purpose | None,
-    Field(description="A roll, a pool's name or a static value. None for a tag.", examples=[*ROLLS, *STATIC_VALUES]),
+    Field(
+        description="A roll, a pool's name or a static value. `all` is every roll but damage. None for a tag.",
+        examples=[*ROLLS, EVERY_ROLL, *STATIC_VALUES],
+    ),
 ]
 
 
@@ -36,8 +39,8 @@ def _check_purpose(play: Play[Scene], purpose: str) -> None:
         *(s.traits for s in play.context.roster.values()),
     ]
     pools = {purpose_named(name) for sheet in sheets for name in sheet.get("pools", ())}
-    if purpose not in (*ROLLS, *STATIC_VALUES, *_ABILITIES, *pools):
-        choices = ", ".join((*ROLLS, *STATIC_VALUES))
+    if purpose not in (*ROLLS, EVERY_ROLL, *STATIC_VALUES, *_ABILITIES, *pools):
+        choices = ", ".join((*ROLLS, EVERY_ROLL, *STATIC_VALUES))
         detail = f"Nothing is rolled for `{purpose}`. A `purpose` is one of {choices}, or the name of someone's pool."
         raise Malformed("invalid_request", detail, field="purpose")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from domain.dice.contest import Need
 from domain.dice.pools import Adjustments, Die, Pool
+from domain.games.common.conditions import EVERY_ROLL
 from domain.games.exalted3.essence.magic import NO_MAGIC, Magic, Use, use_magic
 from domain.games.exalted3.inputs import NO_INPUT, RollInput
 from domain.games.exalted3.state import Character, Scene
@@ -38,7 +39,8 @@ def pool(
     magic = NO_MAGIC
     if given is not NO_INPUT or roller.traits.excellencies or roller.traits.charms:
         magic = use_magic(play, Use(roller, key, purposes, base if cap is None else cap), given, against or actor)
-    changes = [*penalties, *play.scene.conditions_on(roller, *purposes, on_the_way_to=on_the_way_to)]
+    affected_by = purposes if purpose == "damage" else (*purposes, EVERY_ROLL)
+    changes = [*penalties, *play.scene.conditions_on(roller, *affected_by, on_the_way_to=on_the_way_to)]
     own: Adjustments = magic.successes
     if roller.damage and purpose not in _NOT_ACTIONS:
         changes.append(("Wounds", -roller.wound_penalty))

@@ -42,6 +42,7 @@ class RollMade(Effect):
     hidden: bool
 
     seen = Seen.TABLE
+    is_of_the_roll = True
 
     def wording(self) -> str:
         result = "succeeds" if self.success else "botches" if self.botch else "fails"
@@ -68,11 +69,14 @@ class PlainRoll(Rolled, Flurried, Action):
     against: Public[Purpose | None] = Field(default=None, description="`resolve`, `guile`, or a pool of his to roll.")
     reflexive: Public[bool] = Field(default=False, description="It takes no action, and needs no turn.")
     hidden: bool = Field(default=False, title="Keep the difficulty from the table")
+    secret: bool = Field(
+        default=False, title="Roll in secret", description="The table is not told of it, and it takes no action."
+    )
 
     title = "Roll"
     example: ClassVar[Json] = {"actor": "kira", "text": "Picks the lock.", "pool": "larceny", "difficulty": 2}
     records = "roll_made"
-    storyteller_fields = ("hidden",)
+    storyteller_fields = ("hidden", "secret")
     targets_allies = True
     own_rolls = ("roll",)
 
@@ -84,6 +88,9 @@ class PlainRoll(Rolled, Flurried, Action):
 
     def target_ids(self) -> Sequence[str]:
         return (self.target,) if self.target else ()
+
+    def is_secret(self) -> bool:
+        return self.secret
 
     def enemy_purposes(self) -> tuple[str, ...]:
         return () if self.against is None else (self.against,) if self.against in _STATIC else ("roll",)
@@ -109,7 +116,7 @@ class PlainRoll(Rolled, Flurried, Action):
         return {"label": "Reflexive roll"} if self.reflexive else {}
 
     def objections(self, scene: Scene, actor: Character) -> Iterable[Objection]:
-        return turns.standing(actor) if self.reflexive else turns.action_free(scene, actor, "roll")
+        return turns.standing(actor) if self.reflexive or self.secret else turns.action_free(scene, actor, "roll")
 
     def target_objections(self, scene: Scene, actor: Character, target: Character) -> Iterable[Objection]:
         return cannot_see(actor, target)
@@ -117,7 +124,7 @@ class PlainRoll(Rolled, Flurried, Action):
     def play(self, play: Play[Scene]) -> RollResult:
         scene, actor = play.scene, play.scene.characters[self.actor]
         target = scene.characters[self.target] if self.target else None
-        flurry = [] if self.reflexive else turns.use_action(scene, actor, "roll", flurry=self.flurry)
+        flurry = [] if self.reflexive or self.secret else turns.use_action(scene, actor, "roll", flurry=self.flurry)
         static = None
         pools = [hers := _pool_of(play, actor, self.pool, None, target, flurry)]
         if target is None or self.against is None:

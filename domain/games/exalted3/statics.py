@@ -38,6 +38,7 @@ class StaticMet(Effect):
     why: Public[str | None]
 
     seen = Seen.PARTY
+    is_of_the_roll = True
     says = "{actor}'s {spelt} was {value}[ ({why})]."
 
     @property

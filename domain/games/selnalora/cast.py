@@ -52,8 +52,8 @@ class Adjust(adjust.Adjust):
 
 
 Applied = Annotated[
-    Literal["stealth", "air", "earth", "water", "fire", "decay", "speed"] | None,
-    Field(description="`stealth` is every hide and sneak, whichever element it uses. None for a tag."),
+    Literal["stealth", "air", "earth", "water", "fire", "all", "decay", "speed"] | None,
+    Field(description="`stealth` is every hide and sneak, and `all` is every Challenge. None for a tag."),
 ]
 
 

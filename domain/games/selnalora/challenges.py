@@ -8,6 +8,7 @@ from pydantic import Field
 from domain.dice import pools
 from domain.dice.pools import Adjustments, Die, Pool, split_key
 from domain.errors import Forbidden, Malformed, Refusal
+from domain.games.common.conditions import EVERY_ROLL
 from domain.games.selnalora.state import Art, Character, Element, Ki, Scene
 from domain.rulebook.command import Command
 from domain.rulebook.play import Play
@@ -79,7 +80,7 @@ def challenge(
             (given.label or "Bonus", given.bonus),
             *((art.name, art.bonus) for art in arts),
         ],
-        ruled=[*play.scene.conditions_on(roller, *purposes, on_the_way_to=on_the_way_to), *ruled],
+        ruled=[*play.scene.conditions_on(roller, *purposes, EVERY_ROLL, on_the_way_to=on_the_way_to), *ruled],
     )
     if pool.size == 0 and play.roller.entered_total(pool) is None:
         pool.own = pool.ruled = ()  # With no Ki the Result is 0.

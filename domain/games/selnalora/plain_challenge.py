@@ -17,8 +17,8 @@ from domain.games.selnalora.state import Character, Element, Scene
 from domain.rulebook.command import Action
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, Public, Seen, Someone, UnlessHidden
-from domain.rulebook.moves.candidates import DOES_NOT_APPLY, Candidate, Fields, Targets
-from domain.rulebook.objection import Objection
+from domain.rulebook.moves.candidates import DOES_NOT_APPLY, Candidate, Fields, Targets, Wording
+from domain.rulebook.objection import DOWN, Objection
 from domain.rulebook.play import Play
 from domain.values import Count, Json
 
@@ -43,6 +43,7 @@ class Challenged(Effect):
     hidden: bool
 
     seen = Seen.TABLE
+    is_of_the_roll = True
 
     def wording(self) -> str:
         opposition = " against {target}[, who has {difficulty}]" if self.target else "[ at Difficulty {difficulty}]"
@@ -63,11 +64,14 @@ class Challenge(Rolled, Noisy, Action):
     target: Public[Someone | None] = None
     against: Public[Element | None] = Field(default=None, description="The element that he answers with.")
     hidden: bool = Field(default=False, title="Keep the Difficulty from the table")
+    secret: bool = Field(
+        default=False, title="Roll in secret", description="The table is not told of it, and it takes no action."
+    )
 
     title = "Challenge"
     example: ClassVar[Json] = {"actor": "kira", "text": "Picks the lock.", "element": "air", "difficulty": 10}
     records = "challenge_made"
-    storyteller_fields = ("hidden", "alertness")
+    storyteller_fields = ("hidden", "secret", "alertness")
     targets_allies = True
 
     @model_validator(mode="after")
@@ -82,6 +86,9 @@ class Challenge(Rolled, Noisy, Action):
     def own_purposes(self) -> tuple[str, ...]:
         return (self.element,)
 
+    def is_secret(self) -> bool:
+        return self.secret
+
     def enemy_purposes(self) -> tuple[str, ...]:
         return (self.against,) if self.against else ()
 
@@ -89,19 +96,24 @@ class Challenge(Rolled, Noisy, Action):
     def candidates(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
         return [{"element": _elements_of(actor)[0], "difficulty": _FIRST_DIFFICULTY}]
 
+    @classmethod
+    def fallbacks(cls, scene: Scene, actor: Character) -> Iterable[Candidate]:
+        return [{**plain, "secret": True} for plain in cls.candidates(scene, actor)]
+
     def choices(self, scene: Scene, actor: Character) -> Fields:
         return {"element": _elements_of(actor), "target": _OPPONENTS}
 
-    @classmethod
-    def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:
-        return phases.action_free(scene, actor)
+    def wording(self, scene: Scene, actor: Character) -> Wording:
+        return {"label": "Secret Challenge"} if self.secret else {}
 
     def objections(self, scene: Scene, actor: Character) -> list[Objection]:
-        return self.nothing_to_raise(scene)
+        unable = [DOWN] * actor.down if self.secret else phases.action_free(scene, actor)
+        return unable + self.nothing_to_raise(scene)
 
     def play(self, play: Play[Scene]) -> Graded:
         scene, actor = play.scene, play.scene.characters[self.actor]
-        phases.use_action(scene, actor)
+        if not self.secret:
+            phases.use_action(scene, actor)
         pools = [hers := challenge(play, actor, self.element)]
         if self.target and self.against:
             pools.append(challenge(play, scene.characters[self.target], self.against, actor=actor))
@@ -121,7 +133,8 @@ class Challenge(Rolled, Noisy, Action):
                 hidden=hidden,
             )
         )
-        if self.target and scene.fighting(actor) and (target := scene.characters[self.target]).side != actor.side:
+        target = scene.characters[self.target] if self.target and not self.secret else None
+        if target and target.side != actor.side and scene.fighting(actor):
             blows_are_struck(play, actor, target)
         self.make_noise(play, grade)
         return {"success": need.met(rolls), "grade": grade}
