@@ -33,3 +33,17 @@ def manor(campaign):
 
 def types(encounter, after):
     return [event["type"] for event in encounter.events() if event["version"] > after]
+
+
+def watched_house(campaign):
+    """lane - gate - yard - hall. Kira hides in the lane, in sight of the guard at the gate. A cook is in the hall."""
+    night = campaign.gate()
+    night.play("set_place", name="main", rename="lane", x=0, y=0)
+    for place, before, x, y in [("gate", "lane", 200, 0), ("yard", "gate", 200, 150), ("hall", "yard", 0, 150)]:
+        night.play("set_place", name=place, x=x, y=y)
+        night.play("link", between=[before, place], sight=place == "gate")
+    night.play("move", actor="guard", to="gate", free=True)
+    night.play("add_character", name="Cook", place="hall", traits=night.get()["characters"]["guard"]["traits"])
+    unseen = {"hidden_from": ["guard", "cook"]} if campaign.ruleset == "exalted3" else {}
+    night.play("adjust", actor="kira", set={"stealth": 30, **unseen})
+    return night

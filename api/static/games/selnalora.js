@@ -54,7 +54,9 @@ export const game = {
 
   figures: (/** @type {Aloran} */ { traits = {} }) =>
     Object.entries(traits).flatMap(([name, value]) =>
-      ["rank", "watchful"].includes(name) ? [] : `${humanize(name)} ${Array.isArray(value) ? value.length : value}`,
+      name === "rank" || typeof value === "boolean"
+        ? []
+        : `${humanize(name)} ${Array.isArray(value) ? value.length : value}`,
     ),
 
   form: (table, command) => (command.type === "spend_ambush" ? shopForm(table, command) : null),

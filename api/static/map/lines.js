@@ -1,10 +1,11 @@
-// Links, their marks, and the arrows of patrols.
+// Links, their marks, and the arrows of patrols and errands.
 
 import { h } from "../core/dom.js";
 import { dotted } from "../core/wording.js";
 import { icon } from "../parts/icons.js";
 import { along, curve, distance, inTheOpen, pathOf } from "./geometry/geometry.js";
 import { onlyHere } from "./gestures.js";
+import { goalOf } from "./guards/guard-words.js";
 
 /** @typedef {import("./mode.js").Drawing} Drawing */
 /** @typedef {import("./geometry/floor-plan.js").Line} Line */
@@ -43,11 +44,12 @@ function corridor({ mode }, { link, key, curve }) {
   );
 }
 
-/** @param {Drawing} drawing @param {string} from @param {string} to @param {boolean} next Whether it is the next step. */
-function patrolStep({ plan }, from, to, next) {
+/** @param {Drawing} drawing @param {string} from @param {string} to
+ * @param {{ next?: boolean, errand?: boolean }} kind `next` is the step that he takes when time passes. */
+function arrow({ plan }, from, to, { next, errand } = {}) {
   const [start, end] = [plan.rooms.get(from)?.box, plan.rooms.get(to)?.box];
   if (!start || !end) return null;
-  const key = JSON.stringify([from, to, next]);
+  const key = JSON.stringify([from, to, next, errand]);
   if (from === to) {
     const corner = { cx: start.x - start.width / 2, cy: start.y + start.height / 2, r: plan.em };
     return next && h("g.patrol.next", { key }, h("circle.trail", corner));
@@ -59,10 +61,19 @@ function patrolStep({ plan }, from, to, next) {
   const transform = `translate(${tip.x} ${tip.y}) rotate(${turn}) scale(${plan.em / 14})`;
   return h(
     "g.patrol",
-    { key, class: [next && "next"] },
+    { key, class: [next && "next", errand && "errand"] },
     h("path.trail", { d: pathOf(line) }),
     h("path.head", { d: "M2 0L-11 6L-8 0L-11-6Z", transform }),
   );
+}
+
+/** His next step and, if he is chosen, the rest of his errand. @param {Drawing} drawing @param {Character} walker */
+function stepArrows(drawing, walker) {
+  const { id, place, step } = walker;
+  if (!place || !step || !["walks", "waits"].includes(step.does)) return null;
+  const errand = Boolean(walker.errand);
+  const goal = errand && id === drawing.mode.chosen?.id && goalOf(walker);
+  return [arrow(drawing, place, step.to, { next: true, errand }), goal && arrow(drawing, step.to, goal, { errand })];
 }
 
 /** @param {Drawing} drawing */
@@ -74,8 +85,8 @@ export function underlay(drawing) {
     "svg.lines",
     { "aria-hidden": true },
     plan.lines.map((line) => corridor(drawing, line)),
-    route.map((stop, n) => patrolStep(drawing, stop, route[(n + 1) % route.length], false)),
-    table.everyone.map(({ place, patrol }) => place && patrol && patrolStep(drawing, place, patrol.next, true)),
+    route.map((stop, n) => arrow(drawing, stop, route[(n + 1) % route.length])),
+    table.everyone.map((walker) => stepArrows(drawing, walker)),
     start && h("path.thread", { d: pathOf(curve(start, thread.to)) }),
   );
 }

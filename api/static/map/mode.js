@@ -30,6 +30,7 @@
  * @property {Table} table
  * @property {Mode} mode
  * @property {import("./geometry/floor-plan.js").Plan} plan
+ * @property {import("./guards/noises.js").Sound[]} sounds
  * @property {string | undefined} current The place whose buttons the Tab key reaches.
  * @property {(element: Element, character: Character) => void} arrive
  */

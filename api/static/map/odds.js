@@ -44,7 +44,7 @@ async function oddsOfWays(table, hiders, outdated) {
 
 /** @param {Table} table @returns {Promise<Forecast | null>} */
 async function oddsOfWaiting(table) {
-  const atRisk = table.everyone.some((c) => c.patrol) && table.everyone.some((c) => c.hiding);
+  const atRisk = table.everyone.some((c) => c.step) && table.everyone.some((c) => c.hiding);
   return atRisk ? table.ask("preview", { type: "pass_time" }).catch(unlessUnanswered) : null;
 }
 

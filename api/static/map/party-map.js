@@ -2,8 +2,11 @@
 import { h } from "../core/dom.js";
 import { listed } from "../core/wording.js";
 import { isUp } from "../parts/character.js";
+import { button } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
 import { placeFacts } from "./drawing/place-facts.js";
 import { popover } from "./drawing/popover.js";
+import { offerOfNoise, throws } from "./guards/noises.js";
 import { clock } from "./time.js";
 import { MapView } from "./view.js";
 import { waysOut } from "./ways.js";
@@ -27,6 +30,28 @@ export class PartyMap {
   #view = new MapView();
   #encounter = "";
   /** @type {string | undefined} */ #reading;
+  /** @type {string | undefined} The character who is choosing where to make a noise. */ #aiming;
+
+  #stopAiming = () => {
+    this.#aiming = undefined;
+  };
+
+  /** A tap on a place within her reach makes the noise there.
+   * @param {Table} table @param {Character} character @returns {import("./mode.js").Mode} */
+  #aimingMode(table, character) {
+    const ways = throws(table, character, this.#stopAiming);
+    return { chosen: character, ways, tapPlace: (place) => ways.get(place)?.take(), tapGround: this.#stopAiming };
+  }
+
+  /** @param {Character} character @param {Offer} offer */
+  #noiseButton({ id }, { label }) {
+    const aim = () => {
+      this.#aiming = id;
+      this.#reading = undefined;
+    };
+    if (this.#aiming) return button("Cancel", this.#stopAiming, ".small", { key: "noise" });
+    return button([icon("sound"), label], aim, ".small", { key: "noise" });
+  }
 
   /** A tap on a neighbouring place goes there, and on any other reads about it.
    * @param {Table} table @param {Character | undefined} character @returns {import("./mode.js").Mode} */
@@ -59,15 +84,26 @@ export class PartyMap {
     if (id !== this.#encounter) {
       this.#encounter = id;
       this.#view = new MapView(touched ? TAPPABLE : undefined);
-      this.#reading = undefined;
+      this.#reading = this.#aiming = undefined;
     }
+    const offer = offerOfNoise(table, character);
+    if (!offer || this.#aiming !== character?.id) this.#stopAiming();
+    const aiming = character && this.#aiming;
+    const mode = aiming ? this.#aimingMode(table, character) : touched && this.#mode(table, character);
     const focus = character?.place ?? partysPlace(table);
     const description = focus && map.places[focus]?.description;
     return h(
       "section.card.atlas",
       { key: id, "aria-label": "Where things are" },
-      this.#view.draw(table, { focus, ...(touched && this.#mode(table, character)) }),
-      h(".caption", h(".grow", description && h("p", description), lostFromSight(table)), clock(table)),
+      this.#view.draw(table, { focus, ...mode }),
+      h(
+        ".caption",
+        { class: [aiming && "aiming"] },
+        aiming
+          ? h("b.grow", { role: "status" }, "Tap where it should land.")
+          : [h(".grow", description && h("p", description), lostFromSight(table)), clock(table)],
+        character && offer && this.#noiseButton(character, offer),
+      ),
     );
   }
 }

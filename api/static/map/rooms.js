@@ -4,8 +4,11 @@ import { h } from "../core/dom.js";
 import { dotted, monogram, signed } from "../core/wording.js";
 import { isUp } from "../parts/character.js";
 import { icon } from "../parts/icons.js";
+import { MOOD_MARKS, moodOf } from "../parts/mood.js";
 import { lightIn } from "./drawing/light.js";
 import { onlyHere } from "./gestures.js";
+import { stepWords } from "./guards/guard-words.js";
+import { SOUNDS } from "./guards/noises.js";
 
 /** @typedef {import("./mode.js").Drawing} Drawing */
 
@@ -24,9 +27,9 @@ function eyes({ id, sight = {} }, chosen) {
 
 /** @param {Drawing} drawing @param {Character} character @param {boolean} reachable By the Tab key. */
 function piece({ table, mode, arrive }, character, reachable) {
-  const { id, name, side, hiding, secret, patrol } = character;
+  const { id, name, side, hiding, secret, down } = character;
   const { guarding, fallen } = table.game.stance(character);
-  const [up, sight] = [isUp(table, character), eyes(character, mode.chosen)];
+  const [up, sight, mood] = [isUp(table, character), eyes(character, mode.chosen), moodOf(character)];
   const remembered = !character.traits && !character.in_sight;
   const chosen = mode.chosen?.id === id || Boolean(mode.companions?.includes(id));
   const words = dotted([
@@ -35,17 +38,20 @@ function piece({ table, mode, arrive }, character, reachable) {
     hiding && "hiding",
     secret && "secret",
     remembered && "last seen here",
+    mood,
+    down && !fallen && "knocked out",
     ...table.game.tags(character, table.state),
-    patrol && `next at ${patrol.next}`,
+    stepWords(character),
     sight?.words,
   ]);
   const face = [
     h("span.letters", { class: [monogram(name).length > 2 && "long"], "data-letters": monogram(name) }),
     sight && h("span.badge.eyes", { class: [sight.open ? "sees" : "blind"] }, icon(sight.open ? "eye" : "closedEye")),
     up && h("span.badge.turn", icon("play")),
-    guarding && h("span.badge.guarding", icon("shield")),
+    mood && h("span.badge.mood", { key: mood, class: [mood], "data-mark": MOOD_MARKS[mood] }),
+    guarding && !down && h("span.badge.guarding", icon("shield")),
   ];
-  const looks = { party: side === "party", hiding, secret, up, chosen, remembered, fallen };
+  const looks = { party: side === "party", hiding, secret, up, chosen, remembered, fallen: down };
   const attributes = {
     key: id,
     class: [...Object.entries(looks).map(([look, on]) => on && look), table.game.aura(character)],
@@ -84,6 +90,20 @@ function signs(table, name) {
     cued && icon("flag"),
     light && icon((light.amount ?? 0) < 0 ? "sun" : "moon"),
     stealth ? signed(stealth) : conditions.length > 0 && !light && "∗",
+  );
+}
+
+/** A sound that has come from here, and a search that is about to be made. @param {Drawing} drawing @param {string} name */
+function happening({ table, sounds }, name) {
+  const sound = sounds.find(({ place }) => place === name);
+  const searched = table.everyone.some(({ step }) => step?.does === "searches" && step.to === name);
+  if (!sound && !searched) return null;
+  const words = dotted([sound && `${SOUNDS[sound.what]} came from here`, searched && "About to be searched"]);
+  return h(
+    "span.happening",
+    { role: "img", title: words, "aria-label": words },
+    sound && icon("sound"),
+    searched && icon("search"),
   );
 }
 
@@ -138,6 +158,7 @@ export function roomCard(drawing, { name, box, shown, more, token }) {
       more > 0 && h("span.more-pieces", `+${more}`),
     ),
     signs(table, name),
+    happening(drawing, name),
     stopNumbers(mode.route ?? [], name),
     way &&
       h(

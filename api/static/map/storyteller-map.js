@@ -12,10 +12,12 @@ import { popover } from "./drawing/popover.js";
 import { linkTools, moveTools, placeTools } from "./drawing/tools.js";
 import { linkKey } from "./geometry/floor-plan.js";
 import { Group } from "./group.js";
+import { guardList, onDuty } from "./guards/guard-list.js";
+import { orderButtons, ordersAt, sending } from "./guards/orders.js";
 import { Odds } from "./odds.js";
 import { partysPlace } from "./party-map.js";
 import { placeOf } from "./rooms.js";
-import { nextSteps, timePasses } from "./time.js";
+import { nextSteps, openGuards, timePasses } from "./time.js";
 import { hasMap, MapView } from "./view.js";
 import { moveFreely, waysOut } from "./ways.js";
 
@@ -33,6 +35,7 @@ export class StorytellerMap {
   /** @type {string | undefined} The place, or the key of the link, whose popover is open. */ #opened;
   #group = new Group();
   /** @type {string | null | undefined} */ #focus;
+  /** @type {Forecast | null} What may come of letting time pass. */ #waiting = null;
   #pen;
 
   /** @param {Table} table @param {(id: string | undefined) => void} choose */
@@ -63,6 +66,12 @@ export class StorytellerMap {
   #setPicking = (picking) => {
     this.#close();
     this.#picking = picking;
+  };
+
+  /** @param {Character[]} guards */
+  #pickWhereToSend = (guards) => {
+    this.asList = false;
+    this.#setPicking(sending(this.table, guards, this.#setPicking));
   };
 
   /** By the way that leads there, if there is one. @param {Character} character @param {string} to */
@@ -109,7 +118,11 @@ export class StorytellerMap {
     return popover(
       { ...frame, title: room.name, beside: room.box },
       placeFacts(table, room.name, playing && room.more > 0 ? this.choose : undefined),
-      playing && [moveTools(table, room.name, playing, this.#close), placeTools(table, room.name, join, close)],
+      playing && [
+        moveTools(table, room.name, playing, this.#close),
+        !this.drawing && ordersAt(table, room.name, playing.movers, this.#close),
+        placeTools(table, room.name, join, close),
+      ],
     );
   }
 
@@ -199,7 +212,11 @@ export class StorytellerMap {
       ];
     }
     const context = lead
-      ? [this.#patrolButton(movers), this.#group.switches(table, lead)]
+      ? [
+          orderButtons(table, movers, this.#pickWhereToSend),
+          this.#patrolButton(movers),
+          this.#group.switches(table, lead),
+        ]
       : h("p", "Choose a token, or drag it to a place.");
     return [
       h(".context", !this.asList && context),
@@ -222,10 +239,12 @@ export class StorytellerMap {
     const movers = open && chosen ? this.#group.of(table, chosen) : [];
     const hiders = movers.filter(({ hiding }) => hiding).map(({ id }) => id);
     const { ways = [], waiting = null } = open && !this.drawing ? this.#odds.of(table, hiders) : {};
+    this.#waiting = waiting;
     this.#focus = chosen?.place ?? (open ? this.#focus : null) ?? partysPlace(table);
     const mode = open ? this.#playingMode(movers, ways) : this.#readingMode(table, chosen);
     const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && this.#picking && this.#setPicking();
     const bar = open ? this.#bar(movers) : [h("p.context", `Time ${table.state.time}`), this.#listSwitch()];
+    const showGuards = () => openGuards(this.table, () => this.#waiting, this.#pickWhereToSend);
     return h(
       "section.card.atlas",
       { "aria-label": "Where things are", tabindex: -1, class: [this.asList && "as-list"], onkeydown },
@@ -234,10 +253,18 @@ export class StorytellerMap {
         ? h(
             ".pane",
             { tabindex: 0, role: "group", "aria-label": "Everyone" },
+            open &&
+              onDuty(table).length > 0 &&
+              h(
+                "section.card.guards.stack",
+                { "aria-label": "The guards" },
+                h("h2", "When time passes"),
+                guardList(table, this.#pickWhereToSend),
+              ),
             board(table, open ? { chosen: chosen?.id, choose: this.choose } : {}),
           )
         : this.#view.draw(table, { ...mode, focus: this.#focus }),
-      open && !this.drawing && nextSteps(table, waiting),
+      open && !this.drawing && nextSteps(table, waiting, chosen, this.asList ? null : showGuards),
     );
   }
 }

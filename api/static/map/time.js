@@ -5,6 +5,11 @@ import { percent } from "../core/wording.js";
 import { playAtOnce, start } from "../parts/actions.js";
 import { button, writeButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
+import { openSheet } from "../sheets/sheet.js";
+import { guardList, onDuty } from "./guards/guard-list.js";
+import { stepWords } from "./guards/guard-words.js";
+
+const MOST_STEPS = 3;
 
 /** @param {Table} table */
 export const clock = ({ state }) => state.time > 0 && h("span.tag", `Time ${state.time}`);
@@ -13,18 +18,41 @@ export const clock = ({ state }) => state.time > 0 && h("span.tag", `Time ${stat
 export const timePasses = (table) =>
   writeButton([icon("hourglass"), "Time passes"], () => playAtOnce(table, { type: "pass_time" }), "", { key: "time" });
 
-/** @param {Table} table @param {Forecast | null} forecast */
-export function nextSteps(table, forecast) {
-  const steps = table.everyone.flatMap(({ name, place, patrol }) =>
-    patrol ? [patrol.next === place ? `${name} waits` : `${name} to ${patrol.next}`] : [],
-  );
-  const risk = forecast?.chance != null &&
-    forecast.rolls.length > 0 && [h("b", percent(forecast.chance)), ` ${forecast.chance_of}`];
+/** The odds, if anyone will roll. @param {Table} table @param {Forecast | null} forecast */
+function risk(table, forecast) {
+  if (forecast?.chance == null || !forecast.rolls.length) return null;
+  const odds = h("span", h("b", percent(forecast.chance)), ` ${forecast.chance_of}`);
   const roll = () => start(table, { type: "pass_time" });
+  return button(odds, roll, ".quiet.small.risk", { key: "risk", title: "If time passes. Tap to enter real dice." });
+}
+
+/** It stays open while she gives orders and lets time pass.
+ * @param {Table} table @param {() => Forecast | null} forecast @param {(guards: Character[]) => void} pickPlace */
+export function openGuards(table, forecast, pickPlace) {
+  const closeAndPick = (/** @type {Character[]} */ guards) => {
+    sheet.close();
+    pickPlace(guards);
+  };
+  const body = () => [
+    h(".row.time-row", timePasses(table), clock(table), risk(table, forecast())),
+    guardList(table, closeAndPick),
+  ];
+  const sheet = openSheet({ title: "The guards", body, tall: true });
+}
+
+/** The line under the map. The chosen guard comes first, and those who do not fit are behind its button.
+ * @param {Table} table @param {Forecast | null} forecast @param {Character | undefined} chosen
+ * @param {(() => void) | null} showAll It is null while they are all on show already. */
+export function nextSteps(table, forecast, chosen, showAll) {
+  const guards = onDuty(table);
+  const walkers = guards.filter(({ step }) => step).sort((a, b) => Number(b === chosen) - Number(a === chosen));
+  const steps = walkers.slice(0, MOST_STEPS).map((walker) => [h("b", walker.name), ` ${stepWords(walker)}. `]);
+  const more = walkers.length > MOST_STEPS && `And ${walkers.length - MOST_STEPS} more.`;
   return h(
     ".caption.next-steps",
     clock(table),
-    steps.length > 0 && h("small.grow", `Next: ${steps.join(", ")}`),
-    risk && button(h("span", risk), roll, ".quiet.small", { title: "If time passes. Tap to enter real dice." }),
+    h("small.grow", showAll && steps.length > 0 && ["Next: ", steps, more]),
+    risk(table, forecast),
+    showAll && guards.length > 0 && button("Guards", showAll, ".small"),
   );
 }

@@ -5,11 +5,13 @@ import { redraw } from "../core/draw.js";
 import { isUp } from "../parts/character.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
+import { moodOf } from "../parts/mood.js";
 import { beyond, freeCorner, planOf } from "./geometry/floor-plan.js";
 import { Framing } from "./geometry/framing.js";
 import { holds, nearestToward } from "./geometry/geometry.js";
 import { Layouts } from "./geometry/remembered-positions.js";
 import { pointIn, watchGestures } from "./gestures.js";
+import { recentSounds } from "./guards/noises.js";
 import { linkMark, underlay } from "./lines.js";
 import { placeOf, roomCard } from "./rooms.js";
 
@@ -140,11 +142,12 @@ export class MapView {
   #contents(table, mode) {
     const { framing } = this;
     this.#frame(table, mode);
-    const matters = (/** @type {Character} */ c) => c.id === mode.chosen?.id || isUp(table, c);
+    const matters = (/** @type {Character} */ c) => c.id === mode.chosen?.id || isUp(table, c) || Boolean(moodOf(c));
     const plan = planOf(table.state, this.spots, framing.camera, framing.size, matters);
     const current = [this.#current, mode.focus, ...this.spots.keys()].find((name) => name && this.spots.has(name));
+    const sounds = recentSounds(table);
     /** @type {Drawing} */
-    const drawing = { table, mode, plan, current: current ?? undefined, arrive: this.#arrivals(this.#stood) };
+    const drawing = { table, mode, plan, sounds, current: current ?? undefined, arrive: this.#arrivals(this.#stood) };
     this.#plan = plan;
     if (framing.kind !== "steered") this.#corner = freeCorner(plan, framing.size);
     this.#stood = new Map(table.everyone.map(({ id, place }) => [id, place]));

@@ -17,6 +17,7 @@ import { icon } from "../parts/icons.js";
 import { log } from "../parts/log/log.js";
 import { logTools } from "../parts/log/log-tools.js";
 import { Timeline } from "../parts/log/timeline.js";
+import { alarmIsUp } from "../parts/mood.js";
 import { approvalQueue } from "../parts/proposals.js";
 import { sceneCard } from "../parts/scene-card.js";
 import { counters } from "../parts/track.js";
@@ -125,7 +126,12 @@ class StorytellerScreen {
         : h("p.muted.nobody", "No one is here yet.");
     return h(
       ".stage",
-      sceneCard(table, open, !mapped && table.has("link") && button("Draw a map", () => map.setDrawing(true))),
+      sceneCard(
+        table,
+        open,
+        table.character(this.chosen),
+        !mapped && table.has("link") && button("Draw a map", () => map.setDrawing(true)),
+      ),
       h(
         ".pane.stack",
         { tabindex: 0, role: "group", "aria-label": "The board" },
@@ -172,7 +178,13 @@ class StorytellerScreen {
     return h(
       ".screen",
       frame(
-        { app, title: live.state.name, trail, tools: [this.#tools(), connection(live)] },
+        {
+          app,
+          title: live.state.name,
+          trail,
+          tools: [this.#tools(), connection(live)],
+          alarm: alarmIsUp(this.shown.state),
+        },
         h("main", this.#stage(), this.#side()),
       ),
     );

@@ -13,6 +13,7 @@ import { button } from "../parts/controls.js";
 import { connection, frame, message } from "../parts/frame.js";
 import { heroCard, turnBanner } from "../parts/hero.js";
 import { log } from "../parts/log/log.js";
+import { alarmIsUp } from "../parts/mood.js";
 import { ownProposals } from "../parts/proposals.js";
 import { questions } from "../parts/questions.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
@@ -117,7 +118,7 @@ class Phone {
     );
     const waiting = live.connected && !live.lines ? welcome : message("One moment…");
     return frame(
-      { app, title, trail: h("span", title), tools: connection(live) },
+      { app, title, trail: h("span", title), tools: connection(live), alarm: alarmIsUp(table?.now) },
       table ? this.#encounter(table) : waiting,
     );
   }

@@ -7,6 +7,7 @@ import { board, seenBy } from "../parts/board.js";
 import { characterCard } from "../parts/character.js";
 import { connection, message, setTitle } from "../parts/frame.js";
 import { log } from "../parts/log/log.js";
+import { alarmIsUp, alarmSign } from "../parts/mood.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 
 const LINES = 8;
@@ -27,6 +28,7 @@ function encounter(table, map) {
   const party = table.party.map((hero) => characterCard(table, hero, {}));
   return h(
     "main",
+    { class: [alarmIsUp(state) && "alarmed"] },
     h(
       "header",
       h(
@@ -34,6 +36,7 @@ function encounter(table, map) {
         h("p.where", `${state.name} · ${game.heading(state)}`),
         h("h1", { "aria-live": "polite" }, state.next?.text || state.name),
       ),
+      alarmIsUp(state) && alarmSign(),
       alertnessGauge(state),
     ),
     hasMap(state)

@@ -28,6 +28,13 @@ export async function playAtOnce(table, command) {
   }
 }
 
+/** An offer to start a fight is for where she stands, so that it draws in no one from another room.
+ * @param {Offer} offer @param {Character | undefined} character @returns {Offer} */
+export const fightingAt = (offer, character) =>
+  character?.place && ["join_battle", "start_combat"].includes(offer.command.type)
+    ? { ...offer, command: { ...offer.command, place: character.place } }
+    : offer;
+
 /** @param {Table} table @param {Offer} offer */
 async function take(table, offer) {
   const movesTheSceneOn = !actorsOf(offer.command).length;
@@ -45,10 +52,15 @@ async function take(table, offer) {
 /** @param {Table} table @param {Offer} offer @param {typeof button} [make] */
 export function offerButton(table, offer, make = offer.instant ? writeButton : button) {
   const key = `${offer.command.actor} ${offer.label}`;
-  return make([offer.label, offer.cost && h("i.cost", offer.cost)], () => take(table, offer), "", {
-    key,
-    class: [offer.likely && "primary"],
-  });
+  return make(
+    [offer.label, offer.cost && h("i.cost", offer.cost)],
+    () => take(table, fightingAt(offer, table.character(offer.command.actor))),
+    "",
+    {
+      key,
+      class: [offer.likely && "primary"],
+    },
+  );
 }
 
 /** The first few offers, the rest, and ending the turn, which keeps its own place. @param {Character} character @param {number} room */

@@ -2,14 +2,18 @@
 
 import { h } from "../core/dom.js";
 import { humanize, monogram, signed } from "../core/wording.js";
+import { moodTag } from "./mood.js";
 
 const UNTIL = { turn: ", until next turn", round: ", this round", fight: ", this fight" };
 
 /** @param {Character} character @param {import("../games/game.js").Maybe} [aura] */
-export const token = ({ name, side, hiding, secret }, aura) =>
+export const token = ({ name, side, hiding, secret, down }, aura) =>
   h(
     "span.token",
-    { class: [side === "party" && "party", hiding && "hiding", secret && "secret", aura], "aria-hidden": true },
+    {
+      class: [side === "party" && "party", hiding && "hiding", secret && "secret", down && "down", aura],
+      "aria-hidden": true,
+    },
     monogram(name),
   );
 
@@ -25,6 +29,8 @@ export const conditionTags = (conditions) =>
 
 /** @param {Table} table @param {Character} character */
 export const stateTags = ({ game, state }, character) => [
+  moodTag(character),
+  character.down && !game.stance(character).fallen && h("span.tag.strong", "Knocked out"),
   game.tags(character, state).map((tag) => tag && h("span.tag.strong", tag)),
   conditionTags(character.conditions ?? []),
 ];

@@ -17,6 +17,7 @@ export function encounterMenu(table) {
   const campaign = `/campaigns/${campaignOf(now.id)}`;
   const open = now.status !== "ended";
   const approval = () => table.play({ type: "set_approval", approval: !now.approval });
+  const react = () => table.play({ type: "set_guards_react", guards_react: !now.guards_react });
   const end = () =>
     confirm("End the encounter?", "No one can act in it after that, unless you undo.", "End encounter", () =>
       table.play({ type: "end_encounter" }),
@@ -30,6 +31,9 @@ export function encounterMenu(table) {
       open &&
         table.has("set_approval") &&
         item(now.approval ? "Stop approving players' actions" : "Approve players' actions first", approval),
+      open &&
+        table.has("set_guards_react") &&
+        item(now.guards_react ? "Stop guards reacting" : "Let guards react", react),
       open && table.has("set_cue") && item("Cues", () => openCues(table)),
       item("Rename", () => rename("Rename the encounter", now.name, live.path)),
       item("Export", () => download(`${live.path}/export`)),

@@ -6,6 +6,7 @@ import { homeOf, signOut, token } from "../core/identity.js";
 import { openSheet } from "../sheets/sheet.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
+import { alarmSign } from "./mood.js";
 
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
@@ -48,14 +49,16 @@ export function setTitle(title) {
   if (document.title !== full) document.title = full;
 }
 
-/** @param {{ app?: App, title?: string, trail?: Child, tools?: Child }} bar @param {Child} content */
-export function frame({ app, title, trail, tools }, content) {
-  setTitle(title);
+/** @param {{ app?: App, title?: string, trail?: Child, tools?: Child, alarm?: boolean }} bar @param {Child} content */
+export function frame({ app, title, trail, tools, alarm }, content) {
+  setTitle(alarm ? `Alarm! ${title}` : title);
   return [
     h(
       "header.bar",
+      { class: [alarm && "alarmed"] },
       h("a.brand", { href: "#" }, h("img", { src: "/static/icon.svg", alt: "" }), h("span", "Footfall")),
       h(".trail", trail),
+      alarm && alarmSign(),
       tools,
       button(icon("moon"), switchTheme, ".quiet.round", { "aria-label": "Switch between the dim and light themes" }),
       app &&

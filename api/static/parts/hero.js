@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { listed } from "../core/wording.js";
+import { recentSounds, SOUNDS } from "../map/guards/noises.js";
 import { isUp, stateTags, token } from "./character.js";
 import { icon } from "./icons.js";
 import { alertnessGauge } from "./track.js";
@@ -20,6 +21,12 @@ export function turnBanner(table, character) {
     h("h1", mine ? "Your turn." : next || "Nothing has begun."),
     h("p", game.heading(state), mine && !plain && ` · ${next}`),
   );
+}
+
+/** The last thing that the party heard and did not see. @param {Table} table */
+function lastHeard(table) {
+  const sound = recentSounds(table).find(({ made }) => !made);
+  return sound && h("p.heard", icon("sound"), h("span", `${SOUNDS[sound.what]}, from ${sound.place ?? "somewhere"}.`));
 }
 
 /** @param {Table} table @param {Character} character */
@@ -62,6 +69,7 @@ export function heroCard(table, character) {
       h("dl.vitals", game.vitals(character).map(vital)),
     ),
     whoSeesMe(table, character),
+    lastHeard(table),
     game.health(character),
     game.reserves(character),
     alertnessGauge(state),

@@ -1,12 +1,13 @@
 // The top of the storyteller's screen: what comes next, and the commands that are no one character's.
 
 import { h } from "../core/dom.js";
-import { offerButton, start } from "./actions.js";
+import { fightingAt, offerButton, start } from "./actions.js";
 import { button } from "./controls.js";
 import { alertnessGauge, order } from "./track.js";
 
-/** @param {Table} table @param {boolean} open Whether the scene can be played from here. @param {Child} more */
-export function sceneCard(table, open, more) {
+/** @param {Table} table @param {boolean} open Whether the scene can be played from here.
+ * @param {Character | undefined} chosen @param {Child} more */
+export function sceneCard(table, open, chosen, more) {
   const { state, game } = table;
   const offers = state.offers ?? [];
   const add = () => start(table, { type: "add_character" });
@@ -19,7 +20,7 @@ export function sceneCard(table, open, more) {
       open &&
         h(
           ".row.scene-buttons",
-          offers.map((offer) => offerButton(table, offer)),
+          offers.map((offer) => offerButton(table, fightingAt(offer, chosen))),
           button("Add a character", add, "", { class: [!table.everyone.length && "primary"] }),
           button("Note", () => start(table, { type: "note" })),
           more,

@@ -72,7 +72,10 @@ function placesAndTargets(table, command, schema, offered) {
       options.length > 0 && choice("Target", [{ value: undefined, label: "Anyone hidden" }, ...options], value, set)
     );
   };
-  return { target, to: places("to", "Stay here"), place: places("place", "Where the party is") };
+  const joining = command.type === "join_battle";
+  // Whoever starts a battle does so where she stands.
+  const place = joining && command.actor ? () => null : places("place", joining ? "Everywhere" : "Where the party is");
+  return { target, to: places("to", "Stay here"), place };
 }
 
 /**

@@ -25,6 +25,7 @@ const MOMENTS = [
   { value: "spotted", label: "Someone is spotted" },
   { value: "enters", label: "They enter a place" },
   { value: "time", label: "Time has passed" },
+  { value: "found", label: "A guard finds something" },
   { value: "alarm", label: "The alarm is raised" },
   { value: "alertness", label: "Alertness rises" },
 ];
@@ -77,6 +78,7 @@ export function cueForm(table, cue, schema, compose) {
   );
   const usual = {
     spotted: true,
+    found: true,
     alarm: true,
     enters: state.places[0],
     time: state.time + 1,

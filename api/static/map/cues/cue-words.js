@@ -10,6 +10,7 @@ export function whenWords({ when, repeat }) {
   if (when.time) return repeat ? `At time ${when.time}, and every ${when.time} after` : `At time ${when.time}`;
   if (when.enters) return `${opening} one of the party enters ${when.enters}`;
   if (when.spotted) return `${opening} one of the party is spotted`;
+  if (when.found) return `${opening} a guard finds a body, or misses something`;
   return when.alarm ? `${opening} the alarm is raised` : `${opening} Alertness reaches ${when.alertness}`;
 }
 

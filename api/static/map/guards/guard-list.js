@@ -1,0 +1,44 @@
+// Every guard, with his mood and what he will do when time passes.
+
+import { h } from "../../core/dom.js";
+import { dotted } from "../../core/wording.js";
+import { token } from "../../parts/character.js";
+import { button, writeButton } from "../../parts/controls.js";
+import { icon } from "../../parts/icons.js";
+import { moodTag } from "../../parts/mood.js";
+import { busiestFirst, stepWords } from "./guard-words.js";
+import { isGuard, isRoused, orderButtons, soundTheGong, takesOrders } from "./orders.js";
+
+/** The guards, and anyone else who will walk. @param {Table} table */
+export const onDuty = ({ everyone }) => busiestFirst(everyone.filter((each) => isGuard(each) || each.step));
+
+/** @param {Table} table */
+function ordersForAll(table) {
+  const guards = table.everyone.filter(isGuard);
+  const standDown = () => table.play({ type: "stand_down" });
+  return h(
+    ".row",
+    guards.some(({ down }) => !down) && button([icon("bell"), "Sound the gong"], () => soundTheGong(table), ".small"),
+    (table.state.alarm_heard || guards.some(isRoused)) && writeButton("Stand everyone down", standDown, ".small"),
+  );
+}
+
+/** @param {Table} table @param {(guards: Character[]) => void} pickPlace Asks where they are to be sent. */
+export function guardList(table, pickPlace) {
+  const row = (/** @type {Character} */ guard) =>
+    h(
+      "li",
+      { key: guard.id },
+      token(guard),
+      h(
+        ".grow",
+        h(".tags", h("b", guard.name), moodTag(guard)),
+        h("small", dotted([`At ${guard.place}`, guard.down ? "down" : (stepWords(guard) ?? "stays put")])),
+      ),
+      orderButtons(table, [guard], pickPlace),
+    );
+  return [
+    takesOrders(table) && ordersForAll(table),
+    h("ul.guard-list", { "aria-label": "When time passes" }, onDuty(table).map(row)),
+  ];
+}

@@ -1,0 +1,77 @@
+// What the storyteller can tell the guards, and the sounds that she can make.
+
+import { h } from "../../core/dom.js";
+import { listed } from "../../core/wording.js";
+import { start } from "../../parts/actions.js";
+import { button, writeButton } from "../../parts/controls.js";
+import { icon } from "../../parts/icons.js";
+import { openMenu } from "../../sheets/sheet.js";
+
+/** Whether orders are worth offering. The server still judges each one. @param {Table} table */
+export const takesOrders = (table) => table.has("send") && table.state.guards_react && table.state.map.links.length > 0;
+
+/** @param {Character} character */
+export const isGuard = ({ mood, secret }) => mood !== null && !secret;
+
+/** @param {Character} character */
+export const isRoused = ({ mood }) => mood === "suspicious" || mood === "alarmed";
+
+/** @param {Character[]} guards */
+const namesOf = (guards) => listed(guards.map(({ name }) => name));
+
+/** @param {Table} table @param {Character[]} guards @param {string} to */
+export const send = (table, guards, to) => table.play({ type: "send", actors: guards.map(({ id }) => id), to });
+
+/** @param {Table} table @param {Character[]} guards @param {() => void} done
+ * @returns {import("../drawing/picking.js").Picking} */
+export function sending(table, guards, done) {
+  const tap = (/** @type {string} */ to) => {
+    done();
+    return send(table, guards, to);
+  };
+  return { hint: `Tap the place to send ${namesOf(guards)} to.`, tap, buttons: () => button("Cancel", done, ".quiet") };
+}
+
+/** @param {Table} table @param {Character[]} guards @param {(guards: Character[]) => void} pickPlace */
+export function orderButtons(table, guards, pickPlace) {
+  if (!takesOrders(table) || !guards.length || !guards.every(isGuard)) return null;
+  const standDown = () => table.play({ type: "stand_down", actors: guards.map(({ id }) => id) });
+  const names = namesOf(guards);
+  return [
+    guards.some(isRoused) && writeButton("Stand down", standDown, ".small", { "aria-label": `Stand down ${names}` }),
+    !guards.some(({ down }) => down) &&
+      button("Send…", () => pickPlace(guards), ".small", { "aria-label": `Send ${names}…` }),
+  ];
+}
+
+/** For a place's popover.
+ * @param {Table} table @param {string} place @param {Character[]} chosen @param {() => void} close */
+export function ordersAt(table, place, chosen, close) {
+  if (!takesOrders(table)) return null;
+  const one = (/** @type {Child} */ label, /** @type {() => unknown} */ action) => {
+    const closeAndAct = () => {
+      close();
+      return action();
+    };
+    return writeButton(label, closeAndAct, ".small");
+  };
+  const sendable = chosen.length > 0 && chosen.every((each) => isGuard(each) && !each.down);
+  return h(
+    ".row",
+    sendable && one(`Send ${chosen.length > 1 ? "them" : chosen[0].name} here`, () => send(table, chosen, place)),
+    one([icon("sound"), "A noise here"], () => table.play({ type: "make_noise", at: place })),
+  );
+}
+
+/** An alarm that is heard everywhere. The guards make for whoever sounds it. @param {Table} table */
+export function soundTheGong(table) {
+  const able = table.everyone.filter((each) => isGuard(each) && !each.down);
+  const sound = (/** @type {Character} */ { id }) => start(table, { type: "raise_alarm", actor: id, everywhere: true });
+  if (able.length === 1) return sound(able[0]);
+  return openMenu("Who sounds the gong", (item) =>
+    h(
+      ".menu",
+      able.map((guard) => item(`${guard.name}, at ${guard.place}`, () => sound(guard), "", { key: guard.id })),
+    ),
+  );
+}

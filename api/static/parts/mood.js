@@ -1,0 +1,23 @@
+// How roused the guards are: one guard's "?" or "!", and the alarm in every screen's heading.
+
+import { h } from "../core/dom.js";
+import { humanize } from "../core/wording.js";
+import { icon } from "./icons.js";
+
+export const MOOD_MARKS = { suspicious: "?", alarmed: "!" };
+
+/** A mood that is worth a mark. The table is not shown an old one, of a guard who is out of sight.
+ * @param {Character} character */
+export const moodOf = ({ mood, down, traits, in_sight }) =>
+  mood !== "calm" && !down && (traits || in_sight) ? mood : null;
+
+/** @param {Character} character */
+export function moodTag(character) {
+  const mood = moodOf(character);
+  return mood && h("span.tag.mood", { class: [mood] }, `${MOOD_MARKS[mood]} ${humanize(mood)}`);
+}
+
+/** @param {State | undefined} state */
+export const alarmIsUp = (state) => Boolean(state?.alarm_heard) && state?.status !== "ended";
+
+export const alarmSign = () => h("strong.alarm-sign", { role: "alert" }, icon("bell"), "Alarm!");
