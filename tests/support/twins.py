@@ -33,6 +33,7 @@ OTHER_TRAITS = {
 OTHER_ESSENCE = {"personal_motes": 90, "peripheral_motes": 5, "permanent_willpower": 9, "dice_cap": 2}
 HERO = 15  # Exalted's foes roll well above or well below this, by amounts that differ between the twins.
 UNKNOWN = ("attic", "loft", "crypt")
+SOUNDS = ("make_noise", "raise_alarm")
 TRAP = [{"label": "Tripwire", "purpose": "stealth", "amount": -3}]
 
 
@@ -47,8 +48,19 @@ def in_plain_view(table):
     """What no one may change behind the screen."""
     characters = table.state["characters"].items()
     return {
-        id: (c["secret"], c["in_sight"], c["side"] == "party" and (c["hiding"], c["stealth"])) for id, c in characters
+        id: (c["secret"], c["in_sight"] and [c["mood"]], c["side"] == "party" and (c["hiding"], c["stealth"]))
+        for id, c in characters
     }
+
+
+def party_would_hear(state, command):
+    """Whether it is a sound in a hero's earshot. That is no secret, whoever makes it."""
+    if command["type"] not in SOUNDS or not state["map"]["links"]:
+        return False
+    at = command.get("at") or state["characters"][command["actor"]]["place"]
+    near = {end for link in state["map"]["links"] if link["sound"] and at in link["between"] for end in link["between"]}
+    heroes = [c for c in state["characters"].values() if c["side"] == "party" and not c["down"]]
+    return command.get("everywhere") or any(hero["place"] in {at, *near} for hero in heroes)
 
 
 class Twins:
@@ -79,7 +91,7 @@ class Twins:
         table.undo(first)
         table.add("Zzyx", place="gate", **UNFINDABLE[self.ruleset])
         table.set("zzyx", secret=True)
-        table.add("Yeti", place="attic", **UNFINDABLE[self.ruleset])
+        table.add("Yeti", place="attic", bystander=True, **UNFINDABLE[self.ruleset])
         home = table["kira"]["place"]
         if self.mapped:
             table.play("link", between=[home, "crypt"], sight=True, secret=True)
@@ -176,19 +188,27 @@ class Twins:
         """Foes whom the party does not see do as they like. The next step undoes it."""
         table, rng = self.haunted, self.rng
         for _ in range(3):
-            state, length, before = table.state, len(table.records), in_plain_view(table)
+            state = table.state
             if state["status"] != "exploring":  # The table follows a fight's turns, wherever they are taken.
                 return
             who = rng.choice([id for id, c in state["characters"].items() if not c["in_sight"]])
             changes = [{"name": "Impostor"}, {"stealth": 999}, {"place": rng.choice([*ROOMS, *UNKNOWN])}]
             changes += [{"damage": 9}, {"surrendered": True}] * (self.ruleset == "exalted3")
             command = rng.random() < 0.5 and character_action(state, rng, [who])
-            with suppress(Problem):
-                version = table.send(command or {"type": "adjust", "actor": who, "set": rng.choice(changes)})["version"]
-                if in_plain_view(table) == before:
-                    self._excursion = self._excursion or version
-                else:
-                    del table.records[length:], table.versions[length:]
+            self._for_a_moment(command or {"type": "adjust", "actor": who, "set": rng.choice(changes)})
+
+    def _for_a_moment(self, command):
+        """It stands until the next step, unless the party would see or hear it."""
+        table = self.haunted
+        length, before = len(table.records), in_plain_view(table)
+        if party_would_hear(table.state, command):
+            return
+        with suppress(Problem):
+            version = table.send(command)["version"]
+            if in_plain_view(table) == before and table.state["alarm_heard"] == self.plain.state["alarm_heard"]:
+                self._excursion = self._excursion or version
+            else:
+                del table.records[length:], table.versions[length:]
 
     def _behind_the_screen(self):
         table, rng, length = self.haunted, self.rng, len(self.haunted.records)
@@ -209,6 +229,9 @@ class Twins:
         )
         if who == "yeti" and "to" in command:
             command["to"] = rng.choice(UNKNOWN)
+        if self.mapped and command["type"] in SOUNDS:  # The guards whom it stirs would walk into view in the end.
+            self._for_a_moment(command)
+            return
         with suppress(Problem):
             event = table.send(command)
             if not table["zzyx"]["secret"]:  # He has shown himself, as he may.
