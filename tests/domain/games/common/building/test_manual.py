@@ -1,6 +1,7 @@
-"""The examples in docs/places.md go as it says."""
+"""The examples in docs/places.md and docs/guards.md go as they say."""
 
 from tests.support.casts import GUARD, KIRA
+from tests.support.guards import guarded, walk
 from tests.support.manual import Page
 from tests.support.table import Table, roll, seat
 
@@ -48,4 +49,12 @@ def test_a_patrol_that_waits():
         table.play("pass_time")
         stops.append(table["guard"]["place"])
     assert stops == ["gate", "yard", "gate"]
-    PAGE.says("on *gate, gate, yard*, a guard stands at the gate for two steps in three")
+    Page("guards").says("on *gate, gate, yard*, a guard stands at the gate for two steps in three")
+
+
+def test_a_thrown_stone():
+    table = guarded("exalted3", guard="yard")
+    table.play("hide", "kira", kira_stealth=4)
+    table.play("make_noise", "kira", by=seat("kira"), at="gate")
+    assert walk(table, "guard", 3) == ["gate", "gate", "yard"]
+    Page("guards").says("he walks to the gate, the next time he searches it, and the third time he is back in the yard")
