@@ -28,11 +28,11 @@ from services.store.move_to_postgres import copy_store
 from services.store.sqlite_file import back_up, check_not_in_use
 
 app = typer.Typer(
-    help="Stealth encounters for tabletop games.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+PORT = 8000
 
 Data = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The data folder.", show_default="the user's data folder")
@@ -40,18 +40,28 @@ Data = Annotated[
 Export = Annotated[Path, typer.Argument(metavar="FILE", help="An encounter's export.")]
 
 
+@app.callback(invoke_without_command=True)
+def serve_and_browse(context: typer.Context) -> None:
+    """Stealth encounters for tabletop games. With no command, it runs on this computer alone and opens your browser."""
+    if context.invoked_subcommand is None:
+        from api import server
+
+        server.serve(Settings.read(None), None, PORT, lan=False, demo=False, online=False, browse=True)
+
+
 @app.command()
 def serve(
     host: Annotated[str | None, typer.Option(show_default="127.0.0.1, or every address with --lan")] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    port: Annotated[int, typer.Option(min=0, max=65535)] = PORT,
     data: Data = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on the same network in.")] = False,
+    online: Annotated[bool, typer.Option("--online", help="Let players in from anywhere, by a tunnel.")] = False,
     demo: Annotated[bool, typer.Option("--demo", help="Add, once, a played campaign for each game.")] = False,
 ) -> None:
     """Run the server, and print the link to open."""
     from api import server  # It is slow to import, and no other command needs it.
 
-    server.serve(Settings.read(data), host, port, lan=lan, demo=demo)
+    server.serve(Settings.read(data), host, port, lan=lan, demo=demo, online=online, browse=online)
 
 
 @app.command()

@@ -4,13 +4,19 @@ import asyncio
 import errno
 import gc
 import logging
+import signal
 import socket
 import sys
+import threading
+import webbrowser
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from io import StringIO
 from types import FrameType
 
 import segno
 import uvicorn
+from fastapi import FastAPI
 from starlette.types import ASGIApp
 
 from api.app import create_app
@@ -18,6 +24,7 @@ from api.serving.connections import GuardedProtocol
 from api.serving.links import link_to
 from api.serving.network import lan_addresses
 from api.serving.settings import Settings
+from api.serving.tunnel import Tunnel, find_cloudflared
 from domain.campaign.seats import OWNER
 from services.demo import add_demo
 from services.errors import CannotRun
@@ -27,6 +34,9 @@ _EVERYWHERE = ("0.0.0.0", "::")
 _LOOPBACK = "127.0.0.1"
 _OPEN_FILES = 10_240
 _UNREAD_MILLISECONDS = 120_000
+_IDLE_SECONDS = 5
+# cloudflared uses a connection again after up to 90 idle seconds, and fails a request if it closes just then.
+_TUNNEL_IDLE_SECONDS = 120
 
 
 class _Server(uvicorn.Server):
@@ -46,14 +56,18 @@ class _Server(uvicorn.Server):
             connection.transport.abort()
 
 
-def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: bool) -> None:
+def serve(
+    settings: Settings, host: str | None, port: int, *, lan: bool, demo: bool, online: bool, browse: bool
+) -> None:
+    """With `browse`, it opens the owner's link in her browser, if she is at a terminal."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    cloudflared = find_cloudflared() if online else None
     token = settings.find_owner_token()
     host = host or ("0.0.0.0" if lan else _LOOPBACK)
     lan_hosts = _lan_hosts(host) if lan else []
     _allow_more_connections()
-    listener = _listen(host, port)
-    port = listener.getsockname()[1]
+    listeners = [_listen(host, port)]
+    port = listeners[0].getsockname()[1]
     own_url, lan_url = _url(_own_host(host), port), _url(lan_hosts[0], port) if lan else None
     services = Services(settings.open_store(), token, settings.redis_url)
 
@@ -64,20 +78,49 @@ def serve(settings: Settings, host: str | None, port: int, *, lan: bool, demo: b
         # The young generations stay small, as every table waits while one is searched.
         gc.freeze()
         gc.set_threshold(3_000, 1, 1_000)
-        print(_greeting(settings, token, own_url, lan_url, lan_hosts[1:]), flush=True)
+        print(_greeting(settings, token, own_url, lan_url, lan_hosts[1:], tunnel), flush=True)
+        if tunnel:
+            running.enter_context(tunnel.kept_open(_say_tunnel_lost, partial(_move, app, asyncio.get_running_loop())))
+        if browse and sys.stdout.isatty():
+            print("Keep this window open while you play. To stop Footfall, press Ctrl+C here.", flush=True)
+            # Opening some browsers returns only when they are closed.
+            threading.Thread(target=webbrowser.open, args=(link_to(own_url, OWNER, token),), daemon=True).start()
 
-    app = create_app(services, public_url=settings.public_url, lan_url=lan_url, on_start=on_start)
-    server = _Server(configure(app))
-    server.services = services
-    try:
-        server.run([listener])
-    finally:
-        services.store.close()
+    with closing(services.store), ExitStack() as running:
+        tunnel = running.enter_context(_tunnel_to(listeners, cloudflared)) if cloudflared else None
+        public_url = tunnel.address if tunnel else settings.public_url
+        app = create_app(services, public_url=public_url, lan_url=lan_url, on_start=on_start)
+        server = _Server(configure(app, idle_seconds=_TUNNEL_IDLE_SECONDS if tunnel else _IDLE_SECONDS))
+        server.services = services
+        server.run(listeners)
     if not server.started:
         raise CannotRun("Footfall could not start.")
 
 
-def configure(app: ASGIApp) -> uvicorn.Config:
+def _tunnel_to(listeners: list[socket.socket], cloudflared: str) -> Tunnel:
+    """Adds a listener for the tunnel alone, so that a tunnel left over from a crash cannot publish a later server."""
+    listeners.append(_listen(_LOOPBACK, 0))
+    # By default these signals would end Footfall at once, and leave cloudflared running.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    print("Opening a tunnel to the internet…", flush=True)
+    return Tunnel(cloudflared, listeners[-1].getsockname()[1])
+
+
+def _say_tunnel_lost() -> None:
+    print("The tunnel was lost, so players are cut off. Opening another…", flush=True)
+
+
+def _move(app: FastAPI, loop: asyncio.AbstractEventLoop, address: str) -> None:
+    """Gives links a new address, and wakes the streams so that they tell the pages."""
+    app.state.public_url = address
+    with suppress(RuntimeError):  # The loop is closed if Footfall is stopping.
+        loop.call_soon_threadsafe(app.state.services.streams.wake)
+    print(f"Footfall is online again, at {address} Send your players a new invitation.", flush=True)
+
+
+def configure(app: ASGIApp, idle_seconds: int = _IDLE_SECONDS) -> uvicorn.Config:
     # Windows's usual loop closes the listening socket for good when one accept fails (cpython 93821).
     loop = "asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto"
     return uvicorn.Config(
@@ -87,11 +130,14 @@ def configure(app: ASGIApp) -> uvicorn.Config:
         ws="none",
         log_level="warning",
         access_log=False,
+        timeout_keep_alive=idle_seconds,
         timeout_graceful_shutdown=1,
     )
 
 
-def _greeting(settings: Settings, token: str, own_url: str, lan_url: str | None, other_hosts: list[str]) -> str:
+def _greeting(
+    settings: Settings, token: str, own_url: str, lan_url: str | None, other_hosts: list[str], tunnel: Tunnel | None
+) -> str:
     # A token from the environment is a deployment's secret, so it is printed only to a terminal and never to a log.
     secret = settings.owner_token and not sys.stdout.isatty()
 
@@ -99,7 +145,9 @@ def _greeting(settings: Settings, token: str, own_url: str, lan_url: str | None,
         return f"{url} and sign in with FOOTFALL_OWNER_TOKEN" if secret else link_to(url, OWNER, token)
 
     lines = [f"Footfall is running. Open {way_in(own_url)}"]
-    if shared_url := settings.public_url or lan_url:
+    if tunnel:  # The owner's token is not sent through Cloudflare.
+        lines.append(f"It is online at {tunnel.address} Invite your players from your campaign's page.")
+    elif shared_url := settings.public_url or lan_url:
         lines.append(f"On your own tablet, open {way_in(shared_url)}")
         if not secret:
             segno.make_qr(way_in(shared_url)).terminal(code := StringIO(), compact=True)
@@ -134,7 +182,9 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
         option = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
-        raise CannotRun(f"Cannot listen on {host} port {port} ({cause}). Choose another with {option}.") from error
+        running = " Footfall may be running already, in another window." if error.errno == errno.EADDRINUSE else ""
+        advice = f"{running} To choose another, use `footfall serve {option}`."
+        raise CannotRun(f"Cannot listen on {host} port {port} ({cause}).{advice}") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if sys.platform == "linux":  # This frees, within minutes, the stream of a phone that has left the network.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNREAD_MILLISECONDS)

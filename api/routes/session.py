@@ -31,6 +31,7 @@ class Me(TypedDict):
     name: str
     campaign: str | None
     characters: list[str] | None
+    public_url: str | None
 
 
 class DownloadUrl(TypedDict):
@@ -62,19 +63,20 @@ class RulesetForms(TypedDict):
     lights: list[Light]
 
 
-def _me(caller: Caller) -> Me:
+def _me(caller: Caller, request: Request) -> Me:
     return {
         "role": caller.role,
         "seat": caller.seat,
         "name": caller.name,
         "campaign": caller.campaign.id if caller.campaign else None,
         "characters": None if caller.characters is None else sorted(caller.characters),
+        "public_url": request.app.state.public_url,
     }
 
 
 @router.get("/session", **documented(Me))
-async def who_am_i(caller: Anyone) -> Response:
-    return answer(_me(caller))
+async def who_am_i(caller: Anyone, request: Request) -> Response:
+    return answer(_me(caller, request))
 
 
 @router.get("/session/link", **documented(Link))

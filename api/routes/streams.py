@@ -60,11 +60,11 @@ class _Viewer:
         self._sent[name] = data = bytes(data)
         return _named(name, data)
 
-    async def campaign_news(self, at: AtCampaign) -> bytes:
-        if not (self.state and self.may_differ("campaign", at.campaign.version)):
+    async def campaign_news(self, at: AtCampaign, request: Request) -> bytes:
+        if not (self.state and self.may_differ("campaign", (at.campaign.version, request.app.state.public_url))):
             return b""
         return (
-            self.news("session", (await who_am_i(at.caller)).body)
+            self.news("session", (await who_am_i(at.caller, request)).body)
             + self.news("campaign", (await get_campaign(at)).body)
             + self.news("encounters", to_json(encounter_list(at)))
         )
@@ -143,7 +143,7 @@ async def stream_events(
                 continue
             events = [event_json(record, at.campaign.ruleset, audience) for record in news.records]
             parts = [_numbered(*event) for event in events if event]
-            parts.append(await viewer.campaign_news(AtCampaign(news.at.caller, news.at.campaign)))
+            parts.append(await viewer.campaign_news(AtCampaign(news.at.caller, news.at.campaign), request))
             if (state or proposals) and viewer.may_differ("proposals", await _proposals_stamp(news, request)):
                 listed = viewer.news("proposals", (await list_proposals(news.at, request)).body)
                 parts.append(listed if state or not listed else _named("proposals", b"{}"))
@@ -183,6 +183,6 @@ async def stream_feed(
         async for news in following:
             for found in news.page:
                 yield _numbered(found.cursor, to_json(feed_entry(found, news.at.campaign)))
-            yield (await viewer.campaign_news(news.at) if news.last else b"") + viewer.ping(news.ping)
+            yield (await viewer.campaign_news(news.at, request) if news.last else b"") + viewer.ping(news.ping)
 
     return viewer.respond(messages())

@@ -97,6 +97,10 @@ class Streams:
 
     def close(self) -> None:
         self._closing = True
+        self.wake()
+
+    def wake(self) -> None:
+        """Has every stream look again, for a change that is not in the log."""
         self._aggregates.wake_everyone()
 
     @contextmanager
