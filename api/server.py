@@ -69,7 +69,7 @@ def serve(
     listeners = [_listen(host, port)]
     port = listeners[0].getsockname()[1]
     own_url, lan_url = _url(_own_host(host), port), _url(lan_hosts[0], port) if lan else None
-    services = Services(settings.open_store(), token, settings.redis_url)
+    services = Services(settings.open_store(), token, settings.redis_url, settings.discord_api)
 
     async def on_start() -> None:
         if demo:

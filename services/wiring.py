@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
@@ -10,6 +10,7 @@ from redis.asyncio import Redis
 
 from domain.errors import Problem
 from services.commands.approvals import Approvals
+from services.commands.budgets import Budgets
 from services.commands.campaigns import Campaigns
 from services.commands.commit import Committer
 from services.commands.encounters import Encounters
@@ -20,6 +21,9 @@ from services.commands.roster import Roster
 from services.commands.seating import Seating
 from services.commands.transfers import Transfers
 from services.errors import Unavailable
+from services.outgoing.discord.channels import Channels
+from services.outgoing.discord.poster import Parts
+from services.outgoing.discord.webhook import DiscordApi
 from services.outgoing.redis_feed import RedisFeed
 from services.outgoing.redis_wakeups import RedisWakeups
 from services.outgoing.relay import Relay
@@ -33,6 +37,7 @@ from services.queries.streams import Streams
 from services.runtime.access import Access
 from services.runtime.aggregates import Aggregates
 from services.runtime.follower import Follower
+from services.runtime.rounds import repeat
 from services.runtime.tickets import Tickets
 from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.application import Store
@@ -41,7 +46,7 @@ log = logging.getLogger("footfall")
 
 
 class Services:
-    def __init__(self, store: Store, owner_token: str, redis_url: str | None = None) -> None:
+    def __init__(self, store: Store, owner_token: str, redis_url: str | None = None, discord_api: str = "") -> None:
         self.store, self.workers = store, Workers(one_writer=store.one_writer)
         self.aggregates = Aggregates(store, self.workers)
         self.follower = Follower(store, self.workers, self.aggregates)
@@ -50,8 +55,9 @@ class Services:
         self.campaigns = Campaigns(self.aggregates)
         self.seating = Seating(store, self.campaigns)
         self.inviting = Inviting(store, self.campaigns)
-        self.roster = Roster(self.campaigns, self.workers)
-        committer = Committer(store, self.workers, self.aggregates, self.follower)
+        budgets = Budgets()
+        self.roster = Roster(self.campaigns, self.workers, budgets)
+        committer = Committer(store, self.workers, self.aggregates, self.follower, budgets)
         self.encounters = Encounters(store, self.workers, self.aggregates, committer)
         self.earlier = EarlierEncounters(store, self.workers, self.aggregates)
         self.approvals = Approvals(committer, self.encounters)
@@ -65,6 +71,11 @@ class Services:
         self.recaps = Recaps(store, self.workers, self.aggregates, self.encounters)
         self.readiness = Readiness(store, self.workers, self.history)
         self.relay = Relay(store, self.workers, self.history)
+        api = DiscordApi(discord_api)
+        parts = Parts(
+            store, self.workers, self.aggregates, self.campaigns, self.encounters, self.history, self.relay, api
+        )
+        self.discord = Channels(parts, self.recaps)
         self._redis = Redis.from_url(redis_url, socket_connect_timeout=2, socket_timeout=3) if redis_url else None
 
     @asynccontextmanager
@@ -74,14 +85,14 @@ class Services:
         except Unavailable:  # A full disk must not keep anyone from reading.
             log.warning("The start could not be marked in the log, so the feeds' cursors go on from where they were.")
         # The upkeep also polls the log, which is what wakes streams when Redis is away.
-        rounds = [_repeat("Upkeep", self._upkeep, 0.25)]
+        rounds = [repeat("Upkeep", self._upkeep, 0.25), repeat("Looking for webhooks", self.discord.keep_posting, 0.5)]
         if self._redis:
             wakeups = RedisWakeups(self._redis, self.aggregates)
             feed = RedisFeed(self._redis, self.aggregates, self.history)
             rounds += [
-                _repeat("Waking other nodes through Redis", wakeups.announce, 0),
-                _repeat("Listening to Redis", wakeups.listen, 0),
-                _repeat("The feed to Redis", partial(self.relay.catch_up, feed), 0.5),
+                repeat("Waking other nodes through Redis", wakeups.announce, 0),
+                repeat("Listening to Redis", wakeups.listen, 0),
+                repeat("The feed to Redis", partial(self.relay.catch_up, feed), 0.5),
             ]
         tasks = [asyncio.create_task(round) for round in rounds]
         try:
@@ -91,6 +102,7 @@ class Services:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks, timeout=0.3)
+            await self.discord.close()
             with suppress(Problem):
                 await self.aggregates.save_snapshots(timeout=0.5)
             if self._redis:
@@ -101,18 +113,3 @@ class Services:
         await self.aggregates.refresh()
         await self.follower.catch_up(LONG_TIMEOUT)
         await self.aggregates.save_snapshots(LONG_TIMEOUT)
-
-
-async def _repeat(what: str, round: Callable[[], Awaitable[None]], pause: float) -> None:
-    """Runs `round` for ever. A run of failures is logged only once."""
-    failing = False
-    while True:
-        try:
-            await round()
-        except Exception as error:
-            if not failing:
-                log.warning("%s failed, and will be tried again: %r", what, error)
-            failing = True
-        else:
-            failing = False
-        await asyncio.sleep(0.5 if failing else pause)

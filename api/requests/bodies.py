@@ -104,6 +104,10 @@ class Claim(Body):
     characters: SeatCharacters = Field(default=(), description="For a new seat: one or more of the invitation's.")
 
 
+class NewWebhook(Body):
+    url: str = Field(max_length=1_000, description="A Discord webhook's address. It is kept secret.")
+
+
 class NewEncounter(Body):
     name: Name
     options: GameOptions = Field(default_factory=dict)

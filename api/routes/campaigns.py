@@ -13,6 +13,7 @@ from api.requests.callers import Anyone, InCampaign, Owner, RunningCampaign, run
 from api.requests.filters import Removed
 from api.routes.idempotency import campaign_key, keyed
 from api.serving.links import Invitation, invitation
+from domain.audience import Audience
 from domain.campaign.aggregate import Campaign
 from domain.campaign.seats import STORYTELLER
 from services.errors import Unauthorized, Unavailable
@@ -23,13 +24,18 @@ router = APIRouter(tags=["campaigns"])
 
 
 class CampaignView(TypedDict):
-    """`current` is the encounter that phones show."""
+    """`current` is the encounter that phones show.
+
+    Only the storyteller's `GET` has the last two: the address in the latest invitation, and any trouble with Discord.
+    """
 
     id: str
     name: str
     ruleset: str
     current: str | None
     removed: bool
+    invited_to: NotRequired[str]
+    discord_problem: NotRequired[str]
 
 
 class CampaignList(TypedDict):
@@ -82,7 +88,13 @@ async def list_campaigns(caller: Anyone, request: Request, removed: Removed = Fa
 
 @router.get("/campaigns/{campaign}", **documented(CampaignView))
 async def get_campaign(at: InCampaign) -> Response:
-    return answer(_campaign(at.campaign))
+    campaign, view = at.campaign, _campaign(at.campaign)
+    if at.caller.audience is Audience.STORYTELLER:
+        if campaign.invited_to:
+            view["invited_to"] = campaign.invited_to
+        if campaign.channel and campaign.channel.problem:
+            view["discord_problem"] = campaign.channel.problem
+    return answer(view)
 
 
 @router.patch("/campaigns/{campaign}", **keyed(CampaignView, takes=bodies.CampaignChange))

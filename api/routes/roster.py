@@ -79,7 +79,8 @@ async def add_to_roster(at: RunningCampaign, request: Request) -> Response:
 
 
 @router.patch("/roster/{character}", **keyed(SheetView, takes=bodies.SheetChange))
-async def change_roster(at: RunningCampaign, character: str, request: Request) -> Response:
+async def change_roster(at: InCampaign, character: str, request: Request) -> Response:
+    """A player may send `traits` and `was`, for a hero of her own seat. Encounters keep the traits that they have."""
     body = await bodies.read(request, bodies.SheetChange)
     roster, key = services_of(request).roster, campaign_key(request, at.caller, body)
     changes = body.model_dump(include={"name", "side", "traits"}, exclude_none=True)

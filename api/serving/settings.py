@@ -36,6 +36,11 @@ class Settings(BaseSettings):
     public_url: Annotated[str, Field(pattern=r"^https?://[^\s/?#@]+/?$")] | None = Field(
         default=None, description="an address such as https://footfall.example.org:8443, with no path"
     )
+    discord_api: str = Field(
+        default="https://discord.com/api/v10",
+        pattern=r"^https?://[^\s?#]+$",
+        description="an address such as https://discord.com/api/v10",
+    )
     data: Path = Field(default_factory=lambda: user_data_path("footfall", appauthor=False))
 
     @classmethod

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, TypeVar
 
+from domain.campaign.discord import Channel, ChannelSet, ChannelTroubled, MessagesQueued, channel_after
 from domain.campaign.invitation import Invitation, InvitationSet, SeatClaimed
 from domain.campaign.seats import STORYTELLER, Seat
 from domain.rulebook.scene import CharacterSheet
@@ -100,6 +101,7 @@ class EncounterListed:
 class CurrentSet:
     topic: ClassVar = "current_set"
     id: str
+    at: str | None = None  # Schemas v1 and v2 lack it.
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,9 @@ CampaignEvent = (
     | EncounterListed
     | CurrentSet
     | RosterChanged
+    | ChannelSet
+    | ChannelTroubled
+    | MessagesQueued
 )
 
 
@@ -145,12 +150,14 @@ class Campaign:
     encounters: dict[str, Listing] = field(default_factory=dict)
     roster: dict[str, CharacterSheet] = field(default_factory=dict)
     shown: dict[str, None] = field(default_factory=dict)  # The encounters that phones have shown, the latest last.
+    shown_until: dict[str, str] = field(default_factory=dict)  # When the phones last left each of those.
     removed: bool = False
     second_hashes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # By the first token's hash.
     keys: dict[str, tuple[int, KeyUsed]] = field(default_factory=dict)  # With the version of the event that answered.
     former_token_hash: str | None = None
     invitation: Invitation | None = None  # It may have expired.
     invited_to: str | None = None  # The address in the latest invitation, even if that has ended.
+    channel: Channel | None = None
 
     @property
     def current(self) -> str | None:
@@ -160,6 +167,11 @@ class Campaign:
     @property
     def put_away(self) -> frozenset[str]:
         return frozenset(id for id, listing in self.encounters.items() if listing.removed)
+
+    def was_shown(self, encounter_id: str, at: str) -> bool:
+        """Whether the phones have shown this encounter at that time or since, and it is not put away."""
+        left = self.shown_until.get(encounter_id, "")
+        return encounter_id == self.current or (encounter_id in self.shown and at <= left)
 
     def in_play(self) -> list[str]:
         """The encounters that are not put away, oldest first."""
@@ -234,14 +246,22 @@ def _evolved(campaign: Campaign, event: object) -> Campaign:
             if listing.removed:
                 campaign.shown.pop(id, None)
             elif was_hidden and not listing.draft and not imported:
-                campaign.shown[id] = None
-        case CurrentSet(id):
-            campaign.shown.pop(id, None)
-            campaign.shown[id] = None
+                _show(campaign, id, listing.at)
+        case CurrentSet(id, at):
+            _show(campaign, id, at)
+        case ChannelSet() | ChannelTroubled() | MessagesQueued():
+            return replace(campaign, channel=channel_after(campaign.channel, event))
         case RosterChanged(sheets):
             for id, sheet in sheets.items():
                 _put(campaign.roster, id, sheet)
     return campaign
+
+
+def _show(campaign: Campaign, id: str, at: str | None) -> None:
+    if campaign.current and at:
+        campaign.shown_until[campaign.current] = at
+    campaign.shown.pop(id, None)
+    campaign.shown[id] = None
 
 
 def _add_second_token(campaign: Campaign, first: str, second: str) -> None:

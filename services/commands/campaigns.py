@@ -88,7 +88,7 @@ class Campaigns:
                 raise Refusal("removed", "Phones cannot show an encounter that is put away. Bring it back first.")
             if campaign.encounters[current].draft:
                 raise Refusal("draft", "Phones cannot show a draft. Publish it, and they will.")
-            return [*events, CurrentSet(current)]
+            return [*events, CurrentSet(current, timestamp())]
 
         return (await self._write(id, edits, (), key))[0]
 

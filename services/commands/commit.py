@@ -65,9 +65,11 @@ def stream_of(encounter_id: str) -> str:
 
 
 class Committer:
-    def __init__(self, store: Store, workers: Workers, aggregates: Aggregates, follower: Follower) -> None:
+    def __init__(
+        self, store: Store, workers: Workers, aggregates: Aggregates, follower: Follower, budgets: Budgets
+    ) -> None:
         self._store, self._workers, self._aggregates, self._follower = store, workers, aggregates, follower
-        self._budgets = Budgets()
+        self._budgets = budgets
 
     async def commit(self, write: Write, request: object, decide: Decide) -> Written:
         """Loads, decides, appends, and tries again on a conflict. `request` is what the key must be used for.

@@ -12,11 +12,13 @@ from pydantic_core import to_json
 from domain import limits
 from domain.audience import Audience
 from domain.campaign.aggregate import Campaign, RosterChanged
-from domain.errors import NotFound, Refusal
+from domain.campaign.seats import is_seat
+from domain.errors import Forbidden, NotFound, Refusal
 from domain.games.registry import GAMES
 from domain.rulebook.scene import FOES, PARTY, CharacterSheet
 from domain.rulebook.stat_block import StatBlock
 from domain.values import Json, id_from, parsed, same_as, squashed
+from services.commands.budgets import Budgets
 from services.commands.campaigns import Campaigns
 from services.commands.idempotency import IdempotencyKey
 from services.files import pasted, roster_csv
@@ -51,12 +53,28 @@ def roster_for(at: AtCampaign) -> Sheets:
     roster = at.campaign.roster
     if at.caller.audience is not Audience.TABLE:
         return roster
-    return {id: replace(sheet, notes=None) for id, sheet in roster.items() if sheet.side == PARTY}
+    return _without_notes(_party(roster))
+
+
+def _party(roster: Sheets) -> Sheets:
+    return {id: sheet for id, sheet in roster.items() if sheet.side == PARTY}
+
+
+def _without_notes(sheets: Sheets) -> Sheets:
+    return {id: replace(sheet, notes=None) for id, sheet in sheets.items()}
+
+
+def _own_hero(campaign: Campaign, seat: str, id: str) -> CharacterSheet:
+    """Returns the sheet as its player sees it. To her, a foe is not in the roster at all."""
+    sheet = _sheet(_party(campaign.roster), id)
+    if seat not in campaign.seats or id not in campaign.seats[seat].characters:
+        raise Forbidden("not_your_character", f"{sheet.name} is not played from your seat.")
+    return replace(sheet, notes=None)
 
 
 class Roster:
-    def __init__(self, campaigns: Campaigns, workers: Workers) -> None:
-        self._campaigns, self._workers = campaigns, workers
+    def __init__(self, campaigns: Campaigns, workers: Workers, budgets: Budgets) -> None:
+        self._campaigns, self._workers, self._budgets = campaigns, workers, budgets
 
     async def add(
         self,
@@ -78,18 +96,28 @@ class Roster:
         was: CharacterSheet | None = None,
         key: IdempotencyKey | None = None,
     ) -> Sheets:
-        """`changes` holds some of a sheet's fields, and `was` the sheet that the sender was looking at."""
+        """`changes` holds some of a sheet's fields, and `was` the sheet that the sender was looking at.
+
+        A player may change only the traits of her seat's heroes. Nothing that she is told depends on the notes.
+        """
+        seat = at.caller.seat if is_seat(at.caller.seat) else None
+        if seat and (changes.keys() - {"traits"} or (was and was.notes)):
+            raise Forbidden("storyteller_only", "A player can change her hero's `traits`, and nothing else here.")
 
         def changed(campaign: Campaign) -> Sheets:
-            old = _sheet(campaign.roster, id)
-            if was and (newer := [d["field"] for d in differences(was, old)]):
+            seen = _own_hero(campaign, seat, id) if seat else _sheet(campaign.roster, id)
+            old = campaign.roster[id]
+            if seat:
+                self._budgets.check(campaign.id, seat)
+            if was and (newer := [d["field"] for d in differences(was, seen)]):
                 fields = ", ".join(f"`{field[:50]}`" for field in newer[:10])
                 raise Refusal("edited_meanwhile", f"Nothing was saved. {old.name} has been changed since: {fields}.")
             new = replace(old, **changes)
             traits = _checked(campaign, new.traits) if "traits" in changes else old.traits
             return {id: replace(new, side=same_as(new.side, (PARTY, FOES)), traits=traits)}
 
-        return await self._keep(at, changed, key)
+        kept = await self._keep(at, changed, key)
+        return _without_notes(kept) if at.caller.audience is Audience.TABLE else kept
 
     async def remove(self, at: AtCampaign, id: str, key: IdempotencyKey | None = None) -> None:
         def removed(campaign: Campaign) -> RosterChanged:
@@ -118,8 +146,11 @@ class Roster:
             _check_roster(campaign.roster | kept)
             return RosterChanged({**kept})
 
-        sheets = (await self._campaigns.change(at.campaign.id, changed, key=key)).event.sheets
-        return {id: sheet for id, sheet in sheets.items() if sheet}
+        written = await self._campaigns.change(at.campaign.id, changed, key=key)
+        sheets = {id: sheet for id, sheet in written.event.sheets.items() if sheet}
+        if is_seat(at.caller.seat) and not written.repeat:
+            self._budgets.spend(at.campaign.id, at.caller.seat, len(to_json(_without_notes(sheets))))
+        return sheets
 
 
 class _Outdated(Exception):

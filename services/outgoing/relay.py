@@ -1,7 +1,7 @@
 """The one way to send a feed to another system: in order, from a stored position, and from one node at a time."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -36,19 +36,23 @@ class Relay:
 
     async def catch_up(self, destination: Destination) -> None:
         """Sends everything that is new, unless another node is doing so."""
-        renew_lease = partial(self._store.take_lease, destination.name, LEASE_SECONDS)
+        await self.alone(destination.name, partial(self.send_page, destination))
+
+    async def alone(self, name: str, step: Callable[[], Awaitable[bool]]) -> None:
+        """Repeats `step` under the lease `name` until it returns False. It does nothing if another node has that."""
+        renew_lease = partial(self._store.take_lease, name, LEASE_SECONDS)
         try:
             more = True
             while more:
                 # The timeout starts before the lease does, so this node stops sending before another can begin.
                 async with asyncio.timeout(LEASE_SECONDS):
-                    more = await self._workers.reader.run(renew_lease) and await self._send_page(destination)
+                    more = await self._workers.reader.run(renew_lease) and await step()
         finally:
             with suppress(Unavailable):
-                await self._workers.reader.run(partial(self._store.release_lease, destination.name))
+                await self._workers.reader.run(partial(self._store.release_lease, name))
 
-    async def _send_page(self, destination: Destination) -> bool:
-        """Returns whether more events are waiting."""
+    async def send_page(self, destination: Destination) -> bool:
+        """Returns whether more events are waiting beyond this page. The caller holds the lease."""
         stored = await self._workers.reader.run(partial(self._store.position_of, destination.name))
         after = await destination.resume_after(stored)
         page, more, _ = await self._history.find(replace(destination.feed, after=after))

@@ -96,6 +96,14 @@ class Store(Application[str], ABC):
                 sql.execute(statement, name, value or secrets.token_hex())
         return str(self.setting(name))
 
+    def settings_under(self, prefix: str) -> dict[str, str]:
+        rows = self.query("SELECT * FROM footfall_settings WHERE name LIKE ?", f"{prefix}%")
+        return {row["name"]: row["value"] for row in rows}
+
+    def forget(self, name: str) -> None:
+        with self.transaction() as sql:
+            sql.execute("DELETE FROM footfall_settings WHERE name = ?", name)
+
     def append(self, events: Events, tail: LogTail | None = None) -> bool:
         """Stores all the events or none. Returns False if a version is taken, or another node has the lease.
 

@@ -29,6 +29,7 @@ OPEN_TO_PLAYERS = {
     "GET /v1/encounters/{encounter}/ways",
     "GET /v1/encounters/{encounter}/events/{id}",
     "GET /v1/campaigns/{campaign}/cast",
+    "PATCH /v1/campaigns/{campaign}/roster/{character}",
     *(f"GET /v1/encounters/{{encounter}}{p}" for p in ("/recap", "/journal.md")),
 }
 OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
