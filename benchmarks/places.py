@@ -1,4 +1,4 @@
-"""What a large map costs: the same sneak among 40 places and 80 characters, and among 4 and 8."""
+"""What a large map costs: a sneak, or the passing of time, among 40 places, against a sneak among 4."""
 
 import asyncio
 import json
@@ -39,6 +39,28 @@ def building(campaign: Campaign, places: int, characters: int) -> Encounter:
     return encounter
 
 
+def _send_again(encounter: Encounter, turn: int) -> None:
+    """Keeps the 40 guards who have no patrol on errands. They go in fives, to rooms out of the party's sight."""
+    characters = encounter.get()["characters"].items()
+    unpatrolled = [(id, c) for id, c in characters if c["side"] != "party" and "patrol" not in c][-40:]
+    idle = [id for id, character in unpatrolled if not character["errand"]]
+    for n in range(0, len(idle), 5):
+        encounter.play("send", actors=idle[n : n + 5], to=f"room {10 + (7 * turn + n) % 30}")
+
+
+async def _time_and_sneak(url: str, token: str, large: Encounter, small: str, rounds: int) -> list[float]:
+    connection, passing, sneaking = await Connection.open(url, token), [], []
+    connection.more_headers = ANSWERS["`return=minimal`"]
+    for turn, sneak in enumerate(_THERE_AND_BACK * rounds):
+        _send_again(large, turn)
+        await asyncio.sleep(0.01)
+        passing.append(await connection.timed(f"{large.path}/commands", b'{"type": "pass_time"}'))
+        await asyncio.sleep(0.01)
+        sneaking.append(await connection.timed(f"{small}/commands", sneak))
+    connection.close()
+    return [1000 * median(passing), 1000 * median(sneaking)]
+
+
 async def _medians(url: str, token: str, paths: list[str], headers: str, rounds: int) -> list[float]:
     connection, times = await Connection.open(url, token), defaultdict(list)
     connection.more_headers = headers
@@ -58,3 +80,7 @@ def measure(run: Run) -> Iterator[Figure]:
             large, small = uvloop.run(_medians(node.url, campaign.token, paths, headers, 20 * run.repeats))
             measured = f"A command among 40 places and 80 characters, against 4 and 8, with {answer}"
             yield Figure(measured, large, "ms", small, at_most=3)
+        guarded, rounds = building(campaign, 40, 84), 2 if run.tiny else 20 * run.repeats
+        large, small = uvloop.run(_time_and_sneak(node.url, campaign.token, guarded, paths[1], rounds))
+        measured = "`pass_time` among 40 places and 80 guards, half on errands, against that sneak among 4 and 8"
+        yield Figure(f"{measured}, with `return=minimal`", large, "ms", small, at_most=4)

@@ -28,12 +28,12 @@ def words_of(event: TableEvent) -> str:
 
 
 def involved_in(event: TableEvent) -> list[str]:
-    """Whoever acted, rolled, was the target or had something befall her, other than the passing of a turn."""
+    """Whoever acted, rolled, was the target, saw or found something, or had something befall her, other than the passing of a turn."""
     befallen = [effect for effect in event["effects"] if effect["type"] not in _TURNS]
     named = [
         *event["actors"],
         *map(roller_of, event["rolls"]),
         event["command"].get("target"),
-        *(effect.get(field) for effect in befallen for field in ("actor", "target")),
+        *(effect.get(field) for effect in befallen for field in ("actor", "target", "by", "body")),
     ]
     return list(dict.fromkeys(id for id in named if isinstance(id, str)))

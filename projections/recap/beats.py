@@ -14,7 +14,7 @@ from projections.recap.phrases import clauses_of
 
 _SETTING_UP = ("character_added", "character_adjusted", "character_removed")
 # The effects that say where the party is in an event that is someone else's.
-_PLACING = ("moved", "spotted", "came_upon", "attacked", "initiative_changed")
+_PLACING = ("moved", "spotted", "came_upon", "seen_in_the_open", "attacked", "initiative_changed")
 
 
 class Step(NamedTuple):
@@ -55,7 +55,8 @@ def beat_of(moment: Moment) -> Beat:
     involved = [*moment.told.actors, *(id for effect in moment.effects(*_PLACING) for id in characters_in(effect))]
     party = [id for id in dict.fromkeys(involved) if moment.in_party(id) and id in after.characters]
     steps = [Step(id, before.characters[id].place, moment.place_of(id)) for id in party if id in before.characters]
-    sightings, place = list(moment.sightings()), moment.place_of(party[0]) if party else ""
+    sightings = [*moment.sightings(), *((each["by"], each["actor"]) for each in moment.effects("seen_in_the_open"))]
+    place = moment.place_of(party[0]) if party else ""
     stealth = [each for each in attempts if each["action"] in ("hide", "sneak") and each["actor"] in party]
     slips = [*moment.effects("cover_blown", "spotted_from_hiding"), *(each for each in stealth if not each["success"])]
     return Beat(

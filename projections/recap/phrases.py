@@ -7,7 +7,7 @@ from domain.encounter.playing.narration import sentences
 from domain.rulebook.effect import read_effect
 from projections.recap.clauses import Clause, closed, sentence
 from projections.recap.moments import Moment
-from projections.recap.phrasebook import feats, fighting, setting, stealth
+from projections.recap.phrasebook import feats, fighting, guards, setting, stealth
 
 BOOKKEEPING = {
     *("adjusted", "approval_set", "dice_shown", "overridden", "encounter_ended", "unveiled", "stayed"),
@@ -18,6 +18,7 @@ BOOKKEEPING = {
     *("condition_ended", "ruled_condition_ended", "place_condition_ended", "full_defense_taken"),
     *("paid", "willpower_regained", "charm_ended", "rested", "alertness_unchanged", "stealth_worn_down"),
     *("budget_spent", "motes_regained", "static_met", "held_to_maximum"),
+    *("guards_react_set", "all_calm", "investigated"),
 }
 
 # The same for events that were stored without effects, by the event's type.
@@ -27,7 +28,7 @@ BOOKKEEPING_EVENTS = {
 }
 
 
-PHRASES = setting.PHRASES | stealth.PHRASES | fighting.PHRASES | feats.PHRASES
+PHRASES = setting.PHRASES | stealth.PHRASES | fighting.PHRASES | feats.PHRASES | guards.PHRASES
 
 
 def clauses_of(moment: Moment) -> Iterator[Clause]:

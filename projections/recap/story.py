@@ -94,6 +94,7 @@ class Story:
         yield "Who saw whom", [" ".join(who_saw_whom(play, scene, audience))]
         characters = state_view(now, listing, audience=audience)["characters"]
         fallen = {id for id, character in characters.items() if character.get("incapacitated")}
+        fallen.update(id for id, character in scene.characters.items() if character.down)
         ending = " ".join(how_things_stand(scene, fallen, audience)) or "No one is here."
         yield "How it ended" if scene.status == "ended" else "Where we left off", [ending]
 

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import pytest
@@ -230,3 +231,16 @@ def test_an_amendment_replays_with_the_roster_as_it_was(campaign):
     campaign.ok("DELETE", "/roster/guard")
     state = encounter.post("/amend", {"event": note["version"], "command": None})["state"]
     assert state["characters"]["guard"]["traits"] == {"awareness_pool": 4}
+
+
+@pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
+def test_a_spreadsheet_says_who_keeps_his_post_and_who_is_a_bystander(owner, ruleset):
+    campaign = owner.campaign(ruleset)
+    rows = "name,side,stays,bystander\nSentry,foes,yes,\nInnkeeper,foes,,yes\n"
+    imported = campaign.post("/roster/imports", content=rows)["characters"]
+    assert [character["traits"] for character in imported] == [{"stays": True}, {"bystander": True}]
+    exported = csv.DictReader(campaign.request("GET", "/roster.csv").text.splitlines())
+    assert {row["name"]: (row["stays"], row["bystander"]) for row in exported} == {
+        "Sentry": ("yes", ""),
+        "Innkeeper": ("", "yes"),
+    }

@@ -112,6 +112,30 @@ def test_an_encounter_begun_in_v1_is_undone_amended_forked_exported_and_verified
         go_on_across_the_join(node, ruleset, seat, tmp_path / "export.jsonl")
 
 
+def test_an_encounter_from_before_guards_reacted_plays_on_with_that_off_until_it_is_turned_on(start, tmp_path):
+    golden = Golden(2)
+    golden.install(tmp_path)
+    node = start()
+    for seat in golden.seats.values():
+        encounter = encounter_of(node, seat)
+        assert encounter.get()["guards_react"] is False
+        for ends in (["lodge", "drive"], ["drive", "porch"]):
+            encounter.play("link", between=ends)
+        rounder, porter = (encounter.play("add_character", name=name, place="lodge")["actors"][0] for name in "AB")
+        encounter.play("set_patrol", actors=[rounder], route=["lodge", "porch"])
+        encounter.play("raise_alarm", actor=porter)
+        encounter.play("pass_time")
+        walker = encounter.get()["characters"][rounder]
+        assert (walker["place"], walker["mood"], walker["errand"]) == ("drive", "calm", None)
+        noise = {"type": "make_noise", "at": "lodge"}
+        assert encounter.refused("POST", "/commands", noise) == (409, "guards_do_not_react")
+
+        encounter.play("set_guards_react", guards_react=True)
+        encounter.play(**noise)
+        for played in (encounter, encounter.campaign.enter(encounter.post("/forks", {}))):
+            assert played.get()["characters"][porter]["errand"] == {"to": "lodge", "why": "noise"}
+
+
 def test_an_event_from_a_newer_release_stops_its_own_encounter_with_a_message(start, tmp_path):
     stopped, other = (seat["encounter"] for seat in V1.seats.values())
     version = V1.answers[f"/v1/encounters/{stopped}"]["version"] + 1

@@ -1,0 +1,66 @@
+"""The recap says why the guards did what they did, and the table's says only what it saw and heard."""
+
+from projections.history.terms import involved_in, words_of
+from tests.projections.recap.test_recap import sections, told
+from tests.support.guards import both_games, guarded, hidden_at, post, walk
+from tests.support.manor import PLAYER, last_told, manor
+
+
+@both_games
+def test_the_storyteller_reads_why_a_guard_left_his_post_and_the_table_does_not(ruleset):
+    table = guarded(ruleset, rounder="yard")
+    hidden_at(table, "kira", "road")
+    table.play("make_noise", "kira", by=PLAYER, at="gate")
+    walk(table, "rounder", 2)
+    whole = told(table, table=False)
+    assert "Kira makes a noise at the gate. Rounder hears something at the gate, and goes to look." in whole
+    assert "Rounder searches, and finds no one. Rounder gives up looking." in whole
+    assert "suspicious" not in whole
+    assert ("Kira makes a noise at the gate." in told(table), "Rounder" in told(table)) == (True, False)
+
+
+def test_the_table_reads_a_watched_guards_mood_and_not_where_he_was_sent():
+    table = guarded("exalted3", rounder="road")
+    table.play("send", ["rounder"], to="study")
+    table.play("stand_down")
+    assert "Rounder looks suspicious. Rounder relaxes." in told(table)
+    assert "study" not in told(table)
+    assert "Rounder is sent to search the study. Rounder stands down." in told(table, table=False)
+
+
+def test_a_body_and_the_alarm_that_follows():
+    table = guarded("exalted3", victim="gate", cook="yard", clerk="hall")
+    table.play("pass_time")
+    found = table.set("victim", down=True)
+    table.play("send", ["cook"], to="gate")
+    table.play("pass_time")
+    table.play("raise_alarm", "cook", everywhere=True)
+    whole = told(table, table=False)
+    assert "Victim is knocked out. Cook finds Victim down at the gate. Cook makes for the gate." in whole
+    assert "Clerk makes for the gate, where the alarm was raised." in whole
+    assert "Victim is down." in whole
+    assert sections(table)["The road"].endswith("An alarm goes up at the gate.")
+    assert [name for name in ("Victim", "Cook", "Clerk") if name in told(table)] == []
+
+    assert (involved_in(found), "cook finds victim" in words_of(found)) == (["victim", "cook"], True)
+    assert (involved_in(last_told(table)), words_of(last_told(table))) == ([], "an alarm is heard from gate.")
+
+
+def test_being_seen_in_the_open_is_told_and_is_being_caught_out():
+    table = manor()
+    post(table, "Sentry", "gate", stays=True)
+    table.play("hide", "kira", kira_stealth=3)
+    table.play("reveal", "kira")
+    event = table.play("move", "kira", to="gate")
+    assert sections(table)["The gate"] == "Kira goes to the gate. Sentry sees Kira."
+    assert sections(table)["Who saw whom"] == "Sentry spots Kira at the gate."
+    assert involved_in(event) == ["kira", "sentry"]
+
+
+def test_switching_the_option_and_calming_calm_guards_are_bookkeeping():
+    table = guarded("exalted3", guard="hall")
+    table.play("pass_time")
+    expected = told(table, table=False)
+    table.play("stand_down")
+    table.play("set_guards_react", guards_react=False)
+    assert told(table, table=False) == expected
