@@ -28,7 +28,7 @@ def words_of(event: TableEvent) -> str:
 
 
 def involved_in(event: TableEvent) -> list[str]:
-    """Whoever acted, rolled, was the target, saw or found something, or had something befall her, other than the passing of a turn."""
+    """Whoever acted, rolled, was the target, saw something or had something befall her, apart from a turn passing."""
     befallen = [effect for effect in event["effects"] if effect["type"] not in _TURNS]
     named = [
         *event["actors"],

@@ -57,9 +57,10 @@ def _giving_up(moment: Moment, effect: Json) -> Clause:
 
 @PHRASES.tell("mood_changed")
 def _mood(moment: Moment, effect: Json) -> Clause | None:
-    """The table sees only the mood. The storyteller is told its cause instead."""
+    """It is told only to a reader who is not told its cause."""
     causes = moment.effects("errand_began", "errand_ended", "stood_down", "alarm_raised", "alarm_passed_on")
-    if any(cause.get("actor") == effect["actor"] for cause in causes):
+    sights = moment.effects("spotted", "seen_in_the_open", "found")
+    if effect["actor"] in (*(cause.get("actor") for cause in causes), *(sight["by"] for sight in sights)):
         return None
     return does(moment, effect, *_MOODS[effect["mood"]])
 

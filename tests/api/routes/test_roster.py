@@ -239,7 +239,7 @@ def test_a_spreadsheet_says_who_keeps_his_post_and_who_is_a_bystander(owner, rul
     rows = "name,side,stays,bystander\nSentry,foes,yes,\nInnkeeper,foes,,yes\n"
     imported = campaign.post("/roster/imports", content=rows)["characters"]
     assert [character["traits"] for character in imported] == [{"stays": True}, {"bystander": True}]
-    exported = csv.DictReader(campaign.request("GET", "/roster.csv").text.splitlines())
+    exported = csv.DictReader(campaign.ok("GET", "/roster.csv").content.decode("utf-8-sig").splitlines())
     assert {row["name"]: (row["stays"], row["bystander"]) for row in exported} == {
         "Sentry": ("yes", ""),
         "Innkeeper": ("", "yes"),
