@@ -241,6 +241,6 @@ def test_a_spreadsheet_says_who_keeps_his_post_and_who_is_a_bystander(owner, rul
     assert [character["traits"] for character in imported] == [{"stays": True}, {"bystander": True}]
     exported = csv.DictReader(campaign.ok("GET", "/roster.csv").content.decode("utf-8-sig").splitlines())
     assert {row["name"]: (row["stays"], row["bystander"]) for row in exported} == {
-        "Sentry": ("yes", ""),
-        "Innkeeper": ("", "yes"),
+        "Sentry": ("true", ""),
+        "Innkeeper": ("", "true"),
     }
