@@ -1,8 +1,8 @@
-"""The location of an earlier encounter: its map, foes and cues, as the storyteller prepared them."""
+"""The location of an earlier encounter: its map, things, foes and cues, as the storyteller prepared them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from domain.encounter.aggregate import Encounter
 from domain.encounter.log.events import Event
@@ -15,7 +15,7 @@ from domain.rulebook.command import type_of
 from domain.rulebook.game import Game
 from domain.rulebook.marks.parts import Part, field_values, has_fields, marked, with_fields
 from domain.rulebook.marks.references import PLACES, names_in
-from domain.rulebook.marks.seen import fields_of
+from domain.rulebook.marks.seen import fields_of, key_type
 from domain.rulebook.scene import PARTY, Scene
 from domain.values import unused
 
@@ -89,21 +89,15 @@ def _take_additions(location: Scene[Any], before: Scene[Any], after: Scene[Any])
         if not isinstance(held, Mapping):
             setattr(location, name, held or was or now)
             continue
-        key_type = _key_type(fields_of(kind)[name])
+        keys = key_type(fields_of(kind)[name])
         entries = {key: _filled_in(entry, was.get(key), now.get(key)) for key, entry in held.items()}
         for key in now:
             # A new entry under an old place, such as its light being put out, is a change and not an addition.
-            under = names_in(key_type, key, PLACES, {})
+            under = names_in(keys, key, PLACES, {})
             if key not in was and key not in held and not (len(under) == 1 and under[0] in old_places):
                 entries[key] = now[key]
         setattr(location, name, entries)
     location.characters = location.copy().characters  # Some are the aggregate's own, which must never be edited.
-
-
-def _key_type(mapping: Any) -> Any:
-    while hasattr(mapping, "__metadata__"):
-        mapping = get_args(mapping)[0]
-    return get_args(mapping)[0]
 
 
 def _filled_in(entry: Any, was: Any, now: Any) -> Any:

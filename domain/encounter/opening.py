@@ -8,9 +8,11 @@ from domain.encounter.log import changes
 from domain.encounter.log.events import OPENED, Event, Stamp, TableSide
 from domain.encounter.log.records import NO_HASH, Record, seal
 from domain.encounter.secrecy.knowledge import meet
+from domain.games.common.building.things import check_room_for_things
 from domain.games.common.cast import check_room_for
 from domain.rulebook.building.map import Place
 from domain.rulebook.building.places import make_place, places_named
+from domain.rulebook.building.thing import Spot
 from domain.rulebook.game import Game
 from domain.rulebook.marks.parts import Part, has_fields, reset, values_marked
 from domain.rulebook.marks.references import CHARACTERS, Renaming
@@ -38,10 +40,11 @@ def open_encounter(
     party = [c for c in origins.party.characters.values() if c.side == PARTY] if origins.party else []
     if origins.location:
         _take_location(scene, origins.location, {member.id for member in party}, game)
-    if party:
+    if origins.party and party:
         place = make_place(scene, origins.party_at or next(iter(scene.places), DEFAULT_PLACE))
         for member in party:
             _admit(scene, member, Part.OF_THE_PARTY, place=place)
+            _bring_things(scene, origins.party, member)
     scene.open_with_cast()
     meet(scene, None)
     effects = starting_effects(scene)
@@ -74,7 +77,22 @@ def _take_location(scene: Scene[Any], location: Scene[Any], party_ids: set[str],
     vars(scene).update(_afresh(location, Part.OF_THE_LOCATION))
     for foe in foes:
         _admit(scene, foe, Part.OF_THE_LOCATION)
+    laid = {name: thing.laid for name, thing in scene.things.items()}
+    scene.things = {
+        name: scene.things[name].at(spot)
+        for name, spot in laid.items()
+        if spot.place or spot.carrier in scene.characters
+    }
     scene.places = {name: scene.places.get(name, Place()) for name in (*scene.places, *places_named(scene, {}))}
+
+
+def _bring_things(scene: Scene[Any], earlier: Scene[Any], member: Character) -> None:
+    """What she carries takes the place of the location's thing of the same name."""
+    for name in earlier.things_on(member):
+        same = scene.thing_called(name)
+        others = {other: thing for other, thing in scene.things.items() if other != same}
+        scene.things = {**others, name: earlier.things[name].laid_at(Spot(carrier=member.id))}
+    check_room_for_things(len(scene.things))
 
 
 def _admit(scene: Scene[Any], character: Character, part: Part, **instead: Any) -> None:

@@ -22,8 +22,10 @@ def publish(encounter: Encounter, known_at_fork: Scene[Any] | None, stamp: Stamp
     scene = reset(reset(encounter.scene, Holds.MEMORY), Part.LEARNED, like=known_at_fork)
     # What the table knew at the fork may name places that the draft has since renamed or removed.
     places = {*encounter.scene.place_names(), *places_named(encounter.scene, {})}
-    Renaming(PLACES, lambda name: name if name in places else GONE).throughout(scene)
-    meet(scene, known_at_fork)
+    knew = known_at_fork.copy() if known_at_fork else None
+    for each in filter(None, (scene, knew)):
+        Renaming(PLACES, lambda name: name if name in places else GONE).throughout(each)
+    meet(scene, knew)
     effects = starting_effects(scene)
     event = Event(
         type=PUBLISHED,

@@ -29,7 +29,7 @@ class PlaceConditionEnded(Effect):
     place: Public[KnownPlace]
     label: Public[str]
 
-    seen = Seen.TABLE
+    seen = Seen.UNLESS_REMEMBERED
     says = "{label} ends at {place}."
 
 

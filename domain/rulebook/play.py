@@ -73,6 +73,7 @@ class Play(Generic[S]):
     contest: Contest | None = None
     sheets: dict[str, CharacterSheet] = field(default_factory=dict)
     disclosed: list[Roll] = field(default_factory=list)
+    glimpses: dict[str, str] = field(default_factory=dict)  # Places that were looked into, each with the hero who did.
     costs: dict[str, Cost] = field(default_factory=dict)  # By character.
     costs_on_a_hit: dict[str, Cost] = field(default_factory=dict)  # The same, with what a hit would add.
     options: dict[str, RollOptions] = field(default_factory=dict)  # By roll.
@@ -113,10 +114,17 @@ class Play(Generic[S]):
         """Something to know before the dice fall. A preview shows its sentence, and it is not stored."""
         self.expected.append(effect)
 
-    def move(self, character: Character, to: str, how: Literal["move", "sneak", "adjust"]) -> None:
+    def move(self, character: Character, to: str, how: Literal["move", "sneak", "adjust", "carried"]) -> None:
         if to != character.place:
             self.tell(Moved(actor=character.id, was=character.place, now=to, how=how))
             character.place = to
+            for body in self.scene.bodies_on(character):
+                self.move(body, to, "carried")
+
+    def look_into(self, place: str, by: Character) -> None:
+        """If she is of the party, the table comes to know the place as it is now, with whoever is in plain view."""
+        if by.in_party:
+            self.glimpses[place] = by.id
 
     def cover_blown(self, character: Character, how: str, by: Character | None = None) -> None:
         if character.in_party:

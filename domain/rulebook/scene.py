@@ -14,6 +14,7 @@ from pydantic import Field
 from domain.rulebook.building.cue import Cue
 from domain.rulebook.building.guards import Errand, Mood, Why
 from domain.rulebook.building.map import Link, Patrol, Place, neighbours
+from domain.rulebook.building.thing import Thing
 from domain.rulebook.marks.parts import (
     InAlertness,
     InOrder,
@@ -23,11 +24,14 @@ from domain.rulebook.marks.parts import (
     OfTheLocation,
     OfTheParty,
     Part,
+    Remembered,
 )
 from domain.rulebook.marks.seen import (
     Acquaintances,
     AnyPlace,
+    CharacterId,
     Holds,
+    IfKnown,
     KnownPlace,
     LinkKey,
     PartyOnly,
@@ -41,6 +45,7 @@ PARTY = "party"
 FOES = "foes"
 DEFAULT_PLACE = "main"
 NOWHERE = ""  # Where the table has a foe once it has lost track of him.
+BURDEN = -2  # On her Stealth rolls, for a body or a bulky thing.
 
 Until = Literal["turn", "round", "fight"]
 
@@ -106,6 +111,8 @@ class Character:
     patrol: OfTheLocation[Patrol | None] = None
     down: Public[OfTheParty[bool]] = False  # He has been knocked out.
     found: bool = False  # An ally has found him since he went down.
+    carried_by: Public[IfKnown[CharacterId | None]] = None
+    out_of_sight: Public[bool] = False  # He is down, and has been put where only a search finds him.
     mood: Public[Mood] = "calm"
     errand: Errand | None = None
     post: PlaceName | None = None  # It is None while he is there.
@@ -140,6 +147,11 @@ class Character:
         """He is down, for this or any reason of the game's own. He does not act, watch or walk."""
         return self.down
 
+    @property
+    def can_be_led(self) -> bool:
+        """He is down, but on his feet, and so is no burden."""
+        return False
+
     def rouse(self) -> None:
         """Gives him whatever being alarmed gives in this game."""
 
@@ -165,6 +177,17 @@ class Character:
         return {}
 
 
+@dataclass(frozen=True)
+class Departed:
+    """A foe who was removed out of the party's sight, and whom the table still remembers."""
+
+    place: AnyPlace | None
+    seen_at: AnyPlace | None
+    arrival: int
+    met_by: tuple[str, ...] | None
+    last_seen: FrozenJson
+
+
 C = TypeVar("C", bound=Character)
 T = TypeVar("T")
 
@@ -177,12 +200,19 @@ class Scene(Generic[C]):
     round: Public[InOrder[int]] = 0
     acting: Public[InOrder[Acquaintances]] = ()
     alertness: Public[InAlertness[int | None]] = None
-    conditions: Public[OfTheLocation[Mapping[KnownPlace, tuple[Condition, ...]]]] = field(default_factory=dict)
+    conditions: Public[OfTheLocation[Remembered[Mapping[KnownPlace, tuple[Condition, ...]]]]] = field(
+        default_factory=dict
+    )
     visited: Public[Learned[tuple[AnyPlace, ...]]] = ()  # The places that the party has been in or in sight of.
     # The heroes who have seen each of those. One that has no entry is common knowledge.
     witnesses: Mapping[AnyPlace, tuple[str, ...]] = field(default_factory=dict)
     places: Public[OfTheLocation[Mapping[KnownPlace, Place]]] = field(default_factory=dict)
-    links: Public[OfTheLocation[Mapping[LinkKey, Link]]] = field(default_factory=dict)
+    links: Public[OfTheLocation[Remembered[Mapping[LinkKey, Link]]]] = field(default_factory=dict)
+    things: Public[OfTheLocation[Mapping[str, Thing]]] = field(default_factory=dict)
+    # These three are the table's memory, which domain/encounter/secrecy/memory.py keeps.
+    things_seen: Public[Learned[Mapping[str, Thing]]] = field(default_factory=dict)
+    last_seen: Annotated[FrozenJson | None, Holds.MEMORY] = None  # The entries that have changed out of sight.
+    departed: Learned[Mapping[str, Departed]] = field(default_factory=dict)
     time: Public[int] = 0
     cues: OfTheLocation[Mapping[str, Cue]] = field(default_factory=dict)
     # It opens as the option says. An encounter that was stored without the option has it off.
@@ -243,6 +273,23 @@ class Scene(Generic[C]):
         occupied = [character.place for character in self.characters.values() if character.place != NOWHERE]
         return list(dict.fromkeys([*self.visited, *occupied, *self.conditions, *self.places]))
 
+    def thing_called(self, label: str) -> str:
+        return label if label in self.things else same_as(label, self.things)
+
+    def place_of(self, thing: Thing) -> str | None:
+        return self.characters[thing.carrier].place if thing.carrier else thing.place
+
+    def things_on(self, character: Character) -> list[str]:
+        return [name for name, thing in self.things.items() if thing.carrier == character.id]
+
+    def bodies_on(self, character: Character) -> list[C]:
+        """Whoever she carries or leads."""
+        return [body for body in self.characters.values() if body.carried_by == character.id]
+
+    def burdens_on(self, character: Character) -> list[tuple[str, int]]:
+        bodies = [("Carrying a body", BURDEN) for body in self.bodies_on(character) if not body.can_be_led]
+        return bodies + [("Something bulky", BURDEN) for name in self.things_on(character) if self.things[name].bulky]
+
     def welcome(self, character: C) -> None:
         self.characters[character.id] = character
 
@@ -257,13 +304,14 @@ class Scene(Generic[C]):
         return same_as(label, [PARTY, FOES, *(c.side for c in self.characters.values())])
 
     def conditions_on(self, character: C, *purposes: str, on_the_way_to: str | None = None) -> list[tuple[str, int]]:
-        """Her own and her place's. Between two places, the worse one's count."""
+        """Her own, her load's and her place's. Between two places, the worse one's count."""
+        burdens = self.burdens_on(character) if "stealth" in purposes else []
         if not self.conditions and not character.conditions and not character.ruled:
-            return []
+            return burdens
         ends = (on_the_way_to or character.place, character.place)
         places = [_applying(self.conditions.get(end, ()), purposes) for end in ends]
         worse = min(places, key=lambda applying: sum(amount for _, amount in applying))
-        return worse + _applying((*character.conditions, *character.ruled), purposes)
+        return worse + _applying((*character.conditions, *character.ruled), purposes) + burdens
 
     def clock(self) -> tuple[object, ...]:
         """How far play has got. A command that moves it on lapses if it has moved on already."""
@@ -279,7 +327,8 @@ class Scene(Generic[C]):
     def consistent(self) -> bool:
         keyed = all(id == character.id for id, character in self.characters.items())
         routes = all(c.patrol.route for c in self.characters.values() if c.patrol)
-        return keyed and routes and all(id in self.characters for id in self.mentioned())
+        carriers = [thing.carrier for thing in self.things.values() if thing.carrier]
+        return keyed and routes and all(id in self.characters for id in (*self.mentioned(), *carriers))
 
 
 def _applying(conditions: Iterable[Condition], purposes: tuple[str, ...]) -> list[tuple[str, int]]:

@@ -59,7 +59,7 @@ class Moved(Effect):
     actor: Public[CharacterId]
     was: Annotated[str, Seen.WATCHED]
     now: IfInView[str]
-    how: Public[Literal["move", "sneak", "adjust"]]
+    how: Public[Literal["move", "sneak", "adjust", "carried"]]
 
     seen = Seen.TABLE
 

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from domain.rulebook.building.guards import Mood, Why
 from domain.rulebook.building.map import Place
+from domain.rulebook.building.thing import Thing
 from domain.rulebook.building.walking import next_steps
 from domain.rulebook.moves.offers import NextStep, Offer
 from domain.rulebook.scene import PARTY, Character, Condition, Scene
@@ -28,6 +29,8 @@ class Glimpse(TypedDict):
     in_sight: bool  # Of the party. If not, the table has him as it last saw him.
     hiding: bool
     down: bool
+    carried_by: str | None
+    out_of_sight: bool  # He is down, and has been put where only a search finds him.
     mood: Mood | None  # It is null for the party.
     conditions: Sequence[Condition]
     actions: list[str]
@@ -95,6 +98,20 @@ class MapView(TypedDict):
     links: list[LinkView]
 
 
+class ThingView(TypedDict):
+    """Either `place` or `carrier` is null."""
+
+    name: str
+    place: str | None
+    carrier: str | None
+    description: str | None
+    goal: bool
+    bulky: bool
+    notes: NotRequired[str]  # These three are the storyteller's alone, and are left out unless they are set.
+    missed: NotRequired[bool]
+    worn: NotRequired[bool]
+
+
 class CueView(TypedDict):
     when: Json
     text: str | None
@@ -117,6 +134,7 @@ class Setting(TypedDict):
     places: list[str]
     conditions: Mapping[str, tuple[Condition, ...]]
     map: MapView
+    things: dict[str, ThingView]
     time: int
     cues: NotRequired[dict[str, CueView]]  # The storyteller's alone.
     offers: NotRequired[list[Offer]]
@@ -136,6 +154,8 @@ def glimpse(character: Character) -> Glimpse:
         "in_sight": character.known and character.last_seen is None,
         "hiding": character.hiding,
         "down": character.out_of_action,
+        "carried_by": character.carried_by,
+        "out_of_sight": character.out_of_sight,
         "mood": None if character.side == PARTY else character.mood,
         "conditions": character.ruled,
         "actions": [],
@@ -176,6 +196,7 @@ def setting(scene: Scene[Any]) -> Setting:
             "places": {name: _place(scene, name) for name in names},
             "links": [cast(LinkView, link.shown) for link in scene.links.values()],
         },
+        "things": {name: _thing(name, thing) for name, thing in scene.things.items()},
         "time": scene.time,
     }
 
@@ -188,6 +209,12 @@ def _place(scene: Scene[Any], name: str) -> PlaceView:
     if place.notes:
         shown["notes"] = place.notes
     return shown
+
+
+def _thing(name: str, thing: Thing) -> ThingView:
+    shown = {field: getattr(thing, field) for field in ("place", "carrier", "description", "goal", "bulky")}
+    own = {field: value for field in ("notes", "missed", "worn") if (value := getattr(thing, field))}
+    return cast(ThingView, {"name": name, **shown, **own})
 
 
 def steps(scene: Scene[Any]) -> dict[str, StepView]:

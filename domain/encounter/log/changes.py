@@ -55,6 +55,11 @@ def _patched(old: Any, entries: Mapping[str, Any]) -> Json:
     return {key: value for key, value in {**old, **entries}.items() if value is not None or key not in entries}
 
 
+def with_entries(owner: object, name: str, entries: Mapping[str, Any]) -> Json:
+    """One of its mappings, by name, with these stored entries in place of its own. None takes an entry out."""
+    return validated(type(owner), {name + _ENTRIES_OF: entries}, vars(owner))
+
+
 def apply(game: Game[S], scene: S | None, changes: Changes) -> S:
     """What the changes leave alone is shared with `scene`."""
     characters = dict(scene.characters) if scene else {}

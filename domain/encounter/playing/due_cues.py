@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from domain.games.common.building.carrying import ThingTaken
 from domain.games.common.building.sightings import Found
 from domain.games.common.cast import Entered
 from domain.rulebook.building.cue import Cue
@@ -37,6 +38,8 @@ def _is_its_moment(scene: Scene[Any], cue: Cue, effect: Effect) -> bool:
             return when.enters == place and scene.characters[id].in_party
         case AlertnessChanged(was=int(was), now=now):
             return when.alertness is not None and was < when.alertness <= now
+        case ThingTaken(actor=id, thing=thing):
+            return when.taken is not None and scene.thing_called(when.taken) == thing and scene.characters[id].in_party
         case Found():
             return bool(when.found)
         case AlarmRaised():

@@ -10,6 +10,7 @@ from domain.dice.roller import Roller
 from domain.encounter.playing.due_cues import bring_cues_due
 from domain.encounter.secrecy.knowledge import meet, table_can_tell
 from domain.games.common.building.reacting import react
+from domain.games.common.building.things import settle_loads
 from domain.rulebook.admission import STORYTELLER, Authority, admit, check_role, without_stray_rolls
 from domain.rulebook.command import Command, Deed, Outcome
 from domain.rulebook.game import Game
@@ -99,7 +100,8 @@ def carry_out(game: Game[Any], command: Command, play: Play[Any]) -> Outcome:
 
 def _follow_through(game: Game[Any], play: Play[Any]) -> None:
     game.aftermath(play)
-    meet(play.scene, play.before)
+    settle_loads(play)
+    meet(play.scene, play.before, play.glimpses)
 
 
 def _gives_itself_away(command: Command, play: Play[Any]) -> bool:

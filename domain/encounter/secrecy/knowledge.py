@@ -4,33 +4,43 @@ The table's state, a player's legal actions, her previews and her refusals are a
 so none of them can depend on a secret.
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
 from domain.encounter.log import changes
 from domain.encounter.log.events import Changes
+from domain.encounter.secrecy import memory
 from domain.encounter.secrecy.redaction import About, Knowledge, redact, shown_out_of_sight
 from domain.encounter.secrecy.witnesses import Witnesses, forget_sightings, leavers, see_character, see_places
 from domain.rulebook.building.map import Place
 from domain.rulebook.building.places import keep_places
-from domain.rulebook.scene import NOWHERE, PARTY, Character, Scene, clone
+from domain.rulebook.scene import NOWHERE, PARTY, Character, Departed, Scene, clone
 from domain.values import Json, squashed
 
 
-def meet(scene: Scene[Any], before: Scene[Any] | None) -> None:
-    """The party comes to know the places and characters in its sight, and remembers those who pass out of it."""
+def meet(scene: Scene[Any], before: Scene[Any] | None, glimpses: Mapping[str, str] | None = None) -> None:
+    """The party comes to know what is in its sight, and remembers what passes out of it.
+
+    `glimpses` are places that a hero looks into for a moment, each with her id.
+    """
     keep_places(scene)
     leaving = leavers(scene, before) if before else []
     forgotten = forget_sightings(scene, leaving) if leaving else []
     in_sight = _look_around(scene)
-    knew = None
+    glimpsed = {place: (id,) for place, id in (glimpses or {}).items() if place not in in_sight}
+    see_places(scene, glimpsed)
+    looked_at = {*in_sight, *glimpsed}
+    knew, in_view = None, set()
     for id, character in scene.characters.items():
         if character.secret:
             character.last_seen = None
         elif viewers := _viewers(scene, character, in_sight.get(character.place, ())):
             see_character(character, viewers)
             character.last_seen = None
+            if character.out_of_action or not all(character.is_hidden_from(scene.characters[v]) for v in viewers):
+                in_view.add(id)
         elif not scene.links:
             character.last_seen = None
         elif character.met and character.last_seen is None:
@@ -44,8 +54,53 @@ def meet(scene: Scene[Any], before: Scene[Any] | None) -> None:
                     character.last_seen = {**character.last_seen, "place": NOWHERE}
             else:
                 character.met = False  # He was a secret meanwhile, so the table has nothing to remember him by.
-        if character.last_seen and ((place := character.last_seen["place"]) in in_sight or place in forgotten):
+        if character.last_seen and ((place := character.last_seen["place"]) in looked_at or place in forgotten):
             character.last_seen = {**character.last_seen, "place": NOWHERE}
+    in_view.update(_glimpse(scene, glimpsed))
+    if before and (scene.departed or before.characters.keys() - scene.characters.keys()):
+        _remember_the_removed(scene, before)
+        memory.forget_the_departed(scene, looked_at, looked_at - _places_in_sight(before), leaving)
+    memory.remember_places(scene, None if forgotten else before, looked_at)
+    memory.remember_things(scene, looked_at, in_view)
+
+
+def _glimpse(scene: Scene[Any], glimpsed: Mapping[str, Witnesses]) -> list[str]:
+    """Those in plain view there are remembered as they are now. Gives their ids."""
+    there = [c for c in scene.characters.values() if c.place in glimpsed] if glimpsed else []
+    seen = [
+        c for c in there if not (c.secret or c.out_of_sight or _bearer(scene, c).hiding or _bearer(scene, c).secret)
+    ]
+    for character in seen:
+        see_character(character, glimpsed[character.place])
+        character.last_seen = None
+    if seen and scene.links:
+        knowledge = knowledge_of(scene)
+        for character in seen:
+            character.last_seen = _as_seen(character, knowledge)
+    return [character.id for character in seen]
+
+
+def _remember_the_removed(scene: Scene[Any], before: Scene[Any]) -> None:
+    """The table follows a fight's turns wherever they are taken, so it learns at once of a fighter's removal."""
+    if not scene.links:
+        scene.departed = {}
+        return
+    for id, was in before.characters.items():
+        if id not in scene.characters and was.known and was.side != PARTY and not before.fighting(was):
+            always = to_jsonable_python({name: getattr(was, name) for name in shown_out_of_sight(type(was))})
+            seen = {**_as_seen(was, knowledge_of(before)), **(was.last_seen or {}), **always}
+            departed = Departed(was.place, seen["place"] or None, was.arrival, was.met_by, seen)
+            scene.departed = {**scene.departed, id: departed}
+
+
+def _places_in_sight(scene: Scene[Any]) -> set[str]:
+    return {place for hero in scene.party() for place in scene.in_sight_of(hero.place)}
+
+
+def _bearer(scene: Scene[Any], character: Character) -> Character:
+    """A body is seen when whoever carries it is."""
+    bearer: Character = scene.characters.get(character.carried_by or "", character)
+    return character if character.side == PARTY else bearer
 
 
 def _look_around(scene: Scene[Any]) -> dict[str, Witnesses]:
@@ -63,6 +118,8 @@ def _look_around(scene: Scene[Any]) -> dict[str, Witnesses]:
 
 def _viewers(scene: Scene[Any], character: Character, in_sight: Witnesses) -> Witnesses:
     """Which of the heroes in sight of him have him in view. Without links all do, even if he is hidden."""
+    if character.carried_by and (character := _bearer(scene, character)).secret:
+        return ()
     if not scene.links or not character.hiding or character.side == PARTY:
         return in_sight
     return tuple(id for id in in_sight if not character.is_hidden_from(scene.characters[id]))
@@ -76,6 +133,8 @@ def _as_seen(foe: Character, knowledge: Knowledge) -> Json:
 
 def knowledge_of(scene: Scene[Any], before: Scene[Any] | None = None) -> Knowledge:
     """With the scene `before` an event, whoever passes out of view or leaves in it is seen to do so."""
+    remembers_places, in_sight = memory.remembers_places(scene), _places_in_sight(scene)
+    scene = memory.as_remembered(scene)
     watched, gone = set(), []
     for character in before.characters.values() if before else ():
         if character.known and character.last_seen is None:
@@ -93,8 +152,7 @@ def knowledge_of(scene: Scene[Any], before: Scene[Any] | None = None) -> Knowled
             if character.last_seen is None and character.id in scene.characters:
                 in_view.add(character.id)
 
-    known_places, links = set(scene.visited), set()
-    known_places.update([name for name, place in scene.places.items() if place.known])
+    known_places, links = memory.known_places(scene), set()
     for key, link in scene.links.items():
         if not (link.hidden or known_places.isdisjoint(link.between)):
             links.add(key)
@@ -108,6 +166,9 @@ def knowledge_of(scene: Scene[Any], before: Scene[Any] | None = None) -> Knowled
         named_places={squashed(place): place for place in named | known_places if place != NOWHERE},
         known_places=set(map(squashed, known_places)),
         links=links,
+        things=set(map(squashed, (*scene.things_seen, *(before.things_seen if before else ())))),
+        places_in_sight=set(map(squashed, in_sight)),
+        remembers_places=remembers_places,
     )
 
 
@@ -129,10 +190,11 @@ def cut_down(scene: Scene[Any], earlier: CutDown | None = None) -> CutDown:
     """
     knowledge = knowledge_of(scene)
     alike = earlier if earlier and earlier.knowledge == knowledge else None
-    known = clone(alike.known) if alike and alike.has_the_setting_of(scene) else _known_setting(scene, knowledge)
+    remembered = memory.as_remembered(scene)
+    known = clone(alike.known) if alike and alike.has_the_setting_of(scene) else _known_setting(remembered, knowledge)
     were, were_known = (alike.whole.characters, alike.known.characters) if alike else ({}, {})
     known.characters = {}
-    for id, character in scene.characters.items():
+    for id, character in remembered.characters.items():
         if id in knowledge.acquainted:
             arrival = len(known.characters) + 1  # The real numbers of arrival count the unknown too.
             unchanged = were.get(id) is character and were_known[id].arrival == arrival
@@ -144,7 +206,7 @@ def _known_setting(scene: Scene[Any], knowledge: Knowledge) -> Scene[Any]:
     known = type(scene)(**redact(type(scene), vars(scene), knowledge, About()) or {})
     # In an order that says nothing of when the storyteller drew them.
     known.places = {name: known.places.get(name, Place()) for name in sorted(knowledge.named_places.values())}
-    known.links = dict(sorted(known.links.items()))
+    known.links, known.conditions = dict(sorted(known.links.items())), dict(sorted(known.conditions.items()))
     return known
 
 

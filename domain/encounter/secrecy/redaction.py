@@ -11,7 +11,7 @@ from domain.values import Json, squashed
 
 
 class Knowledge(NamedTuple):
-    """What the table knows. Places are squashed, as a command may spell one in its own way."""
+    """What the table knows. Places and things are squashed, as a command may spell one in its own way."""
 
     characters: set[str]  # In view, before the event or after it.
     acquainted: Container[str]
@@ -21,6 +21,9 @@ class Knowledge(NamedTuple):
     named_places: Mapping[str, str]
     known_places: Container[str]
     links: Container[str]
+    things: Container[str]
+    places_in_sight: Container[str]
+    remembers_places: bool
 
 
 class About(NamedTuple):
@@ -47,6 +50,10 @@ _ONLY_IF: dict[Seen, _Test | None] = {
     ),
     Seen.WATCHED: lambda knowledge, about, value: knowledge.watched.issuperset(about.actors),
     Seen.IN_VIEW: lambda knowledge, about, value: knowledge.in_view >= knowledge.characters.intersection(about.actors),
+    Seen.PLACE_IN_SIGHT: lambda knowledge, about, value: squashed(value["place"]) in knowledge.places_in_sight,
+    Seen.UNLESS_REMEMBERED: lambda knowledge, about, value: (
+        not knowledge.remembers_places or squashed(value["place"]) in knowledge.places_in_sight
+    ),
 }
 
 
@@ -149,6 +156,7 @@ _REFERENCES: dict[object, _Cut] = {
     Refers.CHARACTER: lambda id, knowledge, _: id if id in knowledge.characters else _HIDDEN,
     Refers.ACQUAINTANCE: lambda id, knowledge, _: id if id in knowledge.acquainted else _HIDDEN,
     Refers.LINK: lambda key, knowledge, _: key if key in knowledge.links else _HIDDEN,
+    Refers.THING: lambda name, knowledge, _: name if squashed(name) in knowledge.things else _HIDDEN,
     Refers.PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.named_places else _HIDDEN,
     Refers.KNOWN_PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.known_places else _HIDDEN,
 }

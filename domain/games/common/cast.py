@@ -13,7 +13,7 @@ from domain.dice.pools import split_key
 from domain.errors import Malformed, Refusal
 from domain.rulebook.command import Command, Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
-from domain.rulebook.marks.seen import Acquaintance, Anywhere, CharacterId, PartyOnly, Public, Seen, Several
+from domain.rulebook.marks.seen import Anywhere, CharacterId, PartyOnly, Public, Seen, Several
 from domain.rulebook.play import Play
 from domain.rulebook.scene import DEFAULT_PLACE, FOES, PARTY, Character, CharacterSheet, Scene, Traits
 from domain.values import Id, Ids, Json, Name, Text, Value, id_from, malformed, unused
@@ -32,7 +32,7 @@ class Entered(Effect):
 
 
 class Left(Effect):
-    actor: Public[Acquaintance]
+    actor: Public[CharacterId]
     in_view: Annotated[bool, Seen.WATCHED] = True
 
     seen = Seen.TABLE
@@ -54,6 +54,12 @@ class Newcomer(Value):
 def check_room_for(scene: Scene[Any], newcomers: int) -> None:
     if len(scene.characters) + newcomers > limits.CHARACTERS:
         raise Refusal("too_many_characters", f"An encounter holds at most {limits.CHARACTERS} characters.")
+
+
+def _last_arrival(scene: Scene[Any]) -> int:
+    """A removed foe whom the table remembers keeps his place in its list."""
+    arrivals = [*(c.arrival for c in scene.characters.values()), *(foe.arrival for foe in scene.departed.values())]
+    return max(arrivals, default=0)
 
 
 class AddCharacter(Command):
@@ -120,7 +126,8 @@ class AddCharacter(Command):
                     name=name,
                     side=side,
                     place=place,
-                    arrival=max((c.arrival for c in scene.characters.values()), default=0) + 1,
+                    arrival=max((c.arrival for c in (*scene.characters.values(), *scene.departed.values())), default=0)
+                    + 1,
                     traits=traits,
                     roster=roster_id,
                     notes=self.notes or sheet.notes,
@@ -166,12 +173,14 @@ class AddCharacter(Command):
         in_view = not self.secret and bool(scene.party(scene.place_called(self.place)))
         rivals = [c for c in scene.characters.values() if self.secret or not c.secret]
         names = {c.name for c in rivals if c.met or not in_view or c.id not in before.characters}
+        names.update(foe.last_seen["name"] for foe in scene.departed.values())
         if self.count > 1 or name in names or f"{name} 1" in names:
             number = next(n for n in count(2 if name in names else 1) if f"{name} {n}" not in names)
             stem, name = f"{stem[:180]}-{number}", f"{name} {number}"
         # Seats know the party by the roster's ids, so a secret hero keeps hers.
         tells_a_secret = self.secret and not self.id and not (stem == roster_id and side == PARTY)
-        id = unused(stem, {c.id for c in scene.characters.values() if c.known or c.id not in before.characters})
+        taken = {c.id for c in scene.characters.values() if c.known or c.id not in before.characters}
+        id = unused(stem, {*taken, *scene.departed})
         return _blank_id(play, name) if tells_a_secret or id in scene.characters else id, name
 
 

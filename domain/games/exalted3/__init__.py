@@ -4,6 +4,7 @@ from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.building.errands import Send, SetGuardsReact, StandDown
 from domain.games.common.building.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.building.patrols import SetPatrol
+from domain.games.common.building.things import RemoveThing, SetThing
 from domain.games.common.conditions import RemoveCondition
 from domain.games.common.notes import SetNotes
 from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, Note, SetApproval
@@ -25,6 +26,7 @@ from domain.games.exalted3.plain_roll import PlainRoll
 from domain.games.exalted3.stat_blocks import read_stat_blocks
 from domain.games.exalted3.state import Character, Options, Scene
 from domain.games.exalted3.stealth.alarm import MakeNoise, RaiseAlarm
+from domain.games.exalted3.stealth.carrying import Drop, Give, Take
 from domain.games.exalted3.stealth.go_to_ground import GoToGround, GroundRoll
 from domain.games.exalted3.stealth.hide import Hide, Reveal
 from domain.games.exalted3.stealth.hold_at_bay import HoldAtBay, HoldRound, HoldShowdown, KeepHolding, Release
@@ -46,6 +48,7 @@ EXALTED3 = Game(
         *(Hide, Sneak, Search, Ambush, Attack, HoldAtBay, GoToGround, Rush, Reveal, Move, OtherAction, EndTurn),
         *(PlainRoll, Gambit, TakeAim, FullDefense, TakeCover, Delay, Disengage, Withdraw, Activate, Deactivate),
         *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
+        *(Take, Drop, Give, SetThing, RemoveThing),
         *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(NextRound, EndCombat, JoinBattle, Rest, AddCharacter, Adjust, RemoveCharacter, SetConditions),

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from domain.games.exalted3.traits import HEALTH, Band, Charm, Traits
 from domain.rulebook import scene
 from domain.rulebook.building import map
-from domain.rulebook.marks.parts import InOrder, InStealth, OfTheLocation, OfTheParty
+from domain.rulebook.marks.parts import InOrder, InStealth, OfTheLocation, OfTheParty, Remembered
 from domain.rulebook.marks.seen import (
     Acquaintance,
     Acquaintances,
@@ -189,6 +189,10 @@ class Character(scene.Character):
         return self.down or self.surrendered or self.routed or (self.damage > 0 and self.incapacitated)
 
     @property
+    def can_be_led(self) -> bool:
+        return self.surrendered and not (self.down or self.incapacitated)
+
+    @property
     def safe(self) -> bool:
         return self.ground is not None and self.ground.safe
 
@@ -273,7 +277,7 @@ class Scene(scene.Scene[Character]):
     up: Public[IfKnown[Acquaintance | None]] = None  # Whose turn the order has reached.
     tied: tuple[str, ...] = ()  # They were tied with someone who has begun to act, and so go next.
     holds: Public[tuple[Hold, ...]] = ()
-    links: Public[OfTheLocation[Mapping[LinkKey, Link]]] = field(default_factory=dict)
+    links: Public[OfTheLocation[Remembered[Mapping[LinkKey, Link]]]] = field(default_factory=dict)
 
     def fighting(self, character: Character) -> bool:
         return character.initiative is not None

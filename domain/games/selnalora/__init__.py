@@ -4,6 +4,7 @@ from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.building.errands import Send, SetGuardsReact, StandDown
 from domain.games.common.building.mapping import RemovePlace, SetPlace, Unlink
 from domain.games.common.building.patrols import SetPatrol
+from domain.games.common.building.things import RemoveThing, SetThing
 from domain.games.common.cast import RemoveCharacter
 from domain.games.common.conditions import RemoveCondition
 from domain.games.common.notes import SetNotes
@@ -11,6 +12,7 @@ from domain.games.common.storytelling import Disclose, EndCombat, EndEncounter, 
 from domain.games.selnalora import offers, phases, views
 from domain.games.selnalora.alertness import ChangeAlertness, sounds_alarm
 from domain.games.selnalora.ambush import Ambush
+from domain.games.selnalora.carrying import Drop, Give, Take
 from domain.games.selnalora.cast import AddCharacter, AddCondition, Adjust, SetConditions
 from domain.games.selnalora.challenges import RollInput
 from domain.games.selnalora.combat import EndTurn, MakeNoise, NextPhase, OtherAction, RaiseAlarm, StartCombat
@@ -51,6 +53,7 @@ SELNALORA = Game(
     commands=(
         *(SpendAmbush, Hide, Sneak, Search, Ambush, Reveal, Move, Challenge, OtherAction, EndTurn),
         *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
+        *(Take, Drop, Give, SetThing, RemoveThing),
         *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(StartCombat, NextPhase, EndCombat, ChangeAlertness, NewScene),

@@ -11,7 +11,7 @@ from domain import limits
 from domain.rulebook import scene
 from domain.rulebook.building import map
 from domain.rulebook.building.guards import Bystander, Stays
-from domain.rulebook.marks.parts import InAlertness, InOrder, OfTheLocation, OfTheParty
+from domain.rulebook.marks.parts import InAlertness, InOrder, OfTheLocation, OfTheParty, Remembered
 from domain.rulebook.marks.seen import EvenOutOfSight, IfKnown, LinkKey, PartyOnly, PlaceName, Public
 from domain.values import Amount, Count, DiceCount, Id, Name, Text, Value, squashed
 
@@ -124,7 +124,7 @@ class Scene(scene.Scene[Character]):
     round_played: bool = False  # Someone has acted in this round.
     budget: Public[int | None] = None
     alarm: Public[InAlertness[bool]] = False
-    links: Public[OfTheLocation[Mapping[LinkKey, Link]]] = field(default_factory=dict)
+    links: Public[OfTheLocation[Remembered[Mapping[LinkKey, Link]]]] = field(default_factory=dict)
 
     def welcome(self, character: Character) -> None:
         character.tactics = self.carried.get(character.id, {})

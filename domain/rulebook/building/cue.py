@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from domain.rulebook.marks.parts import Played
 from domain.rulebook.marks.seen import Anywhere, Holds
-from domain.values import Count, FrozenJson, Value
+from domain.values import Count, FrozenJson, Name, Value
 
 
 class When(Value):
@@ -21,12 +21,15 @@ class When(Value):
     )
     alertness: Count | None = Field(default=None, description="Alertness reaches this.")
     alarm: Literal[True] | None = Field(default=None, description="An alarm is raised, or goes off.")
-    found: Literal[True] | None = Field(default=None, description="A guard finds a body.")
+    found: Literal[True] | None = Field(default=None, description="A guard finds a body, or misses a thing.")
+    taken: Name | None = Field(default=None, description="A party member takes this thing.")
 
     @model_validator(mode="after")
     def _exactly_one(self) -> Self:
         if sum(value is not None for value in vars(self).values()) != 1:
-            raise ValueError("give exactly one of `spotted`, `enters`, `time`, `alertness`, `alarm` and `found`")
+            raise ValueError(
+                "give exactly one of `spotted`, `enters`, `time`, `alertness`, `alarm`, `found` and `taken`"
+            )
         return self
 
 

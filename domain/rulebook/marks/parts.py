@@ -22,6 +22,7 @@ class Part(Enum):
     DRAWN = auto()  # Only the storyteller's drawing changes it, so a location has its latest value.
     PLAYED = auto()  # Inside something that is taken, it goes back to its default.
     LEARNED = auto()  # Likewise, and publishing takes back what the party learned of it in the draft.
+    REMEMBERED = auto()  # A mapping by place or by link, whose entries the table has as the party last saw them.
     EXPIRY = auto()  # Something that has this set is temporary, and is not taken.
 
 
@@ -31,6 +32,7 @@ OfBoth = Annotated[T, Part.OF_THE_LOCATION, Part.OF_THE_PARTY]
 Drawn = Annotated[T, Part.DRAWN]
 Played = Annotated[T, Part.PLAYED]
 Learned = Annotated[T, Part.LEARNED]
+Remembered = Annotated[T, Part.REMEMBERED]
 
 
 class Tracker(Enum):

@@ -30,6 +30,8 @@ class Seen(Enum):
     UNLESS_HIDDEN = auto()  # …if it is about a party member, and the `hidden` beside it is not set.
     WATCHED = auto()  # …if it is about someone whom the table had in view before this event.
     IN_VIEW = auto()  # …or has in view after it.
+    PLACE_IN_SIGHT = auto()  # …if the party has the `place` beside it in sight.
+    UNLESS_REMEMBERED = auto()  # …or if the table keeps no memory of places, as where there are no links.
 
 
 Public = Annotated[T, Seen.TABLE]
@@ -48,6 +50,7 @@ class Refers(Enum):
     KNOWN_PLACE = auto()  # The table knows what it is like.
     ANY_PLACE = auto()  # It names a place, and is shown whether or not the table has heard of that.
     LINK = auto()
+    THING = auto()  # The table knows of it.
     IF_KNOWN = auto()  # On a field: it is null instead, and the rest is shown.
 
 
@@ -55,7 +58,7 @@ class Holds(Enum):
     """What a field of plain JSON holds, so that the names inside it can be found."""
 
     COMMAND = auto()
-    MEMORY = auto()  # The fields of the character that it belongs to, as the table last saw them.
+    MEMORY = auto()  # The fields of the character or the scene that it belongs to, as the table last saw them.
 
 
 IfKnown = Annotated[T, Refers.IF_KNOWN]
@@ -69,6 +72,7 @@ LinkKey = Annotated[str, Refers.LINK]
 PlaceName = Annotated[str, Refers.PLACE]
 KnownPlace = Annotated[str, Refers.KNOWN_PLACE]
 AnyPlace = Annotated[str, Refers.ANY_PLACE]
+ThingName = Annotated[str, Refers.THING]
 
 # In commands, where users type them.
 Someone = Annotated[Id, Refers.CHARACTER]
@@ -87,6 +91,12 @@ def fields_of(kind: type) -> dict[str, Any]:
     """Each field's type with its marks, for a model, a dataclass or a typed dict."""
     hints = get_type_hints(kind, include_extras=True)
     return {name: hint for name, hint in hints.items() if get_origin(hint) is not ClassVar and name[0] != "_"}
+
+
+def key_type(mapping: Any) -> Any:
+    while hasattr(mapping, "__metadata__"):
+        mapping = get_args(mapping)[0]
+    return get_args(mapping)[0]
 
 
 def marks_in(hint: Any) -> Iterator[object]:

@@ -114,7 +114,8 @@ class RemovePlace(Command):
     def play(self, play: Play[Any]) -> Nothing:
         scene: Scene[Any] = play.scene
         name = existing_place(scene, self.name)
-        if there := [c.name for c in scene.characters.values() if c.place == name]:
+        there = [c.name for c in scene.characters.values() if c.place == name]
+        if there := there or [called for called, thing in scene.things.items() if thing.place == name]:
             raise Refusal("place_occupied", f"{there[0]} is at {name}. Only an empty place can be removed.")
         remove_place(scene, name, play.commands)
         play.tell(PlaceRemoved(place=name))

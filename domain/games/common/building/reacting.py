@@ -48,6 +48,7 @@ def react(play: Play[Any], command: Command) -> None:
     for effect in list(play.effects):
         sounds.hear(play, effect)
     sightings.find_bodies(play)
+    sightings.miss_things(play)
     if not command.is_set_up():
         sightings.see_those_in_the_open(play)
     sightings.go_after_intruders(play)
@@ -68,7 +69,8 @@ def _keep_posts(play: Play[Any]) -> None:
     for move in [effect for effect in play.effects if isinstance(effect, Moved)]:
         guard = play.scene.characters[move.actor]
         post = guard.post or move.was
-        away = walking or play.scene.fighting(guard) or play.before.fighting(play.before.characters[guard.id])
+        away = walking or move.how == "carried"
+        away = away or play.scene.fighting(guard) or play.before.fighting(play.before.characters[guard.id])
         guard.post = post if away and guard.is_guard and post != guard.place else None
 
 

@@ -1,28 +1,32 @@
-"""What guards see: an ally who is down, and one of the party."""
+"""What guards see: an ally who is down, a thing that has gone, and one of the party."""
 
 from dataclasses import replace
 from typing import Any
 
 from domain.games.common.building.errands import go_and_look, has_his_intruder_in_view
-from domain.rulebook.building.guards import Errand
+from domain.games.common.searching import Searched
+from domain.rulebook.building.guards import Errand, Why
 from domain.rulebook.building.walking import distance
 from domain.rulebook.effect import Effect
-from domain.rulebook.marks.seen import CharacterId, IfKnown, PlaceName, Public, Seen
+from domain.rulebook.marks.seen import CharacterId, IfKnown, PlaceName, Public, Seen, ThingName
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Scene
 from domain.rulebook.shared_effects import Moved, Spotted
 
 
 class Found(Effect):
-    """A guard has come upon an ally who is down."""
+    """A guard has come upon an ally who is down, or misses a thing."""
 
     by: Public[CharacterId]
     place: Public[IfKnown[PlaceName | None]]
     body: Public[IfKnown[CharacterId | None]] = None
+    thing: Public[IfKnown[ThingName | None]] = None
 
     seen = Seen.IN_VIEW
 
     def wording(self) -> str:
+        if self.thing:
+            return "{by} sees that {thing} has gone[ from {place}]."
         return "{by} finds {body} down[ at {place}]." if self.body else "{by} sees something amiss."
 
 
@@ -45,17 +49,38 @@ def minds_the_party(guard: Character) -> bool:
 
 
 def find_bodies(play: Play[Any]) -> None:
-    """Each is found once, by the first free guard in sight."""
+    """Each is found once, by the first free guard in sight. One that is out of sight takes a search in its place."""
     scene: Scene[Any] = play.scene
+    searchers = {effect.actor for effect in play.effects if isinstance(effect, Searched)}
     for body in scene.characters.values():
         if not body.out_of_action:
             body.found = False
-        elif body.is_guard and not body.found:
+        elif body.is_guard and not body.found and not body.carried_by:
             allies = (c for c in scene.within_sight(body.place) if c.side == body.side and minds_the_party(c))
-            if finder := next((ally for ally in allies if scene.is_free(ally)), None):
-                body.found, finder.cause_for_alarm = True, finder.cause_for_alarm or "body"
+            finders = [c for c in allies if not body.out_of_sight or (c.id in searchers and c.place == body.place)]
+            if finder := next(filter(scene.is_free, finders), None):
+                body.found, body.out_of_sight = True, False
                 play.tell(Found(by=finder.id, place=body.place, body=body.id))
-                go_and_look(play, finder, Errand(body.place, "body"))
+                _look_into_it(play, finder, body.place, "body")
+
+
+def miss_things(play: Play[Any]) -> None:
+    """Each is missed once, by the first free guard in sight of where it was laid, unless his own side has it."""
+    scene: Scene[Any] = play.scene
+    for name, thing in scene.things.items():
+        if thing.missed and not thing.found and (place := thing.laid.place) and thing.place != place:
+            holder = scene.characters.get(thing.carrier or "")
+            side = holder.side if holder and not holder.secret else None
+            guards = (c for c in scene.within_sight(place) if minds_the_party(c) and c.side != side)
+            if finder := next(filter(scene.is_free, guards), None):
+                scene.things = {**scene.things, name: replace(thing, found=True)}
+                play.tell(Found(by=finder.id, place=place, thing=name))
+                _look_into_it(play, finder, place, "missing")
+
+
+def _look_into_it(play: Play[Any], finder: Character, place: str, why: Why) -> None:
+    finder.cause_for_alarm = finder.cause_for_alarm or why
+    go_and_look(play, finder, Errand(place, why))
 
 
 def see_those_in_the_open(play: Play[Any]) -> None:

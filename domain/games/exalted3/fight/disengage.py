@@ -12,7 +12,7 @@ from domain.games.exalted3.fight.combat import Flurried
 from domain.games.exalted3.fight.initiative import leave_fight, pay_initiative
 from domain.games.exalted3.inputs import Rolled
 from domain.games.exalted3.state import Character, Scene
-from domain.games.exalted3.stealth import sight
+from domain.games.exalted3.stealth import holds, sight
 from domain.rulebook.building import ways
 from domain.rulebook.command import Action, Success
 from domain.rulebook.effect import Effect
@@ -78,7 +78,7 @@ class Disengage(Rolled, Flurried, Action):
 
     def play(self, play: Play[Scene]) -> Success:
         scene, actor = play.scene, play.scene.characters[self.actor]
-        enemies = sight.at_close_quarters(scene, actor)
+        enemies = sight.in_her_way(scene, actor)
         first = enemies[0] if enemies else None
         flurry = turns.use_action(scene, actor, "disengage", flurry=self.flurry)
         turns.use_move(scene, actor)
@@ -91,8 +91,7 @@ class Disengage(Rolled, Flurried, Action):
         play.tell(Disengaged(actor=actor.id, success=not stopped_by, stopped_by=stopped_by))
         pay_initiative(play, actor, DISENGAGE_COST, "disengage", provoked_by=first)
         if not stopped_by:
-            ways.cross(play, actor, to := scene.place_called(self.to))
-            play.move(actor, to, "move")
+            holds.go_with_hostage(play, actor, scene.place_called(self.to), "move")
         return {"success": not stopped_by}
 
 

@@ -1,8 +1,10 @@
 """A hold at bay while it lasts, and how it ends."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from domain.games.exalted3.state import Character, Hold, Scene
+from domain.rulebook.building import ways
 from domain.rulebook.effect import Effect, Tally
 from domain.rulebook.marks.seen import CharacterId, Public, Seen
 from domain.rulebook.play import Play
@@ -40,6 +42,21 @@ def social_modifier(scene: Scene, character: Character) -> int:
         for hold in scene.holds
         if hold.stage == "holding" and hold.rounds_left
     )
+
+
+def hostage_beside(scene: Scene, captor: Character) -> Character | None:
+    hold = scene.hold_by(captor)
+    return scene.characters[hold.hostage] if hold and scene.characters[hold.hostage].place == captor.place else None
+
+
+def go_with_hostage(play: Play[Scene], actor: Character, to: str, how: Literal["move", "sneak"]) -> None:
+    """She crosses to another place, and takes along any hostage whom she holds in this one."""
+    hostage = hostage_beside(play.scene, actor)
+    ways.cross(play, actor, to)
+    play.move(actor, to, how)
+    if hostage:
+        ways.cross(play, hostage, to)
+        play.move(hostage, to, "move")
 
 
 def change_hold(scene: Scene, hold: Hold, changed: Hold) -> None:

@@ -64,6 +64,12 @@ def at_close_quarters(scene: Scene, actor: Character) -> list[Character]:
     return [enemy for enemy in here if not actor.is_hidden_from(enemy) and not enemy.is_hidden_from(actor)]
 
 
+def in_her_way(scene: Scene, actor: Character) -> list[Character]:
+    """Those from whom she must disengage. Her hostage is not one."""
+    hold = scene.hold_by(actor)
+    return [enemy for enemy in at_close_quarters(scene, actor) if not hold or enemy.id != hold.hostage]
+
+
 def show_the_burning(play: Play[Scene]) -> None:
     """No one stays hidden with a burning anima, and reaching it gives away even a secret character."""
     scene = play.scene

@@ -13,7 +13,7 @@ from domain.games.exalted3.fight import turns
 from domain.games.exalted3.fight.disengage import ENGAGED
 from domain.games.exalted3.inputs import Rolls
 from domain.games.exalted3.state import Character, Scene
-from domain.games.exalted3.stealth import ground, sight
+from domain.games.exalted3.stealth import ground, holds, sight
 from domain.games.exalted3.stealth.stealth_roll import (
     ANIMA_BURNING,
     IN_COMBAT,
@@ -26,7 +26,7 @@ from domain.games.exalted3.stealth.stealth_roll import (
     roll_stealth,
 )
 from domain.rulebook.building import ways
-from domain.rulebook.command import GroupAction
+from domain.rulebook.command import GroupAction, Nothing
 from domain.rulebook.marks.seen import Anywhere, IfInView, Public
 from domain.rulebook.moves.candidates import Fields
 from domain.rulebook.objection import Objection
@@ -101,8 +101,7 @@ class Sneak(StealthRoll, GroupAction):
 
 def _arrive(play: Play[Scene], attempt: Attempt, result: Result) -> None:
     actor = attempt.hider
-    ways.cross(play, actor, attempt.to or actor.place)
-    play.move(actor, attempt.to or actor.place, "sneak")
+    holds.go_with_hostage(play, actor, attempt.to or actor.place, "sneak")
     # Seen by everyone on the way, she is not hiding when she arrives, even in an empty room.
     if attempt.observers and len(result["spotted_by"]) == len(attempt.observers):
         sight.stop_hiding(actor)
@@ -123,8 +122,17 @@ class Move(moving.Move):
 
     def objections_to_walking(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.move_free(scene, actor)
-        if sight.at_close_quarters(scene, actor) and scene.place_called(self.to) != actor.place:
+        if sight.in_her_way(scene, actor) and scene.place_called(self.to) != actor.place:
             yield ENGAGED
 
     def walk(self, scene: Scene, actor: Character) -> None:
         turns.use_move(scene, actor)
+
+    def play(self, play: Play[Scene]) -> Nothing:
+        hostages = [hostage for actor in play.subjects if (hostage := holds.hostage_beside(play.scene, actor))]
+        super().play(play)
+        for hostage in hostages:
+            if not self.free:
+                ways.cross(play, hostage, play.scene.place_called(self.to))
+            play.move(hostage, play.scene.place_called(self.to), "move")
+        return {}
