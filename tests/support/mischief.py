@@ -15,6 +15,7 @@ FOES_OWN = {
     "Iron Skin": "Adder Scales",
     "Mole's Patience": "Rat Cunning",
 }
+LOOT = "Jade Toad"  # It is only ever where the party has not been.
 
 
 def _is_hero(command):
@@ -57,11 +58,11 @@ def _mischief(state, rng, nook):
     if state["map"]["links"]:
         yield any_link(ruleset, rng, [here, nook]) | {"secret": True, "walk": True}
     own_game = _exalted if ruleset == "exalted3" else _seln_alora
-    scripts = list((_either_game if rng.random() < 0.4 else own_game)(rng, hero, foe, nook))
+    scripts = list(_either_game(rng, hero, foe, nook, here) if rng.random() < 0.4 else own_game(rng, hero, foe, nook))
     yield from (command | {"override": "Mischief"} for command in rng.choice(scripts))
 
 
-def _either_game(rng, hero, foe, nook):
+def _either_game(rng, hero, foe, nook, here):
     yield [{"type": "move", "actor": foe, "to": nook}]
     yield [{"type": "adjust", "actor": foe, "set": {"place": nook}}]
     yield [{"type": "adjust", "actor": foe, "set": {"stealth": 9}}, {"type": "sneak", "actor": foe, "to": nook}]
@@ -69,6 +70,12 @@ def _either_game(rng, hero, foe, nook):
     yield [{"type": "set_conditions", "place": nook, "conditions": [{"label": "Smoke", "until": "round"}]}]
     yield [{"type": "set_place", "name": nook}, {"type": "set_place", "name": nook, "rename": f"far{nook}"}]
     yield [{"type": "set_place", "name": nook}, {"type": "remove_place", "name": nook}]
+    loot = {"type": "set_thing", "name": LOOT, "missed": True}
+    taken, dropped = ({"type": type, "actor": foe, "thing": LOOT} for type in ("take", "drop"))
+    away, back = {"type": "move", "actor": foe, "to": nook}, {"type": "move", "actor": foe, "to": here, "free": True}
+    gone = {"type": "remove_thing", "name": LOOT}
+    yield [loot | {"place": nook}, away | {"free": True}, taken, dropped, gone, back]
+    yield [loot | {"place": nook}, {"type": "set_cue", "name": "Trap", "when": {"taken": LOOT}}, gone]
     yield [{"type": "set_cue", "name": "Trap", "when": {"enters": nook}}]
     yield [{"type": "add_character", "name": "Rat", "place": nook}, {"type": "remove_character", "actor": "rat"}]
     yield [{"type": "adjust", "actor": "bram", "set": {"side": rng.choice(["party", "party", "foes"])}}]

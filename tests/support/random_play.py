@@ -10,6 +10,7 @@ from tests.support.table import Table
 
 PLACES = ("gate", "gate", "gate", "hall")
 ROOMS = ("gate", "hall", "yard", "roof", "cellar")
+THINGS = ("Ledger", "Keys", "Chest")
 NOTES = "Owes the steward money."
 ELEMENTS = ("air", "earth", "water", "fire")
 
@@ -37,12 +38,21 @@ def any_patrol(actor, rng, rooms=ROOMS):
     return {"type": "set_patrol", "actors": [actor], "route": rng.choices(rooms, k=rng.randint(0, 4))}
 
 
+def any_thing(rng, rooms, carriers, names=THINGS):
+    where = {"place": rng.choice(rooms)} if rng.random() < 0.5 else {"carrier": rng.choice(carriers)}
+    marks = {name: rng.random() < 0.5 for name in ("goal", "bulky", "missed", "worn")}
+    return {"type": "set_thing", "name": rng.choice(names), **where, **marks}
+
+
 def any_cue(ruleset, rng):
     moments = [{"spotted": True}, {"enters": rng.choice(ROOMS)}, {"time": rng.randint(1, 4)}, {"alarm": True}]
     commands = [None, {"type": "pass_time"}, {"type": "note", "text": "A bell."}, any_link(ruleset, rng)]
     commands += [rng.choice(list(opening_commands(ruleset)))]
     cue = {"type": "set_cue", "name": rng.choice(["Bell", "Dogs", "Watch"]), "repeat": rng.random() < 0.5}
-    return cue | {"when": rng.choice([*moments, {"alertness": 15}]), "command": rng.choice(commands)}
+    return cue | {
+        "when": rng.choice([*moments, {"alertness": 15}, {"taken": "Ledger"}]),
+        "command": rng.choice(commands),
+    }
 
 
 def map_commands(ruleset, rng, secrets=True):
@@ -73,6 +83,30 @@ def options_for(ruleset, rng):
     }
 
 
+def _load(state, actor, type, rng):
+    """A thing or a body that she could take, drop or give."""
+    everyone, own = state["characters"], state["characters"].get(actor, {})
+
+    def in_reach(id):
+        other = everyone[id]
+        unseen = actor in other["hidden_from"] if "hidden_from" in other else other["hiding"]
+        in_view = other["side"] == own.get("side") or other["down"] or not unseen
+        return (
+            id != actor
+            and other["place"] == own.get("place")
+            and in_view
+            and other.get("secret", 0) <= own.get("secret", 0)
+        )
+
+    things = [name for name, thing in state["things"].items() if thing["carrier"] == actor]
+    bodies = [id for id, c in everyone.items() if c["carried_by"] == actor and type != "give"]
+    if type == "take":
+        lying = state["things"].items()
+        things = [n for n, t in lying if (in_reach(t["carrier"]) if t["carrier"] else t["place"] == own.get("place"))]
+        bodies = [id for id, c in everyone.items() if c["down"] and not c["carried_by"] and in_reach(id) and not bodies]
+    return rng.choice([{"thing": name} for name in things] + [{"body": id} for id in bodies] or [{"thing": "Ledger"}])
+
+
 def plain_action(state, actor, type, rng, target=None):
     """The action with only the fields that it cannot do without."""
     command, seln = {"type": type, "actor": actor}, state["ruleset"] == "selnalora"
@@ -94,6 +128,9 @@ def plain_action(state, actor, type, rng, target=None):
         ways = [link for link in state["map"]["links"] if link["sound"] and not link["secret"]]
         near = [end for link in ways if own.get("place") in link["between"] for end in link["between"]]
         return command | {"at": rng.choice(near or [own.get("place") or "gate"])}
+    if type in ("take", "drop", "give"):
+        dice = {"element": "earth"} if seln else {"pool": 5}
+        return command | _load(state, actor, type, rng) | (dice if type == "take" else {})
     if type == "delay":
         return command | {"initiative": min(own.get("initiative") or 0, own.get("delayed_to") or 99) - 9}
     if type in ("activate", "deactivate"):
@@ -114,6 +151,7 @@ def character_action(state, rng, actors=None):
     weights |= {"hold_at_bay": 8, "ground_roll": 8, "ambush": 4, "go_to_ground": 3, "hide": 3, "hold_round": 4}
     weights |= dict.fromkeys(("roll", "challenge", "aim", "take_cover", "full_defense", "activate", "deactivate"), 0.15)
     weights |= dict.fromkeys(("delay", "withdraw", "disengage", "gambit", "make_noise"), 0.2)
+    weights |= {"take": 0.6, "drop": 0.2, "give": 0.2}
     type = rng.choices(open_to[actor], [weights.get(each, 1) for each in open_to[actor]])[0]
     targets = characters[actor]["targets"].get(type)
     command = plain_action(state, actor, type, rng, rng.choice(targets) if targets else None)
@@ -163,6 +201,8 @@ def scene_command(state, rng, secrets=True):
         (2, {"type": "adjust", "actor": anyone, "set": rng.choice(values)}),
         (0.3 * (len(state["characters"]) > 2), {"type": "remove_character", "actor": anyone}),
         (0.5, newcomer),
+        (1, any_thing(rng, state["places"], [anyone])),
+        (0.1, {"type": "remove_thing", "name": rng.choice(THINGS)}),
         (
             0.4,
             {

@@ -12,6 +12,7 @@ from tests.support.random_play import (
     any_cue,
     any_link,
     any_patrol,
+    any_thing,
     character_action,
     map_commands,
     opening_commands,
@@ -96,6 +97,7 @@ class Twins:
         if self.mapped:
             table.play("link", between=[home, "crypt"], sight=True, secret=True)
             table.play("move", "kira", to="crypt")
+        table.play("set_thing", name="Idol", place="attic", goal=True)
         for place in ("attic", "crypt", "hall", home):
             table.play("set_conditions", place=place, conditions=TRAP if place in ("attic", "crypt") else [])
             table.play("move", "kira", to=place, free=True)
@@ -210,6 +212,23 @@ class Twins:
             else:
                 del table.records[length:], table.versions[length:]
 
+    def _changes_to_a_place(self, state, who):
+        """To one that the party does not have in sight, whether or not it has been there."""
+        scene, rng = self.haunted.encounter.scene, self.rng
+        rooms = [place for place in state["places"] if not scene.party(place)]
+        place = rng.choice(rooms)
+        yield {"type": "set_conditions", "place": place, "conditions": rng.choice([TRAP, []])}
+        yield any_thing(rng, [place], [who], ["Idol"]) | {"missed": False}
+        for name, thing in state["things"].items():
+            if thing["place"] in rooms:
+                yield {"type": "set_thing", "name": name, "place": place, "description": "Scratched."}
+                yield {"type": "remove_thing", "name": name}
+        for link in state["map"]["links"]:
+            if set(link["between"]) <= set(rooms):
+                yield any_link(self.ruleset, rng, link["between"])
+        if who not in ("zzyx", "yeti"):
+            yield {"type": "remove_character", "actor": who}
+
     def _behind_the_screen(self):
         table, rng, length = self.haunted, self.rng, len(self.haunted.records)
         who = rng.choice(["zzyx", "yeti"])
@@ -222,6 +241,7 @@ class Twins:
                 {"type": "set_notes", "actor": rng.choice([foe, "kira"]), "notes": "A traitor."},
                 {"type": "adjust", "actor": foe, "set": {"guile" if self.ruleset == "exalted3" else "speed": 8}},
                 {"type": "join_battle", "actors": ["zzyx"]},
+                any_thing(rng, UNKNOWN, ["yeti"], ["Idol"]) | {"missed": False},
                 {"type": "add_condition", "actor": foe, "label": "Drunk", "until": "round"},
                 {"type": "adjust", "actor": foe, "set": {"willpower": rng.randint(0, 9), "motes": {"personal": 70}}},
                 *(self._on_the_storytellers_map() if self.mapped else ()),

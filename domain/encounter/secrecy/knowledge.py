@@ -87,7 +87,8 @@ def _remember_the_removed(scene: Scene[Any], before: Scene[Any]) -> None:
         return
     for id, was in before.characters.items():
         if id not in scene.characters and was.known and was.side != PARTY and not before.fighting(was):
-            always = to_jsonable_python({name: getattr(was, name) for name in shown_out_of_sight(type(was))})
+            kind: type = type(was)
+            always = to_jsonable_python({name: getattr(was, name) for name in shown_out_of_sight(kind)})
             seen = {**_as_seen(was, knowledge_of(before)), **(was.last_seen or {}), **always}
             departed = Departed(was.place, seen["place"] or None, was.arrival, was.met_by, seen)
             scene.departed = {**scene.departed, id: departed}

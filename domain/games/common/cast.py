@@ -126,8 +126,7 @@ class AddCharacter(Command):
                     name=name,
                     side=side,
                     place=place,
-                    arrival=max((c.arrival for c in (*scene.characters.values(), *scene.departed.values())), default=0)
-                    + 1,
+                    arrival=_last_arrival(scene) + 1,
                     traits=traits,
                     roster=roster_id,
                     notes=self.notes or sheet.notes,

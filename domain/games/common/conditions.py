@@ -41,7 +41,7 @@ class ConditionsSet(Effect, base=True):
 class PlaceConditionsSet(ConditionsSet):
     place: Public[KnownPlace]
 
-    seen = Seen.TABLE
+    seen = Seen.UNLESS_REMEMBERED
     says = "Conditions at {place}: {spelt}."
 
 

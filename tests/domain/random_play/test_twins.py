@@ -38,6 +38,8 @@ def question(twins, state):
             command |= {"target": rng.choice(anyone), "against": against, "difficulty": None}
     if "to" in fields:
         command["to"] = rng.choice([*ROOMS, "attic", "CRYPT", "loft"])
+    if "thing" in command and rng.random() < 0.3:
+        command["thing"] = rng.choice(["Idol", "ledger", "Nothing"])
     if "kind" in fields:
         command["kind"] = rng.choice(["withering", "decisive"])
     if "difficulty" in fields and "target" not in command:

@@ -22,7 +22,7 @@ from tests.support.random_play import ROOMS, options_for
 from tests.support.table import NOON, Table
 
 PLACES = re.compile(rf"\b(?:{'|'.join(ROOMS)}|(?:far)?nook\d+x)\b")
-GEAR = re.compile("|".join(mischief.FOES_OWN.values()).lower())
+GEAR = re.compile("|".join([*mischief.FOES_OWN.values(), mischief.LOOT]).lower())
 
 
 class Hearsay:

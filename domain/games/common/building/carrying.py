@@ -233,7 +233,7 @@ class Drop(_OfAThingOrABody, SharedAction):
         return {"label": f"Let go of {name}", "instant": True}
 
     @classmethod
-    def actor_objections(cls, scene: Scene[Any], actor: Character) -> Iterable[Objection]:
+    def actor_objections(cls, scene: Scene[Any], actor: Character) -> list[Objection]:
         return [DOWN] if actor.out_of_action else []
 
     def objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:

@@ -52,7 +52,7 @@ def test_a_body_is_found_once_and_its_finder_is_likeliest_to_raise_the_alarm(rul
     table.play("set_cue", name="Shout", when={"found": True})
     table.set("victim", down=True)
     event = table.play("pass_time")
-    assert effects(event, "found") == [{"by": "rounder", "place": "hall", "body": "victim"}]
+    assert effects(event, "found") == [{"by": "rounder", "place": "hall", "body": "victim", "thing": None}]
     assert (errands(table), table.state["cues"]["Shout"]["due"]) == ({"rounder": ("hall", "body")}, True)
     assert last_told(table)["summary"] == "Time passes."
     state = table.view(False, offers=True)

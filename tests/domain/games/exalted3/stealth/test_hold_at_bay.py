@@ -140,3 +140,25 @@ def test_undoing_the_answer_that_ended_a_hold_brings_it_back():
     table.play("hold_round", "guard", response="surrender")
     table.undo()
     assert table.state | {"version": 0, "redo": None} == before | {"version": 0}
+
+
+@pytest.mark.parametrize("how", ["move", "sneak", "disengage"])
+def test_she_takes_her_hostage_along_and_need_not_disengage_from_him(how):
+    table = holding(**{"captain": 4} if how == "sneak" else {})
+    table.play("link", between=["main", "yard"])
+    table.play("hold_round", "guard", response="cooperate")
+    if how == "sneak":
+        table.play("end_turn", "captain")
+    dice = {"sneak": {"kira_stealth": 9, "captain_awareness": 0}, "disengage": {"kira_disengage": 0}}.get(how, {})
+    event = table.play(how, "kira", to="yard", **dice)
+    assert (table["kira"]["place"], table["guard"]["place"], len(table.state["holds"])) == ("yard", "yard", 1)
+    assert not [each for each in event["rolls"] if each["key"].startswith("guard")]
+
+
+def test_one_who_has_surrendered_is_led_with_no_penalty():
+    table = holding()
+    table.play("hold_round", "guard", response="surrender")
+    table.play("end_combat")
+    assert table.play("take", "kira", body="guard")["summary"] == "Kira leads Guard along."
+    table.play("move", "kira", to="yard")
+    assert (table["guard"]["place"], roll(table.play("hide", "kira"), "kira.stealth")["modifiers"]) == ("yard", [])
