@@ -198,6 +198,7 @@ class Twins:
             changes += [{"damage": 9}, {"surrendered": True}] * (self.ruleset == "exalted3")
             command = rng.random() < 0.5 and character_action(state, rng, [who])
             self._for_a_moment(command or {"type": "adjust", "actor": who, "set": rng.choice(changes)})
+            self._for_a_moment(rng.choice(list(self._changes_to_a_place(table.state, who))))
 
     def _for_a_moment(self, command):
         """It stands until the next step, unless the party would see or hear it."""
@@ -207,7 +208,10 @@ class Twins:
             return
         with suppress(Problem):
             version = table.send(command)["version"]
-            if in_plain_view(table) == before and table.state["alarm_heard"] == self.plain.state["alarm_heard"]:
+            if (
+                in_plain_view(table).items() <= before.items()
+                and table.state["alarm_heard"] == self.plain.state["alarm_heard"]
+            ):
                 self._excursion = self._excursion or version
             else:
                 del table.records[length:], table.versions[length:]
@@ -226,7 +230,7 @@ class Twins:
         for link in state["map"]["links"]:
             if set(link["between"]) <= set(rooms):
                 yield any_link(self.ruleset, rng, link["between"])
-        if who not in ("zzyx", "yeti"):
+        if who not in ("zzyx", "yeti") and not scene.things_on(scene.characters[who]):
             yield {"type": "remove_character", "actor": who}
 
     def _behind_the_screen(self):

@@ -140,7 +140,8 @@ class Moves:
         scene, actor = self.scene, self.actor
         among = self.reach.around(actor).enemies if rule.needs_target else None
         if among is not None and rule.kind.targets_allies:
-            among = among + [ally for ally in self.reach.around(actor).own_side if ally is not actor]
+            allies = [ally for ally in self.reach.around(actor).own_side if ally is not actor]
+            among = sorted(among + allies, key=lambda character: character.arrival)
         for candidate in candidates:
             if among is None:
                 move = _read(rule, actor=actor.id, **candidate)

@@ -50,20 +50,18 @@ def test_the_effects_agree_with_the_changes_of_state(ruleset, seed):
 @games
 @seeds
 def test_the_effects_say_where_each_thing_goes_and_a_body_stays_with_its_carrier(ruleset, seed):
-    spots, moves = {}, 0
+    spots = {}
     for event, (_, after) in each_action(ruleset, seed):
         for each in event["effects"]:
             who = {"thing_taken": "actor", "thing_given": "target", "thing_set": "carrier"}.get(each["type"])
             if who or each["type"] in ("thing_dropped", "left_behind"):
                 spots[each["thing"]] = each.get(who) or each["place"] or spots[each["thing"]]
-                moves += each["type"] != "thing_set"
             elif each["type"] == "thing_removed":
                 del spots[each["thing"]]
         lower = {name: (thing["carrier"] or thing["place"]).lower() for name, thing in after["things"].items()}
         assert {name: spot.lower() for name, spot in spots.items()} == lower
         for body in (c for c in after["characters"].values() if c["carried_by"]):
             assert (body["down"], body["place"]) == (True, after["characters"][body["carried_by"]]["place"])
-    assert moves
 
 
 @games

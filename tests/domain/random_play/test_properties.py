@@ -206,8 +206,9 @@ def test_a_secret_foes_unseen_actions_change_nothing_that_the_table_sees(ruleset
         with suppress(Refusal):
             haunted.send(joins or character_action(haunted.state, rng, ["zzyx"]))
             event = haunted.records[-1].event
-            # His alarm is meant to tell: it puts the others on guard.
-            if event.table or event.type == "alarm_raised" or not haunted["zzyx"]["secret"]:
+            # His alarm is meant to tell: it puts the others on guard. What he carries off is seen to be gone later.
+            lasting = event.type in ("alarm_raised", "take_attempted", "dropped", "given")
+            if event.table or lasting or not haunted["zzyx"]["secret"]:
                 del haunted.records[-1], haunted.versions[-1]
         assert haunted.seen == plain.seen
     assert [e | {"id": 0} for e in haunted.history(table=True)] == [e | {"id": 0} for e in plain.history(table=True)]
