@@ -4,8 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from domain.games.common.building.carrying import ThingTaken
+from domain.games.common.building.errands import ErrandEnded, Investigated
+from domain.games.common.building.reacting import MoodChanged
 from domain.games.common.building.sightings import Found
 from domain.games.common.cast import Entered
+from domain.games.common.searching import Searched
 from domain.rulebook.building.cue import Cue
 from domain.rulebook.effect import Effect
 from domain.rulebook.play import Play
@@ -15,12 +18,20 @@ from domain.rulebook.shared_effects import AlarmRaised, AlertnessChanged, CueCam
 
 def bring_cues_due(play: Play[Any]) -> None:
     scene: Scene[Any] = play.scene
+    # Most effects of passing time are the guards' steps, for which no cue waits.
+    effects = [effect for effect in play.effects if not _is_a_guards_round(scene, effect)] if scene.cues else []
     for name, cue in scene.cues.items():
         if cue.stage != "waiting":
             continue
-        if _time_has_come(play, cue) or any(_is_its_moment(scene, cue, effect) for effect in play.effects):
+        if _time_has_come(play, cue) or any(_is_its_moment(scene, cue, effect) for effect in effects):
             scene.cues = {**scene.cues, name: replace(cue, stage="due")}
             play.tell(CueCameDue(name=name))
+
+
+def _is_a_guards_round(scene: Scene[Any], effect: Effect) -> bool:
+    if isinstance(effect, Moved):
+        return not scene.characters[effect.actor].in_party
+    return isinstance(effect, Investigated | Searched | ErrandEnded | MoodChanged)
 
 
 def _time_has_come(play: Play[Any], cue: Cue) -> bool:

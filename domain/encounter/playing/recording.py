@@ -159,7 +159,9 @@ def _command_and_outcome(
 ) -> tuple[Json, Json]:
     command, actors = resolution.command, [id for id in whole.actors if id in knowledge.characters]
     played = whole.command if command is resolution.declaration.command else as_json(command)
-    if command.is_secret() or (whole.actors and not actors and not command.bookkeeping):
+    # A noise that no one made must look like one that someone unseen made.
+    unseen = not actors and (bool(whole.actors) or command.sender == "character")
+    if command.is_secret() or (unseen and not command.bookkeeping):
         return {"type": OUT_OF_SIGHT}, {}
     about = About(whole.actors, command.target_id())
     shown = redact(type(command), played, knowledge, about)

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from domain.dice.roller import Roller
 from domain.encounter.playing.due_cues import bring_cues_due
 from domain.encounter.secrecy.knowledge import meet, table_can_tell
-from domain.games.common.building.reacting import react
+from domain.games.common.building.reacting import arrive_alarmed, react
 from domain.games.common.building.things import settle_loads
 from domain.rulebook.admission import STORYTELLER, Authority, admit, check_role, without_stray_rolls
 from domain.rulebook.command import Command, Deed, Outcome
@@ -86,6 +86,7 @@ def carry_out(game: Game[Any], command: Command, play: Play[Any]) -> Outcome:
         play.effects.insert(0, Described(actor=speaker.id, text=text))
     if isinstance(command, Deed) and command.end_turn:
         game.end_turns(play, play.subjects)
+    arrive_alarmed(play)
     _follow_through(game, play)
     if _gives_itself_away(command, play):
         for subject in play.subjects:

@@ -2,17 +2,19 @@
 
 from typing import Any
 
+from domain.games.common.adjust import Adjusted
 from domain.games.common.building import sightings, sounds
 from domain.games.common.building.cues import CuePlayed
 from domain.games.common.building.errands import ErrandEnded, investigators
 from domain.games.common.building.patrols import TimePassed
 from domain.games.common.cast import Entered
+from domain.games.common.moving import Stayed
 from domain.rulebook.building.guards import Mood
 from domain.rulebook.command import Command
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, Public, Seen
 from domain.rulebook.play import Play
-from domain.rulebook.scene import Scene
+from domain.rulebook.scene import Character, Scene
 from domain.rulebook.shared_effects import Moved
 
 _SHOWN = {
@@ -43,7 +45,7 @@ def react(play: Play[Any], command: Command) -> None:
         return
     scene.fight_heard = scene.fight_heard and scene.status == "combat"
     _keep_posts(play)
-    _arrive_alarmed(play)
+    _post_where_he_stands(play)
     sightings.follow_intruders(play)
     for effect in list(play.effects):
         sounds.hear(play, effect)
@@ -59,6 +61,8 @@ def react(play: Play[Any], command: Command) -> None:
 def _stop_reacting(scene: Scene[Any]) -> None:
     scene.alarm_heard = scene.fight_heard = False
     for character in scene.characters.values():
+        if character.mood == "alarmed":
+            character.take_back_alarm()
         character.calm_down()
         character.post = None
 
@@ -74,17 +78,33 @@ def _keep_posts(play: Play[Any]) -> None:
         guard.post = post if away and guard.is_guard and post != guard.place else None
 
 
-def _arrive_alarmed(play: Play[Any]) -> None:
+def _post_where_he_stands(play: Play[Any]) -> None:
+    """Putting a guard where he is already moves his post too."""
+    for effect in play.effects:
+        if isinstance(effect, Stayed) or (isinstance(effect, Adjusted) and "place" in effect.values):
+            guard = play.scene.characters[effect.actor]
+            if not play.scene.fighting(guard):
+                guard.post = None
+
+
+def arrive_alarmed(play: Play[Any]) -> None:
+    """Those whom an alarm's cue adds. It comes before the game's aftermath, in which they look around."""
     scene: Scene[Any] = play.scene
-    if any(isinstance(effect, CuePlayed) and scene.cues[effect.name].when.alarm for effect in play.effects):
+    if scene.reacting and any(isinstance(e, CuePlayed) and scene.cues[e.name].when.alarm for e in play.effects):
         for newcomer in [scene.characters[effect.actor] for effect in play.effects if isinstance(effect, Entered)]:
             if newcomer.is_guard:
                 sounds.alarm(newcomer, None)
 
 
+def _is_at_rest(character: Character) -> bool:
+    return character.mood == "calm" and not (character.errand or character.post or character.cause_for_alarm)
+
+
 def _show_moods(play: Play[Any]) -> None:
     for character in play.scene.characters.values():
         was = play.before.characters.get(character.id)
+        if _is_at_rest(character) and (was is None or was.mood == "calm"):
+            continue
         if not character.is_guard:
             character.calm_down()
             character.post = None
