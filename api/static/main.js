@@ -12,6 +12,7 @@ import { loadGames } from "./games/game.js";
 import { campaignPage } from "./pages/campaign.js";
 import { campaignsPage } from "./pages/campaigns.js";
 import { encounterPage } from "./pages/encounter.js";
+import { joinPage } from "./pages/join.js";
 import { momentPage } from "./pages/moment.js";
 import { playerPage } from "./pages/player.js";
 import { sharedScreenPage } from "./pages/shared-screen.js";
@@ -58,6 +59,8 @@ function gamesOf(rulesets) {
 /** @param {AbortSignal} signal @returns {Promise<View>} */
 async function choosePage(signal) {
   if (!["/", "/play", "/screen"].includes(location.pathname)) return notFound;
+  const invitation = new URLSearchParams(location.hash.slice(1)).get("invitation");
+  if (invitation !== null) return joinPage(invitation, route);
   if (location.hash.startsWith("#token=")) {
     offered = new URLSearchParams(location.hash.slice(1)).get("token");
     history.replaceState(null, "", location.pathname);

@@ -87,4 +87,6 @@ interface CampaignContext {
   campaign: Campaign;
   path: string;
   encounters: Listing[];
+  /** As the server now gives it. */
+  me: Me;
 }

@@ -3,29 +3,40 @@ import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { write } from "../core/writes.js";
 import { button, writeButton } from "../parts/controls.js";
+import { hasMoved } from "../parts/online-banners.js";
+import { inviteGroup } from "../sheets/group-invitation.js";
 import { editSeat, shareScreen, showInvitation } from "../sheets/invitations.js";
 import { confirm } from "../sheets/sheet.js";
 
 /** @param {App} app @param {CampaignContext} context @returns {Promise<View>} */
-export async function seatsTab({ reload, me }, { campaign, path }) {
-  /** @type {[Schemas["SeatList"], Schemas["PartyList"], Schemas["ScreenList"]]} */
-  const [{ seats }, { characters }, { screens }] = await Promise.all([
+export async function seatsTab(app, { campaign, path, me }) {
+  const { reload } = app;
+  /** @type {[Schemas["SeatList"], Schemas["PartyList"], Schemas["ScreenList"], Schemas["InvitationView"]]} */
+  const [{ seats }, { characters }, { screens }, invitation] = await Promise.all([
     get(`${path}/seats`),
     get(`${path}/party`),
     get(`${path}/screens`),
+    get(`${path}/invitation`),
   ]);
   const nameOf = (/** @type {string} */ id) =>
     characters.find((member) => member.id === id)?.name ?? "someone no longer in the party";
 
+  const cameIn = new Set(invitation.seats.filter(({ taken }) => taken).map(({ id }) => id));
+  const invite = () => inviteGroup(path, { outdated: hasMoved(app, campaign, me), changed: reload });
+  const alsoEnds = (/** @type {string} */ route) =>
+    invitation.expires && route.includes("/seats/") ? " So does the group's invitation." : "";
+
   const renew = (/** @type {string} */ name, /** @type {string} */ route) =>
-    confirm(`A new link for ${name}?`, "The old one stops working.", "Make a new link", async () =>
-      showInvitation(name, await write({ label: "New link", method: "POST", path: route })),
-    );
+    confirm(`A new link for ${name}?`, `The old one stops working.${alsoEnds(route)}`, "Make a new link", async () => {
+      const renewed = await write({ label: "New link", method: "POST", path: route });
+      await reload();
+      showInvitation(name, renewed);
+    });
   const removeButton = (/** @type {string} */ name, /** @type {string} */ route) => {
     const remove = () => write({ label: `Remove ${name}`, method: "DELETE", path: route }).then(reload);
     return button(
       "Remove",
-      () => confirm(`Remove ${name}?`, "The link stops working at once.", "Remove", remove),
+      () => confirm(`Remove ${name}?`, `The link stops working at once.${alsoEnds(route)}`, "Remove", remove),
       ".quiet",
       { "aria-label": `Remove ${name}` },
     );
@@ -35,6 +46,7 @@ export async function seatsTab({ reload, me }, { campaign, path }) {
       "li.listed",
       { key: seat.id },
       h("span.grow", h("b", seat.name), h("small", seat.characters.map(nameOf).join(", ") || "No characters")),
+      cameIn.has(seat.id) && h("span.tag.turn", "Has come in"),
       h(
         ".row",
         button("Edit", () => editSeat(path, seat, reload), "", { "aria-label": `Edit ${seat.name}'s seat` }),
@@ -55,13 +67,14 @@ export async function seatsTab({ reload, me }, { campaign, path }) {
   return () => [
     h(
       ".row",
-      button("Invite a player", () => editSeat(path, undefined, reload), ".primary"),
+      writeButton("Invite the group", invite, ".primary"),
+      button("Invite a player", () => editSeat(path, undefined, reload)),
       writeButton("Add a shared screen", () => shareScreen(path, reload)),
       me.role === "owner" &&
         button("Storyteller's link", () => renew(`the storyteller of ${campaign.name}`, `${path}/token`)),
     ),
     seats.length + screens.length
       ? h("ul.card.list", seats.map(seatRow), screens.map(screenRow))
-      : h("p.muted", "Each player gets a link and a QR code, and plays from their own phone."),
+      : h("p.muted", "Send the whole group one link, or give each player their own."),
   ];
 }

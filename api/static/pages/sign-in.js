@@ -35,6 +35,8 @@ export function signInPage(then, trouble) {
   }
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
+    const [, invitation] = typed.split("#invitation=");
+    if (invitation) return location.assign(`${homeOf("player")}#invitation=${invitation}`);
     return use(typed.split("#token=").pop() ?? "");
   };
   const type = (text = "") => {

@@ -5,11 +5,13 @@ import { campaignOf } from "../core/identity.js";
 import { download } from "../core/server.js";
 import { write } from "../core/writes.js";
 import { openCues } from "../map/cues/cues.js";
+import { inviteGroup } from "../sheets/group-invitation.js";
 import { editSeat, shareScreen } from "../sheets/invitations.js";
 import { rename } from "../sheets/rename.js";
 import { confirm, openMenu } from "../sheets/sheet.js";
 import { putAwayBanner, putEncounterAway } from "./between-games/put-away.js";
 import { writeButton } from "./controls.js";
+import { addressBanner, discordBanner, hasMoved } from "./online-banners.js";
 
 /** @param {Table} table */
 export function encounterMenu(table) {
@@ -26,6 +28,7 @@ export function encounterMenu(table) {
   openMenu(now.name, (item) =>
     h(
       ".menu",
+      item("Invite the group", () => inviteGroup(campaign, { outdated: hasMoved(table.app, live.campaign, table.me) })),
       item("Invite a player", () => editSeat(campaign)),
       item("Show on a shared screen", () => shareScreen(campaign)),
       open &&
@@ -43,8 +46,15 @@ export function encounterMenu(table) {
   );
 }
 
+/** @param {Table} table */
+export function audienceBanner(table) {
+  const { campaign, view } = table.live;
+  const online = campaign && !view && [addressBanner(table.app, campaign, table.me), discordBanner(campaign)];
+  return [online, phonesBanner(table)];
+}
+
 /** Where the phones are, and the tap that brings them here. @param {Table} table */
-export function audienceBanner({ now, live }) {
+function phonesBanner({ now, live }) {
   const { campaign, encounters } = live;
   if (live.view) return h("p.banner", "This is what the table sees.");
   if (now.removed) return putAwayBanner(now.name, live.path);

@@ -8,16 +8,24 @@ import { named, nameField } from "./controls/fields.js";
 import { labelled, namedOptions, setter, several } from "./controls/inputs.js";
 import { openSheet } from "./sheet.js";
 
-/** @param {string} title @param {{ link: string, qr: string }} invitation @param {string} caution */
-export function showLink(title, { link, qr }, caution) {
+/** @param {{ link: string, qr: string }} invitation @param {string} caution */
+export function linkFields({ link, qr }, caution) {
   const local = ["127.0.0.1", "localhost", "[::1]"].includes(new URL(link).hostname);
   const onfocus = (/** @type {Typed} */ { target }) => target.select();
-  const body = () => [
+  return [
     qr && h("img.qr", { src: qr, alt: "A QR code of the link" }),
     labelled("Link", h("input", { readonly: true, value: link, onfocus }), caution),
-    local && h("p.reminder", "This link works only on this computer. For other devices, start Footfall with --lan."),
+    local &&
+      h(
+        "p.reminder",
+        "This link works only on this computer. For other devices, start Footfall with --lan or --online.",
+      ),
   ];
-  openSheet({ title, body });
+}
+
+/** @param {string} title @param {{ link: string, qr: string }} invitation @param {string} caution */
+export function showLink(title, invitation, caution) {
+  openSheet({ title, body: () => linkFields(invitation, caution) });
 }
 
 /** @param {string} name @param {{ link: string, qr: string }} invitation */

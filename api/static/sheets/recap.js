@@ -3,8 +3,10 @@
 import { copy } from "../core/clipboard.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
-import { asProblem, download, Problem, request } from "../core/server.js";
-import { button, problemLine } from "../parts/controls.js";
+import { campaignOf } from "../core/identity.js";
+import { asProblem, download, get, Problem, request } from "../core/server.js";
+import { write } from "../core/writes.js";
+import { button, problemLine, writeButton } from "../parts/controls.js";
 import { choice, menuBox, namedOptions } from "./controls/inputs.js";
 import { openSheet } from "./sheet.js";
 
@@ -31,7 +33,8 @@ const story = ({ title, sections }) =>
 class RecapSheet {
   /** @type {Schemas["Recap"] | Problem | undefined} */ #loaded;
   #asked = 0;
-  #copied = false;
+  #done = "";
+  #hasDiscord = false;
   #view = "table";
 
   /** @param {string} id @param {{ id: string, name: string, draft?: boolean }[]} encounters @param {boolean} secrets */
@@ -54,10 +57,15 @@ class RecapSheet {
     this.id = id;
     this.#view = view;
     this.#loaded = undefined;
-    this.#copied = false;
+    this.#done = "";
     const sending = { query: this.#query, patience: PATIENCE };
     const loaded = await request("GET", `/encounters/${id}/recap`, sending).catch(asProblem);
     if (asked === this.#asked) this.#loaded = loaded;
+    redraw();
+  }
+
+  async lookForDiscord() {
+    this.#hasDiscord = (await get(`/campaigns/${campaignOf(this.id)}/discord`).catch(asProblem)).connected === true;
     redraw();
   }
 
@@ -65,13 +73,18 @@ class RecapSheet {
   #sharing(recap) {
     const toChat = () => {
       copy(forChat(recap));
-      this.#copied = true;
+      this.#done = "Copied.";
+    };
+    const toDiscord = async () => {
+      await write({ label: "Post the recap", method: "POST", path: `/encounters/${this.id}/recap/discord` });
+      this.#done = "On its way to Discord.";
     };
     return h(
       ".row",
       button("Copy for a chat", toChat),
       button("Download", () => download(`/encounters/${this.id}/journal.md`, this.#query)),
-      h("span.muted", { role: "status" }, this.#copied && "Copied."),
+      this.#hasDiscord && this.#query.view === "table" && writeButton("Post to Discord", toDiscord),
+      h("span.muted", { role: "status" }, this.#done),
     );
   }
 
@@ -98,7 +111,7 @@ export function recapButton({ state, encounters }, secrets) {
       const listed = encounters.some(({ id }) => id === state.id); // One that is put away is not.
       const sheet = new RecapSheet(state.id, listed ? encounters : [state, ...encounters], secrets);
       openSheet({ title: "Recap", body: () => sheet.draw(), tall: true });
-      return sheet.load();
+      return Promise.all([sheet.load(), secrets && sheet.lookForDiscord()]);
     })
   );
 }
