@@ -1,18 +1,19 @@
 """What the pages need: the caller, her downloads, and the games' forms."""
 
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from typing_extensions import TypedDict
 
 from api.openapi.document import documented
 from api.requests import bodies
-from api.requests.answers import answer
+from api.requests.answers import PRIVATE, answer
 from api.requests.callers import Anyone, address_of, services_of
+from api.serving.edition import Edition
 from api.serving.links import Link, link_for
-from api.serving.pages import STATIC
+from api.serving.pages import FOR_GOOD, STATIC
 from domain.encounter.log.events import OPENED, PUBLISHED, REWINDS
 from domain.errors import Malformed, NotFound
 from domain.games.common.conditions import LIGHTS
@@ -23,6 +24,8 @@ from services.files import roster_columns
 from services.runtime.access import Caller
 
 router = APIRouter(tags=["session"])
+
+OfEdition = Annotated[str | None, Query(description="The pages name their edition, and may then cache the answer.")]
 
 
 class Me(TypedDict):
@@ -97,9 +100,11 @@ async def prepare_download(caller: Anyone, request: Request) -> Response:
 
 
 @router.get("/rulesets", **documented(dict[str, RulesetForms]))
-async def list_rulesets(caller: Anyone, request: Request) -> Response:
+async def list_rulesets(caller: Anyone, request: Request, edition: OfEdition = None) -> Response:
     """Each game's commands, options and traits as JSON Schema. The pages build their forms from these."""
-    return answer(request.app.state.rulesets)
+    served: Edition = request.app.state.pages.edition
+    kept = {"Cache-Control": f"private, {FOR_GOOD}"} if edition == served.name else {}
+    return served.forms.answer(request, PRIVATE | kept)
 
 
 @router.post("/rulesets/{ruleset}/traits", **documented(dict[str, Any], takes=bodies.TypedTraits))

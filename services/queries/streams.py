@@ -123,14 +123,14 @@ class Streams:
         if [found.event["id"] for found in (await self._history.find(search)).found] != [event_id]:
             raise _swapped()
 
-    def follow(self, at: AtEncounter, after: int) -> AsyncIterator[Found | Update]:
+    def follow(self, at: AtEncounter, after: int) -> AsyncGenerator[Found | Update, None]:
         """Streams an encounter's events after version `after`, which is in the viewer's own numbering."""
         return self._until_swapped(self._follow(at, after), self._aggregates.swaps)
 
-    def follow_feed(self, at: AtCampaign, search: Search) -> AsyncIterator[FeedUpdate]:
+    def follow_feed(self, at: AtCampaign, search: Search) -> AsyncGenerator[FeedUpdate, None]:
         return self._until_swapped(self._follow_feed(at, search), self._aggregates.swaps)
 
-    async def _until_swapped(self, news: AsyncGenerator[T, None], swaps: int) -> AsyncIterator[T]:
+    async def _until_swapped(self, news: AsyncGenerator[T, None], swaps: int) -> AsyncGenerator[T, None]:
         """Ends a stream when the database is swapped, as the viewer's cursor may name other events in the new one."""
         async with aclosing(news):
             async for item in news:

@@ -25,6 +25,7 @@ class Proxy(ThreadingHTTPServer):
         """Lets go of the replies that it holds, and forgets what it has seen."""
         self.mended.set()
         self.fates, self.requests, self.keys, self.own_page = [], [], [], None
+        self.endless = []  # The streams that were asked for with no end.
         self.down, self.streams_silent, self.mended = False, False, threading.Event()
 
     def link(self, link):
@@ -58,6 +59,8 @@ class _Relay(BaseHTTPRequestHandler):
             return
         own_page = proxy.own_page
         proxy.requests.append(f"{self.command} {self.path.partition('?')[0]}")
+        if "/stream?" in self.path and "until=" not in self.path:
+            proxy.endless.append(self.path)
         if own_page:
             return self._send_page(own_page)
         fate = None

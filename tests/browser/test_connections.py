@@ -56,15 +56,13 @@ def test_a_file_that_footfall_or_the_proxy_refuses_is_sent_once(gate, proxy, ope
         assert len(proxy.keys) == 1
 
 
-@pytest.mark.parametrize(("module", "says"), [("core/live.js", "has not loaded"), ("games/selnalora.js", None)])
-def test_a_script_that_is_lost_on_the_way_leaves_no_blank_page(gate, open_screen, module, says):
+def test_a_script_that_is_lost_on_the_way_leaves_no_blank_page(gate, open_screen):
     st = open_screen(f"{gate.url}/#token={gate.token}")
     st.status("Campaign")
-    st.page.route(f"**/static/{module}", lambda route: route.fulfill(status=524), times=1)
+    st.page.route("**/editions/*", lambda route: route.fulfill(status=524))
     st.page.reload()
-    if says:
-        expect(st.page.get_by_text(says)).to_be_visible()
-        st.page.reload()
+    expect(st.page.get_by_text("has not loaded")).to_be_visible()
+    st.page.unroute("**/editions/*")
     st.status("Campaign")
 
 

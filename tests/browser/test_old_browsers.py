@@ -22,7 +22,7 @@ NEWER_STYLES = r'color-mix\(|(?<=overflow: )clip|(?<=") / (?=")'
 
 @pytest.fixture
 def open_without(browser):
-    """Opens a link in a phone on which whatever matches `unknown`, in a style sheet or in main.js, means nothing."""
+    """Opens a link in a phone on which whatever matches `unknown`, in the document or its styles, means nothing."""
     context = browser.new_context(viewport=dict(zip(("width", "height"), PHONE, strict=True)), has_touch=True)
     hurry(context)
     context.add_init_script(SAFARI_15)
@@ -30,9 +30,10 @@ def open_without(browser):
     def open(link, unknown=NEWER_STYLES):
         def spoil(route):
             response = route.fetch()
-            route.fulfill(response=response, body=re.sub(unknown, r"unknown-\g<0>", response.text()))
+            headers = {"Content-Type": "text/html"}  # The policy would refuse what is spoilt.
+            route.fulfill(headers=headers, body=re.sub(unknown, r"unknown-\g<0>", response.text()))
 
-        context.route(re.compile(r"\.css$|/main\.js$"), spoil)
+        context.route("**/play", spoil)
         return Screen(context.new_page(), link, touch=True)
 
     yield open

@@ -48,6 +48,7 @@ def test_a_write_outlives_a_reload(gate, proxy, phone_for):
 def test_a_page_in_step_fetches_nothing_and_a_silent_stream_is_replaced(gate, proxy, phone_for, storytelling):
     fight(gate)
     st, phone = storytelling(gate, url=proxy.url), phone_for(gate, "kira")
+    eventually(lambda: sum(gate.id in path for path in proxy.endless) >= 2)
     proxy.requests.clear()
     gate.note("Thunder")
     gate.undo()

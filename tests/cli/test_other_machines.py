@@ -52,7 +52,9 @@ def test_the_pages_keep_their_types_where_the_system_calls_everything_text(monke
     for suffix in (".js", ".css", ".html", ".svg"):
         monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
     assert mimetypes.guess_type("main.js")[0] == "text/plain"
-    serve_pages(app := FastAPI())
+    app = FastAPI()
+    app.state.rulesets = {}
+    serve_pages(app)
 
     async def types(*paths):
         async with httpx2.AsyncClient(transport=httpx2.ASGITransport(app), base_url="http://footfall") as client:

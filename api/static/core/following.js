@@ -1,6 +1,11 @@
 // Follows the campaign's current encounter, as phones and the shared screen do, over one connection.
 import { Live } from "./live.js";
+import { Memory } from "./memory.js";
 import { Table } from "./table.js";
+
+/** Where each campaign's table last was. Starting there saves a round trip, and its stream says if the table has moved.
+ * @type {Memory<string | null>} */
+const lastCurrent = new Memory("current encounters", 10);
 
 export class Following {
   /** @type {Table | null} Null until there is an encounter to show. */ table = null;
@@ -14,6 +19,7 @@ export class Following {
     this.lines = lines;
     this.moved = moved;
     app.signal.addEventListener("abort", () => this.#leaving.abort());
+    this.#id = lastCurrent.get(app.me.campaign ?? "") ?? null;
     this.live = this.#connect();
   }
 
@@ -45,7 +51,10 @@ export class Following {
     const live = new Live(this.#id ? `/encounters/${this.#id}` : `/campaigns/${app.me.campaign}`, {
       signal,
       lines: this.#id ? this.lines : 0,
-      closed: (problem) => (problem.details.status === 404 && this.#id ? this.#startOver() : app.fail(problem)),
+      closed: (problem) => {
+        const guessed = this.#current === undefined;
+        return this.#id && (guessed || problem.details.status === 404) ? this.#startOver() : app.fail(problem);
+      },
       heard: ({ name }) => {
         if (signal.aborted) return;
         if (name === "state") this.table ??= new Table(app, live);
@@ -60,6 +69,7 @@ export class Following {
     const current = campaign?.current ?? null;
     if (current === this.#current) return;
     this.#current = current;
+    lastCurrent.set(this.app.me.campaign ?? "", current);
     if (this.table && current !== this.#id) this.moved(this.table.now.name);
     this.go(current);
   }

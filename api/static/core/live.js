@@ -71,7 +71,12 @@ export class Live {
 
   /** @param {import("./stream.js").Message} message */
   #receive({ name, data }) {
-    if (name === "ping") return;
+    if (name === "ping") {
+      // A stream that resumes with nothing new sends only this.
+      if (!this.connected) redraw();
+      this.connected = Boolean(this.lines ? this.state : this.campaign);
+      return;
+    }
     if (name === "") {
       if (this.lines) this.events = withEvent(this.events, data).slice(-this.lines);
       return; // The state follows, and is drawn with it.

@@ -53,16 +53,16 @@ export function address(path, query = {}) {
   return `/v1${path}${String(search) && `?${search}`}`;
 }
 
-/** @typedef {{ body?: unknown, query?: Query, headers?: Record<string, string>, signal?: AbortSignal, progress?: (share: number) => void }} Sending */
+/** @typedef {{ body?: unknown, query?: Query, headers?: Record<string, string>, signal?: AbortSignal, cache?: RequestCache, progress?: (share: number) => void }} Sending */
 
 /** A successful response, unread. @param {string} method @param {string} path @param {Sending} sending */
-export async function open(method, path, { body, query, headers, signal, progress }) {
+export async function open(method, path, { body, query, headers, signal, cache = "no-store", progress }) {
   const url = address(path, query);
   const asked = { method, headers: { Authorization: `Bearer ${token()}`, ...headers }, signal };
   const sending =
     body instanceof Blob && progress
       ? upload(url, { ...asked, body }, progress)
-      : fetch(url, { ...asked, body: body instanceof Blob ? body : JSON.stringify(body), cache: "no-store" });
+      : fetch(url, { ...asked, body: body instanceof Blob ? body : JSON.stringify(body), cache });
   const response = await sending.catch(() => null);
   if (!response) throw unreachable();
   if (response.ok) return response;
