@@ -31,6 +31,12 @@ class Sighting(NamedTuple):
     place: str
 
 
+class Taking(NamedTuple):
+    thing: str
+    taker: str
+    goal: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Beat:
     clauses: tuple[Clause, ...]
@@ -48,6 +54,7 @@ class Beat:
     hid: tuple[str, ...]  # The party members who tried to go unseen.
     caught: tuple[str, ...]
     close_calls: tuple[CloseCall, ...]
+    takings: tuple[Taking, ...]
 
 
 def beat_of(moment: Moment) -> Beat:
@@ -78,6 +85,7 @@ def beat_of(moment: Moment) -> Beat:
         hid=tuple(each["actor"] for each in stealth),
         caught=(*(hider for _, hider in sightings), *(each["actor"] for each in slips)),
         close_calls=tuple(close_calls(moment)),
+        takings=tuple(Taking(t["thing"], moment.names[t["actor"]], t["goal"]) for t in moment.effects("thing_taken")),
     )
 
 

@@ -15,6 +15,7 @@ from projections.live.state import state_view
 from projections.recap.beats import Beat, beat_of, party_place, whereabouts
 from projections.recap.clauses import at
 from projections.recap.close_calls import closest
+from projections.recap.goals import goals
 from projections.recap.moments import Moment
 from projections.recap.scenes import Opening, Section, scenes
 from projections.recap.summing_up import how_things_stand, ways_taken, who_saw_whom
@@ -92,6 +93,7 @@ class Story:
         yield from ((each["heading"], each["paragraphs"]) for each in scenes(before_play, opening, play))
         yield "The closest calls", closest(call for beat in play for call in beat.close_calls)
         yield "Who saw whom", [" ".join(who_saw_whom(play, scene, audience))]
+        yield "What they came for", [" ".join(goals(play, scene, audience))]
         characters = state_view(now, listing, audience=audience)["characters"]
         fallen = {id for id, character in characters.items() if character.get("incapacitated")}
         fallen.update(id for id, character in scene.characters.items() if character.down)
