@@ -30,10 +30,14 @@ CUT = "Footfall fell behind, and has left some of the log out here. It is all in
 _GATHER_SECONDS = 0.3
 _RETRY_SECONDS = (0.5, 1, 2, 4, 8, 15, 30)
 _FAILURES_TO_TELL = 3
+_WAIT_TO_TELL = 30  # In seconds. The storyteller is not troubled with a shorter one.
 END_OF_FEED = 2**63 - 1
-_GONE = "Discord no longer takes this webhook, so posting has stopped. Paste a new one."
-_AWAY = "Discord cannot be reached. Posting will go on when it can."
-_REFUSED = "Discord refused a message, which was left out. In a forum channel, the address needs a thread."
+_PROBLEMS = {
+    "gone": "Discord no longer takes this webhook, so posting has stopped. Paste a new one.",
+    "away": "Discord cannot be reached. Posting will go on when it can.",
+    "too_soon": "Discord has asked for a pause. Posting will go on after it.",
+    "refused": "Discord refused a message, which was left out. In a forum channel, the address needs a thread.",
+}
 
 
 @dataclass(frozen=True)
@@ -162,8 +166,11 @@ class Poster:
         self._failures = self._failures + 1 if reply.verdict == "away" else 0
         backoff = _RETRY_SECONDS[: self._failures][-1] if self._failures else 0
         self._not_before = time.monotonic() + max(reply.wait, backoff)
-        if reply.verdict != "too_soon" and not 0 < self._failures < _FAILURES_TO_TELL:
-            problem = {"gone": _GONE, "away": _AWAY, "refused": _REFUSED}.get(reply.verdict)
+        soon_over = 0 < self._failures < _FAILURES_TO_TELL or (
+            reply.verdict == "too_soon" and reply.wait < _WAIT_TO_TELL
+        )
+        if not soon_over:
+            problem = _PROBLEMS.get(reply.verdict)
             await self._tell(ChannelTroubled(self._channel.id, problem, stopped=reply.verdict == "gone"))
         return reply.verdict in ("done", "refused")
 

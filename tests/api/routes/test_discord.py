@@ -115,6 +115,14 @@ def test_a_burst_is_gathered_and_a_429_is_waited_out_with_nothing_lost_or_repeat
     assert len(webhook.messages) < 20
 
 
+def test_the_storyteller_is_told_of_a_long_wait(gate, webhook):
+    connect(gate.campaign, webhook)
+    webhook.fates, webhook.retry_after = ["429"], 3_600
+    gate.note()
+    assert "asked for a pause" in eventually(lambda: problem(gate.campaign), 10)
+    gate.campaign.ok("DELETE", "/discord")
+
+
 def test_a_lost_answer_repeats_one_message_and_a_refused_message_blocks_no_other(gate, webhook):
     connect(gate.campaign, webhook)
     webhook.fates = ["lose", None, "400"]
