@@ -12,11 +12,13 @@ from domain.encounter.aggregate import Encounter, evolve
 from domain.encounter.log.changes import Unfit, validated
 from domain.encounter.log.events import OPENED, OUT_OF_SIGHT, PUBLISHED, REDONE, REWINDS, UNDONE, Event
 from domain.encounter.log.records import Record
+from domain.encounter.secrecy.memory import as_remembered
 from domain.encounter.secrecy.telling import told_to_table
 from domain.errors import Malformed
 from domain.rulebook.effect import characters_in, read_effect
 from domain.rulebook.game import Game
-from domain.rulebook.scene import Character
+from domain.rulebook.marks.parts import Part, marked
+from domain.rulebook.scene import Character, Scene
 from domain.values import ID_PATTERN, Id, Json, StoredName, Value
 
 _ID = re.compile(ID_PATTERN)
@@ -89,6 +91,8 @@ class Integrity:
         yield "type", event.type in after.game.outcomes or event.type in (OPENED, PUBLISHED, *REWINDS)
         yield "changes", scene.consistent() and scene.status in _STATUSES and abs(scene.alertness or 0) < _LARGEST
         yield "memories", all(_remembered(c) for id in event.changes.characters if (c := scene.characters.get(id)))
+        yield "memory of the map", _map_remembered(scene) if event.changes.scene else True
+        yield "number of things", len(scene.things) <= limits.THINGS
         yield "number of characters", len(scene.characters) <= limits.CHARACTERS
         yield "Alertness", isinstance(event.changes.scene.get("alertness"), int | None)
         yield "rolls", all(map(_sound, event.rolls)) and all(0 <= n < _LARGEST for n in event.draws.values())
@@ -149,6 +153,15 @@ def _remembered(character: Character) -> bool:
     return (
         remembered.keys() >= {"id", "name", "side", "place", *character.outward()} and remembered["id"] == character.id
     )
+
+
+def _map_remembered(scene: Scene[Any]) -> bool:
+    if not (scene.last_seen or scene.departed or scene.things_seen):
+        return True
+    remembered = as_remembered(scene)
+    foes = [remembered.characters[id] for id in scene.departed] if scene.characters else []
+    only_its_own = set(marked(scene, Part.REMEMBERED)).issuperset(scene.last_seen or ())
+    return only_its_own and all(map(_remembered, foes)) and remembered.consistent()
 
 
 def _sound(roll: Roll) -> bool:

@@ -137,6 +137,8 @@ class Moves:
 
     def _try(self, rule: Rule, candidates: Iterable[Candidate], actions: dict[str, list[str] | None]) -> None:
         """Keeps the first candidate that is legal, or all of them if the command `offers_each`."""
+        if not candidates:
+            return
         scene, actor = self.scene, self.actor
         among = self.reach.around(actor).enemies if rule.needs_target else None
         if among is not None and rule.kind.targets_allies:

@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from domain.encounter.integrity import Integrity
+from domain.encounter.log.events import Changes
 from domain.encounter.secrecy.knowledge import cut_down, meet
+from domain.errors import Malformed
 from tests.support.guards import both_games, guarded, post
 from tests.support.manor import PLAYER, last_told, put
 
@@ -139,3 +142,23 @@ def test_a_glimpse_shows_a_place_as_it_is_with_those_in_plain_view():
     assert the_hall(seen) == (*the_hall(table.state)[:3], ["kira", "cook"])
     assert [seen["characters"]["cook"][name] for name in ("place", "in_sight")] == ["hall", False]
     assert seen["things"]["Keys"]["carrier"] == "cook"
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        {"last_seen": {"links": {"a": {"walk": "maybe"}}}},
+        {"last_seen": {"cues": {}}},
+        {"departed": {"x": {"place": None, "seen_at": None, "arrival": 9, "met_by": None, "last_seen": {}}}},
+        {"things_seen": {"Cup": {"carrier": "nobody"}}},
+    ],
+)
+def test_an_import_takes_a_true_memory_and_refuses_a_forged_one(forged):
+    table, integrity = after_a_visit(), Integrity()
+    for change in ("a door is shut", "a foe is removed"):
+        table.send(CHANGES[change])
+    for record in table.records:
+        integrity.admit(record)
+    note = table.decide({"type": "note", "text": "Dusk."}).event
+    with pytest.raises(Malformed, match="Event"):
+        integrity.admit(table.encounter.seal(replace(note, changes=Changes(forged))))
