@@ -1,7 +1,7 @@
 """The kinds of text and number that users type."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from json import JSONDecoder
 from typing import Annotated, Any, TypeVar
@@ -73,6 +73,23 @@ def same_as(label: str, in_use: Iterable[str]) -> str:
 def capital(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters as they are."""
     return text[:1].upper() + text[1:]
+
+
+def listed(names: Sequence[str]) -> str:
+    if len(names) < 2:
+        return names[0] if names else "no one"
+    return f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def possessive(name: str) -> str:
+    """Such as "Kira's" or "Soldiers'"."""
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def with_names(text: str, names: Mapping[str, str | None]) -> str:
+    """Fills in each `{role}` of a sentence. `{role}'s` becomes that name's possessive."""
+    owners = {f"{role}_s": possessive(name or "") for role, name in names.items()}
+    return re.sub(r"(?<!\{)\{(\w+)\}'s", r"{\1_s}", text).format_map({**names, **owners})
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

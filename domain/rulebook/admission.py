@@ -13,6 +13,7 @@ from domain.rulebook.command import Command, Deed
 from domain.rulebook.objection import Objection
 from domain.rulebook.reach import out_of_reach
 from domain.rulebook.scene import PARTY, Character, Scene
+from domain.values import with_names
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def admit(scene: Scene[Any], command: Command, authority: Authority, turn_rolls:
     for objection, actor, target in objections_to(command, scene, actors, [others[id] for id in command.target_ids()]):
         if not (objection.liftable and command.override) and not (objection.found_by_trying and tries):
             names = {"actor": actor and actor.name, "target": target.name if target else "the target"}
-            raise Refusal(objection.code, objection.text.format_map(names), field=objection.field)
+            raise Refusal(objection.code, with_names(objection.text, names), field=objection.field)
     return actors
 
 

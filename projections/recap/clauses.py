@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.encounter.playing.narration import listed
 from domain.rulebook.scene import DEFAULT_PLACE
+from domain.values import listed
 
 _MANY = re.compile(r" [a-z]+[^siu\W]s$")  # "Tithe guards", but not "Marcus" or "The abbess".
 _SAYS_WHERE = {"inside", "outside", "upstairs", "downstairs", "below", "aloft"}

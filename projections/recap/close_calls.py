@@ -10,8 +10,7 @@ from typing import NamedTuple
 from domain.audience import Audience
 from domain.dice.contest import SUM, Need
 from domain.dice.pools import Roll, die_of, roller_of, split_key
-from domain.encounter.playing.narration import listed
-from domain.values import counted
+from domain.values import counted, listed
 from projections.odds.chance import Spread, chance, scores
 from projections.recap.clauses import agreeing, at, joined, the
 from projections.recap.moments import Moment, some_of

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from domain.audience import Audience
-from domain.encounter.playing.narration import listed
 from domain.rulebook.scene import Scene
+from domain.values import listed
 from projections.recap.beats import Beat
 from projections.recap.clauses import agreeing, at, joined
 

@@ -8,10 +8,9 @@ from typing import Any
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
 from domain.encounter.log.events import Event
-from domain.encounter.playing.narration import listed
 from domain.encounter.secrecy.telling import Telling
 from domain.rulebook.scene import PARTY, Character, Scene
-from domain.values import Json
+from domain.values import Json, listed
 
 _MOST_NAMED = 4
 

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from domain.audience import Audience
-from domain.encounter.playing.narration import listed
 from domain.rulebook.scene import Character, Scene
+from domain.values import listed
 from projections.recap.beats import Beat, party_place, whereabouts
 from projections.recap.clauses import Clause, agreeing, at, how_often, joined, the
 from projections.recap.moments import some_of

@@ -82,6 +82,11 @@ class Screen:
         if action not in AT_ONCE:
             expect(self.sheet.get_by_role("heading", level=2)).to_contain_text(action, ignore_case=True)
 
+    def tool(self, name):
+        """One of the storyteller's own that is under the tray's More."""
+        self.tap("More…")
+        self.open(name)
+
     def open(self, name, within=None):
         """A button that opens a sheet."""
         self.tap(name, within=within)

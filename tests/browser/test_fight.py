@@ -66,6 +66,7 @@ def test_a_phone_puts_magic_on_damage_and_on_a_shift(gate, open_screen):
     gate.play("adjust", actor="kira", set=SOLAR | {"excellencies": ["all", "damage"]})
     phone = open_screen(gate.campaign.seat("kira")["link"], PHONE)
     phone.offer("Attack")
+    phone.unfold("Magic for the rolls that may follow")
     phone.slide(4, "Kira · Damage")
     phone.slide(3, "Kira · Join battle")
     phone.enter({"Kira · Attack": 9})

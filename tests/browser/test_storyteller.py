@@ -80,7 +80,7 @@ def test_an_override_offers_every_target(gate, storytelling):
     st.offer("Ambush")
     expect(st.sheet.get_by_role("group", name="Target")).to_have_text("TargetGuard")
     st.confirm("Cancel")
-    st.open("Override")
+    st.tool("Override")
     st.tap("Ambush")
     expect(st.sheet.get_by_role("group", name="Target")).to_have_text("TargetGuardSentry")
 
@@ -261,11 +261,12 @@ def test_every_command_of_each_game_opens_a_sheet(owner, storytelling):
         st = storytelling(owner.campaign(ruleset).gate())
         st.choose("Kira")
         for label in [form["label"] for form in forms["commands"].values() if form["sender"] == "character"]:
-            st.page.get_by_role("button", name="Override").press("Enter")
+            st.page.get_by_role("button", name="More…").press("Enter")
+            st.sheet.get_by_role("button", name="Override").press("Enter")
             st.sheet.get_by_role("button", name=label, exact=True).press("Enter")
             expect(st.sheet.get_by_role("heading")).to_have_text(f"Kira: {label}")
             st.page.keyboard.press("Escape")
-        st.open("Remove")
+        st.tool("Remove")
         st.confirm("Remove")
         st.reads("Kira leaves the scene.")
         st.open("More")

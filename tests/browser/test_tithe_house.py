@@ -88,7 +88,8 @@ def wither(screen, attacker, target, attack, damage):
 
 
 def next_round(st, number):
-    st.tap("Next round")
+    st.open("Next round")
+    st.confirm("Next round")
     st.says(f"Round {number}")
 
 

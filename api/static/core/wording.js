@@ -9,6 +9,9 @@ export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 /** @param {number} number @param {string} one */
 export const counted = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 
+/** Such as "Kira's" or "Soldiers'". @param {string} name */
+export const possessive = (name) => (name.endsWith("s") ? `${name}'` : `${name}'s`);
+
 /** @param {string} at */
 export const when = (at) => new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
@@ -53,8 +56,8 @@ export function rollName(key) {
  */
 export const inPlainWords = (text, nameOf, commands) =>
   text.replace(/`([^`]+)`/g, (quoted, name) => {
-    const { roller } = splitKey(name);
-    if (name.includes(".") && nameOf(roller)) return `${nameOf(roller)}'s ${rollName(name)}`;
+    const roller = name.includes(".") && nameOf(splitKey(name).roller);
+    if (roller) return `${possessive(roller)} ${rollName(name)}`;
     return Object.hasOwn(commands, name) ? `“${commands[name].label}”` : (nameOf(name) ?? quoted);
   });
 

@@ -1,8 +1,9 @@
 // Power against being seen: the Excellency's slider, Charms, their price, and the anima.
 
 import { h } from "../core/dom.js";
-import { counted, dotted, humanize, listed, percent, splitKey } from "../core/wording.js";
+import { counted, dotted, humanize, listed, percent, possessive, splitKey } from "../core/wording.js";
 import { choice, setter, several, tickBox, unlessEmpty } from "../sheets/controls/inputs.js";
+import { isEntered } from "../sheets/rolls/roll-plan.js";
 import { charmCost, charmEffects } from "./exalted3-traits.js";
 
 /** @typedef {{ personal: number, peripheral: number, willpower: number, anima: string }} Cost */
@@ -37,14 +38,15 @@ export function bargain(cost, gain, anima, name) {
 }
 
 /** The chance if it can be known and is hers, or else what the roll or value comes to.
- * @param {Forecast} forecast @param {import("../sheets/rolls/roll-plan.js").Row} row */
-function gainOf({ actors, chance_of, chance }, { key, value, expected }) {
+ * @param {Forecast} forecast @param {import("../sheets/rolls/roll-plan.js").Row} row @param {Values} given */
+function gainOf({ actors, chance_of, chance }, { key, value, expected }, given) {
   const { roller, purpose } = splitKey(key);
   const theirs = chance !== null && `${percent(chance)} ${chance_of}`;
   if (value !== undefined) return `${humanize(purpose)} ${value}${theirs ? ` (${theirs})` : ""}`;
   const own = purpose === "damage" ? null : actors[roller];
   if (own != null) return percent(own);
-  return expected == null ? "" : `about ${expected.toFixed(1)} successes`;
+  if (expected == null) return "";
+  return isEntered(given) ? counted(expected, "success", "successes") : `about ${expected.toFixed(1)} successes`;
 }
 
 /** @param {Forecast | null | undefined} forecast @param {string} id */
@@ -76,9 +78,10 @@ export function magic(table, row, given, planner) {
   const motes = Math.min(most, given.excellency ?? 0);
   const cost = costOf(forecast, character.id);
   const anima = character.anima ?? "dim";
-  const inUse = !row.toCome || motes > 0 || Boolean(given.charms);
-  const flares = inUse && cost && cost.anima !== anima;
-  const said = forecast && bargain(cost, gainOf(forecast, row), anima, table.storyteller ? character.name : null);
+  const inUse = motes > 0 || Boolean(given.charms);
+  const flares = (inUse || !row.toCome) && cost && cost.anima !== anima;
+  const said =
+    forecast && bargain(cost, gainOf(forecast, row, given), anima, table.storyteller ? character.name : null);
   const slider = h("input", {
     type: "range",
     min: 0,
@@ -123,7 +126,7 @@ export const spending = (table, forecast) =>
 export const warnings = (table, forecast) =>
   /** @type {Exalted[]} */ (table.everyone).flatMap(({ id, name, anima }) => {
     const after = costOf(forecast, id)?.anima;
-    return after && after !== anima && DANGERS[after] ? `${name}'s anima ${DANGERS[after]}` : [];
+    return after && after !== anima && DANGERS[after] ? `${possessive(name)} anima ${DANGERS[after]}` : [];
   });
 
 /** @param {Exalted} character */

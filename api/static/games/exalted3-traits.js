@@ -29,11 +29,12 @@ export const charmCost = ({ motes, willpower, initiative, mute }) =>
     .join(" ");
 
 /** @param {Values} charm */
-export function charmEffects({ dice, successes, raises, double, reroll, ignores, dampens }) {
+export function charmEffects({ purposes = [], dice, successes, raises, double, reroll, ignores, dampens }) {
+  const raised = STATIC_VALUES.filter((name) => purposes.includes(name));
   return [
     dice && `+${counted(dice, "die", "dice")}`,
     successes && `+${counted(successes, "success", "successes")}`,
-    raises && `+${raises}`,
+    raises && `+${raises} ${listed(raised.map((name) => (name === "soak" ? name : humanize(name))))}`.trim(),
     double && `double ${double}s`,
     reroll?.length && `rerolls ${listed(reroll.map((/** @type {number} */ face) => `${face}s`))}`,
     ignores && `ignores ${counted(ignores, "die", "dice")} of penalty`,

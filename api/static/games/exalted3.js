@@ -95,10 +95,10 @@ export const game = {
       Defense: c.defense,
       ...(c.defense == null && { Parry: traits.parry, Evasion: traits.evasion }),
       Soak: c.soak,
-      Resolve: c.resolve,
-      Guile: c.guile,
       Motes: motes && `${motes.personal ?? 0} + ${motes.peripheral ?? 0}`,
       Willpower: c.willpower ?? traits.permanent_willpower,
+      Resolve: c.resolve,
+      Guile: c.guile,
       Charms: /** @type {unknown[] | undefined} */ (traits.charms)?.length,
       "Wound penalty": c.wound_penalty || null,
     };
@@ -114,7 +114,7 @@ export const game = {
   aura: (/** @type {Exalted} */ { anima }) => anima !== "dim" && anima,
 
   fields: commandFields,
-  seldom: { title: "Range and Defense bonus", names: ["range", "defense_bonus"] },
+  seldom: ["flurry", "range", "defense_bonus"],
   traitSections,
   poolNames,
 

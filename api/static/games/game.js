@@ -43,8 +43,8 @@ export const PLAIN = {
    * @type {(table: Table, command: Command, choices: Record<string, Choice[]>, free?: boolean) => import("../sheets/controls/fields.js").CustomFields} */
   fields: () => ({}),
 
-  /** Fields that are folded away, and what the fold is called. @type {{ title: string, names: string[] }} */
-  seldom: { title: "", names: [] },
+  /** Fields that are folded away at the foot of a sheet. @type {string[]} */
+  seldom: [],
 
   /** Stands in for what has yet to be typed, so that the odds show at once. @type {(command: Command) => Command} */
   forPreview: (command) => command,

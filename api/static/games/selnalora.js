@@ -1,5 +1,5 @@
 // How the pages show Seln Alora.
-import { humanize } from "../core/wording.js";
+import { humanize, possessive } from "../core/wording.js";
 import { choice, choiceOrText, folded, humanOptions, labelled, numberBox } from "../sheets/controls/inputs.js";
 import { opposition } from "../sheets/rolls/opposition.js";
 import { magic, traitSections } from "./selnalora-arts.js";
@@ -14,7 +14,7 @@ const coverFields = (table, choices) => (covered, set) =>
     const options = choices[`covered.${id}`] ?? [];
     const own = { value: undefined, label: `Own (${stealth})` };
     const cover = (/** @type {string | undefined} */ by) => set({ ...covered, [id]: by });
-    return options.length > 0 && choice(`${name}'s Stealth`, [own, ...options], covered?.[id], cover);
+    return options.length > 0 && choice(`${possessive(name)} Stealth`, [own, ...options], covered?.[id], cover);
   });
 
 /** @param {Table} table @returns {import("../sheets/controls/fields.js").CustomFields[string]} */

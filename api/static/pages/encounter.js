@@ -82,10 +82,10 @@ class StorytellerScreen {
     attempt(() => this.step(key === "y" || event.shiftKey ? "redo" : "undo"));
   }
 
-  /** The tray follows the turn, so that the next action is one tap nearer. */
+  /** The tray follows each step of the turn, so that the next action is one tap nearer. */
   #followTheTurn() {
     const { next, round } = this.table.now;
-    const turn = `${round} ${next?.actor}`;
+    const turn = `${round} ${next?.actor} ${next?.text}`;
     if (turn !== this.#turn && next?.actor) this.chosen = next.actor;
     this.#turn = turn;
     if (!this.table.character(this.chosen)) this.chosen = this.table.party.at(0)?.id;

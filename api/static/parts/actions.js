@@ -1,10 +1,9 @@
 // Buttons that play what the server offers.
-import { h, partsOf } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
-import { notesButton } from "../roster/notes.js";
 import { compose } from "../sheets/compose.js";
-import { confirm, openMenu } from "../sheets/sheet.js";
+import { openMenu } from "../sheets/sheet.js";
 import { button, writeButton } from "./controls.js";
 
 /** Opens the sheet for a command. @param {Table} table @param {Command} command @param {{ offer?: Offer, forced?: boolean }} options */
@@ -63,60 +62,30 @@ export function offerButton(table, offer, make = offer.instant ? writeButton : b
   );
 }
 
-/** The first few offers, the rest, and ending the turn, which keeps its own place. @param {Character} character @param {number} room */
-export function sortOffers(character, room) {
-  const offers = character.offers ?? [];
-  const endTurn = offers.find((offer) => offer.command.type === "end_turn");
+/** The first few that the server calls handy, the rest, and ending the turn, which keeps its own place.
+ * @param {Character} character @param {number} room */
+export function sortOffers({ offers = [] }, room) {
+  const endTurn = offers.find((offer) => offer.ends_turn);
   const others = offers.filter((offer) => offer !== endTurn);
-  return { first: others.slice(0, room), rest: others.slice(room), endTurn };
+  const first = others.filter((offer) => offer.handy).slice(0, room);
+  return { first, rest: others.filter((offer) => !first.includes(offer)), endTurn };
 }
 
 /** @param {Table} table @param {Character} character @param {Offer[]} offers
- * @param {(item: typeof button) => Child} [extra] It goes last, with the offers that have no group. */
+ * @param {(item: typeof button) => Child} [extra] It goes last. */
 export function moreButton(table, character, offers, extra) {
   const groups = [...new Set(offers.flatMap(({ group }) => group ?? []))];
   const menu = (/** @type {typeof button} */ item) => {
     const buttons = (/** @type {string | undefined} */ group) =>
       offers.filter((offer) => offer.group === group).map((offer) => offerButton(table, offer, item));
-    const others = partsOf([buttons(undefined), extra?.(item)]);
+    const others = buttons(undefined);
     return h(
       ".menu",
       groups.map((group) => [h("h3", group), buttons(group)]),
       groups.length > 0 && others.length > 0 && h("h3", "Other"),
       others,
+      extra?.(item),
     );
   };
   return button("More…", () => openMenu(character.name, menu));
-}
-
-/** @param {Table} table @param {Character} character */
-function override(table, { id, name, place, side }) {
-  const commands = Object.entries(table.forms.commands).filter(([, form]) => form.sender === "character");
-  const enemies = table.everyone.filter((other) => other.side !== side);
-  const target = (enemies.find((enemy) => enemy.place === place) ?? enemies[0])?.id;
-  openMenu(`${name}: override`, (item) => [
-    h("p", "Give a reason, and this character can act out of turn, act again, or do what the rules would bar."),
-    h(
-      ".menu",
-      commands.map(([type, { label, schema }]) => {
-        const command = { type, actor: id, ...(schema.required?.includes("target") && { target }) };
-        return item(label, () => start(table, command, { forced: true }));
-      }),
-    ),
-  ]);
-}
-
-/** @param {Table} table @param {Character} character */
-export function storytellerTools(table, character) {
-  const { id: actor, name } = character;
-  const remove = () => table.play({ type: "remove_character", actor });
-
-  return [
-    table.has("adjust") && button("Adjust", () => start(table, { type: "adjust", actor }), ".quiet"),
-    table.has("set_conditions") &&
-      button("Conditions", () => start(table, { type: "set_conditions", actor }), ".quiet"),
-    notesButton(table, character),
-    button("Override", () => override(table, character), ".quiet"),
-    button("Remove", () => confirm(`Remove ${name}?`, "Undo brings them back.", "Remove", remove), ".quiet"),
-  ];
 }

@@ -35,8 +35,9 @@ export const prose = (text) =>
     text.split("`").map((part, n) => (n % 2 ? h("b", part.replaceAll("_", " ")) : part)),
   );
 
-/** @param {{ message: string }} problem */
-export const problemLine = ({ message }) => h("p.problem", { role: "alert" }, prose(message));
+/** @param {{ message: string }} problem @param {Attributes} attributes */
+export const problemLine = ({ message }, attributes = {}) =>
+  h("p.problem", { role: "alert", ...attributes }, prose(message));
 
 /** Something wide, which scrolls sideways by keyboard too. @param {string} label @param {Child} content */
 export const scroller = (label, content) => h(".scroll", { tabindex: 0, role: "group", "aria-label": label }, content);

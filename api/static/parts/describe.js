@@ -1,7 +1,7 @@
 // A command that has yet to be played, in words.
 
 import { actorsOf } from "../core/table.js";
-import { humanize, rollName, splitKey } from "../core/wording.js";
+import { humanize, possessive, rollName, splitKey } from "../core/wording.js";
 
 const NOT_DETAILS = ["type", "actor", "actors", "rolls", "text", "override", "ask"];
 
@@ -29,7 +29,8 @@ export function detailsOf(nameOf, command) {
   }
   for (const [key, given] of Object.entries(command.rolls ?? {})) {
     const { roller } = splitKey(key);
-    const whose = actorsOf(command).join() === roller ? rollName(key) : `${nameOf(roller)}'s ${rollName(key)}`;
+    const whose =
+      actorsOf(command).join() === roller ? rollName(key) : `${possessive(nameOf(roller))} ${rollName(key)}`;
     for (const [name, value] of Object.entries(given))
       details.set(`${whose} ${humanize(name).toLowerCase()}`, spelt(nameOf, name, value));
   }

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { actorsOf } from "../core/table.js";
-import { dotted } from "../core/wording.js";
+import { dotted, possessive } from "../core/wording.js";
 import { answer } from "../sheets/answer.js";
 import { compose } from "../sheets/compose.js";
 import { fields } from "../sheets/controls/fields.js";
@@ -42,7 +42,7 @@ function decline(table, { id, by_name }) {
   const body = {};
   const schema = { properties: { message: { type: "string", title: "Why, if you want to say", maxLength: 200 } } };
   openSheet({
-    title: `Decline ${by_name}'s action`,
+    title: `Decline ${possessive(by_name)} action`,
     body: () => fields(schema, body),
     verb: "Decline",
     submit: () => table.send("Decline", `proposals/${id}/decline`, body),
@@ -73,7 +73,7 @@ export function approvalQueue(table) {
     const callOff = () => table.send("Call it off", `proposals/${id}/decline`, {});
     const change = () =>
       compose(table, commandOf(proposal), {
-        title: asked ? "Change it, and go on" : `Change ${by_name}'s action`,
+        title: asked ? "Change it, and go on" : `Change ${possessive(by_name)} action`,
         verb: "Approve",
         submit: (command) => send({ command }),
       });

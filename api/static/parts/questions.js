@@ -1,7 +1,7 @@
 // The storyteller has asked the phones: what each is asked, and who has yet to answer.
 
 import { h } from "../core/dom.js";
-import { counted, listed, rollName, splitKey } from "../core/wording.js";
+import { counted, listed, possessive, rollName, splitKey } from "../core/wording.js";
 import { answer } from "../sheets/answer.js";
 import { rowsOf } from "../sheets/rolls/roll-plan.js";
 import { button, writeButton } from "./controls.js";
@@ -11,7 +11,7 @@ import { gotIt, unread } from "./verdicts.js";
 function wanted({ nameOf }, { key, pool, value }) {
   const { roller } = splitKey(key);
   const size = value ?? (pool == null ? null : counted(pool, "die", "dice"));
-  return `${nameOf(roller)}'s ${rollName(key)}${size === null ? "" : ` (${size})`}`;
+  return `${possessive(nameOf(roller))} ${rollName(key)}${size === null ? "" : ` (${size})`}`;
 }
 
 /** What she is told of the action, which may be nothing. @param {Table} table @param {Proposal} proposal */

@@ -1,9 +1,10 @@
 // The storyteller's tray: what the chosen character can do. It keeps one place and size, whoever is chosen.
 
 import { h } from "../core/dom.js";
-import { dottedWhole } from "../core/wording.js";
-import { moreButton, offerButton, sortOffers, storytellerTools } from "./actions.js";
+import { dottedWhole, possessive } from "../core/wording.js";
+import { moreButton, offerButton, sortOffers } from "./actions.js";
 import { stateTags, token } from "./character.js";
+import { seldomTools, storytellerTools } from "./storyteller-tools.js";
 
 const ROOM = 5;
 
@@ -15,7 +16,7 @@ export function tray(table, character, cardless) {
   const { first, rest, endTurn } = sortOffers(character, ROOM);
   return h(
     "section.card.tray",
-    { role: "group", "aria-label": `${character.name}'s actions`, tabindex: -1 },
+    { role: "group", "aria-label": `${possessive(character.name)} actions`, tabindex: -1 },
     h(
       ".who",
       token(character, table.game.aura(character)),
@@ -29,8 +30,8 @@ export function tray(table, character, cardless) {
     h(
       ".offers",
       first.map((offer) => offerButton(table, offer)),
-      rest.length > 0 && moreButton(table, character, rest),
-      !first.length && !endTurn && h("p.muted", "Nothing to do just now."),
+      moreButton(table, character, rest, (item) => seldomTools(table, character, item)),
+      !character.offers?.length && h("p.muted", "Nothing to do just now."),
       h(".spacer"),
       endTurn && offerButton(table, endTurn),
     ),

@@ -34,7 +34,7 @@ function editNotes(table, { id, name, notes }) {
  * @param {Table} table @param {Character} character */
 export const notesButton = (table, character) =>
   table.has("set_notes") &&
-  button([icon("notes"), h("span.roomy", "Notes")], () => editNotes(table, character), ".quiet", {
+  button(icon("notes"), () => editNotes(table, character), ".quiet", {
     "aria-label": "Notes",
     class: [character.notes && "has-notes"],
     title: character.notes ? "Read or change the notes" : "Write notes",

@@ -1,7 +1,8 @@
 // A command's own fields, with the choices that the server offers.
 
+import { partsOf } from "../core/dom.js";
 import { actorsOf } from "../core/table.js";
-import { humanize } from "../core/wording.js";
+import { humanize, listed } from "../core/wording.js";
 import { conditionFields } from "./conditions.js";
 import { fields, labelOf, named, namesIn, resolve } from "./controls/fields.js";
 import { choice, choiceOrText, folded, namedOptions, plainOptions, several } from "./controls/inputs.js";
@@ -81,6 +82,7 @@ function placesAndTargets(table, command, schema, offered) {
 /**
  * @param {Table} table @param {Command} command @param {Offer | undefined} offer
  * @param {{ free: boolean, revising: boolean }} mode `free` is under an override, which lifts the offer's limits.
+ * @returns {{ usual: Child, seldom: Child }}
  */
 export function commandFields(table, command, offer, { free, revising }) {
   const { schema, storyteller_fields } = table.forms.commands[command.type];
@@ -102,12 +104,16 @@ export function commandFields(table, command, offer, { free, revising }) {
     ...(command.type === "add_condition" && conditionFields(table, schema, schema, Boolean(command.place))),
     ...table.game.fields(table, command, choices, free),
   };
+  const draw = (/** @type {string[]} */ some) => fields(schema, command, { only: some, except, custom });
   const { seldom } = table.game;
-  const rare = only.filter((name) => seldom.names.includes(name) && !except.includes(name));
+  const rare = seldom.filter((name) => partsOf(draw([name])).length > 0);
+  const title = listed(rare.map((name) => labelOf(name, schema.properties?.[name])));
   const inUse = rare.some((name) => command[name]);
-  return [
-    names.includes("actors") && companions(table, command, choices.actors),
-    fields(schema, command, { only, except: [...except, ...rare], custom }),
-    rare.length > 0 && folded(seldom.title, fields(schema, command, { only: rare, custom }), inUse),
-  ];
+  return {
+    usual: [
+      names.includes("actors") && companions(table, command, choices.actors),
+      draw(only.filter((name) => !seldom.includes(name))),
+    ],
+    seldom: rare.length > 0 && folded(title, draw(rare), inUse),
+  };
 }

@@ -29,7 +29,7 @@ import { openSheet } from "./sheet.js";
 
 /** @type {import("./controls/fields.js").CustomFields[string]} */
 const description = (text, set) =>
-  labelled("Describe it", textBox(text, set, { rows: 2, placeholder: "The stunt, in your own words" }, "textarea"));
+  labelled("Describe it", textBox(text, set, { rows: 1, placeholder: "The stunt, in your own words" }, "textarea"));
 
 class Composer {
   /** @param {Table} table @param {Command} command It is edited in place. @param {Composing} options @param {OwnForm | null} own */
@@ -112,13 +112,18 @@ class Composer {
     const free = overriding || Boolean(options.later);
     const describing = !own && this.#takes("text") && !schema.required?.includes("text");
     const { warning } = table.state.next ?? {};
+    const { usual, seldom } = own
+      ? { usual: own.body(), seldom: null }
+      : commandFields(table, command, offer, { free, revising });
     return h(
       ".fields",
+      { class: [!own && "command"] },
       offer?.note && h("p.reminder.wide", offer.note),
       warning && !revising && !own?.finish && h("p.warning.wide", warning),
-      own ? own.body() : commandFields(table, command, offer, { free, revising }),
-      this.rolls.draw(),
+      usual,
       describing && fields(schema, command, { only: ["text"], custom: { text: description } }),
+      this.rolls.draw(),
+      seldom,
       overridable && folded("Override a refusal", fields(schema, command, { only: ["override"] }), overriding),
     );
   }

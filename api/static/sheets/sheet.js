@@ -29,6 +29,7 @@ let serial = 0;
 class Sheet {
   key = serial++;
   busy = false;
+  #refusals = 0;
   #restoreFocus = keepFocus();
   /** @type {Problem | null} */ problem = null;
   /** @type {HTMLDialogElement | undefined} */ element;
@@ -57,8 +58,8 @@ class Sheet {
     } catch (error) {
       if (!opened.includes(this)) throw error;
       this.problem = asProblem(error);
+      this.#refusals += 1;
       redraw();
-      requestAnimationFrame(() => this.element?.querySelector(".problem")?.scrollIntoView({ block: "nearest" }));
     } finally {
       this.busy = false;
     }
@@ -89,7 +90,8 @@ class Sheet {
     const { title, verb, submit = () => {}, others, danger, tall, foreseen, warnings, price } = this.options;
     const body = partsOf(this.options.body());
     const problem = this.problem?.asItStands() ?? foreseen?.();
-    const said = problem && problemLine(problem);
+    // Each refusal makes a new line, which comes into view once it is drawn.
+    const said = problem && problemLine(problem, { key: this.#refusals, created: this.problem && bringIntoView });
     const field = problem?.details.field ?? (problem?.details.roll && `rolls.${problem.details.roll}`);
     const path = field ? pathToField(body, field) : [];
     if (said) path.at(-1)?.children.push(said);
@@ -135,6 +137,13 @@ class Sheet {
       ),
     );
   }
+}
+
+/** @param {Element} line */
+function bringIntoView(line) {
+  for (let fold = line.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
+    fold.open = true;
+  line.scrollIntoView({ block: "center" });
 }
 
 /** @param {HTMLInputElement} input */

@@ -15,6 +15,7 @@ from domain.encounter.playing.preview import try_out
 from domain.encounter.playing.recording import cite, record
 from domain.encounter.playing.resolve import Declaration, begin, resolve
 from domain.errors import Problem, Refusal
+from domain.values import possessive
 
 WaitsFor = Literal["approval", "storyteller", "dice", "answers"]
 
@@ -74,7 +75,7 @@ def beyond_reach(pools: Iterable[Pool]) -> Problem | None:
             continue
         own_bonuses, *_ = pool.steps(entered_total=False)
         if total > (most := max(0, pool.die.score([pool.die.sides] * pool.size) + own_bonuses)):
-            detail = f"{pool.roller.name}'s total of {total} is more than the dice can make: at most {most}."
+            detail = f"{possessive(pool.roller.name)} total of {total} is more than the dice can make: at most {most}."
             return Refusal("total_out_of_reach", detail, roll=pool.key)
     return None
 

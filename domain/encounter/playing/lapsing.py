@@ -23,7 +23,7 @@ from domain.rulebook.command import Command
 from domain.rulebook.game import Game
 from domain.rulebook.marks.references import PLACES, names_in
 from domain.rulebook.scene import Character, Scene
-from domain.values import Json, same_as
+from domain.values import Json, possessive, same_as
 
 # Commands that differ only in these fields do the same thing.
 _INCIDENTAL = ("type", "actor", "actors", "rolls", "override", "ask", "end_turn")
@@ -143,7 +143,7 @@ class Pending:
             return "Time has passed." if before.time != after.time else None
         new_round = before.round != after.round
         if was.id in before.acting and (new_turn or new_round or was.id not in after.acting):
-            return f"{now.name}'s turn has passed."
+            return f"{possessive(now.name)} turn has passed."
         # What a player may do out of turn, such as beginning a Charm, is good until her next turn ends.
         return "The round has passed." if new_round and not self.from_player else None
 

@@ -1,14 +1,16 @@
 """From effects to an event's line in the log. The table's is made the same way, from its own version of the effects."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from string import Formatter
 from typing import Any, NamedTuple
 
 from domain.rulebook.effect import Effect, character_fields
+from domain.values import listed, possessive
 
 _NOTHING_SEEN = "Something happens out of sight."
+_CLOSED = re.compile(r"[.!?…。\uff01\uff1f]\W*$")  # Quotation marks or brackets may follow the stop.
 
 
 class _Part(NamedTuple):
@@ -45,16 +47,21 @@ def sentences(effects: Iterable[Effect], names: Mapping[str, str]) -> list[str]:
 
 
 def narrate(effects: Iterable[Effect], names: Mapping[str, str]) -> str:
-    return " ".join(sentences(effects, names)) or _NOTHING_SEEN
+    """A sentence that ends in a user's own words gets a full stop, if it has none and another follows."""
+    *earlier, last = sentences(effects, names) or [_NOTHING_SEEN]
+    return " ".join([*(each if _CLOSED.search(each) else f"{each}." for each in earlier), last])
 
 
 def _spell(effect: Effect, wording: str, actors: list[str], names: Mapping[str, str]) -> str:
-    words, characters = [], character_fields(type(effect))
+    words: list[str] = []
+    characters = character_fields(type(effect))
     for optional, pieces in _parts(wording):
         values = {f: actors if actors and f == "actor" else getattr(effect, f) for _, f, _ in pieces if f}
         if optional and any(value is None or value in ((), []) for value in values.values()):
             continue
         for text, field, forms in pieces:
+            if words and text.startswith("'s"):
+                words[-1], text = possessive(words[-1]), text.removeprefix("'s")
             words.append(text)
             if field:
                 words.append(_in_words(values[field], names if field in characters else None, forms))
@@ -73,9 +80,3 @@ def _in_words(value: Any, names: Mapping[str, str] | None, forms: str | None) ->
         return text
     form = forms.removeprefix("~").split("|")[number != 1]
     return form if forms.startswith("~") else f"{text} {form}"
-
-
-def listed(names: Sequence[str]) -> str:
-    if len(names) < 2:
-        return names[0] if names else "no one"
-    return f"{', '.join(names[:-1])} and {names[-1]}"

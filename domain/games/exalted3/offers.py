@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from domain.games.exalted3.traits import HEALTH
 from domain.rulebook.moves import offers
-from domain.rulebook.moves.offers import NextStep, Offer, Shown
-from domain.values import Json
+from domain.rulebook.moves.offers import STILL_OPPOSED, NextStep, Offer, Shown, ask_before_skipping
+from domain.values import Json, possessive, with_names
 
 _OWED = ("hold_round", "hold_showdown", "ground_roll")
 _HOLD_STAGES = {
@@ -53,6 +53,7 @@ class Guide(offers.Guide):
             "move",
             "disengage",
             "full_defense",
+            "roll",
         )
 
     def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
@@ -69,9 +70,12 @@ class Guide(offers.Guide):
 
     def stress(self, offers: Mapping[str, Offer]) -> None:
         if offer := offers.get("next_round"):
-            offer["instant"] = not self._secret_waiting()
+            fighters = (self.scene.characters[id] for id in self.state["order"])
+            ask_before_skipping(offer, [c for c in fighters if c.turn != "ended" and not c.actions_taken])
         if offer := offers.get("end_combat"):
             offer["likely"] = not self._opposed()
+            if self._opposed():
+                offer.update(STILL_OPPOSED)
 
     def _secret_waiting(self) -> list[Shown]:
         fighters = (self.characters[id] for id in self.state["order"])
@@ -92,7 +96,7 @@ class Guide(offers.Guide):
         if self.state["status"] != "combat":
             return super().next_step()
         if due := self.state.get("secret_due"):
-            return {"text": f"{self.characters[due[0]]['name']}'s turn, in secret.", "actor": due[0]}
+            return {"text": f"{possessive(self.characters[due[0]]['name'])} turn, in secret.", "actor": due[0]}
         if self.storyteller and not self._opposed():
             return {"text": "Only one side is left in the fight.", "actor": next(iter(self.state["acting"]), None)}
         if acting := self.state["acting"]:
@@ -111,4 +115,4 @@ class Guide(offers.Guide):
         else:
             return None
         names = {role: self.characters[hold[role]]["name"] for role in ("captor", "hostage")}
-        return {"text": text.format_map(names), "actor": actor["id"]}
+        return {"text": with_names(text, names), "actor": actor["id"]}

@@ -107,6 +107,7 @@ class PlainRoll(Rolled, Flurried, Action):
     def choices(self, scene: Scene, actor: Character) -> Fields:
         takes_no_action = self.reflexive or not scene.fighting(actor)
         return {
+            **super().choices(scene, actor),
             "pool": actor.traits.pool_choices,
             "target": _OPPONENTS,
             **({"reflexive": DOES_NOT_APPLY, "flurry": DOES_NOT_APPLY} if takes_no_action else {}),

@@ -19,7 +19,7 @@ from domain.rulebook.moves.candidates import Candidate, Choice, Fields, Harmless
 from domain.rulebook.objection import DOWN, Objection, verbatim
 from domain.rulebook.play import Play
 from domain.rulebook.shared_effects import Attempted
-from domain.values import Json
+from domain.values import Json, possessive
 
 BONUS_KI_COST = 5
 REORDER_COST = 15
@@ -55,7 +55,7 @@ def _covers(ally: Character) -> bool:
 
 def _cover_by(ally: Character) -> Choice:
     right = "an Art" if _covers(ally) else "your say"
-    return {"value": ally.id, "label": f"{ally.name}'s ({ally.stealth}), by {right}"}
+    return {"value": ally.id, "label": f"{possessive(ally.name)} ({ally.stealth}), by {right}"}
 
 
 class Covered(Effect):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from domain.rulebook.moves import offers
-from domain.rulebook.moves.offers import NextStep, Offer, Shown
+from domain.rulebook.moves.offers import STILL_OPPOSED, NextStep, Offer, Shown, ask_before_skipping
 
 
 class Guide(offers.Guide):
@@ -13,6 +13,7 @@ class Guide(offers.Guide):
             return ("spend_ambush", *["search"] * hunting, "other_action", "end_turn", "hide", "sneak", "challenge")
         ambush = ["ambush"] * ("ambush" in actor["actions"])
         return (
+            "spend_ambush",
             *["search"] * hunting,
             *ambush,
             *["sneak"] * actor["hiding"],
@@ -21,11 +22,19 @@ class Guide(offers.Guide):
             "search",
             "challenge",
             "move",
+            "sneak",
+            "start_combat",
+            "reveal",
         )
 
     def stress(self, offers: Mapping[str, Offer]) -> None:
         if offer := offers.get("spend_ambush") or offers.get("next_phase"):
             offer["likely"] = not self.state["acting"]
+        if offer := offers.get("next_phase"):
+            acting = (self.scene.characters[id] for id in self.state["acting"])
+            ask_before_skipping(offer, [each for each in acting if not each.acted])
+        if (offer := offers.get("end_combat")) and len({c.side for c in self.scene.fighters() if not c.down}) > 1:
+            offer.update(STILL_OPPOSED)
 
     def next_step(self) -> NextStep:
         if self.state["status"] == "ambush":

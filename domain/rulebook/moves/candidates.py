@@ -46,10 +46,15 @@ DOES_NOT_APPLY = ()
 
 
 class Wording(TypedDict, total=False):
-    """How an offer is shown. The `label` and `instant` replace the command's own `title` and `instant`."""
+    """How an offer is shown. The `label` and `instant` replace the command's own `title` and `instant`.
+
+    `handy` says whether there is a use for it just now. Then it is among the first offers, or else under More,
+    whatever the game's guide says of its type.
+    """
 
     label: str
     instant: bool
+    handy: bool
     cost: str
     note: str
     prices: dict[str, int]

@@ -1,18 +1,20 @@
 """What a screen offers: the legal moves with their labels, likeliest first, and the next step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.rulebook.moves.candidates import Choice
+from domain.rulebook.moves.candidates import Choice, Wording
 from domain.rulebook.moves.legal import Moves, Names, Rule
-from domain.rulebook.scene import Scene
-from domain.values import Json
+from domain.rulebook.scene import Character, Scene
+from domain.values import Json, listed, possessive
 
 Shown = Mapping[str, Any]
 
+_LEADING = 2  # So many of a guide's likeliest offers stay ahead of those that say for themselves that they are handy.
+STILL_OPPOSED: Wording = {"instant": False, "note": "More than one side is still in the fight."}
 _CAUSES = {"body": "has found a body", "missing": "has missed something", "intruder": "has seen an intruder"}
 
 
@@ -20,13 +22,16 @@ class Offer(TypedDict):
     """`command` can be sent as it is, apart from fields that need typing. `instant` ones need no second look.
 
     `choices` lists a field's legal values. An empty list means that the field does not apply. One that `waits`
-    always goes to the storyteller first. `group` is its heading in a long list.
+    always goes to the storyteller first. A `handy` one is worth a button of its own, and `group` is its heading in a
+    list of the rest. The one that `ends_turn` does nothing else.
     """
 
     label: str
     command: dict[str, Any]
     instant: bool
     likely: bool
+    handy: NotRequired[bool]
+    ends_turn: NotRequired[bool]
     waits: NotRequired[bool]
     group: NotRequired[str]
     cost: NotRequired[str]
@@ -55,6 +60,13 @@ def offers_of(moves: Moves, names: Names) -> list[Offer]:
     return offers
 
 
+def ask_before_skipping(offer: Offer, yet_to_act: Sequence[Character]) -> None:
+    """For an offer that moves the fight on. If anyone would lose a turn, it opens a sheet that says who."""
+    if names := [each.name for each in yet_to_act if not each.out_of_action]:
+        offer["instant"] = False
+        offer["note"] = f"{listed(names)} {'have' if names[1:] else 'has'} yet to act, and will lose this turn."
+
+
 @cache
 def _head(rule: Rule, of_a_character: bool) -> Offer:
     """What all the offers of one type have in common."""
@@ -66,6 +78,8 @@ def _head(rule: Rule, of_a_character: bool) -> Offer:
         offer["group"] = kind.group
     if kind.is_request and of_a_character:
         offer["waits"] = True
+    if rule.type == "end_turn":
+        offer["ends_turn"] = True
     return offer
 
 
@@ -102,16 +116,28 @@ class Guide:
 
     def describe(self, character: Json) -> None:
         """Adds what a screen shows of her besides her offers."""
+        if character["down"] and self.scene.characters[character["id"]].down:
+            character["knocked_out"] = True
         if (character["side"] == "party" or character["hiding"]) and (self.storyteller or character["in_sight"]):
             sees, watches = self.sees, self.watches
             character["sight"] = {e["id"]: sees(e, character) for e in self.enemies_of(character) if watches(e)}
 
     def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
         likeliest = _ranks(self._first_of_all(actor) + self.likeliest(actor))
-        last = len(likeliest)
-        offers.sort(key=lambda offer: likeliest.get(offer["command"]["type"], last))
-        offers[0]["likely"] = offers[0]["command"]["type"] in likeliest
-        return offers
+        usual, timely, rest = list[Offer](), list[Offer](), list[Offer]()
+        for offer in offers:
+            said = offer.pop("handy", None)
+            if said is not False and offer["command"]["type"] in likeliest:
+                usual.append(offer)
+            else:
+                (timely if said else rest).append(offer)
+        usual.sort(key=lambda offer: likeliest[offer["command"]["type"]])
+        if usual:
+            usual[0]["likely"] = True
+        handy = usual[:_LEADING] + timely + usual[_LEADING:]
+        for offer in handy:
+            offer["handy"] = True
+        return handy + rest
 
     def _first_of_all(self, actor: Shown) -> tuple[str, ...]:
         """A guard who has come upon something is likeliest to raise the alarm, in any game."""
@@ -131,12 +157,12 @@ class Guide:
         return any(hider["side"] != side and hider["place"] in places for hider in self.hiders)
 
     def turn_of(self, id: str) -> NextStep:
-        return {"text": f"{self.characters[id]['name']}'s turn.", "actor": id}
+        return {"text": f"{possessive(self.characters[id]['name'])} turn.", "actor": id}
 
     # A game may replace the methods below.
 
     def likeliest(self, actor: Shown) -> tuple[str, ...]:
-        """Types of command, likeliest first. The first that she can do stands out."""
+        """Types of command, likeliest first. The first that she can do stands out, and any not here is under More."""
         return ()
 
     def watches(self, character: Shown) -> bool:

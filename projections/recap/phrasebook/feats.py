@@ -1,6 +1,6 @@
 """Essence, and plain rolls and Challenges."""
 
-from domain.values import Json
+from domain.values import Json, possessive
 from projections.recap.clauses import Clause, joined, sentence
 from projections.recap.moments import Moment
 from projections.recap.phrasebook.phrase import Phrases, does
@@ -14,7 +14,7 @@ def _flare(moment: Moment, effect: Json) -> Clause | None:
     levels = list(_ANIMA)
     if levels.index(effect["now"]) <= levels.index(effect["was"]):
         return None
-    return sentence(f"{moment.names[effect['actor']]}'s anima {_ANIMA[effect['now']]}.")
+    return sentence(f"{possessive(moment.names[effect['actor']])} anima {_ANIMA[effect['now']]}.")
 
 
 @PHRASES.tell("charm_begun")

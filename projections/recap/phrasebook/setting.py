@@ -11,7 +11,8 @@ PHRASES = Phrases()
 
 @PHRASES.tell("described")
 def _stunt(moment: Moment, effect: Json) -> Clause:
-    return sentence(f"{moment.names[effect['actor']]}: “{closed(effect['text'])}”", apart=True)
+    group = moment.named([effect["actor"], *effect.get("others", ())])
+    return sentence(f"{group}: “{closed(effect['text'])}”", apart=True)
 
 
 @PHRASES.tell("noted", "noted_in_secret")

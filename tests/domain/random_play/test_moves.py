@@ -188,3 +188,35 @@ def test_a_shared_command_is_offered_with_no_word_of_it_in_a_guide(monkeypatch, 
         ("Hand over the key", "bram", True),
         ("Hand over the sword", "guard", True),
     ]
+
+
+WITH_ANOTHER_FIELD = ("against", "reorder")  # One is shown only with a target, and the other can be paid in Alertness.
+
+
+def fixed_answers(kind):
+    """Each tick of a command's sheet, and each answer of a field that has a fixed few."""
+    for name, field in kind.model_json_schema()["properties"].items():
+        plain = field.get("anyOf", [field])[0]
+        if name not in ("type", "ask", "end_turn", "free", *WITH_ANOTHER_FIELD, *kind.storyteller_fields):
+            yield from (
+                (name, value) for value in ([True] if plain.get("type") == "boolean" else plain.get("enum", ()))
+            )
+
+
+def test_a_sheet_shows_no_tick_or_answer_that_would_only_be_refused():
+    refused, tried = set(), set()
+    for ruleset, seed in [*(("exalted3", seed) for seed in range(4)), ("selnalora", 0)]:
+        answers = {type: [*fixed_answers(kind)] for type, kind in GAMES[ruleset].by_type.items()}
+        table, rng = seeded_table(ruleset, seed)
+        for _ in random_steps(table, rng, 60):
+            state = table.view(table=False, offers=True)
+            for id in state["acting"][:1] or rng.sample([*state["characters"]], min(1, len(state["characters"]))):
+                sender = Sender(table, False, id)
+                for offer in state["characters"][id]["offers"]:
+                    sent, choices = offer["command"], offer.get("choices", {})
+                    for name, value in answers[sent["type"]]:
+                        if name not in choices and sender.accepted(sent):
+                            tried.add(name)
+                            refused |= set() if sender.accepted(sent | {name: value}) else {(sent["type"], name, value)}
+    assert tried
+    assert refused == set()

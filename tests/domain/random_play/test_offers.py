@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.casts import GUARD, KIRA, KNIFE, THIEF, fight, gate, hide_from_all, join_battle
+from tests.support.casts import GUARD, KIRA, KNIFE, THIEF, TRAITS, fight, gate, hide_from_all, join_battle, vault
 from tests.support.table import Table
 
 
@@ -134,3 +134,58 @@ def test_one_who_fights_from_a_place_in_sight_is_offered_what_a_fighter_is(acros
     table.play("start_combat", place="main")
     assert [each["value"] for each in offered(table, "bram", "Hide")["choices"]["element"]] == ["earth", "air"]
     assert labels(table, "bram")[:2] == labels(table, "kira")[:2] == ["Other action!", "End turn"]
+
+
+def handy(table, id, player=False):
+    return [offer["label"] for offer in guided(table, player)["characters"][id]["offers"] if offer.get("handy")]
+
+
+@pytest.mark.parametrize("ruleset", ["exalted3", "selnalora"])
+def test_a_noise_is_kept_at_hand_only_while_the_table_knows_of_someone_to_hear_it(ruleset):
+    table = Table(ruleset)
+    table.add("Kira", "party", **TRAITS[ruleset][0])
+    table.play("link", between=["main", "yard"])
+    table.add("Guard", place="yard", **TRAITS[ruleset][1])
+    assert "Make a noise" in labels(table, "kira", player=True)
+    assert "Make a noise" not in handy(table, "kira", player=True)
+    table.play("link", between=["main", "yard"], sight=True)
+    assert "Make a noise" in handy(table, "kira", player=True)[:4]
+    assert "Make a noise" not in handy(table, "guard")
+    table.set("guard", down=True)
+    assert "Make a noise" not in handy(table, "kira", player=True)
+
+
+def test_moving_the_fight_on_says_who_would_lose_a_turn():
+    def moving_on(table, type):
+        offer = next(offer for offer in guided(table)["offers"] if offer["command"]["type"] == type)
+        return offer["instant"], offer.get("note")
+
+    table = fight(kira=9, guard=4)
+    assert moving_on(table, "next_round") == (False, "Kira and Guard have yet to act, and will lose this turn.")
+    table.play("end_turn", "kira")
+    assert moving_on(table, "next_round") == (False, "Guard has yet to act, and will lose this turn.")
+    table.play("full_defense", "guard")
+    assert moving_on(table, "next_round") == (True, None)
+    assert moving_on(table, "end_combat") == (False, "More than one side is still in the fight.")
+    table.set("guard", down=True)
+    assert moving_on(table, "end_combat") == (True, None)
+
+    table = vault()
+    table.play("start_combat")
+    while not (acting := guided(table)["acting"]):
+        table.play("next_phase")
+    assert moving_on(table, "next_phase")[0] is False
+    table.play("other_action", acting[0], text="Waits")
+    assert moving_on(table, "next_phase") == (True, None)
+
+
+def test_a_flurry_or_a_decisive_attack_is_offered_only_where_it_can_be_chosen():
+    def hidden(label, field):
+        return offered(table, "kira", label).get("choices", {}).get(field) == []
+
+    table = fight(kira=9, guard=4)
+    assert (hidden("Attack", "flurry"), hidden("Aim", "flurry"), hidden("Attack", "kind")) == (False, True, False)
+    table.play("full_defense", "kira", flurry=True)
+    table.set("kira", initiative=-1)
+    assert all(hidden(label, "flurry") for label in ("Attack", "Roll", "Disengage", "Other action"))
+    assert hidden("Attack", "kind")

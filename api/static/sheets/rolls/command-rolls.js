@@ -1,14 +1,15 @@
 // The part of a command's sheet that is about its rolls: what goes into each, and whose players are asked first.
 
-import { h } from "../../core/dom.js";
+import { h, partsOf } from "../../core/dom.js";
 import { Problem } from "../../core/server.js";
 import { actorsOf } from "../../core/table.js";
 import { listed, splitKey } from "../../core/wording.js";
 import { withTraitsRead } from "../controls/fields.js";
-import { setter, tickBox } from "../controls/inputs.js";
+import { folded, setter, tickBox } from "../controls/inputs.js";
 import { MissingTrait } from "../missing-trait.js";
 import { Habits, habitsOf, keepAsking, usuallyAsks } from "./habits.js";
 import { Planner } from "./planner.js";
+import { magicIn } from "./roll-plan.js";
 import { odds, poolRow } from "./roll-rows.js";
 
 /** @typedef {import("./roll-plan.js").Row} Row */
@@ -173,7 +174,14 @@ export class CommandRolls {
   draw() {
     const { table } = this;
     const { forecast, rows } = this.planned;
-    const pools = rows.map((row) => this.#row(row));
+    const now = rows.filter((row) => !row.toCome);
+    const toCome = rows.filter((row) => row.toCome);
+    const later = partsOf(toCome.map((row) => this.#row(row)));
+    const inUse = toCome.some(({ key }) => Object.keys(magicIn(this.inputs[key])).length > 0);
+    const pools = [
+      now.map((row) => this.#row(row)),
+      later.length > 0 && folded("Magic for the rolls that may follow", h(".pools.wide", later), inUse),
+    ];
     return [
       this.missing?.draw(),
       this.#askable.length > 0 && this.#askBox(),

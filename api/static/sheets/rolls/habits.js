@@ -1,6 +1,6 @@
-// What a character last put into each kind of roll, kept in this browser so that the next sheet opens with it.
+// What a character last put into each kind of roll, kept in this browser so that her next sheet in the same
+// encounter opens with it.
 
-import { campaignOf } from "../../core/identity.js";
 import { Memory } from "../../core/memory.js";
 import { actorsOf } from "../../core/table.js";
 import { rollName, splitKey } from "../../core/wording.js";
@@ -23,7 +23,7 @@ export const usuallyAsks = (table, command) => Boolean(habits.get(askingHabit(ta
 export const keepAsking = (table, command, ask) => habits.set(askingHabit(table, command), { ask });
 
 /** @param {Table} table @param {string} id What the names of a character's habits begin with. */
-const prefixOf = (table, id) => `${campaignOf(table.now.id)} ${id} `;
+const prefixOf = (table, id) => `${table.now.id} ${id} `;
 
 /** The magic that is remembered for these characters, by the kind of roll. @param {Table} table @param {string[]} ids */
 export const habitsOf = (table, ids) =>

@@ -27,6 +27,9 @@ export function rowsOf({ rolls, statics = {}, options = {}, expected = {} }) {
 /** @param {Values} typed */
 export const magicIn = (typed) => Object.fromEntries(Object.entries(typed).filter(([name]) => MAGIC.includes(name)));
 
+/** Whether real dice or a total were given, which leaves nothing to chance. @param {Values} typed */
+export const isEntered = ({ total, faces }) => total != null || faces?.length > 0;
+
 /** Those with these keys take any input, though the preview does not reach them. @param {Row[]} rows @param {string[]} keys */
 function withUnsized(rows, keys) {
   const others = rows.filter((row) => !(row.toCome && keys.includes(row.key)));

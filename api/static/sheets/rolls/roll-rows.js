@@ -6,7 +6,7 @@ import { modifiersOf } from "../../parts/log/dice.js";
 import { fields, namesIn } from "../controls/fields.js";
 import { folded, tickBox } from "../controls/inputs.js";
 import { keypad } from "./keypad.js";
-import { MAGIC } from "./roll-plan.js";
+import { isEntered, MAGIC } from "./roll-plan.js";
 
 /** @typedef {import("./roll-plan.js").Row} Row */
 
@@ -52,8 +52,8 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
       ".pool",
       { key: roll.key, role: "group", "aria-label": name, "data-field": `rolls.${roll.key}` },
       h(".row", h("span.grow", name), figure),
-      magic,
       content,
+      magic,
     );
   if (roll.toCome) return magic.length > 0 && card(h("small", `Paid only ${game.occasionOf(purpose)}`));
 
@@ -71,7 +71,8 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
   };
   const inputs = (/** @type {string[]} */ only) => fields(forms.roll_input, given, { path, custom, only });
   const rest = takes.filter((input) => !quick.includes(input) && !MAGIC.includes(input));
-  const unforetold = own && planner.planned.forecast?.chance === null && !(roll.success_on && magic.length);
+  const unforetold =
+    own && !isEntered(given) && planner.planned.forecast?.chance === null && !(roll.success_on && magic.length);
   const items = dotted([
     roll.base != null && roll.base !== roll.pool && `${roll.base} to start`,
     ...modifiersOf(roll),

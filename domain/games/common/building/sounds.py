@@ -14,7 +14,7 @@ from domain.rulebook.building.walking import distance, will_go
 from domain.rulebook.command import Action, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, IfKnown, PlaceName, Public, Seen, Someone, Somewhere
-from domain.rulebook.moves.candidates import Candidate, Fields
+from domain.rulebook.moves.candidates import Candidate, Fields, Wording
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Scene
@@ -116,6 +116,14 @@ class MakeNoise(SharedAction):
 
     def choices(self, scene: Any, actor: Any) -> Fields:
         return {**super().choices(scene, actor), "at": within_a_throw(scene, actor)}
+
+    def wording(self, scene: Scene[Any], actor: Character) -> Wording:
+        """A hero has a use for it on a map, out of the fight, with a foe near whom the party has met."""
+        if not (actor.in_party and scene.links) or scene.fighting(actor):
+            return {}
+        near = within_a_throw(scene, actor)
+        foes = (c for c in scene.characters.values() if not c.in_party and c.place in near)
+        return {"handy": any(foe.known and not foe.out_of_action for foe in foes)}
 
     def scene_objections(self, scene: Scene[Any]) -> Iterable[Objection]:
         return not_reacting(scene)

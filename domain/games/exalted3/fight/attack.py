@@ -88,7 +88,7 @@ class _Attack(StrikingAction):
         return [{**armed, "kind": "withering"}, armed]
 
     def choices(self, scene: Scene, actor: Character) -> Fields:
-        kind_is_fixed = actor.is_group or self.kind is None
+        kind_is_fixed = self.kind is None or any(cannot_be_decisive(actor))
         return {
             **super().choices(scene, actor),
             **({"kind": DOES_NOT_APPLY} if kind_is_fixed else {}),

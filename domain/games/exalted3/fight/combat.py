@@ -38,9 +38,12 @@ class Flurried(Command):
         default=False, description="On the first of two different actions: -3 dice on each, -1 Defense."
     )
 
+    takes_whole_action: ClassVar[bool] = False
+
     def choices(self, scene: Any, actor: Any) -> Fields:
         own = super().choices(scene, actor)
-        return own if scene.fighting(actor) else {**own, "flurry": DOES_NOT_APPLY}
+        can_begin_one = scene.fighting(actor) and not (actor.actions_taken or self.takes_whole_action)
+        return own if can_begin_one else {**own, "flurry": DOES_NOT_APPLY}
 
 
 class TakesTheAction(Flurried, SharedAction):

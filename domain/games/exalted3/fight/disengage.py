@@ -63,7 +63,7 @@ class Disengage(Rolled, Flurried, Action):
         return [{"to": place} for place in ways.ways_out(scene, actor)] or [{"to?": actor.place}]
 
     def choices(self, scene: Scene, actor: Character) -> Fields:
-        return ways.destinations(scene, actor)
+        return {**super().choices(scene, actor), **ways.destinations(scene, actor)}
 
     @classmethod
     def actor_objections(cls, scene: Scene, actor: Character) -> Iterator[Objection]:

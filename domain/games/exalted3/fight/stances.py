@@ -85,6 +85,7 @@ class TakeAim(Flurried, TargetedAction):
     example: ClassVar[Json] = {"actor": "wren", "target": "guard"}
     records = "aim_taken"
     group = "Fight"
+    takes_whole_action = True
 
     @classmethod
     def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:

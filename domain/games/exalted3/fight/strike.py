@@ -191,7 +191,11 @@ class StrikingAction(Rolled, Flurried, TargetedAction):
 
     def choices(self, scene: Scene, actor: Character) -> Fields:
         weapons = [weapon.name for weapon in actor.traits.attacks or ()]
-        return {"weapon": weapons if len(weapons) > 1 else DOES_NOT_APPLY}
+        return {
+            **super().choices(scene, actor),
+            **({"flurry": DOES_NOT_APPLY} if free_blow(scene, actor) else {}),
+            "weapon": weapons if len(weapons) > 1 else DOES_NOT_APPLY,
+        }
 
     @classmethod
     def actor_objections(cls, scene: Scene, actor: Character) -> list[Objection]:

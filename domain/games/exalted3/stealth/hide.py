@@ -21,7 +21,7 @@ from domain.games.exalted3.stealth.stealth_roll import (
     roll_stealth,
 )
 from domain.rulebook.command import GroupAction
-from domain.rulebook.moves.candidates import DOES_NOT_APPLY, Fields, Wording
+from domain.rulebook.moves.candidates import Wording
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.values import Json
@@ -44,9 +44,7 @@ class Hide(StealthRoll, Flurried, GroupAction):
     example: ClassVar[Json] = {"actor": "kira", "rolls": {"kira.stealth": {"stunt": 1}}}
     records = "hide_attempted"
     group = "Stealth"
-
-    def choices(self, scene: Scene, actor: Character) -> Fields:
-        return {"flurry": DOES_NOT_APPLY}
+    takes_whole_action = True
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         yield from turns.action_free(scene, actor, "hide")

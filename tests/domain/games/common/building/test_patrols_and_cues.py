@@ -98,7 +98,7 @@ def test_a_played_cue_is_one_event_that_looks_to_the_table_like_its_command_alon
     event = cued.play("play_cue", name="bark")
     plain.send(command)
     assert (last_told(cued) | {"id": 0}, cued.seen) == (last_told(plain) | {"id": 0}, plain.seen)
-    assert (event["type"], event["summary"]) == ("character_added", "Cue: Bark. Psst Enter Dog, at road.")
+    assert (event["type"], event["summary"]) == ("character_added", "Cue: Bark. Psst. Enter Dog, at road.")
     cued.refuses("cue_played", "play_cue", name="Bark")
     assert cued.amend(event["version"], event["command"])[1]["summary"] == event["summary"]
 
