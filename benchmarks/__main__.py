@@ -8,7 +8,7 @@ from typing import Annotated
 import psutil
 import typer
 
-from benchmarks import fairness, history, memory, pages, places, screens, stages, stalls, throughput
+from benchmarks import fairness, far_player, history, memory, pages, places, screens, stages, stalls, throughput
 from benchmarks.results import HEADER, Run
 from tests.support import processes
 
@@ -18,6 +18,7 @@ PARTS = {
     "places": places,
     "screens": screens,
     "pages": pages,
+    "far": far_player,
     "fairness": fairness,
     "stalls": stalls,
     "memory": memory,
@@ -40,8 +41,11 @@ def main(
         size = (0.25, 1, 500, 3, 40) if tiny else (seconds, repeats, events, 200, 10_000)
         run = Run(Path(folder), *size, tiny)
         for part in dict.fromkeys(parts or PARTS):
-            for figure in PARTS[part].measure(run):
-                print(figure.row(), flush=True)
+            try:
+                for figure in PARTS[part].measure(run):
+                    print(figure.row(), flush=True)
+            except processes.Missing as missing:
+                print(f"| `{part}` was not measured, as it needs {missing} | | | | | |", flush=True)
     print(f"\nLoad average over the last five minutes: {psutil.getloadavg()[1]:.1f}")
     if (stolen := getattr(psutil.cpu_times_percent(), "steal", None)) is not None:
         print(f"Processor time that this machine's host gave to others: {stolen:.1f}%")

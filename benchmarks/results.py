@@ -25,16 +25,17 @@ class Figure(NamedTuple):
     baseline: float | None = None
     at_least: float | None = None
     at_most: float | None = None
+    aim_is_ratio: bool = True
 
     def row(self) -> str:
-        """With a baseline the aim is a ratio, and otherwise the value itself."""
+        """With no baseline, the aim is always the value itself."""
         if self.baseline == 0:
             return f"| {self.measure} | {self._spelt(self.value)} | too small to measure | | | |"
-        score = self.value / self.baseline if self.baseline else self.value
-        suffix = "x" if self.baseline else f" {self.unit}"
+        ratio = self.value / self.baseline if self.baseline else None
+        score, suffix = (ratio, "x") if ratio is not None and self.aim_is_ratio else (self.value, f" {self.unit}")
         aim = f"≥ {self.at_least:g}{suffix}" if self.at_least else f"≤ {self.at_most:g}{suffix}" if self.at_most else ""
         met = (self.at_least or 0) <= score <= (self.at_most or score)
-        against = [self._spelt(self.baseline), f"{score:.2f}x"] if self.baseline else ["", ""]
+        against = [self._spelt(self.baseline), f"{ratio:.2f}x"] if self.baseline else ["", ""]
         cells = [self.measure, self._spelt(self.value), *against, aim, aim and ("met" if met else "short")]
         return f"| {' | '.join(cells)} |"
 

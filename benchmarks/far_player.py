@@ -1,0 +1,112 @@
+"""What a player on a slow, far connection waits for and is sent, beside the last release. It needs Chromium and git."""
+
+import subprocess
+import sys
+import tarfile
+from collections.abc import Iterator
+from contextlib import closing
+from io import BytesIO
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.results import Figure, Run
+from tests.browser.conftest import launch
+from tests.support.client import Client
+from tests.support.examples import ROOT
+from tests.support.holding_proxy import HoldingProxy
+from tests.support.processes import Missing, Node, program
+
+RELEASE = "2dacaf1"
+_FAR = {"offline": False, "latency": 150, "downloadThroughput": 1.6e6 / 8, "uploadThroughput": 1.6e6 / 8}
+_NOTE_WHEN_SHE_CAN_ACT = """new MutationObserver(() => {
+  if (document.querySelector(".dock > button")) window.couldActAt ??= performance.now();
+}).observe(document, { childList: true, subtree: true });"""
+
+
+def _release(folder: Path) -> Node:
+    """The release's own code, from git, on the packages that are installed here."""
+    archive = subprocess.run([program("git"), "archive", RELEASE], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        raise Missing(f"a clone whose history has {RELEASE}")
+    with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    node = Node(folder, "--demo")
+    node.command[:1] = [sys.executable, "-c", "from api.cli import main; main()"]  # A node runs in its folder.
+    return node
+
+
+class _Manor:
+    """The demo's manor, and Kira's player."""
+
+    def __init__(self, node: Node) -> None:
+        self.node, owner = node, Client(node.url)
+        listed = next(each for each in owner.get("/campaigns")["campaigns"] if each["ruleset"] == "exalted3")
+        campaign = owner.but(path=f"/v1/campaigns/{listed['id']}")
+        self.storyteller = owner.but(path=f"/v1/encounters/{campaign.get()['current']}")
+        self.seat = campaign.post("/seats", {"name": "Far away", "characters": ["kira"]})
+
+    def sneak(self, page: Page) -> None:
+        """Kira takes the riskiest way out of her place, with the server's dice."""
+        way = min(self.storyteller.get("/ways", actor="kira")["ways"], key=lambda way: way["chance"] or 1)
+        command = {"type": "sneak", "actor": "kira", "to": way["to"]}
+        summary = self.storyteller.but(token=self.seat["token"]).post("/commands", command)["event"]["summary"]
+        page.get_by_role("list", name="Log").locator("li:not(.undone)").first.get_by_text(summary).wait_for()
+
+    def undo(self) -> None:
+        self.storyteller.post("/undo", {"event": self.storyteller.get()["undo"]})
+
+
+def _visit(browser: Browser, manor: _Manor, *, holds: bool, settling: float) -> dict[str, float]:
+    phone = browser.new_context(viewport={"width": 390, "height": 844}, has_touch=True, reduced_motion="reduce")
+    with HoldingProxy(manor.node.port, holds=holds) as proxy, closing(phone):
+        page = phone.new_page()
+        page.set_default_timeout(120_000)
+        page.add_init_script(_NOTE_WHEN_SHE_CAN_ACT)
+        network = phone.new_cdp_session(page)
+        network.send("Network.enable")
+        network.send("Network.emulateNetworkConditions", _FAR)
+
+        def seconds_until_she_can_act() -> float:
+            page.locator(".dock > button").first.wait_for()
+            return page.evaluate("window.couldActAt") / 1e3
+
+        def kilobytes_sent() -> float:
+            """Counts all that was sent since the last count, once what is still on its way has arrived."""
+            page.wait_for_timeout(1e3 * settling)
+            sent, proxy.sent = proxy.sent, []
+            return sum(sent) / 1e3
+
+        page.goto(proxy.link(manor.seat["link"]), wait_until="commit")
+        figures = {"first": seconds_until_she_can_act(), "first bytes": kilobytes_sent()}
+        manor.sneak(page)
+        figures["sneak"] = kilobytes_sent()
+        manor.undo()
+        page.reload(wait_until="commit")
+        return figures | {"reload": seconds_until_she_can_act()}
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    with sync_playwright() as playwright:
+        browser, settling = launch(playwright), 0 if run.tiny else 2
+        with _release(run.subfolder("release")) as old, Node(run.subfolder("far"), "--demo") as new:
+            before, now = _Manor(old), _Manor(new)
+            # The release shows nothing behind a holding proxy, so its stream is the baseline there too.
+            turns = ((before, False), (now, False), (now, True))
+            rounds = [
+                [_visit(browser, manor, holds=holds, settling=settling) for manor, holds in turns]
+                for _ in range(run.repeats)
+            ]
+    then, flowing, held = (
+        {key: median(v[key] for v in visits) for key in visits[0]} for visits in zip(*rounds, strict=True)
+    )
+    for where, visit in (("", flowing), (" behind a holding proxy", held)):
+        for name, key, unit, aim in (
+            ("A far phone's first visit{}, until she can act", "first", "s", 0.4),
+            ("Sent to her for that visit{}", "first bytes", "kB", 250),
+            ("Her reload{}", "reload", "s", 0.15),
+            ("Sent to her for one sneak{}", "sneak", "kB", 5),
+        ):
+            measured = f"{name.format(where)}, against {RELEASE}"
+            yield Figure(measured, visit[key], unit, then[key], at_most=aim, aim_is_ratio=unit == "s")
