@@ -3,9 +3,11 @@
 import subprocess
 import sys
 import tarfile
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from io import BytesIO
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
 
@@ -23,6 +25,12 @@ _FAR = {"offline": False, "latency": 150, "downloadThroughput": 1.6e6 / 8, "uplo
 _NOTE_WHEN_SHE_CAN_ACT = """new MutationObserver(() => {
   if (document.querySelector(".dock > button")) window.couldActAt ??= performance.now();
 }).observe(document, { childList: true, subtree: true });"""
+_NOTE_WHEN_BELLS_SHOW = """() => {
+  window.shownAt = {};
+  new MutationObserver(() => {
+    for (const bell of document.body.textContent.match(/Bell \\d+\\./g) ?? []) window.shownAt[bell] ??= Date.now();
+  }).observe(document, { childList: true, characterData: true, subtree: true });
+}"""
 
 
 def _release(folder: Path) -> Node:
@@ -45,6 +53,7 @@ class _Manor:
         listed = next(each for each in owner.get("/campaigns")["campaigns"] if each["ruleset"] == "exalted3")
         campaign = owner.but(path=f"/v1/campaigns/{listed['id']}")
         self.storyteller = owner.but(path=f"/v1/encounters/{campaign.get()['current']}")
+        self._bells = count()
         self.seat = campaign.post("/seats", {"name": "Far away", "characters": ["kira"]})
 
     def sneak(self, page: Page) -> None:
@@ -53,6 +62,20 @@ class _Manor:
         command = {"type": "sneak", "actor": "kira", "to": way["to"]}
         summary = self.storyteller.but(token=self.seat["token"]).post("/commands", command)["event"]["summary"]
         page.get_by_role("list", name="Log").locator("li:not(.undone)").first.get_by_text(summary).wait_for()
+
+    def slowest_of_a_burst(self, page: Page) -> float:
+        """Milliseconds from a note's answer to its line on her screen, when each comes on the heels of the last."""
+        page.evaluate(_NOTE_WHEN_BELLS_SHOW)
+        answered_at = {}
+        for bell in (f"Bell {number}." for number in islice(self._bells, 5)):
+            self.storyteller.post("/commands", {"type": "note", "text": bell})
+            answered_at[bell] = 1e3 * time.time()
+            time.sleep(0.05)
+        page.get_by_role("list", name="Log").locator("li").first.get_by_text(bell).wait_for()
+        shown_at = page.evaluate("window.shownAt")
+        for _ in answered_at:
+            self.undo()
+        return max(shown_at[bell] - at for bell, at in answered_at.items())
 
     def undo(self) -> None:
         self.storyteller.post("/undo", {"event": self.storyteller.get()["undo"]})
@@ -72,9 +95,12 @@ def _visit(browser: Browser, manor: _Manor, *, holds: bool, settling: float) -> 
             page.locator(".dock > button").first.wait_for()
             return page.evaluate("window.couldActAt") / 1e3
 
+        def settle() -> None:
+            page.wait_for_timeout(1e3 * settling)
+
         def kilobytes_sent() -> float:
             """Counts all that was sent since the last count, once what is still on its way has arrived."""
-            page.wait_for_timeout(1e3 * settling)
+            settle()
             sent, proxy.sent = proxy.sent, []
             return sum(sent) / 1e3
 
@@ -84,7 +110,9 @@ def _visit(browser: Browser, manor: _Manor, *, holds: bool, settling: float) -> 
         figures["sneak"] = kilobytes_sent()
         manor.undo()
         page.reload(wait_until="commit")
-        return figures | {"reload": seconds_until_she_can_act()}
+        figures["reload"] = seconds_until_she_can_act()
+        settle()
+        return figures | {"lag": manor.slowest_of_a_burst(page)}
 
 
 def measure(run: Run) -> Iterator[Figure]:
@@ -110,3 +138,4 @@ def measure(run: Run) -> Iterator[Figure]:
         ):
             measured = f"{name.format(where)}, against {RELEASE}"
             yield Figure(measured, visit[key], unit, then[key], at_most=aim, aim_is_ratio=unit == "s")
+    yield Figure("The slowest of a burst to reach her, held against on a stream", held["lag"], "ms", flowing["lag"])

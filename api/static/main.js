@@ -3,9 +3,10 @@
 import { addressPath } from "./core/address.js";
 import { h } from "./core/dom.js";
 import { attempt, mount, redraw } from "./core/draw.js";
+import { edition } from "./core/edition.js";
 import { campaignOf, homeOf, remembered, signOut, token } from "./core/identity.js";
 import { forgetNotice, tell } from "./core/notices.js";
-import { asProblem, get, Problem, RETRY, unreachable } from "./core/server.js";
+import { asProblem, get, Problem, RETRY, request } from "./core/server.js";
 import { watchFingers } from "./core/tap-guards.js";
 import { justWrote, resumeWrite } from "./core/writes.js";
 import { loadGames } from "./games/game.js";
@@ -29,7 +30,6 @@ let leaving = new AbortController();
 let known;
 /** A link's token, kept here until the server has said whose it is. @type {string | null} */
 let offered = null;
-let scriptLost = false;
 
 const notFound = () =>
   frame(
@@ -46,14 +46,17 @@ function goToOwnSeat(campaign) {
   return true;
 }
 
-/** A browser never fetches a module again once it has failed to, so the next try reloads the page.
- * @param {App["rulesets"]} rulesets */
-function gamesOf(rulesets) {
-  if (scriptLost) location.reload();
-  return loadGames(rulesets).catch((error) => {
-    scriptLost = error instanceof TypeError;
-    throw scriptLost ? unreachable() : error;
+/** Who this tab is, and the games. A player may be far away, so her page opens as whoever the browser remembers. */
+async function learnWho() {
+  const own = token();
+  const { me } = /** @type {{ me: Me }} */ (remembered().find((signIn) => signIn.token === own));
+  const checking = get("/session").then((now) => Object.assign(me, now));
+  checking.then(redraw, (error) => {
+    if (asProblem(error).details.status === 401 && own === token()) fail(error, leaving.signal);
   });
+  const forms = request("GET", "/rulesets", { query: { edition: edition() }, cache: "default" });
+  const [rulesets] = await Promise.all([forms, me.characters === null && checking]);
+  return { token: own, me, rulesets, games: await loadGames(rulesets) };
 }
 
 /** @param {AbortSignal} signal @returns {Promise<View>} */
@@ -73,8 +76,7 @@ async function choosePage(signal) {
   if (known && known.token !== token()) forgetNotice();
   if (!token()) return signInPage(route);
   if (known?.token !== token()) {
-    const [me, rulesets] = await Promise.all([get("/session"), get("/rulesets")]);
-    known = { token: token(), me, rulesets, games: await gamesOf(rulesets) };
+    known = await learnWho();
     attempt(resumeWrite);
   }
   /** @type {App} */
@@ -149,5 +151,4 @@ function start() {
   attempt(route);
 }
 
-// An older browser is left with what index.html says. base.css has the same test.
-if (CSS.supports("selector(:has(a)) and (height: 1dvh)")) start();
+start();

@@ -68,7 +68,7 @@ def test_a_page_moves_to_a_stream_where_one_flows_and_back_where_it_is_held(shar
 
 def test_a_full_proxy_and_a_failed_file_leave_no_blank_page_and_a_reload_fetches_none(shared_node, gate, open_screen):
     with HoldingProxy(shared_node.port, cap=1) as proxy:
-        proxy.fail_once = ["/editions/", "/editions/", "/v1/session", "/v1/rulesets"]
+        proxy.fail_once = ["/editions/", "/editions/", *["/v1/session", "/v1/rulesets"] * 3]
         phone = open_screen(proxy.link(gate.campaign.seat("kira")["link"]), PHONE)
         until(phone, lambda: 429 in proxy.refusals)
         proxy.room.release(20)
@@ -80,12 +80,33 @@ def test_a_full_proxy_and_a_failed_file_leave_no_blank_page_and_a_reload_fetches
         proxy.requests.clear()
         phone.page.reload()
         phone.reads("Enter Guard")
-        fetched = {path.partition("?")[0] for path in proxy.requests} - {"/static/icon.svg", "/v1/rulesets"}
+        fetched = {path.partition("?")[0] for path in proxy.requests} - {"/static/icon.svg"}
         assert fetched == {"/play", "/v1/session", f"{gate.path}/stream"}
 
-        second = gate.campaign.gate()
-        second.note("Elsewhere")
-        phone.reads("Elsewhere")
+
+def test_a_reload_finds_a_table_that_has_moved_and_a_seat_that_has_gone(gate, open_screen):
+    seat, home = gate.campaign.seat("kira"), f"{gate.url}/play"
+    phone = open_screen(seat["link"], PHONE)
+    phone.reads("Enter Guard")
+    phone.page.goto("about:blank")
+    gate.campaign.gate().note("Elsewhere")
+    gate.ok("DELETE")
+    phone.page.goto(home)
+    phone.reads("Elsewhere")
+    phone.page.goto("about:blank")
+    gate.campaign.ok("DELETE", f"/seats/{seat['id']}")
+    phone.page.goto(home)
+    phone.says("Your link no longer works")
+
+
+def test_a_read_that_the_proxy_fails_is_asked_again_unseen(shared_node, gate, open_screen):
+    with HoldingProxy(shared_node.port) as proxy:
+        phone = open_screen(proxy.link(gate.campaign.seat("kira")["link"]), PHONE)
+        phone.reads("Enter Guard")
+        proxy.fail_once = ["/recap", "/recap"]
+        phone.open("Recap")
+        expect(phone.sheet.get_by_role("button", name="Copy for a chat")).to_be_visible()
+        assert proxy.refusals == [530, 530]
 
 
 @pytest.mark.parametrize("looking", [True, False])

@@ -3,6 +3,7 @@ import { token } from "./identity.js";
 import { upload } from "./upload.js";
 
 const PATIENCE = 15000;
+const PROXY_PAUSES = [100, 500];
 /** How long to wait before asking again for something that got no answer, in milliseconds. */
 export const RETRY = 2000;
 
@@ -25,7 +26,9 @@ export class Problem extends Error {
 
 /** @param {number} [status] What something on the way answered instead. */
 export const unreachable = (status) =>
-  new Problem({ status: 503, code: "offline", detail: `Footfall cannot be reached${status ? ` (${status})` : ""}.` });
+  status
+    ? new Problem({ status: 503, code: "proxy", detail: `Footfall cannot be reached (${status}).` })
+    : new Problem({ status: 503, code: "offline", detail: "Footfall cannot be reached." });
 
 /** Only Footfall's own problem is an answer. A proxy's error says nothing of what became of the request, unless it
  * would not let the request through for its size. @param {Response} response */
@@ -71,7 +74,7 @@ export async function open(method, path, { body, query, headers, signal, cache =
 
 /** `patience` is in milliseconds.
  * @param {string} method @param {string} path @param {Sending & { patience?: number }} [sending] @returns {Promise<any>} */
-export async function request(method, path, { patience = PATIENCE, ...sending } = {}) {
+async function sendOnce(method, path, { patience = PATIENCE, ...sending } = {}) {
   const waiting = new AbortController(); // Safari 15 has no AbortSignal.timeout.
   const timer = setTimeout(() => waiting.abort(), patience);
   try {
@@ -82,11 +85,28 @@ export async function request(method, path, { patience = PATIENCE, ...sending } 
   }
 }
 
+/** A request that stores nothing can be sent again, so a proxy's passing error never shows.
+ * @type {typeof sendOnce} */
+async function read(method, path, sending) {
+  for (const pause of PROXY_PAUSES) {
+    try {
+      return await sendOnce(method, path, sending);
+    } catch (error) {
+      if (asProblem(error).details.code !== "proxy") throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+  return sendOnce(method, path, sending);
+}
+
+/** @type {typeof sendOnce} */
+export const request = (method, path, sending) => (method === "GET" ? read : sendOnce)(method, path, sending);
+
 /** @param {string} path @param {Query} [query] */
-export const get = (path, query) => request("GET", path, { query });
+export const get = (path, query) => read("GET", path, { query });
 
 /** A POST that only asks, such as a preview. @param {string} path @param {unknown} body @param {Query} [query] */
-export const ask = (path, body, query) => request("POST", path, { body, query });
+export const ask = (path, body, query) => read("POST", path, { body, query });
 
 /** A link cannot carry a token, so the server gives a short-lived address. @param {string} path @param {Query} [query] */
 export async function download(path, query) {
