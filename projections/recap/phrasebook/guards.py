@@ -87,4 +87,5 @@ def _find(moment: Moment, effect: Json) -> Clause:
         return Clause(finder, "finds|find", joined(moment.names[body], "down", at(effect.get("place") or "")))
     if thing := effect.get("thing"):
         return Clause(finder, "sees|see", f"that {thing} has gone")
-    return Clause(finder, "sees|see", "something amiss")
+    thing = effect.get("thing")
+    return Clause(finder, "sees|see", f"that {thing} has gone" if thing else "something amiss")

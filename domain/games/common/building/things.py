@@ -124,6 +124,7 @@ class LeftBehind(Effect):
 
 class NoLongerCarried(Effect):
     actor: Public[CharacterId]
+    by: Public[CharacterId]  # So the table is not told of a carrier whom it does not see.
 
     seen = Seen.TABLE
     shares_sentence = True
@@ -145,5 +146,5 @@ def settle_loads(play: Play[Any]) -> None:
         if body.carried_by:
             carrier = scene.characters.get(body.carried_by)
             if not (carrier and body.out_of_action and not carrier.out_of_action and carrier.place == body.place):
+                play.tell(NoLongerCarried(actor=body.id, by=body.carried_by))
                 body.carried_by = None
-                play.tell(NoLongerCarried(actor=body.id))
