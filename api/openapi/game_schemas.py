@@ -122,7 +122,7 @@ def _add_game(schemas: Schemas, game: Game[Any]) -> dict[str, Json]:
 def _describe(command: type[Command], schema: Json) -> None:
     schema["examples"] = [{"type": type_of(command), **command.example}]
     fields = [schema["properties"][name] for name in command.storyteller_fields]
-    for part in [schema] if command.sender == "storyteller" else fields:
+    for part in [schema] if command.sender == "storyteller" and not command.players_may_ask else fields:
         part["description"] = f"{part.get('description', '')} Only for the storyteller.".lstrip()
 
 

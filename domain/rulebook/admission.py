@@ -126,7 +126,7 @@ def _roller(
 def check_role(command: Command, authority: Authority) -> None:
     if not authority.is_player:
         return
-    if command.sender == "storyteller":
+    if command.sender == "storyteller" and not command.players_may_ask:
         raise Forbidden("storyteller_only", f"Only the storyteller may send `{command.type}`.")
     for name in ("override", "ask", *command.storyteller_fields):
         if getattr(command, name):

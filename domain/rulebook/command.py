@@ -56,6 +56,7 @@ class Command(Value):
     sender: ClassVar[Sender] = "storyteller"
     storyteller_fields: ClassVar[tuple[str, ...]] = ()
     is_request: ClassVar[bool] = False  # A player can only ask for it, so it is not among a character's `actions`.
+    players_may_ask: ClassVar[bool] = False  # It is the storyteller's, but a seat may send some forms of it.
     prepares: ClassVar[bool] = False  # What it adds is part of the location, even once play has begun.
     works_when_full: ClassVar[bool] = False
     needs_target: ClassVar[bool] = False
@@ -118,6 +119,10 @@ class Command(Value):
     def is_secret(self) -> bool:
         """Whether it is a roll behind the screen, of which the table sees only what it changes."""
         return False
+
+    def always_waits(self, scene: Any) -> bool:
+        """Whether a player's waits for the storyteller even if she is not approving actions."""
+        return self.is_request
 
     def waits_for_approval(self) -> bool:
         return True

@@ -79,7 +79,7 @@ def test_the_document_says_what_is_not_for_players(document):
     routes = {route["operationId"]: route for routes in document["paths"].values() for route in routes.values()}
     parts = routes | document["components"]["schemas"]
     assert parts["create_campaign"]["description"].endswith("Only for the owner.")
-    for name in ("undo", "add_seat", "Exalted3Adjust"):
+    for name in ("undo", "add_seat", "Exalted3RemoveCharacter"):
         assert parts[name]["description"].endswith("Only for the storyteller.")
     for name in ("send_command", "Exalted3Sneak"):
         assert "Only for" not in parts[name]["description"]

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { traitChanges } from "../../api/static/roster/trait-changes.js";
 import { spelt, takeInNewer } from "../../api/static/roster/values.js";
 
 test("a newer edit is taken in, and what was typed here wins a clash", () => {
@@ -25,4 +26,16 @@ test("every kind of trait can be put in words", () => {
     [{ name: "Bow", damage: 9 }, { name: "Net" }],
   ];
   assert.deepEqual(values.map(spelt), ["none", "no", "0", "0/1", "join battle", "larceny 7", "Bow (damage 9)\nNet"]);
+});
+
+test("a player's change is told by what differs", () => {
+  const traits = { soak: 3, attacks: [{ name: "Knife", damage: 8 }, { name: "Bow" }, { name: "Fist" }] };
+  const attacks = [{ name: "Knife", damage: 9 }, { name: "Fist" }, { name: "Axe", damage: 12, range: null }];
+  assert.deepEqual(traitChanges(traits, { soak: null, stealth_pool: 7, attacks }), [
+    "Soak: 3 → none",
+    "Stealth pool: none → 7",
+    "Attacks: Knife, damage 8 → 9",
+    "Attacks: adds Axe (damage 12)",
+    "Attacks: drops Bow",
+  ]);
 });

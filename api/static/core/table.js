@@ -92,6 +92,10 @@ export class Table {
   #reword = (/** @type {unknown} */ error) => {
     const problem = asProblem(error);
     problem.message = inPlainWords(problem.message, (id) => this.character(id)?.name, this.forms.commands);
+    const { code, actor = "" } = problem.details;
+    // The server's advice is to use Adjust, which a player's page does not have.
+    if (code === "missing_trait" && !this.storyteller)
+      problem.message = `This needs a number that ${this.nameOf(actor)} does not have yet. Fill it in first.`;
     throw problem;
   };
 

@@ -17,6 +17,7 @@ import { alarmIsUp } from "../parts/mood.js";
 import { ownProposals } from "../parts/proposals.js";
 import { questions } from "../parts/questions.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
+import { ownHeroButton } from "../roster/own-hero.js";
 import { choice, menuBox, namedOptions } from "../sheets/controls/inputs.js";
 import { recapButton } from "../sheets/recap.js";
 import { anySheet, closeSheets } from "../sheets/sheet.js";
@@ -69,6 +70,7 @@ class Phone {
       encounters.length > 1 && menuBox("Encounter", namedOptions(encounters), state?.id, (id) => following.go(id)),
       h(
         ".row",
+        ownHeroButton(app, following.live, following.table),
         recapButton(following.live, false),
         ["history", "analytics"].map((tab) =>
           h("a.button", { href: `#/campaign/${app.me.campaign}/${tab}` }, `Campaign ${tab}`),
@@ -115,6 +117,7 @@ class Phone {
     const welcome = message(
       `Welcome, ${(live.me ?? app.me).name}`,
       h("p", "An encounter will appear here when your storyteller opens it."),
+      ownHeroButton(app, live, null),
     );
     const waiting = live.connected && !live.lines ? welcome : message("One moment…");
     return frame(

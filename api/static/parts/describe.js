@@ -2,8 +2,9 @@
 
 import { actorsOf } from "../core/table.js";
 import { humanize, possessive, rollName, splitKey } from "../core/wording.js";
+import { spelt as traitInWords } from "../roster/values.js";
 
-const NOT_DETAILS = ["type", "actor", "actors", "rolls", "text", "override", "ask"];
+const NOT_DETAILS = ["type", "actor", "actors", "rolls", "text", "override", "ask", "set"];
 
 /** @param {(id: string) => string} nameOf @param {string} name @param {unknown} value */
 function spelt(nameOf, name, value) {
@@ -27,6 +28,7 @@ export function detailsOf(nameOf, command) {
   for (const [name, value] of Object.entries(command)) {
     if (!NOT_DETAILS.includes(name) && value != null) details.set(humanize(name), spelt(nameOf, name, value));
   }
+  for (const [name, value] of Object.entries(command.set ?? {})) details.set(humanize(name), traitInWords(value));
   for (const [key, given] of Object.entries(command.rolls ?? {})) {
     const { roller } = splitKey(key);
     const whose =

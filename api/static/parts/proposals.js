@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { actorsOf } from "../core/table.js";
 import { dotted, possessive } from "../core/wording.js";
+import { traitChanges } from "../roster/trait-changes.js";
 import { answer } from "../sheets/answer.js";
 import { compose } from "../sheets/compose.js";
 import { fields } from "../sheets/controls/fields.js";
@@ -28,12 +29,14 @@ function described(table, proposal) {
   const who = actorsOf(command).map(table.nameOf).join(", ");
   const offer = table.offerFor(command);
   const details = [...detailsOf(table.nameOf, command)].map(([name, value]) => `${name}: ${value}`);
+  const traits = table.character(command.actor)?.traits;
+  const changes = proposal.status === "waiting" && command.set && traits ? traitChanges(traits, command.set) : null;
   const ruling = proposal.status === "waiting" && table.game.ruling(command, offer?.choices ?? {});
   return h(
     ".described",
     h("b", `${who ? `${who}: ` : ""}${table.forms.commands[command.type].label}`),
     command.text && h("q", command.text),
-    h("small", dotted([...details, ruling])),
+    h("small", dotted([...(changes ?? details), ruling])),
   );
 }
 

@@ -11,8 +11,9 @@ import { fieldName, spelt, takeInNewer } from "./values.js";
 
 /** @typedef {import("./values.js").Entry} Entry */
 
-/** @param {App} app @param {string} ruleset @param {string} path The roster's. @param {Entry & { id?: string }} entry */
-export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stored, ...entry }) {
+/** @param {App} app @param {string} ruleset @param {string} path The roster's. @param {Entry & { id?: string }} entry
+ * @param {{ note: string, saved: (before: Values, after: Values) => unknown }} [player] A player edits only the traits. */
+export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stored, ...entry }, player) {
   const schema = rulesets[ruleset].traits;
   const values = structuredClone(entry);
   let [id, was] = [stored, entry];
@@ -23,6 +24,7 @@ export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stor
     const { characters } = await get(path);
     const found = characters.find((each) => each.id === id);
     reload();
+    if (!found && player) return `Nothing was saved: ${was.name} is no longer in the party's roster.`;
     if (!found) {
       id = undefined;
       return `Nothing was saved: someone has removed ${was.name}. Save again to bring them back.`;
@@ -38,24 +40,27 @@ export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stor
 
   async function submit() {
     const traits = await readTraits(ruleset, schema, values.traits, "traits.");
-    const body = { ...values, traits, notes: values.notes ?? null, ...(id && { was }) };
+    const body = player ? { traits, was } : { ...values, traits, notes: values.notes ?? null, ...(id && { was }) };
     const target = id ? { method: "PATCH", path: `${path}/${encodeURIComponent(id)}` } : { method: "POST", path };
     try {
-      await write({ label: `Save ${values.name}`, ...target, body });
+      const { id: _, ...saved } = await write({ label: `Save ${values.name}`, ...target, body });
+      was = saved;
     } catch (error) {
       const overtaken = id && ["edited_meanwhile", "not_found"].includes(asProblem(error).details.code ?? "");
       throw overtaken ? new Problem({ detail: await catchUp() }) : error;
     }
+    await player?.saved(entry.traits, was.traits);
     await reload();
   }
 
   const body = () =>
     h(
       ".fields",
-      nameField(values),
-      named("side", sideField(values.side, setter(values, "side"))),
+      player
+        ? h("p.reminder.wide", player.note)
+        : [nameField(values), named("side", sideField(values.side, setter(values, "side")))],
       traitFields(schema, values.traits, games[ruleset]),
-      notesField(values),
+      !player && notesField(values),
     );
   openSheet({ title: id ? `Edit ${entry.name}` : "Add to the roster", body, verb: "Save", submit, tall: true });
 }

@@ -2,22 +2,30 @@
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
 import { writeButton } from "../parts/controls.js";
+import { keepInRoster } from "../roster/own-hero.js";
 import { fields, labelOf, resolve } from "./controls/fields.js";
+import { fieldset } from "./controls/inputs.js";
 
 export class MissingTrait {
   /** @type {Values} */
   #values;
+  /** A player has sent it, and it waits for the storyteller. */
+  #waits = false;
 
-  /** @param {Table} table @param {string} actor @param {string} trait */
-  constructor(table, actor, trait) {
+  /** @param {Table} table @param {string} actor @param {string} path Such as `soak` or `attacks.withering`. */
+  constructor(table, actor, path) {
     this.table = table;
     this.actor = actor;
-    const [name, part] = trait.split(".");
+    this.path = path;
+    const [name, part] = path.split(".");
     this.trait = name;
-    const known = structuredClone(table.character(actor)?.traits?.[name]);
-    const { type } = resolve(table.forms.traits.properties?.[name] ?? {}, table.forms.traits);
-    if (type === "object") this.#values = { [name]: { .../** @type {Values} */ (known), [part]: undefined } };
-    else this.#values = { [name]: known ?? (type === "array" ? [{}] : undefined) };
+    this.part = part;
+    this.known = table.character(actor)?.traits?.[name];
+    this.schema = resolve(table.forms.traits.properties?.[name] ?? {}, table.forms.traits);
+    const known = structuredClone(this.known);
+    if (this.schema.type === "object")
+      this.#values = { [name]: { .../** @type {Values} */ (known), [part]: undefined } };
+    else this.#values = { [name]: known ?? (this.schema.type === "array" ? [{}] : undefined) };
     this.before = JSON.stringify(this.#values);
   }
 
@@ -25,28 +33,59 @@ export class MissingTrait {
     return JSON.stringify(this.#values) !== this.before;
   }
 
+  get #label() {
+    return labelOf(this.trait, this.table.forms.traits.properties?.[this.trait]);
+  }
+
+  /** What is missing, in words: "Stealth pool", "Larceny pool" or "Withering for this attack". */
+  get #what() {
+    if (!this.part) return this.#label;
+    const one = this.#label.toLowerCase().replace(/s$/, "");
+    return `${labelOf(this.part)} ${this.schema.type === "object" ? one : `for this ${one}`}`;
+  }
+
   async keep() {
     const { table, actor, trait } = this;
     if (!this.filledIn) throw new Problem({ detail: "Fill this in first.", field: `set.${trait}` });
-    const label = `${table.nameOf(actor)}'s ${labelOf(trait, table.forms.traits.properties?.[trait])}`;
-    await table.play({ type: "adjust", actor, set: this.#values }, label);
-    this.before = JSON.stringify(this.#values);
+    const set = structuredClone(this.#values);
+    const answer = await table.play({ type: "adjust", actor, set }, `${table.nameOf(actor)}'s ${this.#label}`);
+    this.before = JSON.stringify(set);
+    this.#waits = Boolean(answer.id);
+    if (!table.storyteller) await keepInRoster(table.me, actor, trait, this.known, set[trait]);
+  }
+
+  /** Of a list such as `attacks`, a player is asked only for the number that is lacking. */
+  #fields() {
+    const { table, trait, part, known } = this;
+    const root = table.forms.traits;
+    if (table.storyteller || !part || !this.schema.items)
+      return fields(root, this.#values, { path: "set.", only: [trait] });
+    const item = resolve(this.schema.items, root);
+    return this.#values[trait].map((/** @type {Values} */ row, /** @type {number} */ n) => {
+      const own = (/** @type {string[]} */ only) => fields(item, row, { root, path: `set.${trait}.${n}.`, only });
+      if (!Array.isArray(known)) return own(["name", part]);
+      return known[n][part] === undefined && fieldset(row.name, own([part]));
+    });
   }
 
   /** @param {() => unknown} keep */
   draw(keep = () => this.keep()) {
     const { table, actor, trait } = this;
+    const name = table.nameOf(actor);
     const onkeydown = (/** @type {KeyboardEvent} */ event) => {
       if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
       event.preventDefault();
       return keep();
     };
+    const waiting = this.#waits && table.live.proposals.waiting.some(({ command }) => command.type === "adjust");
     return h(
       ".missing.wide",
-      { key: `${actor}.${trait}`, role: "group", "aria-label": `Missing from ${table.nameOf(actor)}`, onkeydown },
-      h("p", `This needs something that is not on ${table.nameOf(actor)}'s sheet yet.`),
-      h(".fields", fields(table.forms.traits, this.#values, { path: "set.", only: [trait] })),
-      h(".row", writeButton(`Keep for ${table.nameOf(actor)}`, keep, ".primary")),
+      { key: `${actor}.${trait}`, role: "group", "aria-label": `Missing from ${name}`, onkeydown },
+      h("p", `${name} has no ${this.#what} yet. What is it?`),
+      h(".fields", this.#fields()),
+      waiting
+        ? h("p", { role: "status" }, "Sent. You can go on once the storyteller agrees.")
+        : h(".row", writeButton(`Keep for ${name}`, keep, ".primary")),
     );
   }
 }

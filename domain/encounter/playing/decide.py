@@ -65,7 +65,7 @@ def decide(
 
 def needs_approval(encounter: Encounter, declaration: Declaration) -> bool:
     command = declaration.command
-    return command.is_request or (encounter.scene.options.approval and command.waits_for_approval())
+    return command.always_waits(encounter.known) or (encounter.scene.options.approval and command.waits_for_approval())
 
 
 def beyond_reach(pools: Iterable[Pool]) -> Problem | None:

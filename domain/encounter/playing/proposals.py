@@ -59,7 +59,9 @@ class Proposed:
 
     def pending(self, game: Game[Any]) -> Pending:
         without_rolls = {name: value for name, value in self.command.items() if name != "rolls"}
-        return Pending(game.parse(to_json(without_rolls)), from_player=not self.asked)
+        sent = game.parse(to_json(without_rolls))
+        # A change to her sheet is as good in one turn as in another.
+        return Pending(sent, from_player=not self.asked, timely=bool(self.asked) or not sent.players_may_ask)
 
     @property
     def actors(self) -> frozenset[str]:

@@ -1,7 +1,8 @@
-"""The storyteller sets a character's traits or current values by hand."""
+"""The storyteller sets a character's traits or current values by hand. A player may ask to change her hero's traits."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import Field, ValidationError, create_model
 
@@ -9,19 +10,28 @@ from domain.errors import Malformed, MissingTrait
 from domain.rulebook.command import Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import Anywhere, CharacterId, PartyOnly, Public, Seen
+from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character
 from domain.values import Amount, Count, Json, Name, Text, Value, malformed
+
+NOT_A_TRAIT = Objection("storyteller_only", "A player can `set` her hero's traits. The rest is the storyteller's.")
 
 
 class Adjusted(Effect):
     actor: Public[CharacterId]
     values: PartyOnly[Json]
     reason: str | None
+    filled_in: PartyOnly[bool] = False  # Only gaps were filled, which her player may have done.
 
     seen = Seen.TABLE
     is_news = False  # A change to a foe's sheet is none of the table's business.
     says = "The storyteller adjusts {actor}.[ {actor} now has {spelt}.][ Reason: {reason}]"
+
+    def wording(self) -> str:
+        return (
+            "A gap in the sheet is filled: {actor} now has {spelt}.[ Reason: {reason}]" if self.filled_in else self.says
+        )
 
     @property
     def spelt(self) -> list[str]:
@@ -89,7 +99,10 @@ def additions_to(values: type[Values], **nested: Any) -> Any:
 
 
 class Adjust(OfOneCharacter):
-    """Set traits or current values by hand, or add to numbers. A null trait is removed, and a null number is 0."""
+    """Set traits or current values by hand, or add to numbers. A null trait is removed, and a null number is 0.
+
+    A player may `set` her own hero's traits. That waits for the storyteller, unless it only fills in a missing pool.
+    """
 
     type: Literal["adjust"]
     set: PartyOnly[Values] = Values()
@@ -98,7 +111,29 @@ class Adjust(OfOneCharacter):
 
     title = "Adjust"
     records = "character_adjusted"
-    bookkeeping = True
+    bookkeeping = players_may_ask = True
+    gaps: ClassVar[tuple[str, ...]] = ()  # Patterns for the traits that she cannot roll without, such as `pools.*`.
+
+    def player_objections(self, scene: Any, actor: Character) -> Iterator[Objection]:
+        if not (actor.in_party and self._only_sets_traits(actor)):
+            yield NOT_A_TRAIT
+
+    def _only_sets_traits(self, character: Character) -> bool:
+        return not self.add and self.set.model_fields_set <= type(character.traits).model_fields.keys()
+
+    def always_waits(self, scene: Any) -> bool:
+        return not (self.actor in scene.characters and self._only_fills_gaps(scene.characters[self.actor]))
+
+    def _only_fills_gaps(self, character: Character) -> bool:
+        if not (character.in_party and self._only_sets_traits(character)):
+            return False
+        was = dict(_leaves(character.traits.written))
+        now = dict(
+            _leaves(character.traits.written | self.set.model_dump(mode="json", include=self.set.model_fields_set))
+        )
+        added = now.keys() - was.keys()
+        needed = all(any(fnmatchcase(path, gap) for gap in self.gaps) for path in added)
+        return bool(added) and needed and was.items() <= now.items()
 
     def is_set_up(self) -> bool:
         return True
@@ -128,7 +163,8 @@ class Adjust(OfOneCharacter):
         told: Json = {name: [] if isinstance(value, list) else value for name, value in written.items()}
         knocking_out = written.keys() == {"down"} and character.down != bool(values.down)
         if self.reason or not knocking_out:
-            play.tell(Adjusted(actor=character.id, values=told, reason=self.reason))
+            filled_in = self._only_fills_gaps(character)
+            play.tell(Adjusted(actor=character.id, values=told, reason=self.reason, filled_in=filled_in))
         sheet = type(character.traits)
         if traits := {name: value for name, value in written.items() if name in sheet.model_fields}:
             character.traits = _checked(sheet, {**character.traits.written, **traits})
@@ -174,6 +210,15 @@ class Adjust(OfOneCharacter):
 
     def can_be_negative(self, name: str) -> bool:
         return False
+
+
+def _leaves(value: object, path: str = "") -> Iterator[tuple[str, object]]:
+    """Yields each value that a sheet has, with its path, such as `attacks.0.damage`."""
+    if isinstance(value, dict | list):
+        for name, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(part, f"{path}.{name}" if path else str(name))
+    elif value is not None:
+        yield path, value
 
 
 def _checked(kind: Any, values: Json) -> Any:

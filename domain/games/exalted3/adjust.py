@@ -64,6 +64,10 @@ class Adjust(adjust.Adjust):
     example: ClassVar[Json] = {"actor": "guard", "add": {"initiative": -2}, "reason": "A Charm"}
     any_rolls = ("awareness",)
     chance_of = STAYS_HIDDEN
+    gaps = (
+        *("stealth_pool", "join_battle_pool", "athletics_pool", "disengage_pool", "pools.*"),
+        *("attacks.0.name", "attacks.*.withering", "attacks.*.decisive", "attacks.*.damage"),
+    )
 
     def other_ids(self) -> Iterable[str]:
         return (*(self.set.hidden_from or ()), *(self.set.noticed_by or ()))

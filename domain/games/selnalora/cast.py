@@ -41,6 +41,7 @@ class Adjust(adjust.Adjust):
 
     example: ClassVar[Json] = {"actor": "kira", "set": {"stealth": 12}, "reason": "An Art"}
     any_rolls = ("air",)
+    gaps = ("air", "earth", "water", "fire")
 
     def assign(self, play: Play[Scene], character: Character, values: Values) -> None:
         if "stealth" in values.model_fields_set:

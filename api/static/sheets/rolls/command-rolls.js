@@ -98,9 +98,9 @@ export class CommandRolls {
 
   #noteMissing() {
     const { actor, trait } = this.planned.problem?.details ?? {};
-    const canFillIn = this.table.character(actor) && this.table.storyteller && !this.table.past;
+    const canFillIn = this.table.character(actor)?.traits && this.table.controls(actor ?? "") && !this.table.past;
     if (!canFillIn || !actor || !trait) this.missing = null;
-    else if (this.missing?.actor !== actor || this.missing.trait !== trait.split(".")[0]) {
+    else if (this.missing?.actor !== actor || this.missing.path !== trait) {
       this.missing = new MissingTrait(this.table, actor, trait);
     }
   }

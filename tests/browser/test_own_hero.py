@@ -1,0 +1,64 @@
+"""A player keeps her own hero, from her own page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.processes import eventually
+
+
+@pytest.fixture
+def yard(campaign):
+    traits = {"defense": 3, "join_battle_pool": 5, "attacks": [{"name": "Knife", "damage": 8}]}
+    campaign.post("/roster", {"name": "Kira", "side": "party", "traits": traits, "notes": "The heir"})
+    encounter = campaign.encounter()
+    encounter.play("add_character", from_roster="kira")
+    encounter.play("add_character", name="Guard", traits={"defense": 2, "soak": 3, "join_battle_pool": 3})
+    return encounter
+
+
+def in_roster(encounter):
+    return encounter.campaign.get("/roster")["characters"][0]["traits"]
+
+
+def test_her_edit_is_in_the_roster_at_once_and_in_play_once_the_storyteller_agrees(yard, phone_for, storytelling):
+    yard.play("adjust", actor="kira", set={"defense": 5})
+    ann, st = phone_for(yard, "kira"), storytelling(yard)
+    ann.open("Edit my hero")
+    expect(ann.sheet).not_to_contain_text("Notes")
+    ann.type("Join battle pool", 7)
+    ann.unfold("Charms")
+    ann.tap("Add a Charm")
+    ann.sheet.locator("[data-field='traits.charms.0.name'] input").fill("Soft Step")
+    ann.confirm("Save")
+    ann.says("Waiting for the storyteller")
+    assert (in_roster(yard)["join_battle_pool"], in_roster(yard)["charms"][0]["name"]) == (7, "Soft Step")
+
+    st.says("Join battle pool: 5 → 7")
+    st.says("Charms: adds Soft Step")
+    st.tap("Approve")
+    ann.reads("join battle pool 7")
+    traits = yard.get()["characters"]["kira"]["traits"]
+    assert (traits["defense"], traits["charms"][0]["name"]) == (5, "Soft Step")
+
+
+def test_she_is_asked_in_plain_words_for_what_is_missing_and_only_once(yard, phone_for):
+    ann = phone_for(yard, "kira")
+    ann.offer("Hide")
+    ann.says("Kira has no Stealth pool yet. What is it?")
+    ann.type("Stealth pool", 8)
+    ann.roll()
+    assert yard.events()[-1]["rolls"][0]["base"] == 8
+    yard.undo()
+    assert in_roster(yard)["stealth_pool"] == 8
+
+    yard.play("join_battle", rolls={"kira.join_battle": {"total": 5}, "guard.join_battle": {"total": 0}})
+    ann.offer("Attack")
+    ann.says("Kira has no Withering for this attack yet. What is it?")
+    ann.tap("Roll")
+    expect(ann.sheet.get_by_role("alert")).to_contain_text("Fill it in first")
+    expect(ann.sheet).not_to_contain_text("Adjust")
+    ann.type("Withering", 9, ann.sheet.get_by_role("group", name="Knife"))
+    ann.tap("Keep for Kira")
+    eventually(lambda: in_roster(yard)["attacks"] == [{"name": "Knife", "withering": 9, "damage": 8}])
+    ann.roll()
+    assert yard.events()[-1]["rolls"][0]["base"] == 9
