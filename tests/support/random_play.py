@@ -6,6 +6,7 @@ from random import Random
 
 from domain.errors import Refusal
 from tests.support.casts import GIFTS, TRAITS
+from tests.support.stirring import guard_choices
 from tests.support.table import Table
 
 PLACES = ("gate", "gate", "gate", "hall")
@@ -46,6 +47,7 @@ def any_thing(rng, rooms, carriers, names=THINGS):
 
 def any_cue(ruleset, rng):
     moments = [{"spotted": True}, {"enters": rng.choice(ROOMS)}, {"time": rng.randint(1, 4)}, {"alarm": True}]
+    moments += [{"found": True}]
     commands = [None, {"type": "pass_time"}, {"type": "note", "text": "A bell."}, any_link(ruleset, rng)]
     commands += [rng.choice(list(opening_commands(ruleset)))]
     cue = {"type": "set_cue", "name": rng.choice(["Bell", "Dogs", "Watch"]), "repeat": rng.random() < 0.5}
@@ -193,6 +195,7 @@ def scene_command(state, rng, secrets=True):
     anyone, exalted = rng.choice(list(state["characters"]) or ["kira"]), state["ruleset"] == "exalted3"
     purpose = rng.choice(["stealth", "awareness" if exalted else "air"])
     values = [{"stealth": rng.randint(0, 25)}, *([{"secret": rng.random() < 0.3}] if secrets else [])]
+    values += [{"down": rng.random() < 0.4}]
     values += [{"initiative": rng.randint(-2, 14)}, {"damage": 0, "surrendered": False}] if exalted else []
     newcomer = rng.choice(list(opening_commands(state["ruleset"], secrets)))
     choices = [
@@ -247,6 +250,7 @@ def _map_choices(state, anyone, rng, secrets):
         (0.5, {"type": "set_place", "name": place, "known": rng.random() < 0.5, "description": "Dusty."}),
         (1, {"type": "move", "actor": anyone, "to": rng.choice(ROOMS), "free": True}),
         (0.5, any_patrol(anyone, rng)),
+        *guard_choices(state, rng, ROOMS),
     ]
     if secrets:
         choices += [(0.5, any_cue(ruleset, rng)), (0.2, {"type": "remove_place", "name": place})]

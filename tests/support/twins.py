@@ -42,6 +42,7 @@ def results_of(event):
     """What the contests came to, and the pools of damage that the party rolled."""
     outcome = {name: event["outcome"].get(name) for name in ("success", "unexpected", "damage", "budget", "found")}
     rolled = [(each["key"], each["pool"], each["modifiers"]) for each in event["rolls"] if ".damage" in each["key"]]
+    outcome["alarm_ended"] = any(effect["type"] == "alarm_ended" for effect in event["effects"])
     return outcome, [key if not key.startswith(("kira", "bram")) else (key, *rest) for key, *rest in rolled]
 
 
@@ -128,7 +129,7 @@ class Twins:
         with suppress(Problem):
             plain, haunted = self._for_each(command)
             if self.rng.random() < 0.1:
-                self.haunted.play("set_cue", name="Next", when={"alarm": True}, text="Now.", command=haunted)
+                self.haunted.play("set_cue", name="Next", when={"spotted": True}, text="Now.", command=haunted)
                 haunted = {"type": "play_cue", "name": "Next"}
             events = [self.plain.send(plain), self.haunted.send(haunted)]
         if events and results_of(events[0]) == results_of(events[1]):
