@@ -131,6 +131,11 @@ class Command(Value):
         """Refuse inputs that only the storyteller may give."""
 
     @classmethod
+    def can_arise(cls, scene: Any) -> bool:
+        """False if no one has a candidate. It is asked once for a state, which saves a search for each character."""
+        return True
+
+    @classmethod
     def candidates(cls, scene: Any, actor: Any) -> Iterable[Candidate]:
         """What she might send, likeliest first. The command is among her `actions` if one would be accepted."""
         return [cls.candidate]

@@ -126,13 +126,17 @@ class Game(Generic[S]):
         player, playing = audience is Audience.TABLE, scene.status != "ended"
         characters, offered, reach = {}, {}, Reach(scene)
         names: Names = {c: {"value": c.id, "label": c.name} for c in scene.characters.values()} if offers else {}
+        arising = {
+            fighting: tuple([rule for rule in rules if not rule.can_arise or rule.can_arise(scene)])
+            for fighting, rules in self._actions.items()
+        }
         for id, character in scene.characters.items():
             if player and not character.in_party:
                 characters[id] = self.glimpse(character)
                 continue
             moves = Moves(reach, character, player=player, offers=offers)
             fighting = scene.fighting(character)
-            actions = moves.find(self._actions[fighting]) if playing else {}
+            actions = moves.find(arising[fighting]) if playing else {}
             characters[id] = self.in_full(scene, character, actions)
             if offers:
                 rules = self._with_fallbacks[fighting, player] if playing else ()

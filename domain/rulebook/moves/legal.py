@@ -38,7 +38,7 @@ class Rule:
         self.needs_target, self.offers_each = kind.needs_target, kind.offers_each
         self.candidates, self.fallbacks = _own(kind, "candidates"), _own(kind, "fallbacks")
         self.actor_objections, self.target_objections = _own(kind, "actor_objections"), _own(kind, "target_objections")
-        self.scene_candidates = _own(kind, "scene_candidates")
+        self.scene_candidates, self.can_arise = _own(kind, "scene_candidates"), _own(kind, "can_arise")
         self.choices, self.wording = _own(kind, "choices"), _own(kind, "wording")
 
 

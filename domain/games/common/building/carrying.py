@@ -129,6 +129,10 @@ class Take(_OfAThingOrABody, RolledAction):
     chance_of = "to take it"
 
     @classmethod
+    def can_arise(cls, scene: Scene[Any]) -> bool:
+        return bool(scene.things) or any(character.out_of_action for character in scene.characters.values())
+
+    @classmethod
     def candidates(cls, scene: Scene[Any], actor: Character) -> Iterator[Candidate]:
         for name, thing in scene.things.items():
             if thing.carrier != actor.id and scene.place_of(thing) == actor.place:
@@ -218,6 +222,10 @@ class Drop(_OfAThingOrABody, SharedAction):
         return self
 
     @classmethod
+    def can_arise(cls, scene: Scene[Any]) -> bool:
+        return bool(scene.things) or any(character.carried_by for character in scene.characters.values())
+
+    @classmethod
     def candidates(cls, scene: Scene[Any], actor: Character) -> Iterator[Candidate]:
         for body in scene.bodies_on(actor):
             yield {"body": body.id, "out_of_sight": True}
@@ -278,6 +286,10 @@ class Give(TargetedAction, SharedAction):
     records = "given"
     group = "Things"
     offers_each = targets_allies = True
+
+    @classmethod
+    def can_arise(cls, scene: Scene[Any]) -> bool:
+        return bool(scene.things)
 
     @classmethod
     def candidates(cls, scene: Scene[Any], actor: Character) -> Iterable[Candidate]:
