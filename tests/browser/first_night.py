@@ -42,7 +42,7 @@ def first_night(open_screen, url, picture):
     st.map.tap_place("garden")
     st.tap("Set the patrol")
     st.tap("Done")
-    st.says("Next: Guard to garden")
+    st.says("Next: Guard walks to garden (on patrol).")
     picture(st, "map")
 
     phone = open_screen(st.invite("Sam", "Kira"), PHONE)

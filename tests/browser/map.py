@@ -16,7 +16,7 @@ class Map:
         return self.window.locator(f'[data-place="{name}"]')
 
     def token(self, name, within=None):
-        return (within or self.window).get_by_label(re.compile(f"^{name}( ·|$)"))
+        return (within or self.window).get_by_label(re.compile(f"^{re.escape(name)}( ·|$)"))
 
     def shows(self, place, *tokens):
         for words in tokens:

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scenes import fight, manor
+from tests.browser.scenes import fight, manor, watched_house
 from tests.browser.screen import PHONE
 from tests.support.client import totals
 from tests.support.examples import ROOT
@@ -122,4 +122,20 @@ def test_the_map_is_accessible(campaign, open_screen, storytelling, check):
     st.map.tap_place("hall")
     check(st)
     st.open("Change Bell")
+    check(st)
+
+
+def test_roused_guards_and_the_alarm_are_accessible(campaign, open_screen, storytelling, phone_for, check):
+    night = watched_house(campaign)
+    night.play("add_character", name="Groom", place="yard")
+    night.play("adjust", actor="groom", set={"down": True})
+    night.play("raise_alarm", actor="guard")
+    night.play("make_noise", at="hall")
+    st, phone = storytelling(night), phone_for(night, "kira")
+    phone.tap("Make a noise", within=phone.page.get_by_role("region", name="Where things are"))
+    for screen in (st, phone, open_screen(campaign.post("/screens", {})["link"])):
+        screen.map.shows("gate", "Guard · alarmed")
+        check(screen)
+    st.open("Guards")
+    expect(st.sheet).to_contain_text("? Suspicious")
     check(st)

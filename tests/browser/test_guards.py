@@ -12,10 +12,6 @@ def house(request, shared_node):
     return watched_house(Client(shared_node.url).campaign(request.param))
 
 
-def errand(night, guard):
-    return night.get()["characters"][guard]["errand"]
-
-
 def test_a_stone_draws_a_guard_and_the_storyteller_sees_his_step_and_can_change_it(house, storytelling, phone_for):
     st, phone = storytelling(house), phone_for(house, "kira")
     phone.tap("Make a noise", within=phone.page.get_by_role("region", name="Where things are"))
@@ -38,17 +34,18 @@ def test_a_stone_draws_a_guard_and_the_storyteller_sees_his_step_and_can_change_
     st.says("Guard walks to gate (going back).")
 
     st.tap("List")
+    expect(st.page.get_by_role("region", name="yard")).to_contain_text("Next: Guard walks to gate (going back).")
+    st.open("Guards")
     expect(st.page.get_by_role("list", name="When time passes").locator("small")).to_have_text(
         ["At yard · walks to gate (going back)", "At hall · stays put"]
     )
     st.tap("Send Cook…")
     st.map.tap_place("hall")
     st.map.shows("hall", "About to be searched")
-    assert errand(house, "cook") == {"to": "hall", "why": "sent"}
+    assert house.get()["characters"]["cook"]["errand"] == {"to": "hall", "why": "sent"}
 
 
 def test_the_odds_of_time_passing_show_when_only_an_errand_puts_a_hider_at_risk(house, storytelling):
-    house.play("adjust", actor="kira", set={"stealth": 4})
     house.play("send", actors=["guard"], to="lane")
     house.play("pass_time")
     house.play("adjust", actor="kira", set={"stealth": 4})
@@ -121,6 +118,18 @@ def test_a_players_join_battle_draws_in_no_one_from_another_room(campaign, phone
     assert night.get("/proposals")["waiting"][0]["command"]["place"] == "hall"
 
 
+def test_a_patrol_with_no_way_between_its_stops_says_so_as_it_is_drawn(campaign, storytelling):
+    night = watched_house(campaign)
+    night.play("unlink", between=["yard", "hall"])
+    st = storytelling(night)
+    st.map.tap_token("Guard")
+    st.tap("Patrol")
+    st.map.tap_place("hall")
+    st.says("There is no way from gate to hall")
+    st.tap("Take back")
+    st.says("Tap the stops of Guard")
+
+
 def test_guards_react_is_a_switch_and_keeping_a_post_is_a_trait(house, storytelling):
     st = storytelling(house)
     st.map.tap_token("Guard")
@@ -133,7 +142,9 @@ def test_guards_react_is_a_switch_and_keeping_a_post_is_a_trait(house, storytell
     st.open("More")
     st.tap("Stop guards reacting")
     st.reads("Guards no longer react")
-    expect(st.page.get_by_role("button", name="Send Guard…")).to_have_count(0)
+    st.map.tap_place("yard")
+    expect(st.page.get_by_role("button", name="Put Guard here")).to_be_visible()
+    expect(st.page.get_by_role("button", name="Send Guard here")).to_have_count(0)
 
     st.page.goto(f"{house.url}/#/campaign/{house.campaign.id}")
     st.open("New encounter")

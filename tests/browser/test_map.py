@@ -47,10 +47,10 @@ def test_she_draws_a_manor_and_its_patrol_finds_someone(campaign, storytelling):
     st.reads("Kira moves to hall")
     night.play("hide", actor="kira", rolls=totals(kira_stealth=0))
     st.tap("Time passes")
-    st.map.shows("yard", "Guard · next at hall")
+    st.map.shows("yard", "Guard · walks to hall (on patrol)")
     st.tap("Time passes")
     st.reads("Kira is spotted by Guard")
-    st.map.shows("hall", "Guard · next at gate · sees Kira")
+    st.map.shows("hall", "Guard · suspicious · searches hall (saw an intruder) · sees Kira")
     expect(st.page.get_by_role("group", name="Who sees whom")).to_contain_text("seen")
 
     st.page.get_by_role("slider", name="Timeline").press("ArrowLeft")

@@ -12,8 +12,7 @@ import { popover } from "./drawing/popover.js";
 import { linkTools, moveTools, placeTools } from "./drawing/tools.js";
 import { linkKey } from "./geometry/floor-plan.js";
 import { Group } from "./group.js";
-import { guardList, onDuty } from "./guards/guard-list.js";
-import { orderButtons, ordersAt, sending } from "./guards/orders.js";
+import { ordersAt, sending, standDownButton } from "./guards/orders.js";
 import { Odds } from "./odds.js";
 import { partysPlace } from "./party-map.js";
 import { placeOf } from "./rooms.js";
@@ -119,8 +118,11 @@ export class StorytellerMap {
       { ...frame, title: room.name, beside: room.box },
       placeFacts(table, room.name, playing && room.more > 0 ? this.choose : undefined),
       playing && [
-        moveTools(table, room.name, playing, this.#close),
-        !this.drawing && ordersAt(table, room.name, playing.movers, this.#close),
+        h(
+          ".row.errands",
+          moveTools(table, room.name, playing, this.#close),
+          !this.drawing && ordersAt(table, room.name, playing.movers, this.#close),
+        ),
         placeTools(table, room.name, join, close),
       ],
     );
@@ -213,8 +215,7 @@ export class StorytellerMap {
     }
     const context = lead
       ? [
-          orderButtons(table, movers, this.#pickWhereToSend),
-          this.#patrolButton(movers),
+          this.#patrolButton(movers), standDownButton(table, movers),
           this.#group.switches(table, lead),
         ]
       : h("p", "Choose a token, or drag it to a place.");
@@ -253,18 +254,10 @@ export class StorytellerMap {
         ? h(
             ".pane",
             { tabindex: 0, role: "group", "aria-label": "Everyone" },
-            open &&
-              onDuty(table).length > 0 &&
-              h(
-                "section.card.guards.stack",
-                { "aria-label": "The guards" },
-                h("h2", "When time passes"),
-                guardList(table, this.#pickWhereToSend),
-              ),
             board(table, open ? { chosen: chosen?.id, choose: this.choose } : {}),
           )
         : this.#view.draw(table, { ...mode, focus: this.#focus }),
-      open && !this.drawing && nextSteps(table, waiting, chosen, this.asList ? null : showGuards),
+      open && !this.drawing && nextSteps(table, waiting, chosen, showGuards),
     );
   }
 }

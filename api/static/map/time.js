@@ -34,7 +34,7 @@ export function openGuards(table, forecast, pickPlace) {
     pickPlace(guards);
   };
   const body = () => [
-    h(".row.time-row", timePasses(table), clock(table), risk(table, forecast())),
+    h(".row", timePasses(table), clock(table), risk(table, forecast())),
     guardList(table, closeAndPick),
   ];
   const sheet = openSheet({ title: "The guards", body, tall: true });
@@ -42,7 +42,7 @@ export function openGuards(table, forecast, pickPlace) {
 
 /** The line under the map. The chosen guard comes first, and those who do not fit are behind its button.
  * @param {Table} table @param {Forecast | null} forecast @param {Character | undefined} chosen
- * @param {(() => void) | null} showAll It is null while they are all on show already. */
+ * @param {() => void} showAll */
 export function nextSteps(table, forecast, chosen, showAll) {
   const guards = onDuty(table);
   const walkers = guards.filter(({ step }) => step).sort((a, b) => Number(b === chosen) - Number(a === chosen));
@@ -51,8 +51,8 @@ export function nextSteps(table, forecast, chosen, showAll) {
   return h(
     ".caption.next-steps",
     clock(table),
-    h("small.grow", showAll && steps.length > 0 && ["Next: ", steps, more]),
+    h("small.grow", steps.length > 0 && ["Next: ", steps, more]),
     risk(table, forecast),
-    showAll && guards.length > 0 && button("Guards", showAll, ".small"),
+    guards.length > 0 && button("Guards", showAll, ".small"),
   );
 }

@@ -1,6 +1,7 @@
 // The places, who is in them, and who sees whom.
 
 import { h } from "../core/dom.js";
+import { stepWords } from "../map/guards/guard-words.js";
 import { start } from "./actions.js";
 import { characterCard, conditionTags } from "./character.js";
 import { button, scroller } from "./controls.js";
@@ -58,6 +59,9 @@ function placeCard(table, place, here, choosing) {
         ".characters",
         here.map((character) => characterCard(table, character, choosing)),
       ),
+    here.map(
+      (walker) => walker.step && h("small.step", { key: walker.id }, `Next: ${walker.name} ${stepWords(walker)}.`),
+    ),
     sightGrid(table, `Who sees whom at ${place}`, here),
   );
 }

@@ -1,4 +1,6 @@
 // Things that the storyteller does by tapping places in turn: joining two, and drawing a patrol.
+import { redraw } from "../../core/draw.js";
+import { asProblem, Problem } from "../../core/server.js";
 import { listed } from "../../core/wording.js";
 import { button, writeButton } from "../../parts/controls.js";
 
@@ -23,16 +25,34 @@ export function joining(pen, from, done) {
 /** @param {Table} table @param {Character[]} walkers @param {() => void} done @returns {Picking} */
 export function patrolling(table, walkers, done) {
   const route = [walkers[0].place ?? ""];
+  const patrol = (/** @type {string[]} */ stops) => ({
+    type: "set_patrol",
+    actors: walkers.map(({ id }) => id),
+    route: stops,
+  });
   const set = async (/** @type {string[]} */ stops) => {
-    await table.play({ type: "set_patrol", actors: walkers.map(({ id }) => id), route: stops });
+    await table.play(patrol(stops));
     done();
+  };
+  /** What the server has said of each route so far, such as that two stops have no way between them.
+   * @type {Map<string, string | undefined>} */
+  const notes = new Map();
+  const addStop = async (/** @type {string} */ place) => {
+    route.push(place);
+    const key = JSON.stringify(route);
+    const forecast = await table.ask("preview", patrol([...route])).catch(asProblem);
+    if (!(forecast instanceof Problem)) notes.set(key, forecast.notes[0]);
+    redraw();
   };
   // Tapping the first stop again closes the loop, which a route does by itself.
   const save = () => set(route.length > 2 && route.at(-1) === route[0] ? route.slice(0, -1) : route);
   return {
-    hint: `Tap the stops of ${listed(walkers.map(({ name }) => name))}, in order. Twice is a wait.`,
+    get hint() {
+      const names = listed(walkers.map(({ name }) => name));
+      return notes.get(JSON.stringify(route)) ?? `Tap the stops of ${names}, in order. Twice is a wait.`;
+    },
     route,
-    tap: (place) => route.push(place),
+    tap: addStop,
     buttons: () => [
       button("Cancel", done, ".quiet"),
       walkers.some(({ patrol }) => patrol) && writeButton("End the patrol", () => set([])),

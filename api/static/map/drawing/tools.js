@@ -15,7 +15,7 @@ const revise = (table, command, title) =>
 
 /** The popover closes at once, so that she sees the change and can reach the next thing.
  * @param {() => void} close @param {() => unknown} action */
-const closing = (close, action) => () => {
+export const closing = (close, action) => () => {
   close();
   return action();
 };
@@ -53,11 +53,10 @@ export function moveTools(table, name, { movers, ways }, close) {
   const way = ways?.get(name);
   const put = closing(close, () => moveFreely(table, movers, name));
   const whom = movers.length > 1 ? "them" : movers[0].name;
-  return h(
-    ".row",
+  return [
     way && writeButton(way.spoken, closing(close, way.take), ".primary.small"),
     writeButton(`Put ${whom} here`, put, ".small", { title: "Anywhere, at no cost" }),
-  );
+  ];
 }
 
 /** @param {Table} table @param {string} name @param {() => void} join @param {() => void} close */

@@ -7,7 +7,7 @@ import { button, writeButton } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
 import { moodTag } from "../../parts/mood.js";
 import { busiestFirst, stepWords } from "./guard-words.js";
-import { isGuard, isRoused, orderButtons, soundTheGong, takesOrders } from "./orders.js";
+import { canBeSent, isGuard, isRoused, soundTheGong, standDownButton, takesOrders } from "./orders.js";
 
 /** The guards, and anyone else who will walk. @param {Table} table */
 export const onDuty = ({ everyone }) => busiestFirst(everyone.filter((each) => isGuard(each) || each.step));
@@ -35,7 +35,9 @@ export function guardList(table, pickPlace) {
         h(".tags", h("b", guard.name), moodTag(guard)),
         h("small", dotted([`At ${guard.place}`, guard.down ? "down" : (stepWords(guard) ?? "stays put")])),
       ),
-      orderButtons(table, [guard], pickPlace),
+      standDownButton(table, [guard]),
+      canBeSent(table, [guard]) &&
+        button("Send…", () => pickPlace([guard]), ".small", { "aria-label": `Send ${guard.name}…` }),
     );
   return [
     takesOrders(table) && ordersForAll(table),

@@ -6,6 +6,7 @@ import { start } from "../../parts/actions.js";
 import { button, writeButton } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
 import { openMenu } from "../../sheets/sheet.js";
+import { closing } from "../drawing/tools.js";
 
 /** Whether orders are worth offering. The server still judges each one. @param {Table} table */
 export const takesOrders = (table) => table.has("send") && table.state.guards_react && table.state.map.links.length > 0;
@@ -20,7 +21,7 @@ export const isRoused = ({ mood }) => mood === "suspicious" || mood === "alarmed
 const namesOf = (guards) => listed(guards.map(({ name }) => name));
 
 /** @param {Table} table @param {Character[]} guards @param {string} to */
-export const send = (table, guards, to) => table.play({ type: "send", actors: guards.map(({ id }) => id), to });
+const send = (table, guards, to) => table.play({ type: "send", actors: guards.map(({ id }) => id), to });
 
 /** @param {Table} table @param {Character[]} guards @param {() => void} done
  * @returns {import("../drawing/picking.js").Picking} */
@@ -32,35 +33,27 @@ export function sending(table, guards, done) {
   return { hint: `Tap the place to send ${namesOf(guards)} to.`, tap, buttons: () => button("Cancel", done, ".quiet") };
 }
 
-/** @param {Table} table @param {Character[]} guards @param {(guards: Character[]) => void} pickPlace */
-export function orderButtons(table, guards, pickPlace) {
-  if (!takesOrders(table) || !guards.length || !guards.every(isGuard)) return null;
+/** @param {Table} table @param {Character[]} guards */
+export const canBeSent = (table, guards) =>
+  takesOrders(table) && guards.length > 0 && guards.every((each) => isGuard(each) && !each.down);
+
+/** @param {Table} table @param {Character[]} guards */
+export function standDownButton(table, guards) {
   const standDown = () => table.play({ type: "stand_down", actors: guards.map(({ id }) => id) });
-  const names = namesOf(guards);
-  return [
-    guards.some(isRoused) && writeButton("Stand down", standDown, ".small", { "aria-label": `Stand down ${names}` }),
-    !guards.some(({ down }) => down) &&
-      button("Send…", () => pickPlace(guards), ".small", { "aria-label": `Send ${names}…` }),
-  ];
+  const name = { "aria-label": `Stand down ${namesOf(guards)}` };
+  return canBeSent(table, guards) && guards.some(isRoused) && writeButton("Stand down", standDown, ".small", name);
 }
 
 /** For a place's popover.
  * @param {Table} table @param {string} place @param {Character[]} chosen @param {() => void} close */
 export function ordersAt(table, place, chosen, close) {
-  if (!takesOrders(table)) return null;
-  const one = (/** @type {Child} */ label, /** @type {() => unknown} */ action) => {
-    const closeAndAct = () => {
-      close();
-      return action();
-    };
-    return writeButton(label, closeAndAct, ".small");
-  };
-  const sendable = chosen.length > 0 && chosen.every((each) => isGuard(each) && !each.down);
-  return h(
-    ".row",
-    sendable && one(`Send ${chosen.length > 1 ? "them" : chosen[0].name} here`, () => send(table, chosen, place)),
-    one([icon("sound"), "A noise here"], () => table.play({ type: "make_noise", at: place })),
-  );
+  const sendThem = closing(close, () => send(table, chosen, place));
+  const makeNoise = closing(close, () => table.play({ type: "make_noise", at: place }));
+  return [
+    canBeSent(table, chosen) &&
+      writeButton(`Send ${chosen.length > 1 ? "them" : chosen[0].name} here`, sendThem, ".small"),
+    takesOrders(table) && writeButton([icon("sound"), "A noise here"], makeNoise, ".small", { key: "noise" }),
+  ];
 }
 
 /** An alarm that is heard everywhere. The guards make for whoever sounds it. @param {Table} table */
