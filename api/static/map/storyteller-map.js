@@ -214,10 +214,7 @@ export class StorytellerMap {
       ];
     }
     const context = lead
-      ? [
-          this.#patrolButton(movers), standDownButton(table, movers),
-          this.#group.switches(table, lead),
-        ]
+      ? [this.#patrolButton(movers), standDownButton(table, movers), this.#group.switches(table, lead)]
       : h("p", "Choose a token, or drag it to a place.");
     return [
       h(".context", !this.asList && context),

@@ -37,12 +37,16 @@ export function patrolling(table, walkers, done) {
   /** What the server has said of each route so far, such as that two stops have no way between them.
    * @type {Map<string, string | undefined>} */
   const notes = new Map();
-  const addStop = async (/** @type {string} */ place) => {
-    route.push(place);
+  const askForNote = async () => {
     const key = JSON.stringify(route);
     const forecast = await table.ask("preview", patrol([...route])).catch(asProblem);
     if (!(forecast instanceof Problem)) notes.set(key, forecast.notes[0]);
     redraw();
+  };
+  // It does not wait for the note, as a place that is busy takes no second tap, and twice is a wait.
+  const addStop = (/** @type {string} */ place) => {
+    route.push(place);
+    void askForNote();
   };
   // Tapping the first stop again closes the loop, which a route does by itself.
   const save = () => set(route.length > 2 && route.at(-1) === route[0] ? route.slice(0, -1) : route);

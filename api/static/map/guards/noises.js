@@ -37,7 +37,7 @@ export function throws(table, character, done) {
       done();
       return character.actions.includes("end_turn") ? start(table, command, { offer }) : table.play(command);
     };
-    return { label: [icon("sound"), "Here"], spoken: `${offer.label} at ${at}`, tone: "aimed", take };
+    return { label: [icon("sound"), "Noise"], spoken: `${offer.label} at ${at}`, tone: "aimed", take };
   };
   return new Map((offer.choices?.at ?? []).map(({ value }) => [value, way(value)]));
 }
