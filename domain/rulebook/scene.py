@@ -12,6 +12,7 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from pydantic import Field
 
 from domain.rulebook.building.cue import Cue
+from domain.rulebook.building.disguise import Disguise
 from domain.rulebook.building.guards import Errand, Mood, Why
 from domain.rulebook.building.map import Link, Patrol, Place, neighbours
 from domain.rulebook.building.thing import Thing
@@ -27,6 +28,7 @@ from domain.rulebook.marks.parts import (
     Remembered,
 )
 from domain.rulebook.marks.seen import (
+    Acquaintance,
     Acquaintances,
     AnyPlace,
     CharacterId,
@@ -118,6 +120,13 @@ class Character:
     post: PlaceName | None = None  # It is None while he is there.
     alarm_from: PlaceName | None = None  # Where the alarm that he knows of was raised.
     cause_for_alarm: Why | None = None  # What he has come upon, and has not raised the alarm for.
+    last_disguise: PartyOnly[Disguise | None] = None  # She may have taken it off.
+    # The heroes whom he takes at their word, each with the number of her disguise.
+    fooled_by: Public[Mapping[Acquaintance, int]] = field(default_factory=dict)
+    has_unmasked: Public[Acquaintances] = ()
+    # These two hold the time of her last try.
+    tried_locks: PartyOnly[Mapping[LinkKey, int]] = field(default_factory=dict)
+    searched_places: Learned[Mapping[AnyPlace, int]] = field(default_factory=dict)
     # While he is out of the party's sight, this is what the table remembers of him.
     last_seen: Annotated[FrozenJson | None, Holds.MEMORY] = None
 
@@ -151,6 +160,14 @@ class Character:
     def can_be_led(self) -> bool:
         """He is down, but on his feet, and so is no burden."""
         return False
+
+    @property
+    def disguise(self) -> Disguise | None:
+        """The one that she wears, if she is in the party."""
+        return self.last_disguise if self.last_disguise and self.last_disguise.worn and self.in_party else None
+
+    def is_fooled_by(self, hero: "Character") -> bool:
+        return hero.disguise is not None and self.fooled_by.get(hero.id) == hero.disguise.number
 
     def rouse(self) -> None:
         """Gives him whatever being alarmed gives in this game."""
@@ -258,6 +275,12 @@ class Scene(Generic[C]):
     def has_in_view(self, observer: Character, other: Character) -> bool:
         noticeable = not (other.secret or other.is_hidden_from(observer))
         return noticeable and not observer.out_of_action and other.place in self.in_sight_of(observer.place)
+
+    def in_plain_view(self, place: str) -> list[C]:
+        """Those whom a glance at the place would show. A body is seen when whoever carries it is."""
+        there = [c for c in self.characters.values() if c.place == place and not (c.secret or c.out_of_sight)]
+        bearers = [c if c.side == PARTY else self.characters.get(c.carried_by or "", c) for c in there]
+        return [c for c, bearer in zip(there, bearers, strict=True) if not (bearer.hiding or bearer.secret)]
 
     def guards(self) -> list[C]:
         return [character for character in self.characters.values() if character.is_guard]

@@ -5,6 +5,7 @@ from typing import Any, Literal, NotRequired, cast
 
 from typing_extensions import TypedDict
 
+from domain.rulebook.building.cue import Cue
 from domain.rulebook.building.guards import Mood, Why
 from domain.rulebook.building.map import Place
 from domain.rulebook.building.thing import Thing
@@ -57,7 +58,15 @@ class StepView(TypedDict):
     why: Why | Literal["patrol", "post"]
 
 
+class DisguiseView(TypedDict):
+    guise: str
+    total: int
+    fooled: list[str]
+    unmasked_by: list[str]
+
+
 class CharacterView(Glimpse):
+    disguise: NotRequired[DisguiseView]  # While she wears one.
     errand: NotRequired[ErrandView | None]  # These three are the storyteller's alone.
     post: NotRequired[str]
     step: NotRequired[StepView]
@@ -88,6 +97,9 @@ class LinkView(TypedDict):
     sight: bool
     sound: bool
     secret: bool
+    lock: NotRequired[int | Literal[True]]  # Its difficulty, or for the table only that there is one.
+    key: NotRequired[str]  # The table has it while the party carries it.
+    concealment: NotRequired[int]  # The storyteller's alone.
     range: NotRequired[str]
     open_ground: NotRequired[bool]
     terrain: NotRequired[int]
@@ -118,6 +130,7 @@ class CueView(TypedDict):
     command: FrozenJson | None
     repeat: bool
     due: bool
+    set_off_by: NotRequired[str]
     stage: str
 
 
@@ -173,6 +186,14 @@ def in_full(scene: Scene[Any], character: Character, actions: OpenActions) -> Ch
         errand = character.errand
         shown["errand"] = {"to": errand.to, "why": errand.why} if errand else None
         shown["post"] = character.post or character.place
+    if disguise := character.disguise:
+        everyone = scene.characters.values()
+        shown["disguise"] = {
+            "guise": disguise.guise,
+            "total": disguise.total,
+            "fooled": [foe.id for foe in everyone if foe.is_fooled_by(character)],
+            "unmasked_by": [foe.id for foe in everyone if character.id in foe.has_unmasked],
+        }
     if character.notes:
         shown["notes"] = character.notes
     if patrol := character.patrol:
@@ -222,17 +243,21 @@ def steps(scene: Scene[Any]) -> dict[str, StepView]:
 
 
 def cues(scene: Scene[Any]) -> dict[str, CueView]:
-    return {
-        name: CueView(
-            when=cue.when.model_dump(exclude_none=True),
-            text=cue.text,
-            command=cue.command,
-            repeat=cue.repeat,
-            due=cue.stage == "due",
-            stage=cue.stage,
-        )
-        for name, cue in scene.cues.items()
-    }
+    return {name: _cue(cue) for name, cue in scene.cues.items()}
+
+
+def _cue(cue: Cue) -> CueView:
+    shown = CueView(
+        when=cue.when.model_dump(exclude_none=True),
+        text=cue.text,
+        command=cue.command,
+        repeat=cue.repeat,
+        due=cue.stage == "due",
+        stage=cue.stage,
+    )
+    if cue.set_off_by:
+        shown["set_off_by"] = cue.set_off_by
+    return shown
 
 
 def view(scene: Scene[Any], characters: Mapping[str, Any]) -> SceneView:

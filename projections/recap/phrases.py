@@ -17,7 +17,7 @@ BOOKKEEPING = {
     *("initiative_changed", "initiative_shifted", "hold_kept", "magnitude_lost", "ground_declared"),
     *("condition_ended", "ruled_condition_ended", "place_condition_ended", "full_defense_taken"),
     *("paid", "willpower_regained", "charm_ended", "rested", "alertness_unchanged", "stealth_worn_down"),
-    *("budget_spent", "motes_regained", "static_met", "held_to_maximum"),
+    *("budget_spent", "motes_regained", "static_met", "held_to_maximum", "secret_way_missed"),
     *("thing_set", "thing_removed", "left_behind", "no_longer_carried"),
     *("guards_react_set", "all_calm", "investigated"),
 }

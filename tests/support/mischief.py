@@ -76,6 +76,11 @@ def _either_game(rng, hero, foe, nook, here):
     gone = {"type": "remove_thing", "name": LOOT}
     yield [loot | {"place": nook}, away | {"free": True}, taken, dropped, gone, back]
     yield [loot | {"place": nook}, {"type": "set_cue", "name": "Trap", "when": {"taken": LOOT}}, gone]
+    door = {"type": "link", "between": [here, nook], "walk": False, "lock": 1, "key": LOOT}
+    yield [door | {"secret": True, "concealment": rng.choice([None, 999])}, {"type": "search", "actor": hero}]
+    beyond = door | {"between": [nook, f"far{nook}"]}
+    yield [beyond, away | {"free": True}, {"type": "unlock", "actor": foe, "to": f"far{nook}"}, back]
+    yield [door, {"type": "unlock", "actor": foe, "to": nook}]
     yield [{"type": "set_cue", "name": "Trap", "when": {"enters": nook}}]
     yield [{"type": "add_character", "name": "Rat", "place": nook}, {"type": "remove_character", "actor": "rat"}]
     yield [{"type": "adjust", "actor": "bram", "set": {"side": rng.choice(["party", "party", "foes"])}}]

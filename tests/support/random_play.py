@@ -12,6 +12,7 @@ from tests.support.table import Table
 PLACES = ("gate", "gate", "gate", "hall")
 ROOMS = ("gate", "hall", "yard", "roof", "cellar")
 THINGS = ("Ledger", "Keys", "Chest")
+POISON = {"type": "add_condition", "label": "Poisoned", "purpose": "all", "amount": -1, "until": "round"}
 NOTES = "Owes the steward money."
 ELEMENTS = ("air", "earth", "water", "fire")
 
@@ -32,6 +33,9 @@ def opening_commands(ruleset, secrets=True):
 def any_link(ruleset, rng, between=None, secrets=True):
     link = {"type": "link", "between": between or rng.sample(ROOMS, 2), "sight": rng.random() < 0.4}
     link |= {"walk": rng.random() < 0.9, "sound": rng.random() < 0.7, "secret": secrets and rng.random() < 0.15}
+    if rng.random() < 0.2:
+        link |= {"walk": False, "lock": rng.randint(1, 4), "key": rng.choice([None, "Keys"])}
+    link |= {"concealment": rng.choice([None, 2])} if link["secret"] else {}
     return link | ({"open_ground": rng.random() < 0.3} if ruleset == "exalted3" else {"terrain": rng.randint(0, 2)})
 
 
@@ -49,7 +53,7 @@ def any_cue(ruleset, rng):
     moments = [{"spotted": True}, {"enters": rng.choice(ROOMS)}, {"time": rng.randint(1, 4)}, {"alarm": True}]
     moments += [{"found": True}]
     commands = [None, {"type": "pass_time"}, {"type": "note", "text": "A bell."}, any_link(ruleset, rng)]
-    commands += [rng.choice(list(opening_commands(ruleset)))]
+    commands += [rng.choice(list(opening_commands(ruleset))), POISON]
     cue = {"type": "set_cue", "name": rng.choice(["Bell", "Dogs", "Watch"]), "repeat": rng.random() < 0.5}
     return cue | {
         "when": rng.choice([*moments, {"alertness": 15}, {"taken": "Ledger"}]),
@@ -109,6 +113,15 @@ def _load(state, actor, type, rng):
     return rng.choice([{"thing": name} for name in things] + [{"body": id} for id in bodies] or [{"thing": "Ledger"}])
 
 
+def _door(state, actor, type, rng):
+    """One that she could unlock, or peek through."""
+    here = state["characters"].get(actor, {}).get("place")
+    doors = [link for link in state["map"]["links"] if here in link["between"] and not link["secret"]]
+    locked = [link for link in doors if link.get("lock") and not link["walk"]]
+    fitting = locked if type == "unlock" else [link for link in doors if link["sound"] and not link["sight"]]
+    return rng.choice([end for link in fitting for end in link["between"] if end != here] or ["hall"])
+
+
 def plain_action(state, actor, type, rng, target=None):
     """The action with only the fields that it cannot do without."""
     command, seln = {"type": type, "actor": actor}, state["ruleset"] == "selnalora"
@@ -133,6 +146,9 @@ def plain_action(state, actor, type, rng, target=None):
     if type in ("take", "drop", "give"):
         dice = {"element": "earth"} if seln else {"pool": 5}
         return command | _load(state, actor, type, rng) | (dice if type == "take" else {})
+    if type in ("unlock", "peek", "disguise"):
+        what = {"guise": "a porter"} if type == "disguise" else {"to": _door(state, actor, type, rng)}
+        return command | what | ({} if type == "peek" else {"element": "earth"} if seln else {"pool": 5})
     if type == "delay":
         return command | {"initiative": min(own.get("initiative") or 0, own.get("delayed_to") or 99) - 9}
     if type in ("activate", "deactivate"):
@@ -154,6 +170,7 @@ def character_action(state, rng, actors=None):
     weights |= dict.fromkeys(("roll", "challenge", "aim", "take_cover", "full_defense", "activate", "deactivate"), 0.15)
     weights |= dict.fromkeys(("delay", "withdraw", "disengage", "gambit", "make_noise"), 0.2)
     weights |= {"take": 0.8, "drop": 0.2, "give": 0.2}
+    weights |= {"unlock": 2, "peek": 0.4, "disguise": 0.4}
     type = rng.choices(open_to[actor], [weights.get(each, 1) for each in open_to[actor]])[0]
     targets = characters[actor]["targets"].get(type)
     command = plain_action(state, actor, type, rng, rng.choice(targets) if targets else None)
@@ -227,6 +244,8 @@ def scene_command(state, rng, secrets=True):
             },
         ),
     ]
+    behind_the_screen = plain_action(state, anyone, "roll" if exalted else "challenge", rng) | {"secret": True}
+    choices += [(0.3 * secrets, behind_the_screen)]
     if state["map"]["links"]:
         choices += _map_choices(state, anyone, rng, secrets)
     if exalted:

@@ -35,6 +35,10 @@ OTHER_ESSENCE = {"personal_motes": 90, "peripheral_motes": 5, "permanent_willpow
 HERO = 15  # Exalted's foes roll well above or well below this, by amounts that differ between the twins.
 UNKNOWN = ("attic", "loft", "crypt")
 SOUNDS = ("make_noise", "raise_alarm")
+SECRET_ROLLS = {
+    "exalted3": {"type": "roll", "pool": 5},
+    "selnalora": {"type": "challenge", "element": "earth", "difficulty": 8},
+}
 TRAP = [{"label": "Tripwire", "purpose": "stealth", "amount": -3}]
 
 
@@ -43,6 +47,11 @@ def results_of(event):
     outcome = {name: event["outcome"].get(name) for name in ("success", "unexpected", "damage", "budget", "found")}
     rolled = [(each["key"], each["pool"], each["modifiers"]) for each in event["rolls"] if ".damage" in each["key"]]
     outcome["alarm_ended"] = any(effect["type"] == "alarm_ended" for effect in event["effects"])
+    outcome["effects"] = [
+        {name: value for name, value in effect.items() if name != "difficulty"}
+        for effect in event["effects"]
+        if effect["type"] in ("unmasked", "fooled", "noise_made", "secret_way_found")
+    ]
     return outcome, [key if not key.startswith(("kira", "bram")) else (key, *rest) for key, *rest in rolled]
 
 
@@ -121,7 +130,8 @@ class Twins:
             if command["type"] == "join_battle":
                 # By default a secret foe counts as an enemy here, which is the storyteller's choice to make.
                 command["actors"] = [id for id, c in state["characters"].items() if c["initiative"] is None] or ["kira"]
-            self.both(command)
+            if command["type"] != "peek" or command["to"] not in UNKNOWN:
+                self.both(command)
 
     def both(self, command):
         """Nothing is played if one of them refuses it, or if a foe's trait decides the contest."""
@@ -152,6 +162,8 @@ class Twins:
                 commands[1]["traits"] = commands[1]["traits"] | OTHER_ESSENCE | {"charms": charms}
             if self.mapped and self.ruleset == "selnalora":  # A patrol with no Air is seen not to search.
                 commands[1]["traits"] = {"air": "1d4"} | commands[1]["traits"]
+        if command.get("lock"):
+            commands[1]["lock"] += 1
         if "stealth" in command.get("set", {}):
             purpose = "stealth" if self.ruleset == "exalted3" else "earth"
             for own, stealth in zip(commands, self._totals(command["actor"], purpose), strict=True):
@@ -179,7 +191,10 @@ class Twins:
     def _on_the_storytellers_map(self):
         rng, ruleset = self.rng, self.ruleset
         yield any_link(ruleset, rng, rng.sample(UNKNOWN, 2))
-        yield any_link(ruleset, rng, [rng.choice(ROOMS), "crypt"]) | {"secret": True}
+        yield any_link(ruleset, rng, [rng.choice(ROOMS), "crypt"]) | {
+            "secret": True,
+            "concealment": rng.choice([None, 99]),
+        }
         yield {"type": "set_place", "name": rng.choice(UNKNOWN), "description": "Bones.", "x": rng.random()}
         yield {"type": "set_place", "name": "gate", "notes": "The key is under the mat."}
         yield any_patrol("yeti", rng, UNKNOWN)
@@ -241,6 +256,7 @@ class Twins:
         command = (rng.random() < 0.6 and character_action(table.state, rng, [who])) or rng.choice(
             [
                 {"type": "note", "text": "Soon.", "secret": True},
+                SECRET_ROLLS[self.ruleset] | {"actor": rng.choice([foe, "kira"]), "secret": True, "text": "A wire."},
                 {"type": "set_conditions", "place": "crypt", "conditions": rng.choice([TRAP, []])},
                 {"type": "set_conditions", "actor": foe, "conditions": []},
                 {"type": "set_notes", "actor": rng.choice([foe, "kira"]), "notes": "A traitor."},

@@ -23,9 +23,18 @@ def bring_cues_due(play: Play[Any]) -> None:
     for name, cue in scene.cues.items():
         if cue.stage != "waiting":
             continue
-        if _time_has_come(play, cue) or any(_is_its_moment(scene, cue, effect) for effect in effects):
-            scene.cues = {**scene.cues, name: replace(cue, stage="due")}
+        moment = next((effect for effect in effects if _is_its_moment(scene, cue, effect)), None)
+        if moment or _time_has_come(play, cue):
+            due = replace(cue, stage="due", set_off_by=_whose_doing(play, moment) if moment else None)
+            scene.cues = {**scene.cues, name: due}
             play.tell(CueCameDue(name=name))
+
+
+def _whose_doing(play: Play[Any], moment: Effect) -> str | None:
+    """The hero whom the effect is about or, if it is about no one, as with Alertness, the one who acted."""
+    actor = getattr(moment, "actor", None)
+    suspects = [play.scene.characters[actor]] if actor else play.subjects
+    return next((hero.id for hero in suspects if hero.in_party), None)
 
 
 def _is_a_guards_round(scene: Scene[Any], effect: Effect) -> bool:

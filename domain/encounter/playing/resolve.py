@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from domain.dice.roller import Roller
 from domain.encounter.playing.due_cues import bring_cues_due
 from domain.encounter.secrecy.knowledge import meet, table_can_tell
+from domain.games.common.building.disguises import settle_disguises
 from domain.games.common.building.reacting import arrive_alarmed, react
 from domain.games.common.building.things import settle_loads
 from domain.rulebook.admission import STORYTELLER, Authority, admit, check_role, without_stray_rolls
@@ -102,6 +103,7 @@ def carry_out(game: Game[Any], command: Command, play: Play[Any]) -> Outcome:
 def _follow_through(game: Game[Any], play: Play[Any]) -> None:
     game.aftermath(play)
     settle_loads(play)
+    settle_disguises(play)
     meet(play.scene, play.before, play.glimpses)
 
 

@@ -66,10 +66,7 @@ def meet(scene: Scene[Any], before: Scene[Any] | None, glimpses: Mapping[str, st
 
 def _glimpse(scene: Scene[Any], glimpsed: Mapping[str, Witnesses]) -> list[str]:
     """Those in plain view there are remembered as they are now. Gives their ids."""
-    there = [c for c in scene.characters.values() if c.place in glimpsed] if glimpsed else []
-    seen = [
-        c for c in there if not (c.secret or c.out_of_sight or _bearer(scene, c).hiding or _bearer(scene, c).secret)
-    ]
+    seen = [character for place in glimpsed for character in scene.in_plain_view(place)]
     for character in seen:
         see_character(character, glimpsed[character.place])
         character.last_seen = None
@@ -168,6 +165,7 @@ def knowledge_of(scene: Scene[Any], before: Scene[Any] | None = None) -> Knowled
         known_places=set(map(squashed, known_places)),
         links=links,
         things=set(map(squashed, (*scene.things_seen, *(before.things_seen if before else ())))),
+        carried={squashed(name) for name, thing in scene.things.items() if thing.carrier in party},
         places_in_sight=set(map(squashed, in_sight)),
         remembers_places=remembers_places,
     )

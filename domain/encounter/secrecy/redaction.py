@@ -22,6 +22,7 @@ class Knowledge(NamedTuple):
     known_places: Container[str]
     links: Container[str]
     things: Container[str]
+    carried: Container[str]
     places_in_sight: Container[str]
     remembers_places: bool
 
@@ -157,6 +158,7 @@ _REFERENCES: dict[object, _Cut] = {
     Refers.ACQUAINTANCE: lambda id, knowledge, _: id if id in knowledge.acquainted else _HIDDEN,
     Refers.LINK: lambda key, knowledge, _: key if key in knowledge.links else _HIDDEN,
     Refers.THING: lambda name, knowledge, _: name if squashed(name) in knowledge.things else _HIDDEN,
+    Refers.CARRIED: lambda name, knowledge, _: name if squashed(name) in knowledge.carried else _HIDDEN,
     Refers.PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.named_places else _HIDDEN,
     Refers.KNOWN_PLACE: lambda name, knowledge, _: name if squashed(name) in knowledge.known_places else _HIDDEN,
 }

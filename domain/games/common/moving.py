@@ -5,11 +5,12 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from domain.games.common.building import disguises
 from domain.rulebook.building import ways
 from domain.rulebook.command import Action, GroupAction, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import Anywhere, CharacterId, IfInView, Public, Seen
-from domain.rulebook.moves.candidates import Candidate, Fields
+from domain.rulebook.moves.candidates import Candidate, Fields, Wording
 from domain.rulebook.objection import DOWN, Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Scene
@@ -37,7 +38,7 @@ class Stayed(Effect):
 
 
 class Reveal(Action):
-    """Step out of hiding, or out of secrecy."""
+    """Step out of hiding or out of secrecy or, if she is in neither, take off her disguise."""
 
     type: Literal["reveal"]
 
@@ -46,11 +47,17 @@ class Reveal(Action):
     records = "revealed"
     instant = True
 
+    def wording(self, scene: Any, actor: Any) -> Wording:
+        return {"label": "Take off the disguise", "instant": False} if actor.disguise and not actor.hiding else {}
+
     def stop_hiding(self, play: Play[Any], actor: Any) -> None:
         raise NotImplementedError
 
     def play(self, play: Play[Any]) -> Nothing:
         (actor,) = play.subjects
+        if actor.disguise and not actor.hiding:
+            disguises.take_off(play, actor, actor.disguise)
+            return {}
         play.tell(SteppedOut(actor=actor.id))
         play.unveil(actor)
         self.stop_hiding(play, actor)

@@ -30,6 +30,7 @@ from domain.games.exalted3.stealth.carrying import Drop, Give, Take
 from domain.games.exalted3.stealth.go_to_ground import GoToGround, GroundRoll
 from domain.games.exalted3.stealth.hide import Hide, Reveal
 from domain.games.exalted3.stealth.hold_at_bay import HoldAtBay, HoldRound, HoldShowdown, KeepHolding, Release
+from domain.games.exalted3.stealth.larceny import Disguise, Peek, Unlock
 from domain.games.exalted3.stealth.search import Search
 from domain.games.exalted3.stealth.sneak import Move, Sneak
 from domain.games.exalted3.traits import Traits
@@ -48,6 +49,7 @@ EXALTED3 = Game(
         *(Hide, Sneak, Search, Ambush, Attack, HoldAtBay, GoToGround, Rush, Reveal, Move, OtherAction, EndTurn),
         *(PlainRoll, Gambit, TakeAim, FullDefense, TakeCover, Delay, Disengage, Withdraw, Activate, Deactivate),
         *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
+        *(Unlock, Peek, Disguise),
         *(Take, Drop, Give, SetThing, RemoveThing),
         *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),

@@ -1,5 +1,6 @@
 """What follows from any command, in the order in which it follows."""
 
+from domain.games.common.building import disguises
 from domain.games.exalted3.essence.lasting import end_those_of_a_turn
 from domain.games.exalted3.fight import order, stances, turns
 from domain.games.exalted3.fight.initiative import leave_fight
@@ -18,8 +19,10 @@ def aftermath(play: Play[Scene]) -> None:
     holds.end_those_parted(play)
     go_to_ground.leave_hiding_places(play)
     sight.show_the_burning(play)
+    disguises.catch_out(play)
     newcomers.look_for_hiders(play)
     sight.show_the_burning(play)  # A newcomer may have flared to look.
+    disguises.catch_out(play)
     stances.break_for_those_who_moved(play)
     go_to_ground.end_those_found(play)
     sight.forget_the_absent(scene)

@@ -33,8 +33,8 @@ _STAND_IN = Traits(defense=0, soak=0, resolve=0, guile=0)
 
 
 class Link(map.Link):
-    range: Band = "short"
-    open_ground: bool = False
+    range: Public[Band] = "short"
+    open_ground: Public[bool] = False
 
 
 class Options(scene.Options):

@@ -17,6 +17,7 @@ from domain.games.selnalora.cast import AddCharacter, AddCondition, Adjust, SetC
 from domain.games.selnalora.challenges import RollInput
 from domain.games.selnalora.combat import EndTurn, MakeNoise, NextPhase, OtherAction, RaiseAlarm, StartCombat
 from domain.games.selnalora.hide import Hide, Reveal
+from domain.games.selnalora.larceny import Disguise, Peek, Unlock
 from domain.games.selnalora.mapping import PassTime, PlayCue, SetLink
 from domain.games.selnalora.plain_challenge import Challenge
 from domain.games.selnalora.search import Search
@@ -24,7 +25,7 @@ from domain.games.selnalora.sneak import Move, Sneak
 from domain.games.selnalora.spend_ambush import SpendAmbush
 from domain.games.selnalora.state import Character, Options, Scene, Traits
 from domain.games.selnalora.tactics import NewScene, carried_from
-from domain.games.selnalora.watching import keep_watch
+from domain.games.selnalora.watching import keep_watch, look_at_disguises
 from domain.rulebook.game import Game
 from domain.rulebook.play import Play
 
@@ -39,7 +40,9 @@ def _open(options: Options, earlier: Scene | None) -> Scene:
 
 def _aftermath(play: Play[Scene]) -> None:
     keep_watch(play)
+    phases.draw_in_the_unmasked(play.scene)
     phases.move_play_on(play)
+    look_at_disguises(play)  # Stealth may have decayed.
 
 
 SELNALORA = Game(
@@ -53,6 +56,7 @@ SELNALORA = Game(
     commands=(
         *(SpendAmbush, Hide, Sneak, Search, Ambush, Reveal, Move, Challenge, OtherAction, EndTurn),
         *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
+        *(Unlock, Peek, Disguise),
         *(Take, Drop, Give, SetThing, RemoveThing),
         *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),

@@ -9,6 +9,7 @@ from domain.dice.pools import Adjustments
 from domain.errors import Refusal
 from domain.games.common.acting import SharedAction
 from domain.games.common.building import sounds
+from domain.games.common.building.disguises import blends_in
 from domain.games.selnalora import alertness, phases
 from domain.games.selnalora.challenges import Rolled, Rolls
 from domain.games.selnalora.state import Character, Scene
@@ -50,12 +51,13 @@ class StartCombat(SceneCommand):
 
     def play(self, play: Play[Scene]) -> Nothing:
         scene = play.scene
-        party = scene.party()
-        central = next((member.place for member in party if scene.party(member.place) == party), None)
+        party = [hero for hero in scene.party() if not blends_in(scene, hero)] or scene.party()
+        central = next((hero.place for hero in party if set(party) <= set(scene.party(hero.place))), None)
         place = scene.place_called(self.place) if self.place else central
         if place is None:
             raise Refusal("place_needed", "The party is not in one place, so name the `place` of the fight.")
         play.tell(CombatStarted(place=place))
+        phases.leave_out_the_disguised(scene, place)
         phases.start_combat(play, place)
         return {}
 

@@ -17,7 +17,7 @@ from domain.rulebook.command import GroupAction, GroupSuccess
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, PartyOnly, Public, Seen
 from domain.rulebook.moves.candidates import Candidate, Fields, Option
-from domain.rulebook.objection import Objection
+from domain.rulebook.objection import DOWN, Objection
 from domain.rulebook.play import Play
 from domain.rulebook.shared_effects import Attempted
 from domain.values import Json, Name
@@ -124,9 +124,13 @@ class Reveal(moving.Reveal, Rolled):
 
     rolls: Rolls
 
+    enemy_rolls = ("air",)  # Against her disguise.
+
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
-        if not actor.hiding and not actor.secret:
+        if not (actor.hiding or actor.secret or actor.disguise):
             yield NOT_HIDDEN
+        elif actor.down and not actor.secret:
+            yield DOWN
 
     def stop_hiding(self, play: Play[Scene], actor: Character) -> None:
         actor.set_stealth(0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from domain.games.common.building.disguises import blends_in
 from domain.games.selnalora import alertness
 from domain.games.selnalora.decay import decay_stealth
 from domain.games.selnalora.state import Character, Phase, Scene
@@ -89,6 +90,21 @@ def start_combat(play: Play[Scene], place: str, phases: tuple[Phase, ...] = STAN
     scene = play.scene
     scene.status, scene.combat_place, scene.budget, scene.round = "combat", place, None, 0
     _new_round(play, phases)
+
+
+def leave_out_the_disguised(scene: Scene, place: str) -> None:
+    """Those who have fooled everyone in sight stay out of a fight there, unless it would have only one side."""
+    there = [c for c in scene.within_sight(place) if not (c.down or c.secret)]
+    unnoticed = [c for c in there if blends_in(scene, c)]
+    if len({c.side for c in there if c not in unnoticed}) > 1:
+        for hero in unnoticed:
+            hero.stands_aside = True
+
+
+def draw_in_the_unmasked(scene: Scene) -> None:
+    for character in scene.characters.values():
+        if character.stands_aside:
+            character.stands_aside = scene.status == "combat" and blends_in(scene, character)
 
 
 def yet_to_act(scene: Scene) -> list[Character]:

@@ -134,7 +134,7 @@ class Challenge(Rolled, Noisy, Action):
             )
         )
         target = scene.characters[self.target] if self.target and not self.secret else None
-        if target and target.side != actor.side and scene.fighting(actor):
+        if target and target.side != actor.side and (scene.fighting(actor) or actor.stands_aside):
             blows_are_struck(play, actor, target)
         self.make_noise(play, grade)
         return {"success": need.met(rolls), "grade": grade}

@@ -1,12 +1,14 @@
 """Search: an Air Challenge against a Stealth defense."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from domain.dice.contest import IMPOSSIBLE, SUM, Contest, Need
 from domain.dice.pools import Pool
+from domain.games.common.building import disguises, doors
 from domain.games.common.searching import Finds, Searched, finds
 from domain.games.selnalora import phases
 from domain.games.selnalora.challenges import Rolled, challenge
@@ -20,13 +22,15 @@ from domain.rulebook.play import Play
 from domain.rulebook.shared_effects import Spotted
 from domain.values import Json
 
+Whom = Mapping[Character, list[Character]]  # Each one who rolls, with those whom he rolls against.
+
 _ENEMIES = Targets()
 
 IN_VIEW = Objection("not_hidden", "{target} is not under Stealth.", liftable=False)
 
 
 class Search(Rolled, GroupAction):
-    """Challenge the Stealth of hidden enemies with Air. In the fight it takes the action."""
+    """Challenge hidden enemies, secret ways and disguises with Air. In the fight it takes the action."""
 
     type: Literal["search"]
     target: Public[Someone | None] = Field(default=None, description="By default, every hidden enemy there.")
@@ -53,7 +57,9 @@ class Search(Rolled, GroupAction):
         scene = play.scene
         for searcher in play.subjects:
             phases.use_action(scene, searcher)
-        return search(play, {searcher: self._sought(scene, searcher) for searcher in play.subjects})
+        doors.foretell_secret_ways(play)
+        sought = {searcher: self._sought(scene, searcher) for searcher in play.subjects}
+        return doors.find_secret_ways(play, search(play, sought, disguises.due_to_look(scene, play.subjects)))
 
     def _sought(self, scene: Scene, searcher: Character) -> list[Character]:
         if self.target:
@@ -80,10 +86,43 @@ class StealthWornDown(Effect):
     says = "{actor}'s Stealth wears down to {now}."
 
 
-def search(play: Play[Scene], sought: Mapping[Character, list[Character]]) -> Finds:
-    """Each searcher rolls Air once, against all whom he seeks."""
-    wears_down = play.scene.options.search == "wears_down"
-    pools = {searcher: search_pool(play, searcher) for searcher in sought}
+def search(play: Play[Scene], sought: Whom, looks: Whom) -> Finds:
+    """Each rolls Air once, against all the hiders whom he seeks and all the disguises that he `looks` at."""
+    pools = {searcher: search_pool(play, searcher) for searcher in {**sought, **looks}}
+    contest = _with_disguises(play, _to_find_someone(play.scene, sought, pools), looks, pools)
+    rolls = play.roll_together(list(pools.values()), contest)
+    results = {searcher: rolls[pool.key]["total"] for searcher, pool in pools.items()}
+    found = conclude_search(play, sought, results)
+    for foe, heroes in looks.items():
+        for hero in heroes:
+            disguises.conclude_look(play, foe, hero, sees_through=results[foe] >= _disguise_total(hero))
+    return found
+
+
+def _disguise_total(hero: Character) -> int:
+    assert hero.disguise
+    return hero.disguise.total
+
+
+def _with_disguises(play: Play[Scene], contest: Contest, looks: Whom, pools: Mapping[Character, Pool]) -> Contest:
+    """To unmask someone counts as finding her. A disguise does not wear down."""
+    certain = {id: [Need(0, 0)] for id in disguises.already_unmasked(play)}
+    if not (looks or certain):
+        return contest
+    needs, all_fail = dict(contest.needs), list(contest.all_fail)
+    for foe, heroes in looks.items():
+        key, weakest = pools[foe].key, min(map(_disguise_total, heroes))
+        (to_find,) = needs.get(foe.id, [IMPOSSIBLE])
+        if to_find == IMPOSSIBLE or (to_find.high == key and weakest < int(to_find.low)):
+            needs[foe.id] = [Need(key, weakest)]
+        if contest.all_fail:
+            all_fail.append(Need(weakest, key, 1))
+    of = "that someone is found or unmasked"
+    return replace(contest, needs=needs | certain, all_fail=() if certain else all_fail, of=of)
+
+
+def _to_find_someone(scene: Scene, sought: Whom, pools: Mapping[Character, Pool]) -> Contest:
+    wears_down = scene.options.search == "wears_down"
     needs = {}
     for searcher, hiders in sought.items():
         # Results that wear the same Stealth down add up.
@@ -95,13 +134,10 @@ def search(play: Play[Scene], sought: Mapping[Character, list[Character]]) -> Fi
         Need(hider.stealth, SUM.join(pools[searcher].key for searcher in sought if hider in sought[searcher]), 1)
         for hider in hiders_sought
     ]
-    rolls = play.roll_together(list(pools.values()), Contest(needs, any_actor=True, all_fail=outlasting, blind=True))
-    return conclude_search(play, sought, {searcher: rolls[pool.key]["total"] for searcher, pool in pools.items()})
+    return Contest(needs, any_actor=True, all_fail=outlasting, blind=True)
 
 
-def conclude_search(
-    play: Play[Scene], sought: Mapping[Character, list[Character]], results: Mapping[Character, int]
-) -> Finds:
+def conclude_search(play: Play[Scene], sought: Whom, results: Mapping[Character, int]) -> Finds:
     wears_down = play.scene.options.search == "wears_down"
     found: dict[Character, list[Character]] = {}
     for searcher, hiders in sought.items():

@@ -78,7 +78,7 @@ class Traits(scene.Traits):
 
 
 class Link(map.Link):
-    terrain: Annotated[int, Field(ge=0, le=100)] = 0
+    terrain: Public[Annotated[int, Field(ge=0, le=100)]] = 0
 
 
 class Options(scene.Options):
@@ -100,6 +100,7 @@ class Character(scene.Character):
     bonus_ki: PartyOnly[OfTheParty[tuple[Element, ...]]] = ()
     tactics: PartyOnly[Mapping[str, int]] = field(default_factory=dict)
     left_mid_round: Public[bool] = False  # She is away from the fight, but still in this round of it.
+    stands_aside: Public[bool] = False  # Her disguise has kept her out of the fight so far.
     moved: PartyOnly[bool] = False
     acted: PartyOnly[bool] = False
     turn_ended: EvenOutOfSight[bool] = False
@@ -135,7 +136,9 @@ class Scene(scene.Scene[Character]):
         return None if speed is None else max(0, speed + sum(n for _, n in self.conditions_on(character, "speed")))
 
     def at_the_fight(self, character: Character) -> bool:
-        return self.combat_place is not None and character.place in self.in_sight_of(self.combat_place)
+        if self.combat_place is None or character.stands_aside:
+            return False
+        return character.place in self.in_sight_of(self.combat_place)
 
     def clock(self) -> tuple[object, ...]:
         return *super().clock(), self.number, self.phase_index

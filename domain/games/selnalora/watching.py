@@ -1,12 +1,16 @@
-"""A foe who is watchful, on patrol or stirred up searches by himself, whenever a hider is newly in his sight."""
+"""A foe who is watchful, on patrol or stirred up searches by himself, whenever a hider is newly in his sight.
+
+Any foe rolls when he first has a disguise in view.
+"""
 
 from collections.abc import Mapping, Sequence
 
 from domain.dice.contest import SUM, Need
 from domain.dice.pools import Pool, Roll
+from domain.games.common.building import disguises
 from domain.games.common.building.errands import investigators
 from domain.games.common.searching import Searched
-from domain.games.selnalora.search import conclude_search, hidden_in_sight, search, search_pool
+from domain.games.selnalora.search import Whom, conclude_search, hidden_in_sight, search, search_pool
 from domain.games.selnalora.state import Character, Scene
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, Public, Seen
@@ -89,12 +93,30 @@ class Watch:
 def keep_watch(play: Play[Scene]) -> None:
     """After any command, for the watchers whom it has not already dealt with."""
     scene = play.scene
+    disguises.catch_out(play)
     done = {effect.actor for effect in play.effects if isinstance(effect, Searched | CouldNotWatch)}
     watchers = [*investigators(play), *meeting_hiders(play.before, scene, {})]
     sought = {watcher: hidden_in_sight(scene, watcher) for watcher in watchers if watcher.id not in done}
-    if searching := {watcher: hiders for watcher, hiders in sought.items() if _can_search(watcher)}:
-        search(play, searching)
+    _search_and_look(play, {w: hiders for w, hiders in sought.items() if _can_search(w)}, investigators(play))
     _tell_what_the_search_leaves_out(play, sought)
+    look_at_disguises(play)
+
+
+def look_at_disguises(play: Play[Scene]) -> None:
+    """For those in disguise who have just lost their Stealth, and so have come into view."""
+    disguises.catch_out(play)
+    _search_and_look(play, {}, [])
+
+
+def _search_and_look(play: Play[Scene], sought: Whom, searchers: Sequence[Character]) -> None:
+    """Everyone rolls together, so that the odds cover them all. One with no Air believes any disguise."""
+    looks = disguises.due_to_look(play.scene, searchers)
+    for foe in [foe for foe in looks if foe.traits.air is None]:
+        for hero in [hero for hero in looks.pop(foe) if not foe.is_fooled_by(hero)]:
+            disguises.conclude_look(play, foe, hero, sees_through=False)
+            play.tell(CouldNotWatch(actor=foe.id, why="has no Air"))
+    if sought or looks:
+        search(play, sought, looks)
 
 
 def _tell_what_the_search_leaves_out(play: Play[Scene], sought: Mapping[Character, list[Character]]) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from domain.rulebook.marks.parts import Played
-from domain.rulebook.marks.seen import Anywhere, Holds
+from domain.rulebook.marks.seen import Anywhere, CharacterId, Holds
 from domain.values import Count, FrozenJson, Name, Value
 
 
@@ -40,6 +40,8 @@ class Cue:
     command: Annotated[FrozenJson | None, Holds.COMMAND] = None
     repeat: bool = False
     stage: Played[Literal["waiting", "due", "played", "dismissed"]] = "waiting"
+    needs_actor: bool = False  # Its command names no one, and is played for whoever sets it off.
+    set_off_by: Played[CharacterId | None] = None
     removed_places: tuple[str, ...] = ()  # It names these, and they have been removed since it was prepared.
 
     def without(self, gone: Iterable[str]) -> "Cue":

@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 from pydantic_core import to_json
 
 from domain.rulebook.marks.parts import Drawn, Learned
-from domain.rulebook.marks.seen import Anywhere, PlaceName, Public
+from domain.rulebook.marks.seen import Anywhere, IfKnown, PlaceName, Public, Refers
 from domain.values import Json, Name, Value
 
 Coordinate = Annotated[float, Field(ge=-1_000_000, le=1_000_000, allow_inf_nan=False)]
+Difficulty = Annotated[int, Field(ge=1, le=1_000)]
 
 
 @dataclass(frozen=True)
@@ -35,22 +36,52 @@ class Way(Value):
     sight: bool = Field(default=False, title="It can be seen across")
     sound: bool = Field(default=True, title="Sound carries")
     secret: bool = Field(default=False, description="Unknown to the table, and it gives no sight.")
+    lock: Difficulty | None = Field(default=None, description="Its difficulty. It is locked while `walk` is off.")
+    key: Name | None = Field(default=None, description="The thing that opens the lock. It need not exist yet.")
+    concealment: Difficulty | None = Field(default=None, description="The total of a search that finds a secret link.")
+
+    @model_validator(mode="after")
+    def _a_key_has_a_lock(self) -> Self:
+        if self.key and not self.lock:
+            raise ValueError("a `key` needs a `lock`")
+        return self
 
 
-class Link(Way):
-    found: Learned[bool] = False  # The party has been taken through it, so it is secret no longer.
+class Link(Value):
+    """A way, as the scene holds it."""
+
+    between: Public[tuple[Anywhere, Anywhere]]
+    label: Public[Name | None] = None
+    walk: Public[bool] = True
+    sight: Public[bool] = False
+    sound: Public[bool] = True
+    secret: Public[bool] = False
+    found: Public[Learned[bool]] = False  # The party has found it, or been taken through it.
+    has_lock: Public[bool] = False
+    lock: Difficulty | None = None
+    key: Public[IfKnown[Annotated[Name, Refers.CARRIED] | None]] = None
+    concealment: Difficulty | None = None
 
     @property
     def hidden(self) -> bool:
         return self.secret and not self.found
 
     @property
+    def locked(self) -> bool:
+        return self.has_lock and not self.walk
+
+    @property
     def open_to_guards(self) -> bool:
-        return self.walk and not self.hidden
+        """They have the keys."""
+        return (self.walk or self.has_lock) and not self.hidden
 
     @property
     def shown(self) -> Json:
-        return {name: value for name, value in vars(self).items() if name != "found"} | {"secret": self.hidden}
+        """The storyteller's can be sent back in a `link`. The table's `lock` is only true."""
+        shown = vars(self) | {"secret": self.hidden}
+        has_lock, _ = shown.pop("has_lock"), shown.pop("found")
+        optional = {name: shown.pop(name) for name in ("lock", "key", "concealment")} | {"lock": self.lock or has_lock}
+        return shown | {name: value for name, value in optional.items() if value}
 
 
 @dataclass(frozen=True)

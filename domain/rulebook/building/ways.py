@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from domain.rulebook.building.map import link_key
+from domain.rulebook.building.map import Link, link_key
 from domain.rulebook.effect import Effect
-from domain.rulebook.marks.seen import PlaceName, Public, Seen
+from domain.rulebook.marks.seen import CharacterId, PlaceName, Public, Seen
 from domain.rulebook.moves.candidates import Fields
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
@@ -17,9 +17,12 @@ NO_WAY = Objection("no_way", "{actor} has no open way there from here.")
 class SecretWayFound(Effect):
     one: Public[PlaceName]
     other: Public[PlaceName]
+    by: Public[CharacterId | None] = None  # Whose search found it.
 
     seen = Seen.TABLE
-    says = "There is a secret way between {one} and {other}."
+
+    def wording(self) -> str:
+        return ("{by} finds" if self.by else "There is") + " a secret way between {one} and {other}."
 
 
 def way_to(scene: Scene[Any], actor: Character, to: str | None) -> Any:
@@ -50,8 +53,12 @@ def no_way_for_a_player(scene: Scene[Any], actor: Character, to: str | None) -> 
         yield NO_WAY
 
 
+def change_link(scene: Scene[Any], link: Link, **changed: bool) -> None:
+    scene.links = {**scene.links, link_key(*link.between): link.model_copy(update=changed)}
+
+
 def cross(play: Play[Any], actor: Character, to: str) -> None:
     """Before she moves."""
     if (link := way_to(play.scene, actor, to)) and link.hidden and actor.in_party:
-        play.scene.links = {**play.scene.links, link_key(*link.between): link.model_copy(update={"found": True})}
+        change_link(play.scene, link, found=True)
         play.tell(SecretWayFound(one=actor.place, other=to))

@@ -51,6 +51,7 @@ class Refers(Enum):
     ANY_PLACE = auto()  # It names a place, and is shown whether or not the table has heard of that.
     LINK = auto()
     THING = auto()  # The table knows of it.
+    CARRIED = auto()  # It names a thing that the party carries.
     IF_KNOWN = auto()  # On a field: it is null instead, and the rest is shown.
 
 

@@ -123,7 +123,9 @@ class Guide:
             character["sight"] = {e["id"]: sees(e, character) for e in self.enemies_of(character) if watches(e)}
 
     def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
-        likeliest = _ranks(self._first_of_all(actor) + self.likeliest(actor))
+        hero = self.scene.characters[actor["id"]]
+        walks_in = hero.disguise is not None and not (hero.hiding or self.scene.fighting(hero))
+        likeliest = _ranks(self._first_of_all(actor) + ("move",) * walks_in + self.likeliest(actor))
         usual, timely, rest = list[Offer](), list[Offer](), list[Offer]()
         for offer in offers:
             said = offer.pop("handy", None)

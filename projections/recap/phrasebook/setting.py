@@ -48,7 +48,10 @@ def _move(moment: Moment, effect: Json) -> Clause | None:
 
 @PHRASES.tell("secret_way_found")
 def _secret_way(moment: Moment, effect: Json) -> Clause:
-    return sentence(f"There is a secret way between {the(effect['one'])} and {the(effect['other'])}.")
+    way = f"a secret way between {the(effect['one'])} and {the(effect['other'])}"
+    if finder := effect.get("by"):
+        return Clause((moment.names[finder],), "finds|find", way)
+    return sentence(f"There is {way}.")
 
 
 @PHRASES.tell("time_passed")

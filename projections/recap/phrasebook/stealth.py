@@ -95,6 +95,37 @@ def _seen_by_someone(moment: Moment, effect: Json) -> Clause | None:
     return None if told_by_whom else does(moment, effect, "is|are", "spotted")
 
 
+@PHRASES.tell("unlocked")
+def _unlock(moment: Moment, effect: Json) -> Clause:
+    if effect["picked"]:
+        return does(moment, effect, "picks|pick", _the_lock(effect))
+    return does(
+        moment, effect, "opens|open", _the_lock(effect), f" with “{effect['key']}”" if effect.get("key") else ""
+    )
+
+
+@PHRASES.tell("lock_held")
+def _lock_holds(moment: Moment, effect: Json) -> Clause:
+    return does(moment, effect, "fails to pick|fail to pick", _the_lock(effect))
+
+
+def _the_lock(effect: Json) -> str:
+    return f"the lock to {the(effect['to'])}" if effect.get("to") else "a lock"
+
+
+@PHRASES.tell("peeked")
+def _peek(moment: Moment, effect: Json) -> Clause:
+    seen = moment.named(effect["saw"])
+    return Clause(
+        (moment.names[effect["actor"]],), "peeks|peek", f"into {the(effect['to'])}", ", and sees |, and see ", seen
+    )
+
+
+@PHRASES.tell("disguised")
+def _disguise(moment: Moment, effect: Json) -> Clause:
+    return does(moment, effect, "dresses|dress", f"as {effect['guise']}")
+
+
 @PHRASES.tell("stealth_decayed")
 def _decay(moment: Moment, effect: Json) -> Clause | None:
     return None if effect["hiding"] else does(moment, effect, "is|are", "no longer hidden")

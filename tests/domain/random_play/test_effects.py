@@ -119,3 +119,27 @@ def test_in_exalted_no_one_is_hidden_from_an_enemy_whom_she_has_not_beaten(seed)
             assert safe or everyone[id]["secret"] or everyone[enemy]["secret"], event["summary"]
         checked += len(hidden)
     assert checked > 100
+
+
+@games
+def test_doors_and_disguises_change_only_as_the_effects_say(ruleset):
+    told = set()
+    for event, (before, after) in (each for seed in range(4) for each in each_action(ruleset, seed)):
+        told |= {effect["type"] for effect in event["effects"]}
+        if event["type"] not in ("linked", "unlinked", "place_set", "place_removed"):
+            links = list(zip(before["map"]["links"], after["map"]["links"], strict=True))
+            assert sum(now["walk"] > was["walk"] for was, now in links) == len(effects(event, "unlocked"))
+            assert sum(now["secret"] < was["secret"] for was, now in links) == len(effects(event, "secret_way_found"))
+        for id, hero in after["characters"].items():
+            if (now := hero.get("disguise")) and (was := before["characters"][id].get("disguise")):
+                unmasked_by = {each["by"] for each in effects(event, "unmasked") if each["actor"] == id}
+                fooled = {each["actor"] for each in effects(event, "fooled") if each["target"] == id}
+                still_fooled = set() if effects(event, "disguised") and id in event["actors"] else set(was["fooled"])
+                assert set(now["unmasked_by"]) - set(was["unmasked_by"]) == unmasked_by
+                assert set(now["fooled"]) == (still_fooled | fooled).intersection(after["characters"]) - unmasked_by
+                # No one has her in view who has yet to make up his mind.
+                decided = {*now["fooled"], *now["unmasked_by"]}
+                for enemy in after["characters"].values() if not (hero["hiding"] or hero["down"]) else ():
+                    watches = enemy["side"] != "party" and not (enemy["secret"] or enemy["down"])
+                    assert enemy["id"] in decided or not (watches and enemy["place"] == hero["place"]), event["summary"]
+    assert {"unlocked", "peeked", "disguised", "fooled", "unmasked"} <= told

@@ -42,11 +42,12 @@ def question(twins, state):
         command["thing"] = rng.choice(["Idol", "ledger", "Nothing"])
     if "kind" in fields:
         command["kind"] = rng.choice(["withering", "decisive"])
-    if "difficulty" in fields and "target" not in command:
+    if "difficulty" in fields and "target" not in command and type != "unlock":
         command["difficulty"] = 8
     purposes = {"attack": ["attack", "damage"], "ambush": ["attack", "damage"] * exalted, "rush": ["athletics"]}
     purposes |= dict.fromkeys(("hide", "sneak", "ground_roll"), ("stealth" if exalted else "earth",))
     purposes |= {"search": ["awareness" if exalted else "air"]}
+    purposes |= dict.fromkeys(("unlock", "disguise"), ("roll" if exalted else "earth",))
     inputs = [{"total": rng.randint(0, 9)}, {"faces": [6] * rng.randint(0, 9)}, {"dice" if exalted else "bonus": 3}, {}]
     inputs += [
         {"excellency": rng.randint(1, 9), "pay_from": "peripheral"} if exalted else {"arts": ["Mole's Patience"]}

@@ -31,12 +31,13 @@ class Hearsay:
     def __init__(self):
         self.known, self.heard = set(), set()
 
-    def follow(self, scene):
+    def follow(self, scene, event):
         open_ways = [link for link in scene.links.values() if link.found or not link.secret]
         stood_in = {c.place.lower() for c in scene.characters.values() if c.side == "party" and not c.secret}
         ends = [({end.lower() for end in link.between}, link.sight) for link in open_ways]
         self.known |= stood_in.union(*(both for both, sight in ends if sight and both & stood_in))
         self.known |= {name.lower() for name, place in scene.places.items() if place.known}
+        self.known |= {effect["to"].lower() for effect in event["effects"] if effect["type"] == "peeked"}
         self.heard |= self.known.union(*(both for both, _ in ends if both & self.known))
         if not scene.links:
             self.heard |= {c.place.lower() for c in scene.characters.values() if c.met and not c.secret}
@@ -59,7 +60,7 @@ def test_the_table_is_sent_no_place_that_it_has_not_heard_of_and_no_gear_of_a_fo
             hearsay.check(asked, command)
         with suppress(Problem):
             whole = table.undo() if rng.random() < 0.03 and table.encounter.version > 20 else table.send(command)
-            hearsay.follow(table.encounter.scene)
+            hearsay.follow(table.encounter.scene, whole)
             story.add(table.records[-1], table.encounter)
             if whole["table_version"]:
                 trackers = [view(table.encounter, audience=Audience.TABLE) for view in (stealth_view, order_view)]

@@ -49,7 +49,11 @@ class SetCue(Command):
     name: Name
     when: When
     text: Text | None = Field(default=None, description="A reminder, for the storyteller alone.")
-    command: Json | None = Field(default=None, description="Any one command. It is checked when the cue is played.")
+    command: Json | None = Field(
+        default=None,
+        description="Any one command. It is checked when the cue is played. "
+        "If it needs an `actor` and has none, it is played for whichever of the party set the cue off.",
+    )
     repeat: bool = Field(default=False, description="It comes due again each time.")
 
     title = "Prepare a cue"
@@ -70,7 +74,9 @@ class SetCue(Command):
             when = When(enters=make_place(scene, when.enters))
         was = scene.cues.get(name)
         due = (was.when == when and was.stage == "due") if was else self._is_past(scene)
-        cue = Cue(when, self.text, self._checked(play), self.repeat, "due" if due else "waiting")
+        command, needs_actor = self._checked(play, self.command) if self.command is not None else (None, False)
+        cue = Cue(when, self.text, command, self.repeat, "due" if due else "waiting", needs_actor)
+        cue = replace(cue, set_off_by=was.set_off_by) if was and due else cue
         scene.cues = {**scene.cues, name: cue}
         play.tell(CueSet(name=name))
         return {}
@@ -80,17 +86,28 @@ class SetCue(Command):
         reached = ((self.when.time, scene.time), (self.when.alertness, scene.alertness))
         return not self.repeat and any(wanted is not None and (now or 0) >= wanted for wanted, now in reached)
 
-    def _checked(self, play: Play[Any]) -> Json | None:
-        if self.command is None:
-            return None
+    def _checked(self, play: Play[Any], given: Json) -> tuple[Json, bool]:
+        """The command as it is stored, and whether it needs an actor."""
         try:
-            command: Command = play.parse(to_json(self.command))
+            command, needs_actor = _read(play, given)
         except Problem as problem:
             problem.field = f"command.{problem.field}" if problem.field else "command"
             raise
         if isinstance(command, SetCue | _OfACue) or command.cites() is not None:
             raise Malformed("invalid_request", f"A cue cannot hold `{command.type}`.", field="command.type")
-        return command.model_dump(mode="json", exclude_unset=True)
+        stand_in = {"actor"} if needs_actor else None
+        return command.model_dump(mode="json", exclude_unset=True, exclude=stand_in), needs_actor
+
+
+def _read(play: Play[Any], given: Json) -> tuple[Command, bool]:
+    """One that lacks its actor is read with a stand-in for her."""
+    try:
+        return play.parse(to_json(given)), False
+    except Problem:
+        kind: Any = play.commands.get(str(given.get("type")))
+        if given.get("actor") or given.get("actors") or kind is None or "actor" not in kind.model_fields:
+            raise
+    return play.parse(to_json({**given, "actor": "someone"})), True
 
 
 class _OfACue(Command):
@@ -105,7 +122,8 @@ class _OfACue(Command):
 
     def mark(self, scene: Scene[Any], stage: Literal["played", "dismissed"]) -> None:
         name, cue = self.find(scene)
-        scene.cues = {**scene.cues, name: replace(cue, stage="waiting" if cue.repeat else stage)}
+        marked = replace(cue, stage="waiting", set_off_by=None) if cue.repeat else replace(cue, stage=stage)
+        scene.cues = {**scene.cues, name: marked}
 
 
 class PlayCue(_OfACue):
@@ -127,6 +145,11 @@ class PlayCue(_OfACue):
                 detail = f"The cue {name} names {place}, which has been removed. Change the cue, or draw that again."
                 raise Refusal("place_removed", detail)
         own = self.model_dump(mode="json", include={"override", "rolls"}, exclude_unset=True)
+        if cue.needs_actor:
+            if cue.set_off_by not in scene.characters:
+                detail = f"None of the party has set off the cue {name}. Give its command an `actor`."
+                raise Refusal("no_actor", detail)
+            own["actor"] = cue.set_off_by
         if "rolls" in own:
             own["rolls"] = cue.command.get("rolls", {}) | own["rolls"]
         return {**cue.command, **own}

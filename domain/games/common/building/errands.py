@@ -73,7 +73,9 @@ def go_and_look(play: Play[Any], guard: Character, errand: Errand) -> None:
 
 def has_his_intruder_in_view(scene: Scene[Any], guard: Character) -> bool:
     intruder = scene.characters.get(guard.errand.intruder or "") if guard.errand else None
-    return intruder is not None and intruder.in_party and scene.has_in_view(guard, intruder)
+    if intruder is None or guard.is_fooled_by(intruder):
+        return False
+    return intruder.in_party and scene.has_in_view(guard, intruder)
 
 
 def investigators(play: Play[Any]) -> list[Any]:

@@ -141,9 +141,10 @@ class SetLink(Command, Way):
         if (key := link_key(one, other)) not in scene.links and len(scene.links) >= limits.LINKS:
             raise Refusal("too_many_links", f"A map holds at most {limits.LINKS:,} links.")
         given = {name: value for name, value in vars(self).items() if name in self.link_type.model_fields}
-        scene.links = {**scene.links, key: self.link_type.model_construct(**given | {"between": (one, other)})}
+        given |= {"between": (one, other), "has_lock": self.lock is not None}
+        scene.links = {**scene.links, key: self.link_type.model_construct(**given)}
         marked = {
-            "no way through": not self.walk,
+            "locked" if self.lock else "no way through": not self.walk,
             "in sight": self.sight,
             "out of earshot": not self.sound,
             "secret": self.secret,

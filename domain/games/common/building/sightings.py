@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from domain.games.common.building.disguises import Unmasked
 from domain.games.common.building.errands import go_and_look, has_his_intruder_in_view
 from domain.games.common.searching import Searched
 from domain.rulebook.building.guards import Errand, Why
@@ -31,7 +32,7 @@ class Found(Effect):
 
 
 class SeenInTheOpen(Effect):
-    """One of the party has come into a guard's view without hiding."""
+    """One of the party has come into a guard's view, neither hiding nor in a disguise that he could believe."""
 
     actor: Public[CharacterId]
     by: Public[CharacterId]
@@ -88,14 +89,16 @@ def see_those_in_the_open(play: Play[Any]) -> None:
     scene, before = play.scene, play.before
     if scene.links is before.links and not any(isinstance(effect, Moved) for effect in play.effects):
         return
-    spotted = {(effect.actor, effect.by) for effect in play.effects if isinstance(effect, Spotted)}
+    spotted = {(effect.actor, effect.by) for effect in play.effects if isinstance(effect, Spotted | Unmasked)}
     for hero in scene.party():
         if hero.hiding or hero.id not in before.characters:
             continue
         had_in_sight = {other.id for other in before.within_sight(before.characters[hero.id].place)}
         for guard in scene.within_sight(hero.place):
             is_new = guard.id not in had_in_sight and (hero.id, guard.id) not in spotted
-            if is_new and minds_the_party(guard) and not (scene.fighting(guard) and scene.fighting(hero)):
+            knows_her = not hero.disguise or hero.id in before.characters.get(guard.id, guard).has_unmasked
+            at_odds = scene.fighting(guard) and scene.fighting(hero)
+            if is_new and knows_her and minds_the_party(guard) and not at_odds:
                 play.tell(SeenInTheOpen(actor=hero.id, by=guard.id))
 
 
@@ -113,7 +116,7 @@ def follow_intruders(play: Play[Any]) -> None:
 
 def go_after_intruders(play: Play[Any]) -> None:
     characters = play.scene.characters
-    for effect in [effect for effect in play.effects if isinstance(effect, Spotted | SeenInTheOpen)]:
+    for effect in [effect for effect in play.effects if isinstance(effect, Spotted | SeenInTheOpen | Unmasked)]:
         hero, guard = characters[effect.actor], characters[effect.by]
         if hero.in_party and minds_the_party(guard) and play.scene.is_free(guard):
             guard.cause_for_alarm = "intruder"

@@ -159,8 +159,9 @@ class RaiseAlarm(SharedAction, Action):
 
 
 def blows_are_struck(play: Play[Any], attacker: Character, target: Character) -> None:
-    """A fight is quiet in its first round. Its first blow after that is heard."""
+    """A fight is quiet in its first round. Its first blow after that is heard. No disguise survives one."""
     scene: Scene[Any] = play.scene
+    play.red_handed.append(attacker)
     if scene.reacting and scene.round > 1 and not scene.fight_heard and not target.secret:
         scene.fight_heard = True
         play.tell(FightGrewLoud(actor=attacker.id, target=target.id))

@@ -7,6 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain.dice.pools import Adjustments, Pool
+from domain.games.common.building.disguises import blends_in
 from domain.games.exalted3.dice import pool
 from domain.games.exalted3.fight import turns
 from domain.games.exalted3.fight.initiative import BASE_INITIATIVE, join_fight
@@ -94,7 +95,7 @@ class JoinBattle(Rolled, SceneCommand):
 
     def _joining(self, scene: Scene) -> list[Character]:
         named = [scene.characters[id] for id in self.actor_ids()]
-        others = [] if self.actors else _facing_enemies(scene)
+        others = [] if self.actors else _facing_enemies(scene, named)
         if self.place:
             others = [other for other in others if other.place in scene.in_sight_of(scene.place_called(self.place))]
         return list(dict.fromkeys([*named, *others]))
@@ -115,14 +116,15 @@ class JoinBattle(Rolled, SceneCommand):
         return {"initiative": {character.id: character.initiative or 0 for character in joining}}
 
 
-def _facing_enemies(scene: Scene) -> list[Character]:
-    able = [c for c in scene.characters.values() if not c.out_of_action]
+def _facing_enemies(scene: Scene, named: Sequence[Character]) -> list[Character]:
+    """One whose disguise has fooled everyone in her sight is no one's enemy, unless she starts the fight."""
+    everyone = scene.characters.values()
+    unnoticed = [c for c in everyone if blends_in(scene, c) and c not in named and not scene.fighting(c)]
+    able = dict.fromkeys(c for c in everyone if not c.out_of_action and c not in unnoticed)
     staying_out = [c for c in able if scene.fighting(c) or c.safe or (c.slipped_away and c.hiding)]
     return [
         character
         for character in able
         if character not in staying_out
-        and any(
-            other.side != character.side and not other.out_of_action for other in scene.within_sight(character.place)
-        )
+        and any(other.side != character.side and other in able for other in scene.within_sight(character.place))
     ]

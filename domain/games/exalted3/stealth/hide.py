@@ -84,15 +84,16 @@ class Reveal(moving.Reveal):
     rolls: Rolls
 
     own_rolls = ("awareness",)  # A secret character looks for hiders once she is revealed.
+    enemy_rolls = ("awareness",)  # Against her disguise.
     group = "Stealth"
 
     def wording(self, scene: Scene, actor: Character) -> Wording:
         """Giving up a secret cannot be taken back, and she may roll to find someone."""
-        return {"instant": not actor.secret}
+        return {"instant": not actor.secret, **super().wording(scene, actor)}
 
     def objections(self, scene: Scene, actor: Character) -> Iterator[Objection]:
         if not actor.secret:
-            if not actor.hiding:
+            if not (actor.hiding or actor.disguise):
                 yield NOT_HIDDEN
             yield from turns.able(scene, actor)
 

@@ -1,6 +1,10 @@
-"""No one is hidden from an enemy whom she has not beaten: whoever comes into a hider's sight rolls to find her."""
+"""No one is hidden from an enemy whom she has not beaten: whoever comes into a hider's sight rolls to find her.
 
-from domain.dice.contest import Contest, Need
+Likewise, whoever first has a disguise in view rolls to see through it.
+"""
+
+from domain.dice.contest import IMPOSSIBLE, Contest, Need
+from domain.games.common.building import disguises
 from domain.games.common.building.errands import investigators
 from domain.games.common.searching import Searched
 from domain.games.exalted3.dice import awareness_pool
@@ -35,8 +39,10 @@ def look_for_hiders(play: Play[Scene]) -> None:
     looking = {
         hider: [*_newcomers(scene, hider, searchers), *_searching_for(scene, hider, searchers)] for hider in hiders
     }
-    if (meetings := {hider: lookers for hider, lookers in looking.items() if lookers}) or searchers:
-        _roll_awareness(play, meetings, searchers)
+    meetings = {hider: lookers for hider, lookers in looking.items() if lookers}
+    looks = disguises.due_to_look(scene, searchers)
+    if meetings or searchers or looks:
+        _roll_awareness(play, meetings, searchers, looks)
     for hider in hiders:
         _keep_to_those_in_sight(scene, hider)
 
@@ -58,16 +64,27 @@ def _newcomers(scene: Scene, hider: Character, searchers: list[Character]) -> li
     return [w for w in sight.watchers_of(scene, hider) if w.id not in met and not _spared_the_roll(hider, w)]
 
 
-def _roll_awareness(play: Play[Scene], meetings: dict[Character, list[Character]], searchers: list[Character]) -> None:
-    """Each rolls once, against every hider whom he might find. They roll together, so that the odds cover them all."""
+def _roll_awareness(
+    play: Play[Scene],
+    meetings: dict[Character, list[Character]],
+    searchers: list[Character],
+    looks: dict[Character, list[Character]],
+) -> None:
+    """Each rolls once, against every hider and disguise. They roll together, so that the odds cover them all."""
     pools = {searcher: awareness_pool(play, searcher) for searcher in searchers}
     for hider, newcomers in meetings.items():
         for newcomer in newcomers:
             if newcomer not in pools:
                 pools[newcomer] = awareness_pool(play, newcomer, actor=hider)
+    pools |= {foe: awareness_pool(play, foe, actor=heroes[0]) for foe, heroes in looks.items() if foe not in pools}
     finds = {h: {n: sight.to_find(play.scene, pools[n], h) for n in newcomers} for h, newcomers in meetings.items()}
     stays_hidden = {h.id: [Need(need.margin, need.high, 1) for need in needs.values()] for h, needs in finds.items()}
-    rolls = play.roll_together(list(pools.values()), Contest(stays_hidden, blind=True) if finds else None)
+    unmasks = {(foe, h): sight.to_unmask(play.scene, pools[foe], h) for foe, heroes in looks.items() for h in heroes}
+    for (_, hero), need in unmasks.items():
+        stays_hidden.setdefault(hero.id, []).append(Need(need.margin, need.high, 1))
+    stays_hidden |= {id: [IMPOSSIBLE] for id in disguises.already_unmasked(play)}
+    of = "that no one is spotted or unmasked" if len(stays_hidden) > len(finds) or unmasks else None
+    rolls = play.roll_together(list(pools.values()), Contest(stays_hidden, blind=True, of=of) if stays_hidden else None)
 
     for searcher in searchers:
         found = [hider.id for hider, needs in finds.items() if searcher in needs and needs[searcher].met(rolls)]
@@ -84,6 +101,8 @@ def _roll_awareness(play: Play[Scene], meetings: dict[Character, list[Character]
         if spotters:
             how = "found by a search" if spotters[0] in searchers else "found by a newcomer"
             play.cover_blown(hider, how, spotters[0])
+    for (foe, hero), need in unmasks.items():
+        disguises.conclude_look(play, foe, hero, sees_through=need.met(rolls))
 
 
 def _keep_to_those_in_sight(scene: Scene, hider: Character) -> None:

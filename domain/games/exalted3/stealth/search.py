@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar, Literal
 
 from domain.dice.contest import IMPOSSIBLE, Contest
+from domain.games.common.building import disguises, doors
 from domain.games.common.searching import Finds, Searched, finds
 from domain.games.exalted3.dice import awareness_pool
 from domain.games.exalted3.fight import turns
@@ -18,7 +19,7 @@ from domain.values import Json
 
 
 class Search(Rolled, Flurried, GroupAction):
-    """Look for hidden enemies. In the fight it takes the action."""
+    """Look for hidden enemies and secret ways, or look again at a disguise. In the fight it takes the action."""
 
     type: Literal["search"]
 
@@ -34,13 +35,16 @@ class Search(Rolled, Flurried, GroupAction):
 
     def play(self, play: Play[Scene]) -> Finds:
         scene = play.scene
-        pools, needs = [], {}
+        doors.foretell_secret_ways(play)
+        pools, needs, unmasks, looks = [], {}, {}, disguises.due_to_look(scene, play.subjects)
         for searcher in play.subjects:
             flurry = turns.use_action(scene, searcher, "search", flurry=self.flurry)
             pools.append(awareness_pool(play, searcher, penalties=flurry))
             hidden = [c for c in scene.characters.values() if searcher.id in c.hidden_from and not c.safe]
             needs[searcher] = {hider: sight.to_find(scene, pools[-1], hider) for hider in hidden}
-        easiest = {s.id: [min(each.values(), key=lambda n: n.margin, default=IMPOSSIBLE)] for s, each in needs.items()}
+            unmasks[searcher] = {hero: sight.to_unmask(scene, pools[-1], hero) for hero in looks.get(searcher, ())}
+        tries = {searcher.id: [*needs[searcher].values(), *unmasks[searcher].values()] for searcher in needs}
+        easiest = {id: [min(each, key=lambda need: need.margin, default=IMPOSSIBLE)] for id, each in tries.items()}
         rolls = play.roll_together(pools, Contest(easiest, any_actor=True, blind=True))
 
         found = {}
@@ -51,4 +55,6 @@ class Search(Rolled, Flurried, GroupAction):
             for hider in hiders:
                 sight.spot(play, searcher, hider)
                 play.cover_blown(hider, "found by a search", searcher)
-        return finds(found)
+            for hero, need in unmasks[searcher].items():
+                disguises.conclude_look(play, searcher, hero, sees_through=need.met(rolls))
+        return doors.find_secret_ways(play, finds(found))

@@ -87,8 +87,17 @@ def show_the_burning(play: Play[Scene]) -> None:
 
 def to_find(scene: Scene, awareness: Pool, hider: Character) -> Need:
     """What an Awareness roll needs against her standing Stealth."""
-    ties = wins_tie(awareness.stunt, hider.stealth_stunt, otherwise=scene.options.stealth_ties == "observer")
-    return Need(awareness.key, 0, hider.stealth + (0 if ties else 1))
+    return _to_beat(scene, awareness, hider.stealth, hider.stealth_stunt)
+
+
+def to_unmask(scene: Scene, awareness: Pool, hero: Character) -> Need:
+    assert hero.disguise
+    return _to_beat(scene, awareness, hero.disguise.total, hero.disguise.stunt)
+
+
+def _to_beat(scene: Scene, awareness: Pool, total: int, stunt: int) -> Need:
+    ties = wins_tie(awareness.stunt, stunt, otherwise=scene.options.stealth_ties == "observer")
+    return Need(awareness.key, 0, total + (0 if ties else 1))
 
 
 def notice(scene: Scene) -> None:

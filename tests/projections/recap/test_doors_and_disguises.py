@@ -1,0 +1,47 @@
+"""Locks and disguises, in the recap and in a search of the history."""
+
+from projections.history.terms import involved_in, words_of
+from tests.projections.recap.test_recap import told
+from tests.support.guards import both_games, looks
+from tests.support.heist import burglar, rolled
+from tests.support.manor import last_told
+
+
+def a_night(ruleset):
+    table = burglar(ruleset, "study", cook="hall", guard="hall")
+    table.play("link", between=["hall", "study"], walk=False, lock=7)
+    table.play("link", between=["study", "crypt"], secret=True, concealment=3)
+    table.play("link", between=["study", "well"], secret=True)
+    table.play("search", "kira", **looks(table, "kira", 3))
+    table.play("peek", "kira", to="hall")
+    table.play("unlock", "kira", to="hall", **rolled(table, 6))
+    table.play("pass_time")
+    table.play("unlock", "kira", to="hall", **rolled(table, 7))
+    table.play("disguise", "kira", guise="a maid", **rolled(table, 5))
+    table.play("move", "kira", to="hall", **looks(table, "cook", 0), **looks(table, "guard", 9))
+    return table
+
+
+@both_games
+def test_the_recap_tells_the_night_and_keeps_its_secrets(ruleset):
+    story = told(a_night(ruleset))
+    for deed in (
+        "finds a secret way between the study and the crypt",
+        "peeks into the hall, and sees Cook and Guard",
+        "fails to pick the lock to the hall",
+        "picks the lock to the hall",
+        "dresses as a maid",
+        "Cook takes Kira for a maid.",
+        "Guard sees through Kira's disguise.",
+    ):
+        assert deed in story
+    assert not [secret for secret in ("well", "difficulty", "7") if secret in story]
+
+
+@both_games
+def test_a_player_finds_an_unmasking_under_either_name_and_no_lock_by_its_difficulty(ruleset):
+    table = a_night(ruleset)
+    assert set(involved_in(last_told(table))) == {"kira", "cook", "guard"}
+    for words, by_the_table in (("picks the lock", True), ("a maid", True), ("difficulty 7", False), ("well", False)):
+        found = [any(words in words_of(event) for event in table.history(table=seen)) for seen in (False, True)]
+        assert found == [True, by_the_table]
