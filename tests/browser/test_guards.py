@@ -77,10 +77,12 @@ def test_every_screen_shows_the_gong_until_the_guards_stand_down(house, storytel
 
 
 def test_a_body_is_found_and_its_cue_and_the_alarm_come_next(house, storytelling):
-    house.play("adjust", actor="cook", set={"down": True})
     house.play("adjust", actor="guard", set={"place": "yard"})
     st = storytelling(house)
+    st.map.tap_token("Cook")
+    st.tap("Knock out")
     st.map.shows("hall", "Cook · knocked out")
+    expect(st.page.get_by_role("group", name="Cook's actions").get_by_text("Knocked out")).to_have_count(1)
     st.open("Cues")
     st.type("Name", "Dogs")
     st.pick("It comes due when", "A guard finds something")

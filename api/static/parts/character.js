@@ -31,9 +31,7 @@ export const conditionTags = (conditions) =>
 export const stateTags = ({ game, state }, character) => [
   moodTag(character),
   character.down && !game.stance(character).fallen && h("span.tag.strong", "Knocked out"),
-  [character.knocked_out && "Knocked out", ...game.tags(character, state)].map(
-    (tag) => tag && h("span.tag.strong", tag),
-  ),
+  game.tags(character, state).map((tag) => tag && h("span.tag.strong", tag)),
   conditionTags(character.conditions ?? []),
 ];
 
