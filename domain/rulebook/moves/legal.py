@@ -154,7 +154,8 @@ class Moves:
                 move = _read(rule, actor=actor.id, target=among[0].id, **candidate) if among else None
                 if not (move and (targets := self._targets(move, among))):
                     continue
-                self.legal[_varied(move, (), "target", targets[0].id) or move] = targets
+                allies = [each for each in targets if each.side == actor.side] if rule.kind.targets_allies else None
+                self.legal[_varied(move, (), "target", (allies or targets)[0].id) or move] = targets
                 ids, earlier = [target.id for target in targets], actions.get(rule.type)
                 actions[rule.type] = list(dict.fromkeys(earlier + ids)) if earlier else ids
             if not (rule.offers_each and (self.offers or among)):

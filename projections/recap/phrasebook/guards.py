@@ -85,7 +85,5 @@ def _find(moment: Moment, effect: Json) -> Clause:
     finder = (moment.names[effect["by"]],)
     if body := effect.get("body"):
         return Clause(finder, "finds|find", joined(moment.names[body], "down", at(effect.get("place") or "")))
-    if thing := effect.get("thing"):
-        return Clause(finder, "sees|see", f"that {thing} has gone")
     thing = effect.get("thing")
     return Clause(finder, "sees|see", f"that {thing} has gone" if thing else "something amiss")

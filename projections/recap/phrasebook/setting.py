@@ -35,7 +35,7 @@ def _entrance(moment: Moment, effect: Json) -> Clause:
 def _move(moment: Moment, effect: Json) -> Clause | None:
     """A patrol's steps matter only where the party is."""
     was, now = effect.get("was"), effect.get("now")
-    if effect["how"] == "sneak":
+    if effect["how"] in ("sneak", "carried"):
         return None
     if now and moment.in_party(effect["actor"]):
         return does(moment, effect, "goes|go", f"to {the(now)}")

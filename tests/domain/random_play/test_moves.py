@@ -54,7 +54,8 @@ class Sender:
             fields = {"type": type, **({"actor": self.actor.id} if self.actor else {}), **candidate}
             aims = [{"target": id} for id in self.scene.characters] if kind.needs_target else [{}]
             if aims := [aim for aim in aims if self.accepted(fields | aim)]:
-                yield fields | aims[0], aims
+                allies = [aim for aim in aims if aim and self.scene.characters[aim["target"]].side == self.actor.side]
+                yield fields | (allies or aims)[0], aims
                 if not kind.offers_each:
                     return
 

@@ -60,6 +60,14 @@ def test_a_thing_is_taken_carried_given_and_dropped_and_each_is_offered_only_whe
     assert whereabouts(table.seen) == {"Ledger": "bram"}
 
 
+def test_a_gift_is_offered_to_an_ally_first():
+    table = guarded("exalted3", guard="road")
+    table.add("Bram", "party", "road", **TRAITS["exalted3"][0])
+    table.play("set_thing", name="Ledger", carrier="kira")
+    offers = table.view(table=True, offers=True)["characters"]["kira"]["offers"]
+    assert [offer["command"]["target"] for offer in offers if offer["label"] == "Give Ledger"] == ["bram"]
+
+
 def test_setting_a_thing_keeps_what_is_left_out_and_refuses_what_makes_no_sense(monkeypatch):
     table = guarded("exalted3")
     table.refuses("invalid_request", "set_thing", name="Ledger")

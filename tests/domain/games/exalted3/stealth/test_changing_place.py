@@ -170,7 +170,7 @@ def test_taking_a_hostage_ends_an_attempt_to_go_to_ground():
     assert table["kira"]["ground"] is None
 
 
-def test_sneaking_off_lets_the_hostage_go():
+def test_being_put_elsewhere_lets_the_hostage_go():
     table = holding(kira=8, guard=5, cook=4)
-    sneak(table, "yard")
+    table.set("kira", place="yard")
     assert (table.state["holds"], table["guard"]["resolve"]) == ([], 3)
