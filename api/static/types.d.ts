@@ -90,6 +90,4 @@ interface CampaignContext {
   campaign: Campaign;
   path: string;
   encounters: Listing[];
-  /** As the server now gives it. */
-  me: Me;
 }

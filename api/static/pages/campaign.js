@@ -31,7 +31,7 @@ export async function campaignPage(app, id, tab = "") {
   const player = app.me.role === "player";
   const names = Object.keys(TABS).filter((name) => !player || TABS[name].players);
   const current = names.includes(tab) ? tab : names[0];
-  const content = await TABS[current].load(app, { campaign, path, encounters, me });
+  const content = await TABS[current].load(app, { campaign, path, encounters });
   const link = (/** @type {string} */ name) =>
     h("a", { href: `#/campaign/${id}/${name}`, "aria-current": name === current ? "page" : null }, TABS[name].title);
   const toTheList = () => {

@@ -3,14 +3,12 @@ import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
 import { write } from "../core/writes.js";
 import { button, writeButton } from "../parts/controls.js";
-import { hasMoved } from "../parts/online-banners.js";
 import { inviteGroup } from "../sheets/group-invitation.js";
 import { editSeat, shareScreen, showInvitation } from "../sheets/invitations.js";
 import { confirm } from "../sheets/sheet.js";
 
 /** @param {App} app @param {CampaignContext} context @returns {Promise<View>} */
-export async function seatsTab(app, { campaign, path, me }) {
-  const { reload } = app;
+export async function seatsTab({ reload, me }, { campaign, path }) {
   /** @type {[Schemas["SeatList"], Schemas["PartyList"], Schemas["ScreenList"], Schemas["InvitationView"]]} */
   const [{ seats }, { characters }, { screens }, invitation] = await Promise.all([
     get(`${path}/seats`),
@@ -22,7 +20,7 @@ export async function seatsTab(app, { campaign, path, me }) {
     characters.find((member) => member.id === id)?.name ?? "someone no longer in the party";
 
   const cameIn = new Set(invitation.seats.filter(({ taken }) => taken).map(({ id }) => id));
-  const invite = () => inviteGroup(path, { outdated: hasMoved(app, campaign, me), changed: reload });
+  const invite = () => inviteGroup(path, reload);
   const alsoEnds = (/** @type {string} */ route) =>
     invitation.expires && route.includes("/seats/") ? " So does the group's invitation." : "";
 

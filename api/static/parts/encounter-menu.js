@@ -11,7 +11,7 @@ import { rename } from "../sheets/rename.js";
 import { confirm, openMenu } from "../sheets/sheet.js";
 import { putAwayBanner, putEncounterAway } from "./between-games/put-away.js";
 import { writeButton } from "./controls.js";
-import { addressBanner, discordBanner, hasMoved } from "./online-banners.js";
+import { addressBanner, discordBanner } from "./online-banners.js";
 
 /** @param {Table} table */
 export function encounterMenu(table) {
@@ -28,7 +28,7 @@ export function encounterMenu(table) {
   openMenu(now.name, (item) =>
     h(
       ".menu",
-      item("Invite the group", () => inviteGroup(campaign, { outdated: hasMoved(table.app, live.campaign, table.me) })),
+      item("Invite the group", () => inviteGroup(campaign)),
       item("Invite a player", () => editSeat(campaign)),
       item("Show on a shared screen", () => shareScreen(campaign)),
       open &&

@@ -6,14 +6,14 @@ import { writeButton } from "./controls.js";
 
 /** Whether the address has changed since the group was last invited, or else since this page was opened.
  * @param {App} app @param {Campaign | undefined} campaign @param {Me} me As the server now gives it. */
-export function hasMoved(app, campaign, { public_url }) {
+function hasMoved(app, campaign, { public_url }) {
   const earlier = campaign?.invited_to ?? app.me.public_url;
   return Boolean(public_url && earlier && earlier !== public_url);
 }
 
 /** @param {App} app @param {Campaign} campaign @param {Me} me @param {() => unknown} [changed] */
 export function addressBanner(app, campaign, me, changed) {
-  const invite = () => inviteGroup(`/campaigns/${campaign.id}`, { outdated: true, changed });
+  const invite = () => inviteGroup(`/campaigns/${campaign.id}`, changed);
   return (
     hasMoved(app, campaign, me) &&
     h(

@@ -105,11 +105,17 @@ class InvitationSheet {
   }
 }
 
-/** Makes an invitation if none is open, or if the open one is `outdated`.
- * @param {string} path The campaign's. @param {{ outdated?: boolean, changed?: () => unknown }} options */
-export async function inviteGroup(path, { outdated = false, changed = () => {} } = {}) {
-  const invitation = new InvitationSheet(path, await get(`${path}/invitation`), changed);
-  if (outdated || !invitation.view.expires) await invitation.make();
+/** Makes an invitation if none is open, or if the open one is for an address that Footfall no longer has.
+ * @param {string} path The campaign's. @param {() => unknown} [changed] */
+export async function inviteGroup(path, changed = () => {}) {
+  /** @type {[Schemas["InvitationView"], Campaign, Me]} */
+  const [view, { invited_to }, { public_url }] = await Promise.all([
+    get(`${path}/invitation`),
+    get(path),
+    get("/session"),
+  ]);
+  const invitation = new InvitationSheet(path, view, changed);
+  if (!view.expires || (public_url && public_url !== invited_to)) await invitation.make();
   const sheet = openSheet({ title: "Invite the group", body: () => invitation.draw(), tall: true });
   const keepLooking = async () => {
     if (!sheet.element?.open) return;
