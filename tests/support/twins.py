@@ -57,8 +57,9 @@ def results_of(event):
 
 def in_plain_view(table):
     """What no one may change behind the screen."""
-    characters = table.state["characters"].items()
-    return {
+    characters, scene = table.state["characters"].items(), table.encounter.scene
+    doors = {key: link.walk for key, link in scene.links.items() if any(map(scene.party, link.between))}
+    return doors | {
         id: (c["secret"], c["in_sight"] and [c["mood"]], c["side"] == "party" and (c["hiding"], c["stealth"]))
         for id, c in characters
     }
