@@ -111,6 +111,9 @@ def _visit(browser: Browser, manor: _Manor, *, holds: bool, settling: float) -> 
         manor.undo()
         page.reload(wait_until="commit")
         figures["reload"] = seconds_until_she_can_act()
+        # Chromium delays an answer that ends but not a stream's later parts, so here the proxy makes the round trip.
+        network.send("Network.emulateNetworkConditions", _FAR | {"latency": 0})
+        proxy.delay = _FAR["latency"] / 1e3
         settle()
         return figures | {"lag": manor.slowest_of_a_burst(page)}
 
@@ -138,4 +141,5 @@ def measure(run: Run) -> Iterator[Figure]:
         ):
             measured = f"{name.format(where)}, against {RELEASE}"
             yield Figure(measured, visit[key], unit, then[key], at_most=aim, aim_is_ratio=unit == "s")
-    yield Figure("The slowest of a burst to reach her, held against on a stream", held["lag"], "ms", flowing["lag"])
+    yield Figure("The slowest of a burst to reach her, on a stream", flowing["lag"], "ms")
+    yield Figure("The same behind a holding proxy", held["lag"], "ms")
