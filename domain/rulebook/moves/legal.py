@@ -154,7 +154,7 @@ class Moves:
                 move = _read(rule, actor=actor.id, target=among[0].id, **candidate) if among else None
                 if not (move and (targets := self._targets(move, among))):
                     continue
-                allies = [each for each in targets if each.side == actor.side] if rule.kind.targets_allies else None
+                allies = [each for each in targets if each.side == actor.side] if rule.kind.targets_allies else []
                 self.legal[_varied(move, (), "target", (allies or targets)[0].id) or move] = targets
                 ids, earlier = [target.id for target in targets], actions.get(rule.type)
                 actions[rule.type] = list(dict.fromkeys(earlier + ids)) if earlier else ids
