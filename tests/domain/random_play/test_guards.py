@@ -21,7 +21,8 @@ pytestmark = both_games
 
 def ways(state):
     """Each pair of places that a guard can walk between, either way round."""
-    links = [link["between"] for link in state["map"]["links"] if link["walk"] and not link["secret"]]
+    doors = [link for link in state["map"]["links"] if link["walk"] or link.get("lock") is not None]
+    links = [link["between"] for link in doors if not link["secret"]]
     return {*map(tuple, links), *(tuple(reversed(link)) for link in links)}
 
 
