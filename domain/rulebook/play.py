@@ -79,6 +79,7 @@ class Play(Generic[S]):
     costs_on_a_hit: dict[str, Cost] = field(default_factory=dict)  # The same, with what a hit would add.
     options: dict[str, RollOptions] = field(default_factory=dict)  # By roll.
     statics: dict[str, int] = field(default_factory=dict)  # Static values, with what their owners put into them.
+    statics_met: dict[str, int] = field(default_factory=dict)  # The same, with the situation, such as a surprise.
     _keys_taken: set[str] = field(default_factory=set)
 
     def next_roll(self, roller: Character, purpose: str, default: R) -> tuple[str, R]:

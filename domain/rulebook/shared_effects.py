@@ -12,9 +12,12 @@ class Described(Effect):
 
     actor: Public[CharacterId]
     text: Public[str]
+    others: Public[tuple[CharacterId, ...]] = ()  # The rest of her group.
 
     seen = Seen.TABLE
-    says = "{actor}: {text}"
+
+    def wording(self) -> str:
+        return "{actor}, {others}: {text}" if len(self.others or ()) > 1 else "{actor}[ and {others}]: {text}"
 
 
 class Attempted(Effect):

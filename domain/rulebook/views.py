@@ -36,6 +36,7 @@ class Glimpse(TypedDict):
     conditions: Sequence[Condition]
     actions: list[str]
     sight: NotRequired[dict[str, bool]]  # With `?offers=true`: whether each enemy who watches her sees her.
+    knocked_out: NotRequired[bool]  # Likewise, if that is why he is down.
     offers: NotRequired[list[Offer]]  # Likewise, for those shown in full.
 
 

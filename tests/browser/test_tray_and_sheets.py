@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scenes import hold
+from tests.browser.scenes import fight, hold
 from tests.browser.tithe_house import SOLAR, tithe_house
 from tests.support.client import totals
 
@@ -78,6 +78,16 @@ def test_next_round_asks_before_it_takes_turns_away(melee, storytelling):
     expect(st.sheet).to_contain_text("Shade, Wren, Brand, Officer and Porter have yet to act")
     st.confirm("Next round")
     st.reads("Round 2 begins.")
+
+
+def test_a_surprise_attacks_note_and_card_agree_on_defense(gate, storytelling):
+    fight(gate, guard=9, kira=5, bram=1).play("end_turn", actor="guard")
+    gate.play("adjust", actor="guard", set={"defense": 3})
+    gate.play("adjust", actor="kira", set={"stealth": 5, "hidden_from": ["guard"]})
+    st = storytelling(gate)
+    st.offer("Attack")
+    expect(st.sheet.locator(".odds .note")).to_contain_text("A surprise attack on Guard, against Defense 1")
+    expect(st.pool("Guard · Defense").locator(".row b").first).to_have_text("1")
 
 
 def test_the_tray_goes_to_the_captor_when_her_hostage_struggles(gate, storytelling):

@@ -118,7 +118,9 @@ def try_out(
 def preview(encounter: Encounter, declaration: Declaration, dice: Preview | None = None) -> Preview:
     command, play, dice = try_out(encounter, declaration, dice)
     scene, audience = play.before, declaration.authority.audience
-    dice.costs, dice.options, dice.statics = play.costs, play.options, play.statics
+    dice.costs, dice.options = play.costs, play.options
+    # A player may not know of the situation yet, such as that she is about to be surprised.
+    dice.statics = play.statics if isinstance(dice, _TablesPreview | AskedPreview) else play.statics_met
     dice.ignored = [key for key in declaration.tentative if key not in command.rolls]
     if isinstance(dice, _TablesPreview):
         dice = dice.kept_to(dice.party)

@@ -84,7 +84,8 @@ def carry_out(game: Game[Any], command: Command, play: Play[Any]) -> Outcome:
     outcome = command.play(play)
     if (text := command.in_own_words()) and play.subjects:
         speaker = next((subject for subject in play.subjects if subject.known), play.subjects[0])
-        play.effects.insert(0, Described(actor=speaker.id, text=text))
+        others = tuple(subject.id for subject in play.subjects if subject is not speaker)
+        play.effects.insert(0, Described(actor=speaker.id, text=text, others=others))
     if isinstance(command, Deed) and command.end_turn:
         game.end_turns(play, play.subjects)
     arrive_alarmed(play)

@@ -58,7 +58,7 @@ class Guide(offers.Guide):
 
     def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
         first, *_ = ranked = super().ranked(actor, offers)
-        first["likely"] &= first["command"].get("response") != "surrender"
+        first["likely"] &= first["command"].get("response") != "surrender" and "reflexive" not in first["command"]
         if "warning" in self.step and not actor["secret"]:
             # Ending the turn opens a sheet, so that the warning is read first.
             for offer in ranked:

@@ -129,4 +129,6 @@ def defend_with(
     usual = _changes(play.scene, character, name)
     # Without the situation, which its owner may not know of yet.
     play.statics[key] = max(0, base + sum(n for _, n in _with_magic([*usual, *own], magic)))
-    return Static.of(base, _with_magic([*usual, *situation, *own], magic), magic.toughness)
+    met = Static.of(base, _with_magic([*usual, *situation, *own], magic), magic.toughness)
+    play.statics_met[key] = met.value
+    return met

@@ -189,3 +189,7 @@ def test_a_flurry_or_a_decisive_attack_is_offered_only_where_it_can_be_chosen():
     table.set("kira", initiative=-1)
     assert all(hidden(label, "flurry") for label in ("Attack", "Roll", "Disengage", "Other action"))
     assert hidden("Attack", "kind")
+
+
+def test_nothing_stands_out_while_it_is_not_her_turn():
+    assert labels(fight(guard=9, kira=4), "kira", player=True) == ["Reflexive roll"]
