@@ -118,6 +118,8 @@ def test_the_map_is_accessible(campaign, open_screen, storytelling, check):
     st, phone = storytelling(night), open_screen(campaign.seat("kira")["link"], PHONE)
     phone.map.shows("lane", "Kira")
     check(phone)
+    phone.page.set_viewport_size({"width": 1280, "height": 800})
+    check(phone)
     st.map.tap_token("Kira")
     st.map.tap_place("hall")
     check(st)

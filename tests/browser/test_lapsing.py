@@ -61,7 +61,7 @@ def test_she_can_answer_while_a_foes_missing_trait_leaves_nothing_to_preview(gat
     phone = open_screen(fight(gate, guard=9, kira=6, bram=1).campaign.seat("kira")["link"], PHONE)
     gate.play(**ATTACK, ask=True)
     gate.play("adjust", actor="guard", set={"attacks": [{"name": "Fist"}]})
-    with phone.page.expect_response("**/preview"):
+    with phone.page.expect_response("**/preview*"):
         phone.open("Add to it…")
     phone.pick("Stunt", "1")
     phone.confirm("Answer")

@@ -6,7 +6,7 @@ import { Problem } from "../../api/static/core/server.js";
 import { inPlainWords, monogram, percent } from "../../api/static/core/wording.js";
 import { bargain } from "../../api/static/games/exalted3-essence.js";
 import { bill } from "../../api/static/games/selnalora-shop.js";
-import { changesTo } from "../../api/static/parts/describe.js";
+import { changesTo, phrasesOf } from "../../api/static/parts/describe.js";
 import { pathToField } from "../../api/static/sheets/controls/problem-field.js";
 import { facesIn, inputsFor, plan } from "../../api/static/sheets/rolls/roll-plan.js";
 
@@ -72,6 +72,38 @@ test("a player is told each thing that was changed", () => {
   const sent = { type: "attack", actor: "kira", target: "guard", rolls: { "kira.attack": { stunt: 2 } } };
   const changes = changesTo((id) => id.toUpperCase(), sent, { type: "attack", actor: "kira", target: "cook" });
   assert.deepEqual(changes, ["Target: GUARD → COOK", "Attack stunt: 2 → none"]);
+});
+
+test("a Difficulty that the storyteller hides is not said to be gone", () => {
+  const sent = { type: "challenge", actor: "kira" };
+  const changes = changesTo(String, { ...sent, difficulty: 10, end_turn: true }, sent);
+  assert.deepEqual(changes, ["Difficulty: now kept by the storyteller", "End turn: yes → no"]);
+});
+
+test("a waiting action reads as words", () => {
+  const rolls = {
+    "kira.attack": { stunt: 2, willpower: true, excellency: 4, charms: ["Cut"] },
+    "kira.damage": { faces: [] },
+  };
+  const attack = {
+    type: "attack",
+    actor: "kira",
+    end_turn: true,
+    flurry: false,
+    target: "guard",
+    kind: "decisive",
+    rolls,
+  };
+  assert.deepEqual(
+    phrasesOf((id) => id.toUpperCase(), attack),
+    [
+      "Against GUARD",
+      "decisive",
+      "Attack with stunt 2, Willpower, 4 motes of Excellency and Cut",
+      "Damage with real dice to come",
+      "then ends the turn",
+    ],
+  );
 });
 
 test("a refusal names rolls and commands as the page does", () => {

@@ -30,6 +30,7 @@ export class Live {
   /** @type {Campaign | undefined} */ campaign;
   /** @type {Listing[]} */ encounters = [];
   /** @type {Schemas["ProposalList"]} */ proposals = { waiting: [], settled: [] };
+  /** @type {Set<string> | undefined} Those that were settled before this page first heard of any. */ settledBefore;
   /** @type {State | undefined} */ state;
   /** @type {Entry[]} Oldest first. */ events = [];
   #stream;
@@ -84,7 +85,10 @@ export class Live {
     if (name === "session") this.me = data;
     if (name === "campaign") this.campaign = data;
     if (name === "encounters") this.encounters = data.encounters;
-    if (name === "proposals") this.proposals = data;
+    if (name === "proposals") {
+      this.proposals = data;
+      this.settledBefore ??= new Set(this.proposals.settled.map(({ id }) => id));
+    }
     if (name === "state") this.state = data;
     this.connected ||= name === (this.lines ? "state" : "encounters");
     redraw();

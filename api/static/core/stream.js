@@ -1,6 +1,7 @@
 // Server-sent events, read with `fetch`: EventSource can neither send a token nor notice a silent connection.
 import { keepUpWith } from "./edition.js";
 import { doubtFlow, FIRST_WORD, isStream, streamsFlow, testFlow } from "./flow.js";
+import { mayListen, onHandOver } from "./listening.js";
 import { patched } from "./patches.js";
 import { asProblem, open, Problem } from "./server.js";
 
@@ -31,7 +32,7 @@ export function readMessages(text) {
  */
 
 /**
- * Stays connected while the page is visible. A hidden page lets go, as a browser has six connections to a server.
+ * Stays connected while the page is visible. `listening.js` says which hidden page does too.
  * Until streams are known to flow, it asks for answers that end as soon as they have news, one after another.
  */
 export class Stream {
@@ -48,13 +49,14 @@ export class Stream {
     this.listener = listener;
     this.signal = signal;
     document.addEventListener("visibilitychange", () => this.reconnect(), { signal });
+    onHandOver(() => this.reconnect(), signal);
     addEventListener("online", () => this.reconnect(), { signal });
     signal.addEventListener("abort", () => this.#drop());
   }
 
   reconnect() {
     this.#drop();
-    if (document.hidden || this.signal.aborted) return;
+    if (!mayListen() || this.signal.aborted) return;
     this.#connection = new AbortController();
     this.#listen(this.#connection.signal);
   }

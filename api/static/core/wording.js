@@ -1,7 +1,10 @@
 // Small turns of phrase.
 
+/** @param {string} text */
+export const capital = (text) => text.replace(/^./, (letter) => letter.toUpperCase());
+
 /** "join_battle" is "Join battle". @param {string} name */
-export const humanize = (name) => name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
+export const humanize = (name) => capital(name.replaceAll("_", " "));
 
 /** @param {number} number */
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);

@@ -138,11 +138,15 @@ export function reserves({ motes, willpower, traits = {} }) {
     ["Willpower", willpower, traits.permanent_willpower],
   ];
   const held = pools.filter(([, now, full]) => now != null && (now || full));
-  const gauge = (/** @type {(typeof pools)[number]} */ [name, now, full]) =>
+  // A small card has room only for "Motes 13 + 33".
+  const brief = (/** @type {string} */ name, /** @type {number} */ n) =>
+    name === "Willpower" ? name : n ? "+" : "Motes";
+  const gauge = (/** @type {(typeof pools)[number]} */ [name, now, full], /** @type {number} */ n) =>
     h(
       "span.reserve",
       { key: name, class: [name.toLowerCase()], title: `${name} ${now} of ${full ?? 0}` },
       h("span.what", name),
+      h("span.brief", { "aria-hidden": true }, brief(name, n)),
       h("b", now),
       h("span.meter", h("span", { style: { width: `${Math.min(100, (100 * Number(now)) / Number(full || 1))}%` } })),
     );

@@ -65,5 +65,6 @@ export function shopForm(table, command) {
         named("alertness", labelled("Paid in Alertness", numberBox(alertness, pay, { min: 0, oninput: pay }))),
     ];
   };
-  return { body };
+  const spent = () => /** @type {AloranState} */ (table.state).budget === null;
+  return { body, over: () => spent() && "The ambush's budget has been spent." };
 }

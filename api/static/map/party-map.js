@@ -95,7 +95,7 @@ export class PartyMap {
     return h(
       "section.card.atlas",
       { key: id, "aria-label": "Where things are" },
-      this.#view.draw(table, { focus, ...mode }),
+      this.#view.draw(table, { focus, ...mode }, false),
       h(
         ".caption",
         { class: [aiming && "aiming"] },
@@ -103,6 +103,7 @@ export class PartyMap {
           ? h("b.grow", { role: "status" }, "Tap where it should land.")
           : [h(".grow", description && h("p", description), lostFromSight(table)), clock(table)],
         character && offer && this.#noiseButton(character, offer),
+        touched && this.#view.zoomButtons(),
       ),
     );
   }

@@ -163,7 +163,7 @@ export class MapView {
     ];
   }
 
-  #zoomButtons() {
+  zoomButtons() {
     /** @type {(sign: import("../parts/icons.js").IconName, label: string, action: () => void) => Child} */
     const one = (sign, label, action) => button(icon(sign), action, "", { "aria-label": label, title: label });
     return h(
@@ -175,8 +175,8 @@ export class MapView {
     );
   }
 
-  /** @param {Table} table @param {Mode} mode */
-  draw(table, mode) {
+  /** @param {Table} table @param {Mode} mode @param {boolean} zoomOverIt A small map has no corner to spare. */
+  draw(table, mode, zoomOverIt = true) {
     this.#mode = mode;
     const laidOut = [...this.#layouts.shown(table)];
     this.spots = new Map(laidOut.map(([name, spot]) => [name, mode.held?.get(name) ?? spot]));
@@ -208,7 +208,7 @@ export class MapView {
         onclick,
       },
       contents,
-      mode.tapPlace && this.#zoomButtons(),
+      mode.tapPlace && zoomOverIt && this.zoomButtons(),
       h(
         "small.keys-hint",
         "Arrow keys pan, or go from place to place. + and − zoom.",

@@ -1,9 +1,10 @@
-// A player's phone.
+// A player's page, on a phone or a laptop. styles/player.css lays it out for each.
 
 import { h } from "../core/dom.js";
 import { Following } from "../core/following.js";
+import { listenWhileHidden } from "../core/listening.js";
 import { tell } from "../core/notices.js";
-import { dottedWhole } from "../core/wording.js";
+import { dotted, dottedWhole, possessive } from "../core/wording.js";
 import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";
 import { moreButton, offerButton, sortOffers, start } from "../parts/actions.js";
@@ -16,13 +17,14 @@ import { log } from "../parts/log/log.js";
 import { alarmIsUp } from "../parts/mood.js";
 import { ownProposals } from "../parts/proposals.js";
 import { questions } from "../parts/questions.js";
+import { Summons } from "../parts/summons.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 import { ownHeroButton } from "../roster/own-hero.js";
 import { choice, menuBox, namedOptions } from "../sheets/controls/inputs.js";
 import { recapButton } from "../sheets/recap.js";
 import { anySheet, closeSheets } from "../sheets/sheet.js";
 
-const LINES = 6;
+const LINES = matchMedia("(min-width: 900px)").matches ? 20 : 6;
 const ROOM = 4;
 
 /** Under the thumb, with a fixed place for each button. @param {Table} table @param {Character | undefined} character */
@@ -31,9 +33,9 @@ function dock(table, character) {
   const { first = [], rest = [], endTurn = undefined } = character ? sortOffers(character, ROOM) : {};
   return h(
     "section.dock",
-    { role: "group", "aria-label": character ? `${character.name}'s actions` : "Actions", tabindex: -1 },
+    { role: "group", "aria-label": character ? `${possessive(character.name)} actions` : "Actions", tabindex: -1 },
     first.map((offer) => offerButton(table, offer)),
-    !first.length && !endTurn && h("p.muted", character ? "Nothing to do just now." : "You are watching."),
+    !character?.offers?.length && h("p.muted", character ? "Nothing to do just now." : "You are watching."),
     h(".slot.more", character && rest.length ? moreButton(table, character, rest, note) : note(button)),
     h(".slot.end", endTurn && offerButton(table, endTurn)),
   );
@@ -47,6 +49,8 @@ class Phone {
   /** @param {App} app */
   constructor(app) {
     this.app = app;
+    this.summons = new Summons(app.signal);
+    listenWhileHidden(app.signal);
     this.following = new Following(app, LINES, (name) => {
       tell(`The storyteller has moved on from “${name}”${anySheet() ? ", so your sheet was closed" : ""}.`);
       closeSheets();
@@ -86,26 +90,37 @@ class Phone {
     const choose = (/** @type {string} */ id) => {
       this.#chosen = id;
     };
+    const figures = () => character && h("p.muted.figures", dottedWhole(table.game.figures(character)));
+    const pane = (/** @type {string} */ label) => ({ tabindex: 0, role: "group", "aria-label": label });
     return h(
       "main.phone.stack",
-      following.strayed &&
+      h(
+        ".calls.stack",
+        following.strayed &&
+          h(
+            ".banner.row",
+            h("span.grow", "The table is in another encounter."),
+            button("Join them", () => following.go()),
+          ),
+        questions(table),
+        turnBanner(table, character),
+      ),
+      h(
+        ".at-a-glance.stack",
         h(
-          ".banner.row",
-          h("span.grow", "The table is in another encounter."),
-          button("Join them", () => following.go()),
+          ".own.stack",
+          pane("How I stand"),
+          mine.length > 1 && h(".playing", choice("Playing", namedOptions(mine), character?.id, choose)),
+          character ? heroCard(table, character) : alertnessGauge(table.state),
+          h(".stack", { "aria-live": "polite" }, ownProposals(table)),
+          figures(),
         ),
-      questions(table),
-      turnBanner(table, character),
-      mine.length > 1 && h(".playing", choice("Playing", namedOptions(mine), character?.id, choose)),
-      character ? heroCard(table, character) : alertnessGauge(table.state),
+        hasMap(table.state) && this.#map.draw(table, { character, touched: true }),
+      ),
       table.state.status !== "ended" && dock(table, character),
-      h(".stack", { "aria-live": "polite" }, ownProposals(table)),
-      hasMap(table.state) && this.#map.draw(table, { character, touched: true }),
-      order(table),
-      counters(table),
-      h("section.card", h("h2.unseen-text", "Latest"), log(table.live.events)),
-      board(table),
-      character && h("p.muted", dottedWhole(table.game.figures(character))),
+      h(".order.stack", pane("What is under way"), order(table), counters(table)),
+      h(".told.card", pane("What has happened"), h("h2.unseen-text", "Latest"), log(table.live.events)),
+      h(".board.stack", pane("Who is where"), board(table), figures()),
       this.#elsewhere(),
     );
   }
@@ -120,8 +135,15 @@ class Phone {
       ownHeroButton(app, live, null),
     );
     const waiting = live.connected && !live.lines ? welcome : message("One moment…");
+    const tools = [connection(live), this.summons.chimeSwitch()];
     return frame(
-      { app, title, trail: h("span", title), tools: connection(live), alarm: alarmIsUp(table?.now) },
+      {
+        app,
+        title: dotted([this.summons.call(table), title]),
+        trail: h("span", title),
+        tools,
+        alarm: alarmIsUp(table?.now),
+      },
       table ? this.#encounter(table) : waiting,
     );
   }

@@ -3,29 +3,39 @@ import { h } from "../core/dom.js";
 import { Following } from "../core/following.js";
 import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";
-import { board, seenBy } from "../parts/board.js";
+import { board } from "../parts/board.js";
 import { characterCard } from "../parts/character.js";
 import { connection, message, setTitle } from "../parts/frame.js";
 import { log } from "../parts/log/log.js";
 import { alarmIsUp, alarmSign } from "../parts/mood.js";
+import { sightLines } from "../parts/sight.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
 
 const LINES = 8;
 
-/** Nobody can scroll a TV. @param {HTMLElement} content */
-function shrinkToFit(content) {
-  const room = /** @type {HTMLElement} */ (content.parentElement);
-  const observer = new ResizeObserver(() => {
-    content.style.scale = String(Math.min(1, room.clientHeight / content.offsetHeight));
-  });
-  observer.observe(content);
-  observer.observe(room);
+const SHRINK_STEP = 0.95;
+const SMALLEST = 0.2;
+
+/** Nobody can scroll a TV. What is made smaller is laid out larger, so that it still fills the screen. */
+function shrinkToFit() {
+  /** @type {HTMLElement | null} */
+  const content = document.querySelector(".shared-screen .fitted");
+  const room = content?.parentElement;
+  if (!room) return;
+  for (let scale = 1; scale > SMALLEST; scale *= SHRINK_STEP) {
+    Object.assign(content.style, { scale, width: `${100 / scale}%`, minHeight: `${100 / scale}%` });
+    if (content.offsetHeight * scale <= room.clientHeight + 1) return;
+  }
 }
 
 /** @param {Table} table @param {PartyMap} map */
 function encounter(table, map) {
   const { state, game, live } = table;
   const party = table.party.map((hero) => characterCard(table, hero, {}));
+  const mapped = () => [
+    map.draw(table, { touched: false }),
+    h(".under-map", h(".characters", party), sightLines(table, table.everyone)),
+  ];
   return h(
     "main",
     { class: [alarmIsUp(state) && "alarmed"] },
@@ -39,15 +49,10 @@ function encounter(table, map) {
       alarmIsUp(state) && alarmSign(),
       alertnessGauge(state),
     ),
-    hasMap(state)
-      ? h(
-          ".stage",
-          order(table),
-          counters(table),
-          map.draw(table, { touched: false }),
-          h(".under-map", h(".characters", party), seenBy(table)),
-        )
-      : h(".stage", h(".stack", { created: shrinkToFit }, order(table), counters(table), board(table))),
+    h(
+      ".stage",
+      h(".stack.fitted", order(table), counters(table), hasMap(state) ? mapped() : board(table, { unscrolled: true })),
+    ),
     h("section.card.latest", h("h2.unseen-text", "Latest"), log(live.events)),
   );
 }
@@ -56,7 +61,9 @@ function encounter(table, map) {
 export function sharedScreenPage(app) {
   const following = new Following(app, LINES);
   const map = new PartyMap();
+  addEventListener("resize", shrinkToFit, { signal: app.signal });
   return () => {
+    requestAnimationFrame(shrinkToFit);
     const { table, live } = following;
     setTitle(table?.now.name ?? live.campaign?.name);
     const waiting = message(

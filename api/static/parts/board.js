@@ -6,8 +6,10 @@ import { start } from "./actions.js";
 import { characterCard, conditionTags } from "./character.js";
 import { button, scroller } from "./controls.js";
 import { icon } from "./icons.js";
+import { sightLines } from "./sight.js";
 
-/** @typedef {{ chosen?: string, choose?: (id: string) => void }} Choosing With `choose`, the storyteller can act. */
+/** @typedef {{ chosen?: string, choose?: (id: string) => void, unscrolled?: boolean }} Choosing
+ * With `choose`, the storyteller can act. `unscrolled` is for a screen that nobody can scroll. */
 
 /** @param {Table} table @param {string} label @param {Character[]} here */
 function sightGrid(table, label, here) {
@@ -62,7 +64,7 @@ function placeCard(table, place, here, choosing) {
     here.map(
       (walker) => walker.step && h("small.step", { key: walker.id }, `Next: ${walker.name} ${stepWords(walker)}.`),
     ),
-    sightGrid(table, `Who sees whom at ${place}`, here),
+    choosing.unscrolled ? sightLines(table, here) : sightGrid(table, `Who sees whom at ${place}`, here),
   );
 }
 

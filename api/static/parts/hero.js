@@ -1,20 +1,19 @@
-// The top of a phone: whose turn it is, and how my character stands.
+// The top of a player's page: whose turn it is, and how my character stands.
 
 import { h } from "../core/dom.js";
-import { listed } from "../core/wording.js";
+import { possessive } from "../core/wording.js";
 import { recentSounds, SOUNDS } from "../map/guards/noises.js";
 import { isUp, stateTags, token } from "./character.js";
 import { icon } from "./icons.js";
+import { whoSees } from "./sight.js";
 import { alertnessGauge } from "./track.js";
-
-const MOST_NAMES = 4;
 
 /** @param {Table} table @param {Character | undefined} character */
 export function turnBanner(table, character) {
   const { state, game } = table;
   const mine = character && isUp(table, character);
   const next = state.next?.text ?? "";
-  const plain = next === `${character?.name}'s turn.`;
+  const plain = next === `${possessive(character?.name ?? "")} turn.`;
   return h(
     "section.turn",
     { class: [mine && "mine"], "aria-live": "polite" },
@@ -27,31 +26,6 @@ export function turnBanner(table, character) {
 function lastHeard(table) {
   const sound = recentSounds(table).find(({ made }) => !made);
   return sound && h("p.heard", icon("sound"), h("span", `${SOUNDS[sound.what]}, from ${sound.place ?? "somewhere"}.`));
-}
-
-/** @param {Table} table @param {Character} character */
-function whoSeesMe(table, { sight = {}, hiding }) {
-  const those = (/** @type {boolean} */ seeing) => {
-    const names = Object.keys(sight)
-      .filter((id) => sight[id] === seeing)
-      .map(table.nameOf);
-    const rest = names.length - MOST_NAMES + 1;
-    return listed(rest > 1 ? [...names.slice(0, MOST_NAMES - 1), `${rest} others`] : names);
-  };
-  const [seenBy, hiddenFrom] = [those(true), those(false)];
-  return h(
-    ".who-sees",
-    seenBy && h("p.seen", icon("eye"), h("span", `Seen by ${seenBy}.`)),
-    hiddenFrom && h("p.hidden", icon("closedEye"), h("span", `Hidden from ${hiddenFrom}.`)),
-    !seenBy &&
-      !hiddenFrom &&
-      h(
-        "p",
-        { class: [hiding && "hidden"] },
-        icon(hiding ? "closedEye" : "eye"),
-        h("span", hiding ? "Hidden, with no foe in sight." : "In plain view, with no foe in sight."),
-      ),
-  );
 }
 
 /** @param {Table} table @param {Character} character */
@@ -68,7 +42,7 @@ export function heroCard(table, character) {
       h(".grow", h("h2", character.name), h("small", `at ${character.place}`)),
       h("dl.vitals", game.vitals(character).map(vital)),
     ),
-    whoSeesMe(table, character),
+    whoSees(table, character),
     lastHeard(table),
     game.health(character),
     game.reserves(character),

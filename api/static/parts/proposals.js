@@ -10,7 +10,7 @@ import { fields } from "../sheets/controls/fields.js";
 import { MissingTrait } from "../sheets/missing-trait.js";
 import { openSheet } from "../sheets/sheet.js";
 import { button, prose, writeButton } from "./controls.js";
-import { changesTo, detailsOf } from "./describe.js";
+import { changesTo, phrasesOf } from "./describe.js";
 import { yetToAnswer } from "./questions.js";
 import { gotIt, unread } from "./verdicts.js";
 
@@ -28,7 +28,7 @@ function described(table, proposal) {
   const command = commandOf(proposal);
   const who = actorsOf(command).map(table.nameOf).join(", ");
   const offer = table.offerFor(command);
-  const details = [...detailsOf(table.nameOf, command)].map(([name, value]) => `${name}: ${value}`);
+  const details = phrasesOf(table.nameOf, command);
   const traits = table.character(command.actor)?.traits;
   const changes = proposal.status === "waiting" && command.set && traits ? traitChanges(traits, command.set) : null;
   const ruling = proposal.status === "waiting" && table.game.ruling(command, offer?.choices ?? {});
@@ -40,6 +40,10 @@ function described(table, proposal) {
   );
 }
 
+/** For a sheet about it. @param {Table} table @param {string} id */
+const settledMeanwhile = (table, id) => () =>
+  !table.live.proposals.waiting.some((each) => each.id === id) && "That action is no longer waiting.";
+
 /** @param {Table} table @param {Proposal} proposal */
 function decline(table, { id, by_name }) {
   const body = {};
@@ -48,6 +52,7 @@ function decline(table, { id, by_name }) {
     title: `Decline ${possessive(by_name)} action`,
     body: () => fields(schema, body),
     verb: "Decline",
+    over: settledMeanwhile(table, id),
     submit: () => table.send("Decline", `proposals/${id}/decline`, body),
   });
 }
@@ -78,6 +83,7 @@ export function approvalQueue(table) {
       compose(table, commandOf(proposal), {
         title: asked ? "Change it, and go on" : `Change ${possessive(by_name)} action`,
         verb: "Approve",
+        over: settledMeanwhile(table, id),
         submit: (command) => send({ command }),
       });
     const send = (/** @type {Values} */ body) => table.send("Approve", `proposals/${id}/approve`, body);
@@ -104,7 +110,10 @@ export function approvalQueue(table) {
   };
   const { waiting, settled } = table.live.proposals;
   const forThem = waiting.every(({ waits_for }) => waits_for === "answers");
-  const lapsed = unread(settled.filter(({ status }) => status === "lapsed"));
+  const lapsed = unread(
+    table.live,
+    settled.filter(({ status }) => status === "lapsed"),
+  );
   return (
     waiting.length + lapsed.length > 0 &&
     h(
@@ -168,7 +177,7 @@ export function ownProposals(table) {
   };
   return [
     waiting.map(entry),
-    unread(settled)
+    unread(table.live, settled)
       .map((each) => verdict(table, each))
       .reverse(),
   ];

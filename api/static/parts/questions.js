@@ -55,7 +55,7 @@ export function questions(table) {
   const asked = (/** @type {Proposal} */ { waits_for }) => waits_for === "answers";
   const { waiting, settled } = table.live.proposals;
   const open = waiting.filter(asked);
-  const [last] = unread(settled.filter(asked).slice(-1));
+  const [last] = unread(table.live, settled.filter(asked).slice(-1));
   const over = last?.status === "declined" && calledOff(table, last);
   return h(".stack", { "aria-live": "assertive" }, open.length ? open.map(card) : over);
 }

@@ -1,6 +1,5 @@
 // The sheet on which a player gives her part of an action that waits: a stunt, magic, or real dice.
 import { h } from "../core/dom.js";
-import { tell } from "../core/notices.js";
 import { splitKey } from "../core/wording.js";
 import { Habits } from "./rolls/habits.js";
 import { Planner } from "./rolls/planner.js";
@@ -31,14 +30,8 @@ export function answer(table, proposal, title, occasion) {
   const stillWanted = () =>
     table.live.proposals.waiting.some(({ id, awaited }) => id === proposal.id && (onlyDice || awaited.length));
 
-  function giveUp() {
-    tell("The table has gone on without this answer.");
-    sheet.close();
-  }
-
   function body() {
     const { rows } = planner.planned;
-    if (!stillWanted() && !sheet.busy) queueMicrotask(giveUp);
     for (const row of rows) {
       inputs[row.key] ??= {};
       if (!onlyDice) habits.recall(row);
@@ -49,7 +42,7 @@ export function answer(table, proposal, title, occasion) {
       occasion?.(),
       proposal.reason && h("p.reminder", proposal.reason),
       character && h(".fields", table.game.answerFields(character, proposal, more)),
-      rows.map((row) => poolRow(table, row, inputs[row.key], { own: true, open: onlyDice, planner })),
+      rows.map((row) => poolRow(table, row, inputs[row.key], { own: true, open: onlyDice, onlyDice, planner })),
     ];
   }
 
@@ -60,11 +53,12 @@ export function answer(table, proposal, title, occasion) {
     habits.keep(rolls);
   }
 
-  const sheet = openSheet({
+  openSheet({
     title,
     tall: true,
     body,
     warnings,
+    over: () => !stillWanted() && "The table has gone on without this answer.",
     foreseen: () => (planner.planned.problem?.unanswered ? null : planner.planned.problem),
     verb: () => (onlyDice ? "Roll" : warnings().length ? "Flare and answer" : "Answer"),
     submit,

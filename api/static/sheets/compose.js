@@ -10,9 +10,11 @@ import { ownForm } from "./own-forms.js";
 import { CommandRolls } from "./rolls/command-rolls.js";
 import { openSheet } from "./sheet.js";
 
+/** @typedef {import("./sheet.js").SheetOptions["over"]} Over */
+
 /**
  * A sheet's own body for a command. `finish` gives the command, or throws a problem if it is not ready.
- * @typedef {{ body: View, finish?: () => Command }} OwnForm
+ * @typedef {{ body: View, finish?: () => Command, over?: Over }} OwnForm
  */
 
 /**
@@ -20,6 +22,7 @@ import { openSheet } from "./sheet.js";
  * @property {(command: Command) => unknown} submit
  * @property {Offer} [offer] Its choices and note. Without one, those of the actor's offer of that type.
  * @property {string} [title]
+ * @property {Over} [over]
  * @property {string} [verb] With one, the sheet revises or prepares a command, and does not play it now.
  * @property {{ label: string, submit: () => unknown }[]} [others]
  * @property {Roll[]} [kept] The dice of an action that is being amended.
@@ -146,6 +149,7 @@ export async function compose(table, start, options) {
     title: options.title ?? (who ? `${who}: ${label}` : label),
     tall: command.type !== "note",
     body: () => composer.draw(),
+    over: options.over ?? own?.over,
     foreseen: () => composer.foreseen,
     price: () => table.game.spending(table, composer.rolls.planned.forecast),
     warnings: () => composer.rolls.warnings,

@@ -2,6 +2,7 @@
 
 import { h, partsOf } from "../core/dom.js";
 import { keepFocus, redraw } from "../core/draw.js";
+import { tell } from "../core/notices.js";
 import { asProblem, Problem } from "../core/server.js";
 import { justWrote, underWay } from "../core/writes.js";
 import { button, problemLine } from "../parts/controls.js";
@@ -18,6 +19,7 @@ import { pathToField } from "./controls/problem-field.js";
  * @property {() => Problem | null} [foreseen] What is known to be wrong before it is sent.
  * @property {() => string[]} [warnings] What to weigh first. They stay in view, by the buttons.
  * @property {() => string} [price] What it costs. That stays in view too.
+ * @property {() => string | false | undefined} [over] Why there is nothing left to do on it. It then closes, and says so.
  * @property {boolean} [danger]
  * @property {boolean} [tall] Takes its full height at once, so that nothing moves as it fills.
  */
@@ -86,7 +88,16 @@ class Sheet {
     /** @type {HTMLElement | null} */ (first ?? element.querySelector("footer button"))?.focus();
   }
 
+  /** While its own write is under way, that may be what has ended it. */
+  #closeIfOver() {
+    const why = !this.busy && opened.includes(this) && this.options.over?.();
+    if (!why) return;
+    tell(why);
+    this.close();
+  }
+
   draw() {
+    if (this.options.over) queueMicrotask(() => this.#closeIfOver());
     const { title, verb, submit = () => {}, others, danger, tall, foreseen, warnings, price } = this.options;
     const body = partsOf(this.options.body());
     const problem = this.problem?.asItStands() ?? foreseen?.();

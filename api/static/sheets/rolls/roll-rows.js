@@ -36,16 +36,16 @@ function size({ pool, success_on, sides, value }) {
 
 /**
  * @param {Table} table @param {Row} roll @param {Values} given
- * @param {{ own: boolean, planner: import("./planner.js").Planner, kept?: Roll, open?: boolean }} options
- * `kept` is what an amended action rolled.
+ * @param {{ own: boolean, planner: import("./planner.js").Planner, kept?: Roll, open?: boolean, onlyDice?: boolean }} options
+ * `kept` is what an amended action rolled. With `onlyDice`, the pool is fixed already.
  */
-export function poolRow(table, roll, given, { own, planner, kept, open }) {
+export function poolRow(table, roll, given, { own, planner, kept, open, onlyDice }) {
   const { game, forms } = table;
   const { roller, purpose } = splitKey(roll.key);
   const character = table.character(roller);
   const name = `${character?.name ?? "Newcomer"} · ${rollName(roll.key)}`;
   const mayEnter = table.controls(roller);
-  const magic = mayEnter ? partsOf(game.magic(table, roll, given, planner)) : [];
+  const magic = mayEnter && !onlyDice ? partsOf(game.magic(table, roll, given, planner)) : [];
   /** @type {(figure: Child, ...content: Child[]) => Child} */
   const card = (figure, ...content) =>
     h(
@@ -58,7 +58,8 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
   if (roll.toCome) return magic.length > 0 && card(h("small", `Paid only ${game.occasionOf(purpose)}`));
 
   const rolled = roll.value === undefined;
-  const takes = rolled ? namesIn(forms.roll_input) : game.staticInputs;
+  const any = rolled ? namesIn(forms.roll_input) : game.staticInputs;
+  const takes = onlyDice ? ["faces", "total"] : any;
   const quick = own && character ? game.quickInputs(character, purpose).filter((input) => takes.includes(input)) : [];
   const path = `rolls.${roll.key}.`;
   /** @type {import("../controls/fields.js").CustomFields} */
@@ -78,11 +79,12 @@ export function poolRow(table, roll, given, { own, planner, kept, open }) {
     ...modifiersOf(roll),
     unforetold && roll.expected != null && `about ${roll.expected.toFixed(1)}${roll.success_on ? " successes" : ""}`,
   ]);
+  const fold = rolled ? "Real dice and bonuses" : "Stunt and Willpower";
   return card(
     size(roll),
     items && h("small", items),
     mayEnter && quick.length > 0 && h(".fields.quick", inputs(quick)),
-    mayEnter && rest.length > 0 && folded(rolled ? "Real dice and bonuses" : "Stunt and Willpower", inputs(rest), open),
+    mayEnter && rest.length > 0 && folded(onlyDice ? "Real dice" : fold, inputs(rest), open),
   );
 }
 
