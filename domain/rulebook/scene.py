@@ -235,7 +235,7 @@ class Scene(Generic[C]):
     # It opens as the option says. An encounter that was stored without the option has it off.
     guards_react: Public[bool] = False
     alarm_heard: Public[Learned[bool]] = False  # The table has seen or heard an alarm, and the guards are still up.
-    fight_heard: bool = False  # This fight has grown loud.
+    fight_heard_in: tuple[PlaceName, ...] = ()  # The places where this fight has grown loud.
 
     @property
     def reacting(self) -> bool:

@@ -43,7 +43,8 @@ def react(play: Play[Any], command: Command) -> None:
         if play.before.reacting:
             _stop_reacting(scene)
         return
-    scene.fight_heard = scene.fight_heard and scene.status == "combat"
+    if scene.status != "combat":
+        scene.fight_heard_in = ()
     _keep_posts(play)
     _post_where_he_stands(play)
     sightings.follow_intruders(play)
@@ -59,7 +60,7 @@ def react(play: Play[Any], command: Command) -> None:
 
 
 def _stop_reacting(scene: Scene[Any]) -> None:
-    scene.alarm_heard = scene.fight_heard = False
+    scene.alarm_heard, scene.fight_heard_in = False, ()
     for character in scene.characters.values():
         if character.mood == "alarmed":
             character.take_back_alarm()

@@ -159,11 +159,12 @@ class RaiseAlarm(SharedAction, Action):
 
 
 def blows_are_struck(play: Play[Any], attacker: Character, target: Character) -> None:
-    """A fight is quiet in its first round. Its first blow after that is heard. No disguise survives one."""
+    """A fight is quiet in its first round. Then its first blow in each place is heard. No disguise survives one."""
     scene: Scene[Any] = play.scene
     play.red_handed.append(attacker)
-    if scene.reacting and scene.round > 1 and not scene.fight_heard and not target.secret:
-        scene.fight_heard = True
+    quiet = [place for place in dict.fromkeys((attacker.place, target.place)) if place not in scene.fight_heard_in]
+    if scene.reacting and scene.round > 1 and quiet and not target.secret:
+        scene.fight_heard_in = (*scene.fight_heard_in, *quiet)
         play.tell(FightGrewLoud(actor=attacker.id, target=target.id))
 
 

@@ -1,7 +1,7 @@
 """How the guards' reactions meet the rest of the rules."""
 
 from tests.support.casts import join_battle
-from tests.support.guards import both_games, guarded, hidden_at, walk
+from tests.support.guards import both_games, errands, guarded, hidden_at, walk
 from tests.support.manor import last_told, put
 from tests.support.table import effects
 
@@ -52,3 +52,26 @@ def test_whoever_is_knocked_out_on_his_turn_loses_it():
     join_battle(table, guard=9, kira=3)
     table.set("guard", down=True)
     assert table.state["acting"] == ["kira"]
+
+
+def test_a_split_partys_two_fights_are_each_heard_once():
+    table = guarded("exalted3", guard="road", porter="gate", clerk="study", cook="hall")
+    table.add("Bram", "party", "study", **table["kira"]["traits"])
+    join_battle(table, kira=9, bram=7, guard=5, clerk=4)
+    table.play("next_round")
+    table.play("attack", "kira", target="guard", kind="withering", kira_attack=0, end_turn=True)
+    assert errands(table) == {"porter": ("road", "fight")}
+    table.play("attack", "bram", target="clerk", kind="withering", bram_attack=0)
+    assert errands(table) == {"porter": ("road", "fight"), "cook": ("study", "fight")}
+
+
+def test_a_fight_is_not_heard_afresh_when_its_place_is_renamed():
+    table = guarded("exalted3", guard="road", porter="gate")
+    join_battle(table, kira=9, guard=5)
+    miss = {"target": "guard", "kind": "withering", "kira_attack": 0}
+    table.play("next_round")
+    table.play("attack", "kira", **miss)
+    table.play("stand_down")
+    table.play("set_place", name="road", rename="lane")
+    table.play("next_round")
+    assert effects(table.play("attack", "kira", **miss), "fight_grew_loud") == []
