@@ -150,7 +150,7 @@ def plain_action(state, actor, type, rng, target=None):
         what = {"guise": "a porter"} if type == "disguise" else {"to": _door(state, actor, type, rng)}
         return command | what | ({} if type == "peek" else {"element": "earth"} if seln else {"pool": 5})
     if type == "delay":
-        return command | {"initiative": min(own.get("initiative") or 0, own.get("delayed_to") or 99) - 9}
+        return command | {"initiative": min(own.get("initiative") or 0, own.get("delayed_to") or 99) - 99}
     if type in ("activate", "deactivate"):
         running = own.get("active_charms", [])
         fitting = [name for name in ("Night Cloak", "Iron Skin") if (name in running) == (type == "deactivate")]

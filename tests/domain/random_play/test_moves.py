@@ -126,6 +126,8 @@ def test_a_move_is_offered_just_if_it_would_be_accepted(ruleset, reached, player
             shown = [id for id, c in state["characters"].items() if "traits" in c]
             if "weapon" not in seen and "attack" in state["characters"].get("kira", {}).get("actions", ()):
                 seen.update(check(table, player, "kira"))  # She alone has a choice of weapons.
+            if "deactivate" not in seen and "deactivate" in state["characters"].get("kira", {}).get("actions", ()):
+                seen.update(check(table, player, "kira"))
             if shown and rng.random() < 0.3:
                 seen.update(check(table, player, rng.choice([id for id in state["acting"] if id in shown] * 6 + shown)))
                 seen.update([] if player else check(table, player))

@@ -11,7 +11,7 @@ from domain.rulebook.building.thing import Spot
 from domain.rulebook.command import Action, Nothing, Success, TargetedAction
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, IfKnown, Public, Refers, Seen, Someone, ThingName
-from domain.rulebook.moves.candidates import Candidate, Wording
+from domain.rulebook.moves.candidates import DOES_NOT_APPLY, Candidate, Fields, Wording
 from domain.rulebook.objection import DOWN, Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import Character, Scene
@@ -231,6 +231,10 @@ class Drop(_OfAThingOrABody, SharedAction):
             yield {"body": body.id, "out_of_sight": True}
             yield {"body": body.id}
         yield from ({"thing": name} for name in scene.things_on(actor))
+
+    def choices(self, scene: Any, actor: Any) -> Fields:
+        """Putting a body out of sight is an offer of its own."""
+        return {**super().choices(scene, actor), "out_of_sight": DOES_NOT_APPLY}
 
     def wording(self, scene: Scene[Any], actor: Character) -> Wording:
         if not self.body:

@@ -146,6 +146,10 @@ class Unlock(_AtADoor, RolledAction):
     chance_of = "to pick the lock"
 
     @classmethod
+    def can_arise(cls, scene: Scene[Any]) -> bool:
+        return any(link.locked for link in scene.links.values())
+
+    @classmethod
     def candidates(cls, scene: Scene[Any], actor: Character) -> Iterable[Candidate]:
         """A door whose key she has comes first."""
         locked = [(place, link) for place, link in scene.ways_from(actor.place).items() if link.locked]
@@ -213,6 +217,10 @@ class Peek(_AtADoor, SharedAction):
     title = "Peek"
     example: ClassVar[Json] = {"actor": "kira", "to": "vault"}
     records = "peeked"
+
+    @classmethod
+    def can_arise(cls, scene: Scene[Any]) -> bool:
+        return bool(scene.links)
 
     @classmethod
     def candidates(cls, scene: Scene[Any], actor: Character) -> Iterable[Candidate]:
