@@ -52,11 +52,11 @@ class Relay:
                 await self._workers.reader.run(partial(self._store.release_lease, name))
 
     async def send_page(self, destination: Destination) -> bool:
-        """Returns whether more events are waiting beyond this page. The caller holds the lease."""
+        """Returns whether it made progress and more events are waiting. The caller holds the lease."""
         stored = await self._workers.reader.run(partial(self._store.position_of, destination.name))
         after = await destination.resume_after(stored)
         page, more, _ = await self._history.find(replace(destination.feed, after=after))
         reached = await destination.send(after, page) if page else after
         if reached > (stored or 0):
             await self._workers.projector.run(partial(self._store.save_position, destination.name, reached))
-        return more
+        return more and reached > after

@@ -58,3 +58,15 @@ def test_on_postgresql_no_node_sends_while_another_does(start, postgres):
     Client(start(**database.variables).url).campaign().gate()
     sender = Inbox(lambda page: relay_from_a_new_node(database, rival))
     assert (asyncio.run(relay_from_a_new_node(database, sender)), rival.versions) == ([1, 2, 3], [])
+
+
+def test_a_destination_that_accepts_nothing_is_not_asked_again_at_once(start, database):
+    Client(start(**database.variables).url).campaign().gate()
+
+    class Full(Inbox):
+        async def send(self, after, page):
+            assert not self.versions, "It was asked again."
+            await super().send(after, page)
+            return after
+
+    assert asyncio.run(relay_from_a_new_node(database, Full())) == [1, 2]
