@@ -1,6 +1,7 @@
 """Noises, fights and alarms: who hears them, and what the guards do about it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from domain.games.common.acting import SharedAction
 from domain.games.common.building.errands import begin_errand, go_and_look, not_reacting
 from domain.games.common.building.mapping import existing_place
 from domain.rulebook.building.guards import Errand
+from domain.rulebook.building.map import Neighbours, neighbours
 from domain.rulebook.building.walking import distance, will_go
 from domain.rulebook.command import Action, Nothing
 from domain.rulebook.effect import Effect
@@ -79,15 +81,19 @@ class AlarmPassedOn(Effect):
     says = "{actor:is|are} told of the alarm by {by}."
 
 
-def within_a_throw(scene: Scene[Any], actor: Character) -> list[str]:
+def within_a_throw(scene: Scene[Any], actor: Character) -> Sequence[str]:
     """The places within two links that carry sound, nearest first and her own last. No secret link counts."""
+    return _within_a_throw(neighbours(scene.links), actor.place)
 
+
+@lru_cache(maxsize=256)  # Every choice of every character's offer asks again.
+def _within_a_throw(links: Neighbours, start: str) -> tuple[str, ...]:
     def around(place: str) -> list[str]:
-        return [end for end, link in scene.ways_from(place).items() if link.sound and not link.hidden]
+        return [end for end, link in links.of.get(place, {}).items() if link.sound and not link.hidden]
 
-    near = around(actor.place)
-    further = [place for between in near for place in around(between) if place != actor.place]
-    return list(dict.fromkeys([*near, *further, actor.place]))
+    near = around(start)
+    further = [place for between in near for place in around(between) if place != start]
+    return tuple(dict.fromkeys([*near, *further, start]))
 
 
 class MakeNoise(SharedAction):
