@@ -9,6 +9,7 @@ type Proposal = Schemas["Proposal"];
 type Forecast = Schemas["Forecast"];
 type PlannedRoll = Schemas["PlannedRoll"];
 type MapLink = ExaltedState["map"]["links"][number];
+type Thing = ExaltedState["things"][string];
 type Cue = Omit<NonNullable<ExaltedState["cues"]>[string], "when"> & { when: Values };
 type Roll = Schemas["Roll"];
 type Entry = Schemas["Event"];

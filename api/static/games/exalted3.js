@@ -72,6 +72,8 @@ export const game = {
     fallen: c.incapacitated || c.surrendered,
   }),
 
+  fighting: (/** @type {Exalted} */ { initiative }) => initiative != null,
+
   vitals: (/** @type {Exalted} */ c) => [
     ["Initiative", c.initiative],
     ["Stealth", c.hiding ? c.stealth : null],

@@ -21,6 +21,12 @@ export const PLAIN = {
   /** What a token on the map shows, besides hiding. @type {(character: any) => { guarding?: boolean, fallen?: boolean }} */
   stance: () => ({}),
 
+  /** Whether she is in a fight. @type {(character: any, state: any) => boolean} */
+  fighting: (_, state) => state.status === "combat",
+
+  /** The difficulty that a lock has until the storyteller changes it. */
+  usualLock: 2,
+
   /** The numbers that change from turn to turn. @type {(character: any) => [string, Child][]} */
   vitals: () => [],
 

@@ -50,6 +50,8 @@ export const game = {
 
   stance: (/** @type {Aloran} */ { traits }) => ({ guarding: traits?.watchful === true }),
 
+  usualLock: 10,
+
   vitals: (/** @type {Aloran} */ c) => [["Stealth", c.hiding ? c.stealth : null]],
 
   figures: (/** @type {Aloran} */ { traits = {} }) =>

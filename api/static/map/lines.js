@@ -6,17 +6,19 @@ import { icon } from "../parts/icons.js";
 import { along, curve, distance, inTheOpen, pathOf } from "./geometry/geometry.js";
 import { onlyHere } from "./gestures.js";
 import { goalOf } from "./guards/guard-words.js";
+import { doorButtons } from "./heist/on-the-map.js";
+import { doorState } from "./heist/words.js";
 
 /** @typedef {import("./mode.js").Drawing} Drawing */
 /** @typedef {import("./geometry/floor-plan.js").Line} Line */
 
 /** @param {MapLink} link */
-export const linkWords = ({ between: [one, other], label, walk, sight, sound, secret }) =>
+export const linkWords = ({ between: [one, other], label, walk, sight, sound, secret, lock }) =>
   dotted([
     `${one} to ${other}`,
     label,
-    !walk && "locked",
-    sight && "sight",
+    doorState({ walk, sight, lock })?.words,
+    sight && (walk || lock) && "sight",
     secret && "secret",
     !sound && "soundproof",
   ]);
@@ -26,7 +28,7 @@ function corridor({ mode }, { link, key, curve }) {
   const d = pathOf(curve);
   const fromHere = link.between.some((end) => end === mode.chosen?.place);
   const looks = [
-    !link.walk && "locked",
+    !link.walk && (link.lock ? "locked" : "no-way"),
     link.secret && "secret",
     fromHere && "from-here",
     fromHere && link.between.some((end) => mode.ways?.has(end)) && "way-out",
@@ -92,11 +94,12 @@ export function underlay(drawing) {
 }
 
 /** @param {Drawing} drawing @param {Line} line */
-export function linkMark({ mode, current }, { link, key, mark, labelled }) {
+export function linkMark({ mode, current, plan }, { link, key, mark, labelled }) {
+  const [door, actions] = [doorState(link), mode.reach?.door(link) ?? []];
   const signs = [
-    !link.walk && icon("lock"),
-    link.sight && icon("eye"),
-    link.secret && icon("key"),
+    door && !actions.some(({ tone }) => tone === "unlock") && icon(door.sign),
+    link.sight && door?.sign !== "window" && icon("eye"),
+    link.secret && icon("hiddenDoor"),
     !link.sound && icon("quiet"),
   ];
   const face = [signs, labelled && h("span", link.label)];
@@ -108,6 +111,13 @@ export function linkMark({ mode, current }, { link, key, mark, labelled }) {
     "aria-label": words,
     style: { left: `${Math.round(mark.x)}px`, top: `${Math.round(mark.y)}px` },
   };
+  if (actions.length) {
+    const [one, other] = link.between.map((end) => plan.rooms.get(end)?.box ?? mark);
+    const across = Math.abs(one.x - other.x) > Math.abs(one.y - other.y);
+    const rest = (labelled || signs.some(Boolean)) && h("span", face);
+    const group = { ...attributes, role: "group", class: [across ? "across" : link.walk && "aside"] };
+    return h("span.link-mark.door", group, doorButtons(actions), rest);
+  }
   const { tapLink } = mode;
   if (!tapLink) return h("span.link-mark", { ...attributes, role: "img" }, face);
   const onclick = onlyHere(() => tapLink(link));

@@ -5,12 +5,21 @@
 /** @typedef {{ label: Child, spoken: string, tone?: string, take: () => unknown }} Way */
 
 /**
+ * What the chosen character does by a tap on each thing, token and door. Those with nothing to offer take no tap.
+ * @typedef {object} Reach
+ * @property {(name: string) => Way | undefined} thing
+ * @property {(character: Character) => (() => unknown) | undefined} someone
+ * @property {(link: MapLink) => Way[]} door
+ */
+
+/**
  * What is picked out on the map, and what touching it does.
  * @typedef {object} Mode
  * @property {Character} [chosen]
  * @property {string[]} [companions]
  * @property {string | null} [focus] The place to keep in the window.
  * @property {Map<string, Way>} [ways] By the place that each leads to.
+ * @property {Reach} [reach]
  * @property {string[]} [route] A patrol's stops.
  * @property {string} [marked] A place's name, or a link's key.
  * @property {boolean} [drawing]

@@ -1,4 +1,4 @@
-// The chances that the storyteller's map shows: of each way out, and of staying hidden while time passes.
+// The chances that the storyteller's map shows: of each way out for one who hides or is disguised, and of staying hidden while time passes.
 
 import { redraw } from "../core/draw.js";
 import { asProblem, get, Problem, RETRY } from "../core/server.js";
@@ -36,7 +36,7 @@ async function oddsOfWays(table, hiders, outdated) {
   const answer = await get(`${table.live.path}/ways`, { actor: hiders }).catch(unlessUnanswered);
   /** @type {WayOdds[]} */
   const ways = answer?.ways ?? [];
-  if (!habitsOf(table, hiders).length) return ways;
+  if (!habitsOf(table, hiders).length || ways.some(({ command }) => command.type !== "sneak")) return ways;
   // One at a time, which leaves the browser's other connections for play.
   for (const [n, way] of ways.entries()) if (!outdated.aborted) ways[n] = await withUsualMagic(table, way);
   return ways;

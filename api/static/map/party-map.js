@@ -7,6 +7,8 @@ import { icon } from "../parts/icons.js";
 import { placeFacts } from "./drawing/place-facts.js";
 import { popover } from "./drawing/popover.js";
 import { offerOfNoise, throws } from "./guards/noises.js";
+import { doorTools, thingList } from "./heist/in-popovers.js";
+import { reachOf } from "./heist/reach.js";
 import { clock } from "./time.js";
 import { MapView } from "./view.js";
 import { waysOut } from "./ways.js";
@@ -71,11 +73,16 @@ export class PartyMap {
     };
     const over = (/** @type {import("./geometry/floor-plan.js").Plan} */ { rooms }) => {
       const beside = name && rooms.get(name)?.box;
-      return (
-        beside && popover({ title: name, beside, window: this.#view.framing.size, close }, placeFacts(table, name))
+      if (!beside) return null;
+      return popover(
+        { title: name, beside, window: this.#view.framing.size, close },
+        placeFacts(table, name),
+        doorTools(table, character, name, close),
+        thingList(table, character, name, close),
       );
     };
-    return { chosen: character, ways, marked: name, tapPlace, tapGround: () => read(undefined), over };
+    const reach = character && reachOf(table, character);
+    return { chosen: character, ways, reach, marked: name, tapPlace, tapGround: () => read(undefined), over };
   }
 
   /** @param {Table} table @param {{ character?: Character, touched: boolean }} screen */

@@ -9,6 +9,8 @@ import { lightIn } from "./drawing/light.js";
 import { onlyHere } from "./gestures.js";
 import { stepWords } from "./guards/guard-words.js";
 import { SOUNDS } from "./guards/noises.js";
+import { heistBadges, thingsInRoom } from "./heist/on-the-map.js";
+import { heistWords } from "./heist/words.js";
 
 /** @typedef {import("./mode.js").Drawing} Drawing */
 
@@ -18,11 +20,18 @@ export const placeOf = (element) => element.closest(".room")?.getAttribute("data
 /** Whether he sees the chosen one or, if a foe is chosen, is seen by her. @param {Character} character @param {Character} [chosen] */
 function eyes({ id, sight = {} }, chosen) {
   if (!chosen) return null;
-  const { sight: onChosen = {}, name } = chosen;
+  const { sight: onChosen = {}, name, disguise } = chosen;
+  if (onChosen[id] && disguise?.fooled.includes(id)) return { fooled: true, words: `fooled by ${name}` };
   if (Object.hasOwn(onChosen, id))
     return { open: onChosen[id], words: `${onChosen[id] ? "sees" : "does not see"} ${name}` };
   if (!Object.hasOwn(sight, chosen.id)) return null;
   return { open: sight[chosen.id], words: `${sight[chosen.id] ? "seen by" : "hidden from"} ${name}` };
+}
+
+/** @param {{ open?: boolean, fooled?: boolean }} sight */
+function eyesBadge({ open, fooled }) {
+  if (fooled) return h("span.badge.eyes.fooled", icon("mask"));
+  return h("span.badge.eyes", { class: [open ? "sees" : "blind"] }, icon(open ? "eye" : "closedEye"));
 }
 
 /** @param {Drawing} drawing @param {Character} character @param {boolean} reachable By the Tab key. */
@@ -41,17 +50,21 @@ function piece({ table, mode, arrive }, character, reachable) {
     mood,
     down && !fallen && "knocked out",
     ...table.game.tags(character, table.state),
+    ...heistWords(table, character),
     stepWords(character),
     sight?.words,
   ]);
   const face = [
     h("span.letters", { class: [monogram(name).length > 2 && "long"], "data-letters": monogram(name) }),
-    sight && h("span.badge.eyes", { class: [sight.open ? "sees" : "blind"] }, icon(sight.open ? "eye" : "closedEye")),
+    sight && eyesBadge(sight),
+    heistBadges(table, character),
     up && h("span.badge.turn", icon("play")),
     mood && h("span.badge.mood", { key: mood, class: [mood], "data-mark": MOOD_MARKS[mood] }),
     guarding && !down && h("span.badge.guarding", icon("shield")),
   ];
-  const looks = { party: side === "party", hiding, secret, up, chosen, remembered, fallen: down };
+  const handle = mode.reach?.someone(character);
+  const load = { carried: character.carried_by, stowed: character.out_of_sight, "in-reach": Boolean(handle) };
+  const looks = { party: side === "party", hiding, secret, up, chosen, remembered, fallen: down, ...load };
   const attributes = {
     key: id,
     class: [...Object.entries(looks).map(([look, on]) => on && look), table.game.aura(character)],
@@ -61,6 +74,7 @@ function piece({ table, mode, arrive }, character, reachable) {
     created: (/** @type {Element} */ element) => arrive(element, character),
   };
   const { tapCharacter } = mode;
+  if (handle) return h("button.token.piece", { ...attributes, type: "button", onclick: onlyHere(handle) }, face);
   if (!tapCharacter) return h("span.token.piece", { ...attributes, role: "img" }, face);
   const onclick = onlyHere(() => tapCharacter(character));
   return h(
@@ -114,7 +128,8 @@ function stopNumbers(route, name) {
 }
 
 /** @param {Drawing} drawing @param {import("./geometry/floor-plan.js").Room} room */
-export function roomCard(drawing, { name, box, shown, more, token }) {
+export function roomCard(drawing, room) {
+  const { name, box, shown, more, token } = room;
   const { table, mode, current } = drawing;
   const { known, visited, description } = table.state.map.places[name];
   const { tapPlace } = mode;
@@ -157,6 +172,7 @@ export function roomCard(drawing, { name, box, shown, more, token }) {
       shown.length === 1 && h("span.sole", { "aria-hidden": true }, shown[0].name),
       more > 0 && h("span.more-pieces", `+${more}`),
     ),
+    thingsInRoom(drawing, room),
     signs(table, name),
     happening(drawing, name),
     stopNumbers(mode.route ?? [], name),

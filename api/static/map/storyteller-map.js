@@ -13,6 +13,8 @@ import { linkTools, moveTools, placeTools } from "./drawing/tools.js";
 import { linkKey } from "./geometry/floor-plan.js";
 import { Group } from "./group.js";
 import { ordersAt, sending, standDownButton } from "./guards/orders.js";
+import { doorTools, thingList } from "./heist/in-popovers.js";
+import { changeButton } from "./heist/laying-out.js";
 import { Odds } from "./odds.js";
 import { partysPlace } from "./party-map.js";
 import { placeOf } from "./rooms.js";
@@ -105,9 +107,16 @@ export class StorytellerMap {
     };
     const frame = { window: this.#view.framing.size, close };
     if (pen.newPlace && playing) return pen.namingPopover(pen.newPlace, frame);
+    const actor = this.drawing ? undefined : playing?.movers.at(0);
     if (line && playing) {
-      const title = line.link.between.join(" to ");
-      return popover({ ...frame, title, beside: line.mark }, linkTools(table, line.link, close));
+      const { between } = line.link;
+      const to = between.some((end) => end === actor?.place) ? between.find((end) => end !== actor?.place) : undefined;
+      const title = between.join(" to ");
+      return popover(
+        { ...frame, title, beside: line.mark },
+        doorTools(table, actor, to, close),
+        linkTools(table, line.link, close),
+      );
     }
     if (!room) return null;
     const join = () => {
@@ -117,14 +126,14 @@ export class StorytellerMap {
     return popover(
       { ...frame, title: room.name, beside: room.box },
       placeFacts(table, room.name, playing && room.more > 0 ? this.choose : undefined),
-      playing && [
+      playing &&
         h(
           ".row.errands",
           moveTools(table, room.name, playing, this.#close),
           !this.drawing && ordersAt(table, room.name, playing.movers, this.#close),
         ),
-        placeTools(table, room.name, join, close),
-      ],
+      thingList(table, actor, room.name, this.#close, playing ? (thing) => changeButton(table, thing) : undefined),
+      playing && placeTools(table, room.name, join, close),
     );
   }
 
@@ -235,8 +244,9 @@ export class StorytellerMap {
   /** @param {Table} table Now, or a moment of the timeline. @param {Character | undefined} chosen @param {boolean} open Whether it can be played. */
   draw(table, chosen, open) {
     const movers = open && chosen ? this.#group.of(table, chosen) : [];
-    const hiders = movers.filter(({ hiding }) => hiding).map(({ id }) => id);
-    const { ways = [], waiting = null } = open && !this.drawing ? this.#odds.of(table, hiders) : {};
+    const inDisguise = movers.every(({ disguise, hiding }) => disguise && !hiding);
+    const atRisk = movers.filter(({ hiding }) => hiding || inDisguise).map(({ id }) => id);
+    const { ways = [], waiting = null } = open && !this.drawing ? this.#odds.of(table, atRisk) : {};
     this.#waiting = waiting;
     this.#focus = chosen?.place ?? (open ? this.#focus : null) ?? partysPlace(table);
     const mode = open ? this.#playingMode(movers, ways) : this.#readingMode(table, chosen);

@@ -47,7 +47,7 @@ export function waysOut(table, movers, odds = []) {
     const label = [h("b", percent(chance)), withMagic && icon("spark")];
     return {
       label,
-      spoken: `${spoken}: ${percent(chance)} unseen${withMagic ? ", with the usual magic" : ""}`,
+      spoken: `${spoken}: ${percent(chance)} ${type === "move" ? "unchallenged" : "unseen"}${withMagic ? ", with the usual magic" : ""}`,
       tone,
       take,
     };

@@ -2,13 +2,17 @@
 import { h } from "../core/dom.js";
 import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
+import { withUsualSecrecy } from "../map/heist/fields.js";
 import { compose } from "../sheets/compose.js";
 import { openMenu } from "../sheets/sheet.js";
 import { button, writeButton } from "./controls.js";
 
 /** Opens the sheet for a command. @param {Table} table @param {Command} command @param {{ offer?: Offer, forced?: boolean }} options */
 export const start = (table, command, options = {}) =>
-  compose(table, command, { ...options, submit: (finished) => table.play(finished, options.offer?.label) });
+  compose(table, withUsualSecrecy(table, command), {
+    ...options,
+    submit: (finished) => table.play(finished, options.offer?.label),
+  });
 
 /** Whether someone would roll for it, or it would be refused. @param {Table} table @param {Command} command */
 export async function needsSheet(table, command) {

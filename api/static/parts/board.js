@@ -2,6 +2,9 @@
 
 import { h } from "../core/dom.js";
 import { stepWords } from "../map/guards/guard-words.js";
+import { thingList } from "../map/heist/in-popovers.js";
+import { changeButton } from "../map/heist/laying-out.js";
+import { thingsAt } from "../map/heist/words.js";
 import { start } from "./actions.js";
 import { characterCard, conditionTags } from "./character.js";
 import { button, scroller } from "./controls.js";
@@ -16,8 +19,10 @@ function sightGrid(table, label, here) {
   const rows = here.filter(({ sight = {} }) => Object.keys(sight).length);
   const columns = table.everyone.filter(({ id }) => rows.some(({ sight = {} }) => Object.hasOwn(sight, id)));
   if (!rows.length) return null;
-  const cell = (/** @type {Character} */ { sight = {} }, /** @type {Character} */ { id }) => {
+  const cell = (/** @type {Character} */ { sight = {}, disguise }, /** @type {Character} */ { id }) => {
     if (!Object.hasOwn(sight, id)) return h("td", { key: id });
+    if (sight[id] && disguise?.fooled.includes(id))
+      return h("td.hidden", { key: id }, h("span", icon("mask"), "fooled"));
     const how = sight[id] ? "seen" : "hidden";
     return h("td", { key: id, class: [how] }, h("span", icon(sight[id] ? "eye" : "closedEye"), how));
   };
@@ -61,6 +66,7 @@ function placeCard(table, place, here, choosing) {
         ".characters",
         here.map((character) => characterCard(table, character, choosing)),
       ),
+    thingList(table, undefined, place, () => {}, choosing.choose && ((thing) => changeButton(table, thing))),
     here.map(
       (walker) => walker.step && h("small.step", { key: walker.id }, `Next: ${walker.name} ${stepWords(walker)}.`),
     ),
@@ -72,7 +78,9 @@ function placeCard(table, place, here, choosing) {
 export function board(table, choosing = {}) {
   const { everyone } = table;
   const places = table.state.places.map((place) => ({ place, here: everyone.filter((c) => c.place === place) }));
-  const inUse = places.filter(({ place, here }) => here.length || table.conditionsAt(place).length);
+  const inUse = places.filter(
+    ({ place, here }) => here.length || table.conditionsAt(place).length || thingsAt(table.state, place).length,
+  );
   // Where sides meet comes first, so that it is in view.
   const sides = (/** @type {Character[]} */ here) => Math.min(2, new Set(here.map((c) => c.side)).size);
   inUse.sort((a, b) => sides(b.here) - sides(a.here));

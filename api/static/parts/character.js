@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { humanize, monogram, signed } from "../core/wording.js";
+import { heistTags } from "../map/heist/words.js";
 import { moodTag } from "./mood.js";
 
 const UNTIL = { turn: ", until next turn", round: ", this round", fight: ", this fight" };
@@ -17,12 +18,15 @@ export const token = ({ name, side, hiding, secret, down }, aura) =>
     monogram(name),
   );
 
+/** What a condition changes. @param {string} purpose */
+export const purposeName = (purpose) => (purpose === "all" ? "Every roll" : humanize(purpose));
+
 /** @param {NonNullable<Character["conditions"]>} conditions */
 export const conditionTags = (conditions) =>
   conditions.map(({ label, purpose, amount, until }) =>
     h(
       "span.tag",
-      purpose && amount ? `${label}: ${humanize(purpose)} ${signed(amount)}` : label,
+      purpose && amount ? `${label}: ${purposeName(purpose)} ${signed(amount)}` : label,
       until && UNTIL[until],
     ),
   );
@@ -49,6 +53,7 @@ export function characterCard(table, character, { chosen, choose }) {
     met === undefined && !character.in_sight && h("span.tag", "Last seen here"),
     !["party", "foes"].includes(side) && h("span.tag", side),
     stateTags(table, character),
+    heistTags(table, character),
   ];
   const face = [
     token(character, table.game.aura(character)),

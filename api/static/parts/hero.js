@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { possessive } from "../core/wording.js";
 import { recentSounds, SOUNDS } from "../map/guards/noises.js";
+import { carrying } from "../map/heist/on-the-phone.js";
 import { isUp, stateTags, token } from "./character.js";
 import { icon } from "./icons.js";
 import { whoSees } from "./sight.js";
@@ -44,6 +45,7 @@ export function heroCard(table, character) {
     ),
     whoSees(table, character),
     lastHeard(table),
+    carrying(table, character),
     game.health(character),
     game.reserves(character),
     alertnessGauge(state),

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { actorsOf } from "../core/table.js";
 import { dotted, possessive } from "../core/wording.js";
+import { needsDifficulty } from "../map/heist/fields.js";
 import { traitChanges } from "../roster/trait-changes.js";
 import { answer } from "../sheets/answer.js";
 import { compose } from "../sheets/compose.js";
@@ -63,7 +64,7 @@ const asking = new WeakMap();
 /** @param {Table} table @param {Proposal} proposal @param {() => unknown} approve */
 function missingTrait(table, proposal, approve) {
   const { missing, reason } = proposal;
-  if (!missing) return reason && h("p.muted", reason);
+  if (!missing) return reason && h("p.muted", prose(reason));
   if (table.character(missing.actor)?.traits?.[missing.trait] !== undefined) return null;
   const form = asking.get(proposal) ?? new MissingTrait(table, missing.actor, missing.trait);
   asking.set(proposal, form);
@@ -103,8 +104,12 @@ export function approvalQueue(table) {
           ? writeButton("Call it off", callOff, ".quiet")
           : button("Decline", () => decline(table, proposal), ".quiet"),
         h(".spacer"),
-        button("Change", change),
-        writeButton(GOING_ON[waits_for] ?? (asked ? "Go on" : "Approve"), approve, ".primary"),
+        needsDifficulty(table, commandOf(proposal))
+          ? button("Give a difficulty", change, ".primary")
+          : [
+              button("Change", change),
+              writeButton(GOING_ON[waits_for] ?? (asked ? "Go on" : "Approve"), approve, ".primary"),
+            ],
       ),
     );
   };

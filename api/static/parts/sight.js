@@ -7,10 +7,24 @@ import { icon } from "./icons.js";
 const MOST_NAMES = 4;
 
 /** @param {Table} table @param {Character} character */
-export function whoSees(table, { sight = {}, hiding }) {
+function disguiseLine(table, { disguise }) {
+  if (!disguise) return null;
+  const { guise, total, fooled, unmasked_by } = disguise;
+  const names = (/** @type {string[]} */ ids) => listed(ids.map(table.nameOf));
+  const words = [
+    `Disguised as ${guise} (${total}).`,
+    fooled.length > 0 && ` It has fooled ${names(fooled)}.`,
+    unmasked_by.length > 0 && [" ", h("b.problem", `Unmasked by ${names(unmasked_by)}.`)],
+  ];
+  return h("p.disguised", icon("mask"), h("span", words));
+}
+
+/** One whom her disguise has fooled is not said to see her. @param {Table} table @param {Character} character */
+export function whoSees(table, character) {
+  const { sight = {}, hiding, disguise } = character;
   const those = (/** @type {boolean} */ seeing) => {
     const names = Object.keys(sight)
-      .filter((id) => sight[id] === seeing)
+      .filter((id) => sight[id] === seeing && !(seeing && disguise?.fooled.includes(id)))
       .map(table.nameOf);
     const rest = names.length - MOST_NAMES + 1;
     return listed(rest > 1 ? [...names.slice(0, MOST_NAMES - 1), `${rest} others`] : names);
@@ -20,8 +34,8 @@ export function whoSees(table, { sight = {}, hiding }) {
     ".who-sees",
     seenBy && h("p.seen", icon("eye"), h("span", `Seen by ${seenBy}.`)),
     hiddenFrom && h("p.hidden", icon("closedEye"), h("span", `Hidden from ${hiddenFrom}.`)),
-    !seenBy &&
-      !hiddenFrom &&
+    disguiseLine(table, character),
+    !Object.keys(sight).length &&
       h(
         "p",
         { class: [hiding && "hidden"] },

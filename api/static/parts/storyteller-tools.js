@@ -1,6 +1,7 @@
 // What the storyteller can do to a character, whoever has the turn.
 
 import { h } from "../core/dom.js";
+import { openThingsOn } from "../map/heist/laying-out.js";
 import { notesButton } from "../roster/notes.js";
 import { confirm, openMenu } from "../sheets/sheet.js";
 import { start } from "./actions.js";
@@ -47,6 +48,7 @@ export function seldomTools(table, character, item) {
   return [
     h("h3", "The storyteller's"),
     table.has("set_conditions") && item("Conditions", () => start(table, { type: "set_conditions", actor })),
+    table.has("set_thing") && item("Things", () => openThingsOn(table, character)),
     item("Override", () => override(table, character)),
     item("Remove", () => confirm(`Remove ${name}?`, "Undo brings them back.", "Remove", remove)),
   ];

@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { dottedWhole, possessive } from "../core/wording.js";
+import { heistTags } from "../map/heist/words.js";
 import { moreButton, offerButton, sortOffers } from "./actions.js";
 import { stateTags, token } from "./character.js";
 import { seldomTools, storytellerTools } from "./storyteller-tools.js";
@@ -22,7 +23,11 @@ export function tray(table, character, cardless) {
       token(character, table.game.aura(character)),
       h(
         ".grow",
-        h(".standing", h("b", character.name), cardless && [table.game.health(character), stateTags(table, character)]),
+        h(
+          ".standing",
+          h("b", character.name),
+          cardless && [table.game.health(character), stateTags(table, character), heistTags(table, character)],
+        ),
         h("small", dottedWhole(table.game.figures(character))),
       ),
       h(".tools", storytellerTools(table, character)),

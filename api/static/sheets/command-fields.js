@@ -3,6 +3,7 @@
 import { partsOf } from "../core/dom.js";
 import { actorsOf } from "../core/table.js";
 import { humanize, listed } from "../core/wording.js";
+import { heistFields } from "../map/heist/fields.js";
 import { conditionFields } from "./conditions.js";
 import { fields, labelOf, named, namesIn, resolve } from "./controls/fields.js";
 import { choice, choiceOrText, folded, namedOptions, plainOptions, several } from "./controls/inputs.js";
@@ -101,6 +102,7 @@ export function commandFields(table, command, offer, { free, revising }) {
   const custom = {
     ...offeredFields(schema, Object.fromEntries(Object.entries(choices).filter(([name]) => !lifted(name)))),
     ...placesAndTargets(table, command, schema, free ? {} : choices),
+    ...heistFields(table, command, offer, { free, revising }),
     ...(command.type === "add_condition" && conditionFields(table, schema, schema, Boolean(command.place))),
     ...table.game.fields(table, command, choices, free),
   };

@@ -1,7 +1,7 @@
 // The sheet of the conditions on a character or a place.
 
 import { h } from "../core/dom.js";
-import { conditionTags } from "../parts/character.js";
+import { conditionTags, purposeName } from "../parts/character.js";
 import { button, writeButton } from "../parts/controls.js";
 import { fields, resolve } from "./controls/fields.js";
 import { choice, humanOptions, menuBox } from "./controls/inputs.js";
@@ -21,7 +21,10 @@ export function conditionFields(table, condition, root, onPlace) {
   const lasting = LASTING.filter(({ value }) => !onPlace || value !== "turn");
   return {
     purpose(value, set) {
-      const options = humanOptions(value ? [...known, value] : known);
+      const options = humanOptions(value ? [...known, value] : known).map(({ value }) => ({
+        value,
+        label: purposeName(value),
+      }));
       return menuBox("Changes", [{ value: undefined, label: "Nothing: a tag" }, ...options], value ?? undefined, set);
     },
     until: (value, set) => choice("Lasts", lasting, value ?? undefined, set),

@@ -2,6 +2,7 @@
 
 import { cueForm } from "../map/cues/cue-form.js";
 import { linkForm, patrolForm, placeForm } from "../map/drawing/forms.js";
+import { thingForm } from "../map/heist/forms.js";
 import { addCharacterForm } from "./add-character.js";
 import { adjustForm } from "./adjust.js";
 import { conditionsForm } from "./conditions.js";
@@ -21,6 +22,7 @@ export async function ownForm(table, command, compose) {
     link: linkForm,
     unlink: linkForm,
     set_place: placeForm,
+    set_thing: thingForm,
     set_patrol: patrolForm,
     set_cue: (table, cue, schema) => cueForm(table, cue, schema, compose),
   };

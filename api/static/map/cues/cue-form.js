@@ -6,10 +6,12 @@ import { button } from "../../parts/controls.js";
 import { fields, named } from "../../sheets/controls/fields.js";
 import {
   choice,
+  choiceOrText,
   fieldset,
   labelled,
   menuBox,
   numberBox,
+  plainOptions,
   setter,
   sortedOptions,
   textBox,
@@ -17,13 +19,14 @@ import {
 } from "../../sheets/controls/inputs.js";
 import { openMenu } from "../../sheets/sheet.js";
 import { linkWords } from "../lines.js";
-import { commandWords } from "./cue-words.js";
+import { commandWords, TRAPS } from "./cue-words.js";
 
 /** @typedef {(command: Command) => unknown} Chosen */
 
 const MOMENTS = [
   { value: "spotted", label: "Someone is spotted" },
   { value: "enters", label: "They enter a place" },
+  { value: "taken", label: "They take a thing" },
   { value: "time", label: "Time has passed" },
   { value: "found", label: "A guard finds something" },
   { value: "alarm", label: "The alarm is raised" },
@@ -47,6 +50,13 @@ function chooseCommand(table, chosen) {
   const labelOf = (/** @type {string} */ type) => forms.commands[type].label;
   const act = (/** @type {Character} */ { id, name }) =>
     pick(`What ${name} does`, actions, labelOf, (type) => chosen({ type, actor: id }));
+  const trap = () =>
+    pick(
+      "To whoever sets it off",
+      TRAPS.filter((type) => table.has(type)),
+      labelOf,
+      (type) => chosen({ type }),
+    );
   const flip = (/** @type {MapLink} */ link) =>
     chosen({ type: "link", ...link, walk: link.secret || !link.walk, secret: false });
   const changeConditions = (/** @type {string} */ place) => chosen({ type: "set_conditions", place });
@@ -58,6 +68,7 @@ function chooseCommand(table, chosen) {
       ".menu",
       plain("Someone arrives", "add_character"),
       everyone.length > 0 && item("A character acts", () => pick("Who acts", everyone, ({ name }) => name, act)),
+      item("A trap goes off", trap),
       links.length > 0 && item("A way opens or closes", () => pick("Which way", links, linkWords, flip)),
       state.places.length > 0 &&
         item("A place's conditions change", () => pick("Where", state.places, String, changeConditions)),
@@ -76,11 +87,13 @@ export function cueForm(table, cue, schema, compose) {
   const moments = MOMENTS.filter(
     ({ value }) => value !== "alertness" || state.alertness !== null || cue.when?.alertness,
   );
+  const things = Object.values(state.things);
   const usual = {
     spotted: true,
     found: true,
     alarm: true,
     enters: state.places[0],
+    taken: (things.find(({ goal }) => goal) ?? things.at(0))?.name,
     time: state.time + 1,
     alertness: (state.alertness ?? 0) + 10,
   };
@@ -97,6 +110,15 @@ export function cueForm(table, cue, schema, compose) {
   const detail = () => {
     const set = setter(when, moment);
     if (moment === "enters") return menuBox("Which place", sortedOptions(state.places), when.enters, set);
+    if (moment === "taken")
+      return choiceOrText(
+        "Which thing",
+        plainOptions(Object.keys(state.things)),
+        when.taken,
+        set,
+        "Another thing",
+        true,
+      );
     if (moment !== "time" && moment !== "alertness") return null;
     const [label, now] = moment === "time" ? ["At time", state.time] : ["To at least", state.alertness];
     return labelled(label, numberBox(when[moment], set, { min: 1, required: true }), `It is ${now} now.`);

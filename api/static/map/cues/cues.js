@@ -26,7 +26,7 @@ const change = (table, name, { when, text, command, repeat }) => edit(table, { n
 const about = (table, cue) => [
   h("small", whenWords(cue)),
   cue.text && h("p.cue-text", cue.text),
-  cue.command && h("p.cue-command", commandWords(table, /** @type {Command} */ (cue.command))),
+  cue.command && h("p.cue-command", commandWords(table, /** @type {Command} */ (cue.command), cue.set_off_by)),
 ];
 
 /** @param {Table} table */

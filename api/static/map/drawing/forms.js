@@ -5,6 +5,7 @@ import { Problem } from "../../core/server.js";
 import { button } from "../../parts/controls.js";
 import { fields, named } from "../../sheets/controls/fields.js";
 import { fieldset, menuBox, namedOptions, setter, several, sortedOptions } from "../../sheets/controls/inputs.js";
+import { concealmentFields, lockFields, withoutStrayKey } from "../heist/forms.js";
 
 /** @typedef {import("../../sheets/compose.js").OwnForm} OwnForm */
 
@@ -18,9 +19,13 @@ export function linkForm(table, command, schema) {
     command.type === "unlink"
       ? named("between", [end("From", 0), end("To", 1)])
       : h("p.wide", `Between ${command.between.join(" and ")}.`),
-    fields(schema, command, { except: ["type", "between", "rolls", "override"] }),
+    fields(schema, command, { except: ["type", "between", "rolls", "override", "lock", "key", "concealment"] }),
+    command.type === "link" && [
+      lockFields(table, command, schema),
+      command.secret && concealmentFields(command, schema),
+    ],
   ];
-  return { body, finish: () => command };
+  return { body, finish: () => withoutStrayKey(command) };
 }
 
 /** @param {Table} _ @param {Command} command @param {Schema} schema @returns {OwnForm} */

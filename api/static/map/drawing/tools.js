@@ -6,6 +6,7 @@ import { playAtOnce, start } from "../../parts/actions.js";
 import { button, writeButton } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
 import { compose } from "../../sheets/compose.js";
+import { addThing, lockTools } from "../heist/laying-out.js";
 import { moveFreely } from "../ways.js";
 import { lightIn, withLight } from "./light.js";
 
@@ -68,6 +69,7 @@ export function placeTools(table, name, join, close) {
     h(
       ".row.tools",
       button("Add someone", () => start(table, { type: "add_character", place: name }), ".quiet.small"),
+      table.has("set_thing") && button("Add a thing", () => addThing(table, { place: name }), ".quiet.small"),
       button("Join to…", join, ".quiet.small"),
       button("Describe", () => revise(table, details, name), ".quiet.small"),
       button("Conditions", () => start(table, { type: "set_conditions", place: name }), ".quiet.small"),
@@ -79,17 +81,24 @@ export function placeTools(table, name, join, close) {
 
 /** @param {Table} table @param {MapLink} link @param {() => void} close */
 export function linkTools(table, link, close) {
-  const flip = (/** @type {"walk" | "sight" | "sound" | "secret"} */ name) =>
-    closing(close, () => playAtOnce(table, { type: "link", ...link, [name]: !link[name] }));
+  const change = (/** @type {Partial<MapLink>} */ changes) =>
+    closing(close, () => playAtOnce(table, { type: "link", ...link, ...changes }));
+  const flip = (/** @type {"sight" | "sound" | "secret"} */ name) => change({ [name]: !link[name] });
+  const [locked, barred] = [!link.walk && Boolean(link.lock), !link.walk && !link.lock];
+  // A door that is unlocked keeps its lock and key, for when she locks it again.
+  const flipLock = change({ walk: locked, lock: link.lock ?? table.game.usualLock });
+  const flipBar = change({ walk: barred, lock: undefined, key: undefined });
   return [
     link.label && h("p.description", link.label),
     h(
       ".toggles",
       toggle([icon("eye"), "Sight"], link.sight, flip("sight")),
-      toggle([icon("lock"), "Locked"], !link.walk, flip("walk")),
-      toggle([icon("key"), "Secret"], link.secret, flip("secret")),
+      toggle([icon("lock"), "Locked"], locked, flipLock),
+      toggle([icon("hiddenDoor"), "Secret"], link.secret, flip("secret")),
       toggle([icon("quiet"), "Soundproof"], !link.sound, flip("sound")),
+      toggle([icon(link.sight ? "window" : "barred"), "No way through"], barred, flipBar),
     ),
+    lockTools(table, link, close),
     h(
       ".row.tools",
       button("Label and more", () => revise(table, { type: "link", ...link }, "The way"), ".quiet.small"),

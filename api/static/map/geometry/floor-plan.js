@@ -1,15 +1,17 @@
 // Where everything on the map is in the window, for one drawing of it.
+import { doorState, thingsAt } from "../heist/words.js";
 import { toWindow } from "./camera.js";
 import { along, distance, inTheOpen, overlap, route } from "./geometry.js";
 import { TANGLE } from "./layout.js";
 
 /** @typedef {import("./geometry.js").Box} Box */
-/** @typedef {{ name: string, box: Box, shown: Character[], more: number, token: number }} Room */
+/** @typedef {{ name: string, box: Box, shown: Character[], more: number, token: number, things: Thing[], moreThings: number }} Room */
 /** @typedef {{ link: MapLink, key: string, curve: import("./geometry.js").Curve, mark: Box, labelled: boolean }} Line */
 /** @typedef {{ em: number, rooms: Map<string, Room>, lines: Line[] }} Plan `em` is the size of its type. */
 
 const ROOM_WIDTH = 136;
 const MOST_ROWS = 3;
+const MOST_THINGS = 2;
 
 /** @param {string[]} ends */
 export const linkKey = (ends) => JSON.stringify([...ends].sort());
@@ -24,9 +26,10 @@ export const beyond = (state, place) =>
 /** Type shrinks less than the map does, so that it stays readable for longer. @param {number} zoom */
 const typeSize = (zoom) => Math.max(14 * zoom, Math.min(12, 23 * zoom));
 
-/** @param {string} name @param {import("./geometry.js").Point} at @param {Character[]} here @param {number} zoom
+/** @param {string} name @param {import("./geometry.js").Point} at @param {Character[]} here
+ * @param {Thing[]} lying @param {number} zoom
  * @param {(character: Character) => boolean} matters Those who must not be left out of a crowd. @returns {Room} */
-function room(name, at, here, zoom, matters) {
+function room(name, at, here, lying, zoom, matters) {
   const em = typeSize(zoom);
   const width = Math.round(Math.max(ROOM_WIDTH * zoom, 6.9 * em));
   const inARow = (/** @type {number} */ size) => Math.floor((width - 0.6 * em) / (size + 0.25 * em));
@@ -35,10 +38,19 @@ function room(name, at, here, zoom, matters) {
   const most = MOST_ROWS * inARow(token);
   const kept = [...new Set([...here.filter(matters), ...here])].slice(0, here.length > most ? most - 1 : most);
   const shown = here.filter((character) => kept.includes(character));
-  const rows = Math.max(1, Math.ceil(Math.min(here.length, most) / inARow(token)));
+  const things = lying.slice(0, lying.length > MOST_THINGS ? MOST_THINGS - 1 : MOST_THINGS);
+  const rows = Math.max(things.length ? 0 : 1, Math.ceil(Math.min(here.length, most) / inARow(token)));
   const nameLines = name.length * 0.56 * em > width - 0.6 * em ? 2 : 1;
-  const height = Math.round((0.75 + 1.15 * nameLines) * em + rows * (token + 0.25 * em));
-  return { name, box: { ...at, width, height }, shown, more: here.length - shown.length, token };
+  const thingLines = Math.min(lying.length, MOST_THINGS);
+  const height = Math.round((0.75 + 1.15 * nameLines + 1.55 * thingLines) * em + rows * (token + 0.25 * em));
+  const [more, moreThings] = [here.length - shown.length, lying.length - things.length];
+  return { name, box: { ...at, width, height }, shown, more, token, things, moreThings };
+}
+
+/** A body comes straight after whoever carries it. @param {Character[]} here */
+function besideCarriers(here) {
+  const onFoot = here.filter(({ carried_by }) => !here.some(({ id }) => id === carried_by));
+  return onFoot.flatMap((one) => [one, ...here.filter(({ carried_by }) => carried_by === one.id)]);
 }
 
 /** @param {MapLink[]} links @param {Map<string, Room>} rooms @param {number} em @returns {Line[]} */
@@ -54,7 +66,9 @@ function lines(links, rooms, em) {
   for (const line of [...drawn].sort((a, b) => distance(a.from, a.to) - distance(b.from, b.to))) {
     const { link, from, to, curve } = line;
     const { start, end } = inTheOpen(curve, from, to);
-    const signs = [!link.walk, link.sight, link.secret, !link.sound].filter(Boolean).length;
+    const signs = [doorState(link), link.sight && (link.walk || link.lock), link.secret, !link.sound].filter(
+      Boolean,
+    ).length;
     const spots = [0.5, 0.3, 0.7].map((part) => along(curve, start + (end - start) * part));
     const free = (/** @type {number} */ width) =>
       spots.map((spot) => ({ ...spot, width, height: 1.3 * em })).find((box) => !taken.some((it) => overlap(it, box)));
@@ -85,7 +99,8 @@ export function planOf(state, spots, camera, window, matters) {
   for (const [name, spot] of spots) {
     const here = everyone.filter(({ place }) => place === name);
     here.sort((a, b) => Number(b.side === "party") - Number(a.side === "party"));
-    rooms.set(name, room(name, toWindow(camera, window, spot), here, camera.zoom, matters));
+    const at = toWindow(camera, window, spot);
+    rooms.set(name, room(name, at, besideCarriers(here), thingsAt(state, name), camera.zoom, matters));
   }
   const em = typeSize(camera.zoom);
   return { em, rooms, lines: lines(state.map.links, rooms, em) };

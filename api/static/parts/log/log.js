@@ -1,5 +1,6 @@
 // Events as lines of a game log.
 import { h } from "../../core/dom.js";
+import { versionsOf } from "../../core/live.js";
 import { splitAtPhrases } from "../../core/search.js";
 import { dotted, when } from "../../core/wording.js";
 import { rollLine } from "./dice.js";
@@ -8,6 +9,21 @@ const ASIDES = ["encounter_opened", "encounter_published", "undone", "redone"];
 
 /** @param {Entry} event */
 export const isAction = (event) => !ASIDES.includes(event.type);
+
+const DRAWING = ["place_set", "place_removed", "linked", "unlinked", "thing_set", "thing_removed"];
+
+/** The table is told of the storyteller's drawing only that its map has changed, which the map shows. @param {Entry} event */
+const onlyRedraws = ({ effects }) =>
+  effects.length > 0 &&
+  effects.every(({ type, ...told }) => DRAWING.includes(type) && !Object.values(told).some(Boolean));
+
+/** Without the table's word of drawing, or of its being undone or redone. @param {Entry[]} events */
+function worthALine(events) {
+  const drawn = new Set(events.filter(onlyRedraws).map(({ version }) => version));
+  const rewindsDrawing = (/** @type {Entry} */ event) =>
+    ["undone", "redone"].includes(event.type) && versionsOf(event).every((version) => drawn.has(version));
+  return events.filter((event) => !drawn.has(event.version) && !rewindsDrawing(event));
+}
 
 /** What was said in someone's own words stands apart from what came of it.
  * @param {Entry} event @param {string[]} phrases Those that were searched for. */
@@ -48,5 +64,5 @@ export function logEntry(event, { tools, dated, link, phrases = [] } = {}) {
 /** Newest first. @param {Entry[]} events Oldest first. @param {(event: Entry) => Child} [tools] */
 export function log(events, tools, label = "Log") {
   const entry = (/** @type {Entry} */ event) => logEntry(event, { tools: tools?.(event) });
-  return h("ol.log", { "aria-label": label }, events.map(entry).reverse());
+  return h("ol.log", { "aria-label": label }, worthALine(events).map(entry).reverse());
 }
