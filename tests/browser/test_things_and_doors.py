@@ -51,7 +51,11 @@ def entered(night, actor, total, exalted="roll"):
 def test_a_player_taps_the_thing_the_body_and_the_door(house, phone_for, check):  # noqa: F811
     phone = phone_for(house, "kira")
     carrying = phone.page.get_by_role("group", name="Carrying")
-    expect(phone.log).not_to_contain_text("The map changes")
+    for x in range(1, 8):
+        house.play("set_place", name="hall", x=x)
+    house.play("set_place", name="hall", description="Draughty.")
+    phone.says("Draughty.")
+    phone.reads("Enter Bram")
     expect(phone.map.token("hall to garden · a window or a view")).to_be_visible()
     phone.tap("Take Purse", within=phone.map.window)
     phone.tap("Purse", within=carrying)
@@ -128,7 +132,7 @@ def test_the_storyteller_lays_out_a_lock_its_key_and_a_trap(house, storytelling,
     st.map.tap_place("hall")
     st.tap("Bram: Take Iron key")
     st.tap("Play Needle")
-    st.says("Poisoned: Every roll −1")
+    st.says("Poisoned: Every roll \N{MINUS SIGN}1")
     st.map.tap_link("hall to kitchen")
     st.tap("Bram: Use the key to kitchen")
     st.reads("Bram unlocks the way to kitchen with Iron key.")

@@ -24,6 +24,19 @@ export function withEvent(events, event) {
 /** @param {Entry} rewind */
 export const versionsOf = (rewind) => /** @type {number[]} */ (rewind.outcome.versions);
 
+const DRAWING = ["place_set", "place_removed", "linked", "unlinked", "thing_set", "thing_removed"];
+
+/** The table is told of the storyteller's drawing only that its map has changed, which the map shows. @param {Entry} event */
+export const onlyRedraws = ({ effects }) =>
+  effects.length > 0 &&
+  effects.every(({ type, ...told }) => DRAWING.includes(type) && !Object.values(told).some(Boolean));
+
+/** Drawing takes no line, so it pushes none out. @param {Entry[]} events @param {number} lines */
+function lastLines(events, lines) {
+  const first = events.filter((event) => !onlyRedraws(event)).at(-lines);
+  return events.slice(first ? events.indexOf(first) : 0).slice(-Math.max(lines, MOST_LINES));
+}
+
 export class Live {
   connected = false;
   /** @type {Me | undefined} */ me;
@@ -79,7 +92,7 @@ export class Live {
       return;
     }
     if (name === "") {
-      if (this.lines) this.events = withEvent(this.events, data).slice(-this.lines);
+      if (this.lines) this.events = lastLines(withEvent(this.events, data), this.lines);
       return; // The state follows, and is drawn with it.
     }
     if (name === "session") this.me = data;

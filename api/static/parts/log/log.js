@@ -1,6 +1,6 @@
 // Events as lines of a game log.
 import { h } from "../../core/dom.js";
-import { versionsOf } from "../../core/live.js";
+import { onlyRedraws, versionsOf } from "../../core/live.js";
 import { splitAtPhrases } from "../../core/search.js";
 import { dotted, when } from "../../core/wording.js";
 import { rollLine } from "./dice.js";
@@ -9,13 +9,6 @@ const ASIDES = ["encounter_opened", "encounter_published", "undone", "redone"];
 
 /** @param {Entry} event */
 export const isAction = (event) => !ASIDES.includes(event.type);
-
-const DRAWING = ["place_set", "place_removed", "linked", "unlinked", "thing_set", "thing_removed"];
-
-/** The table is told of the storyteller's drawing only that its map has changed, which the map shows. @param {Entry} event */
-const onlyRedraws = ({ effects }) =>
-  effects.length > 0 &&
-  effects.every(({ type, ...told }) => DRAWING.includes(type) && !Object.values(told).some(Boolean));
 
 /** Without the table's word of drawing, or of its being undone or redone. @param {Entry[]} events */
 function worthALine(events) {
