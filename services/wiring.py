@@ -15,7 +15,7 @@ from services.commands.campaigns import Campaigns
 from services.commands.commit import Committer
 from services.commands.encounters import Encounters
 from services.commands.inviting import Inviting
-from services.commands.origins import EarlierEncounters
+from services.commands.origins import Starts
 from services.commands.publishing import Publishing
 from services.commands.roster import Roster
 from services.commands.seating import Seating
@@ -59,7 +59,7 @@ class Services:
         self.roster = Roster(self.campaigns, self.workers, budgets)
         committer = Committer(store, self.workers, self.aggregates, self.follower, budgets)
         self.encounters = Encounters(store, self.workers, self.aggregates, committer)
-        self.earlier = EarlierEncounters(store, self.workers, self.aggregates)
+        self.starts = Starts(store, self.workers, self.aggregates)
         self.approvals = Approvals(committer, self.encounters)
         self.publishing = Publishing(self.workers, committer, self.campaigns, self.encounters)
         self.history = History(store, self.follower)

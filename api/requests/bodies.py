@@ -1,10 +1,10 @@
 """What requests send, other than commands, and how a body is read."""
 
 from collections.abc import AsyncIterator
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from fastapi import Request
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from api.requests.callers import services_of
 from domain import limits
@@ -115,6 +115,16 @@ class NewEncounter(Body):
     location_from: Id | None = Field(default=None, description="An encounter whose map, cues and foes to start with.")
     party_from: Id | None = Field(default=None, description="An encounter whose party to bring, as they stand.")
     party_at: Name | None = Field(default=None, description="Where that party starts. The first place if left out.")
+    heist: Id | None = Field(default=None, description="A ready-made heist to start with, from its game's `heists`.")
+    with_heroes: bool = Field(
+        default=True, description="The heist's heroes are the party, unless `party_from` is given."
+    )
+
+    @model_validator(mode="after")
+    def _one_location(self) -> Self:
+        if self.heist and self.location_from:
+            raise ValueError("give `heist` or `location_from`, not both")
+        return self
 
 
 class EncounterChange(Body):

@@ -51,9 +51,11 @@ class EncounterList(TypedDict):
 async def open_encounter(at: RunningCampaign, request: Request) -> Response:
     body = await bodies.read(request, bodies.NewEncounter)
     services = services_of(request)
-    origins = await services.earlier.origins(at, body.location_from, body.party_from, body.party_at)
+    start = await services.starts.from_earlier(at, body.location_from, body.party_from, body.party_at)
+    if body.heist:
+        start = await services.starts.with_heist(at, start, body.heist, with_heroes=body.with_heroes)
     encounter, listing = await services.campaigns.open_encounter(
-        at, body.name, body.options, draft=body.draft, key=campaign_key(request, at.caller, body), origins=origins
+        at, body.name, body.options, draft=body.draft, key=campaign_key(request, at.caller, body), start=start
     )
     return await state_answer(request, encounter, listing, status=201)
 

@@ -21,6 +21,7 @@ from domain.games.registry import GAMES
 from domain.rulebook.command import type_of
 from domain.rulebook.game import Game
 from services.files import roster_columns
+from services.files.heists import Heist, heists_of
 from services.runtime.access import Caller
 
 router = APIRouter(tags=["session"])
@@ -54,6 +55,14 @@ class Light(TypedDict):
     amount: int
 
 
+class ReadyMadeHeist(TypedDict):
+    id: str
+    title: str
+    pitch: str
+    heroes: list[str]
+    options: dict[str, Any]
+
+
 class RulesetForms(TypedDict):
     title: str
     module: bool
@@ -64,6 +73,7 @@ class RulesetForms(TypedDict):
     roll_input: dict[str, Any]
     commands: dict[str, CommandForm]
     lights: list[Light]
+    heists: list[ReadyMadeHeist]
 
 
 def _me(caller: Caller, request: Request) -> Me:
@@ -121,6 +131,11 @@ def ruleset_forms() -> dict[str, RulesetForms]:
     return {ruleset: _forms(game) for ruleset, game in GAMES.items()}
 
 
+def _listed(id: str, heist: Heist) -> ReadyMadeHeist:
+    heroes = [hero.name for hero in heist.heroes]
+    return {"id": id, "title": heist.title, "pitch": heist.pitch, "heroes": heroes, "options": heist.options}
+
+
 def _forms(game: Game[Any]) -> RulesetForms:
     return {
         "title": game.title,
@@ -131,6 +146,7 @@ def _forms(game: Game[Any]) -> RulesetForms:
         "traits": game.traits.model_json_schema(),
         "roll_input": game.roll_input.model_json_schema(),
         "lights": [Light(label=label, purpose="stealth", amount=amount) for label, amount in LIGHTS.items()],
+        "heists": [_listed(id, heist) for id, heist in heists_of(game.ruleset).items()],
         "commands": {
             type_of(command): {
                 "label": command.title,

@@ -17,14 +17,17 @@ from domain.campaign.aggregate import (
     EncounterListed,
     Entry,
     Listing,
+    RosterChanged,
 )
 from domain.encounter import aggregate as encounters
 from domain.encounter.aggregate import Encounter
-from domain.encounter.opening import Origins, open_encounter
+from domain.encounter.opening import open_encounter
 from domain.errors import Malformed, Refusal
 from domain.games.registry import GAMES
-from domain.values import parsed
+from domain.values import Json, parsed
 from services.commands.idempotency import IdempotencyKey
+from services.commands.origins import Start
+from services.files.roster_limits import check_roster
 from services.runtime.access import AtCampaign, AtEncounter, new_encounter_id, timestamp
 from services.runtime.aggregates import Aggregates
 from services.store.application import Events
@@ -96,14 +99,14 @@ class Campaigns:
         self,
         at: AtCampaign,
         name: str,
-        given: object,
+        given: Json,
         *,
         draft: bool,
         key: IdempotencyKey | None = None,
-        origins: Origins | None = None,
+        start: Start | None = None,
     ) -> tuple[Encounter, Listing]:
-        game = GAMES[at.campaign.ruleset]
-        options = parsed(game.options, to_json(given))
+        game, start = GAMES[at.campaign.ruleset], start or Start()
+        options = parsed(game.options, to_json(start.options | given))
         earlier = None
         if earlier_id := options.earlier_encounter():
             if earlier_id not in at.campaign.encounters:
@@ -114,14 +117,22 @@ class Campaigns:
             name,
             game,
             options,
-            replace(origins or Origins(), earlier=earlier),
+            replace(start.origins, earlier=earlier),
             at.caller.stamp(),
         )
         listed = EncounterListed(opening.originator_id, Listing(name, timestamp(), draft))
-        changed = await self.change(at.campaign.id, lambda campaign: listed, [opening], key=key)
-        if changed.repeat:
-            opening = (await self._aggregates.since(changed.event.id, 0, 1))[0]
-        return encounters.evolve(None, opening), changed.event.listing
+
+        def opened(campaign: Campaign) -> list[CampaignEvent]:
+            if not (new := {id: sheet for id, sheet in start.heroes.items() if id not in campaign.roster}):
+                return [listed]
+            check_roster(campaign.roster | new)
+            return [RosterChanged({**new}), listed]  # A retry is answered from the last event.
+
+        campaign, stored = await self._write(at.campaign.id, opened, [opening], key)
+        first: EncounterListed = listed if stored else await self.answered(campaign, key)
+        if not stored:
+            opening = (await self._aggregates.since(first.id, 0, 1))[0]
+        return encounters.evolve(None, opening), first.listing
 
     async def list_encounter(
         self, id: str, encounter_id: str, listing: Listing, *, key: IdempotencyKey | None = None

@@ -9,7 +9,6 @@ from typing import Literal
 
 from pydantic_core import to_json
 
-from domain import limits
 from domain.audience import Audience
 from domain.campaign.aggregate import Campaign, RosterChanged
 from domain.campaign.seats import is_seat
@@ -22,6 +21,7 @@ from services.commands.budgets import Budgets
 from services.commands.campaigns import Campaigns
 from services.commands.idempotency import IdempotencyKey
 from services.files import pasted, roster_csv
+from services.files.roster_limits import check_roster
 from services.files.roster_review import Review, differences, review
 from services.files.spreadsheets import Encoding
 from services.runtime.access import AtCampaign
@@ -44,7 +44,7 @@ class Upload:
         ids, sheets = {squashed(sheet.name): id for id, sheet in roster.items()}, Sheets()
         for sheet in found.sheets:
             sheets[ids.get(squashed(sheet.name)) or id_from(sheet.name, ChainMap(roster, sheets))] = sheet
-        _check_roster(roster | sheets)
+        check_roster(roster | sheets)
         return sheets, review(found, roster.values())
 
 
@@ -143,7 +143,7 @@ class Roster:
     async def _keep(self, at: AtCampaign, decide: Callable[[Campaign], Sheets], key: IdempotencyKey | None) -> Sheets:
         def changed(campaign: Campaign) -> RosterChanged:
             kept = decide(campaign)
-            _check_roster(campaign.roster | kept)
+            check_roster(campaign.roster | kept)
             return RosterChanged({**kept})
 
         written = await self._campaigns.change(at.campaign.id, changed, key=key)
@@ -161,13 +161,6 @@ def _if_still(known: Campaign, sheets: Sheets, campaign: Campaign) -> Sheets:
     if campaign.roster != known.roster:
         raise _Outdated
     return sheets
-
-
-def _check_roster(roster: Sheets) -> None:
-    if len(roster) > limits.ROSTER:
-        raise roster_csv.too_many()
-    if len({squashed(sheet.name) for sheet in roster.values()}) < len(roster):
-        raise Refusal("duplicate_character", "The roster already has a character of that name.", field="name")
 
 
 def _sheet(roster: Mapping[str, CharacterSheet], id: str) -> CharacterSheet:

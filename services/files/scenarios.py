@@ -1,12 +1,13 @@
 """The example scenarios, and a rehearsal of them in memory that gives an example of each type of event."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from pydantic_core import to_json
 
 from domain.dice.roller import Roller
-from domain.encounter.aggregate import Encounter, project
+from domain.encounter.aggregate import Encounter, evolve, project
 from domain.encounter.log.events import Stamp
 from domain.encounter.log.records import Record
 from domain.encounter.opening import open_encounter
@@ -16,6 +17,7 @@ from domain.encounter.publishing import publish
 from domain.encounter.rewinding import undo as rewind
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority
+from domain.rulebook.game import Game
 from domain.rulebook.play import Context
 from domain.rulebook.scene import CharacterSheet
 from domain.values import Json, Value, id_from
@@ -51,31 +53,37 @@ def authority_for(step: Json) -> Authority:
     return Authority(on_behalf="by" in step)
 
 
-class _Rehearsal(list[Record]):
+class Rehearsal:
+    """A script, played in memory."""
+
+    def __init__(self, game: Game[Any], script: Script, roster: Mapping[str, CharacterSheet]) -> None:
+        self.records = [open_encounter("", script.name, game, game.options(**script.options), None, _STAMP)]
+        self.now = self.at(1)
+        for step in script.play:
+            self.records.append(self._played(step, Context(roster)))
+            self.now = evolve(self.now, self.records[-1])
+
+    def _played(self, step: Json, context: Context) -> Record:
+        now, sent = self.now, command_in(step)
+        if (verb := sent["type"]) in ("undo", "redo"):
+            version, rewound = getattr(now, verb), rewind.undo if verb == "undo" else rewind.redo
+            return rewound(now, self, version, _STAMP, sent | {"event": version})
+        declaration = Declaration.parse(now.game, to_json(sent), authority_for(step), context)
+        cited = self.records[sent["event"] - 1] if "event" in sent else None
+        return decide(now, declaration, Roller(b"rehearsal", now.drawn), _STAMP, cited)
+
     def at(self, version: int) -> Encounter:
-        encounter = project(None, self[:version])
+        encounter = project(None, self.records[:version])
         assert encounter
         return encounter
 
     def backwards(self, start: int, stop: int) -> Iterator[Record]:
-        return reversed(self[stop - 1 : start])
+        return reversed(self.records[stop - 1 : start])
 
 
 def rehearse(scenario: Scenario) -> Iterator[Record]:
-    game, roster = (
-        GAMES[scenario.ruleset],
-        {id_from(sheet["name"], ()): CharacterSheet(**sheet) for sheet in scenario.roster},
-    )
+    roster = {id_from(sheet["name"], ()): CharacterSheet(**sheet) for sheet in scenario.roster}
     for script in scenario.encounters:
-        past = _Rehearsal([open_encounter("", script.name, game, game.options(**script.options), None, _STAMP)])
-        for step in script.play:
-            now, sent = past.at(len(past)), command_in(step)
-            if (verb := sent["type"]) in ("undo", "redo"):
-                version = getattr(now, verb)
-                past.append(getattr(rewind, verb)(now, past, version, _STAMP, sent | {"event": version}))
-            else:
-                declaration = Declaration.parse(game, to_json(sent), authority_for(step), Context(roster))
-                cited = past[sent["event"] - 1] if "event" in sent else None
-                past.append(decide(now, declaration, Roller(b"rehearsal", now.drawn), _STAMP, cited))
-        yield from past
-        yield publish(past.at(len(past)), None, _STAMP)
+        rehearsal = Rehearsal(GAMES[scenario.ruleset], script, roster)
+        yield from rehearsal.records
+        yield publish(rehearsal.now, None, _STAMP)
