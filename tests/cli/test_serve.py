@@ -23,6 +23,7 @@ def test_a_first_start_makes_a_private_token_and_prints_a_link_that_works(start)
     assert [campaign["ruleset"] for campaign in owner.get("/campaigns")["campaigns"]] == ["exalted3", "selnalora"]
     assert "Footfall" in owner.but(path="").ok("GET", "/").text
     assert "export" in owner.but(path="").ok("GET", "/static/games/exalted3.js").text
+    assert [len(forms["heists"]) for forms in owner.get("/rulesets").values()] == [1, 1]
 
 
 def test_each_demo_stops_on_a_map_with_a_cue_due_a_patrol_near_and_a_risk_to_take(start):

@@ -98,7 +98,7 @@ export async function encountersTab({ rulesets, reload }, { campaign, path, enco
     keepInAddress({ q: text });
   };
   const nothing = () =>
-    typed ? "No encounter matches." : "No encounters yet. Open one, add a character or two, and hide.";
+    typed ? "No encounter matches." : "No encounters yet. Open a ready-made heist, or one of your own.";
   return () => [
     h(
       ".row",
