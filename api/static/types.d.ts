@@ -57,7 +57,7 @@ interface Schema {
   $defs?: Record<string, Schema>;
 }
 type CommandForm = Omit<Schemas["CommandForm"], "schema"> & { schema: Schema };
-type Forms = Pick<Schemas["RulesetForms"], "title" | "module" | "events" | "stat_blocks" | "lights"> &
+type Forms = Pick<Schemas["RulesetForms"], "title" | "module" | "events" | "stat_blocks" | "lights" | "heists"> &
   Record<"options" | "traits" | "roll_input", Schema> & { commands: Record<string, CommandForm> };
 
 // biome-ignore lint/suspicious/noExplicitAny: a form's values are whatever its schema says.
