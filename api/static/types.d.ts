@@ -26,10 +26,7 @@ type ExaltedState = Omit<Schemas["Exalted3State"], "characters"> & { characters:
 type AloranState = Omit<Schemas["SelnaloraState"], "characters"> & { characters: Record<string, Aloran> };
 
 /** What both games have is what code outside games/ may read. */
-type Character = Pick<Exalted, Exclude<keyof Exalted & keyof Aloran, "offers">> & {
-  offers?: Offer[];
-  knocked_out?: boolean;
-};
+type Character = Pick<Exalted, Exclude<keyof Exalted & keyof Aloran, "offers">> & { offers?: Offer[] };
 type ByGame = "ruleset" | "characters" | "offers" | "cues";
 type State = Pick<ExaltedState, Exclude<keyof ExaltedState & keyof AloranState, ByGame>> & {
   ruleset: string;

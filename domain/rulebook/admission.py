@@ -52,7 +52,7 @@ def admit(scene: Scene[Any], command: Command, authority: Authority, turn_rolls:
     tries = authority.is_player or authority.on_behalf
     for objection, actor, target in objections_to(command, scene, actors, [others[id] for id in command.target_ids()]):
         if not (objection.liftable and command.override) and not (objection.found_by_trying and tries):
-            names = {"actor": actor and actor.name, "target": target.name if target else "the target"}
+            names = {"actor": actor.name if actor else None, "target": target.name if target else "the target"}
             raise Refusal(objection.code, with_names(objection.text, names), field=objection.field)
     return actors
 

@@ -103,11 +103,11 @@ def test_a_sheet_opened_offline_fills_in_and_keeps_her_remembered_art(cloaked, p
 def test_a_tap_that_beats_the_first_preview_keeps_her_remembered_art(cloaked):
     gate, phone = cloaked
     held = []
-    phone.page.route("**/preview", lambda route: held.append(route))
+    phone.page.route("**/preview*", lambda route: held.append(route))
     phone.offer("Hide")
     phone.type("A new tactic", "crates")
     phone.tap("Hide")
-    phone.page.unroute("**/preview")  # Which lets them go.
+    phone.page.unroute("**/preview*")  # Which lets them go.
     expect(phone.sheet).to_be_hidden()
     assert held
     assert arts_used(gate) == ["Dust Cloak"]

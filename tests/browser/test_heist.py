@@ -34,6 +34,15 @@ def move_in(st, place):
     st.confirm("Move")
 
 
+def move_on(st, label):
+    """It asks first if anyone would be cut short."""
+    version = st.log.locator("li .meta").first.inner_text().split()[0]
+    st.tap(label)
+    expect(st.sheet.or_(st.log.locator("li:first-child").filter(has_not_text=f"{version} ·"))).to_be_visible()
+    if st.sheet.count():
+        st.confirm(label)
+
+
 def test_the_heist(node, open_screen):
     st = open_screen(node.link)
     st.new_campaign("The Lantern Vault", "Seln Alora")
@@ -108,9 +117,9 @@ def test_the_heist(node, open_screen):
                 phone.status("Your turn.")
                 phone.offer("End turn")
                 st.reads("Moth's turn ends.")
-            st.tap("Next phase")
+            move_on(st, "Next phase")
             st.reads(f"The {phase} phase ends.")
-    st.tap("End combat")
+    move_on(st, "End combat")
     st.reads("The fight is over.")
     expect(phone.page.locator(".gauge")).to_have_text("Alertness 28")
     expect(st.page.get_by_role("region", name="street")).to_contain_text("Tove")

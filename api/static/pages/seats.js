@@ -1,6 +1,8 @@
 // Who has a link: the players' seats, shared screens and the storyteller.
+
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
+import { possessive, possessive } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { button, writeButton } from "../parts/controls.js";
 import { inviteGroup } from "../sheets/group-invitation.js";
@@ -47,11 +49,11 @@ export async function seatsTab({ reload, me }, { campaign, path }) {
       cameIn.has(seat.id) && h("span.tag.turn", "Has come in"),
       h(
         ".row",
-        button("Edit", () => editSeat(path, seat, reload), "", { "aria-label": `Edit ${seat.name}'s seat` }),
+        button("Edit", () => editSeat(path, seat, reload), "", { "aria-label": `Edit ${possessive(seat.name)} seat` }),
         button("New link", () => renew(seat.name, `${path}/seats/${seat.id}/token`), "", {
           "aria-label": `New link for ${seat.name}`,
         }),
-        removeButton(`${seat.name}'s seat`, `${path}/seats/${seat.id}`),
+        removeButton(`${possessive(seat.name)} seat`, `${path}/seats/${seat.id}`),
       ),
     );
   const screenRow = (/** @type {Schemas["Named"]} */ { id, name }) =>

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
-import { listed } from "../core/wording.js";
+import { listed, possessive, possessive } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { named, nameField } from "./controls/fields.js";
 import { labelled, namedOptions, setter, several } from "./controls/inputs.js";
@@ -58,12 +58,12 @@ export async function editSeat(path, seat, then) {
     const route = seat
       ? { method: "PATCH", path: `${path}/seats/${seat.id}` }
       : { method: "POST", path: `${path}/seats` };
-    const answer = await write({ label: `${values.name}'s seat`, ...route, body: values });
+    const answer = await write({ label: `${possessive(values.name ?? "")} seat`, ...route, body: values });
     await then?.();
     if (!seat) showInvitation(answer.name, answer);
   }
   openSheet({
-    title: seat ? `${seat.name}'s seat` : "Invite a player",
+    title: seat ? `${possessive(seat.name)} seat` : "Invite a player",
     body,
     verb: seat ? "Save" : "Make the link",
     submit,

@@ -1,6 +1,8 @@
 // Asks for a trait where it turns out to be needed, and keeps it on the character.
+
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
+import { possessive, possessive } from "../core/wording.js";
 import { writeButton } from "../parts/controls.js";
 import { keepInRoster } from "../roster/own-hero.js";
 import { fields, labelOf, resolve } from "./controls/fields.js";
@@ -48,7 +50,10 @@ export class MissingTrait {
     const { table, actor, trait } = this;
     if (!this.filledIn) throw new Problem({ detail: "Fill this in first.", field: `set.${trait}` });
     const set = structuredClone(this.#values);
-    const answer = await table.play({ type: "adjust", actor, set }, `${table.nameOf(actor)}'s ${this.#label}`);
+    const answer = await table.play(
+      { type: "adjust", actor, set },
+      `${possessive(table.nameOf(actor))} ${this.#label}`,
+    );
     this.before = JSON.stringify(set);
     this.#waits = Boolean(answer.id);
     if (!table.storyteller) await keepInRoster(table.me, actor, trait, this.known, set[trait]);

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from domain.games.exalted3.traits import HEALTH
 from domain.rulebook.moves import offers
-from domain.rulebook.moves.offers import STILL_OPPOSED, NextStep, Offer, Shown, ask_before_skipping
+from domain.rulebook.moves.offers import NextStep, Offer, Shown, ask_before_ending, ask_before_skipping
 from domain.values import Json, possessive, with_names
 
 _OWED = ("hold_round", "hold_showdown", "ground_roll")
@@ -69,13 +69,12 @@ class Guide(offers.Guide):
         return len({c["side"] for c in self.characters.values() if c["initiative"] is not None and self.watches(c)}) > 1
 
     def stress(self, offers: Mapping[str, Offer]) -> None:
+        fighters = [self.scene.characters[id] for id in self.state["order"]]
         if offer := offers.get("next_round"):
-            fighters = (self.scene.characters[id] for id in self.state["order"])
             ask_before_skipping(offer, [c for c in fighters if c.turn != "ended" and not c.actions_taken])
         if offer := offers.get("end_combat"):
             offer["likely"] = not self._opposed()
-            if self._opposed():
-                offer.update(STILL_OPPOSED)
+            ask_before_ending(offer, fighters)
 
     def _secret_waiting(self) -> list[Shown]:
         fighters = (self.characters[id] for id in self.state["order"])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from domain.rulebook.moves import offers
-from domain.rulebook.moves.offers import STILL_OPPOSED, NextStep, Offer, Shown, ask_before_skipping
+from domain.rulebook.moves.offers import NextStep, Offer, Shown, ask_before_ending, ask_before_skipping
 
 
 class Guide(offers.Guide):
@@ -33,8 +33,8 @@ class Guide(offers.Guide):
         if offer := offers.get("next_phase"):
             acting = (self.scene.characters[id] for id in self.state["acting"])
             ask_before_skipping(offer, [each for each in acting if not each.acted])
-        if (offer := offers.get("end_combat")) and len({c.side for c in self.scene.fighters() if not c.down}) > 1:
-            offer.update(STILL_OPPOSED)
+        if offer := offers.get("end_combat"):
+            ask_before_ending(offer, [c for c in self.scene.characters.values() if self.scene.fighting(c)])
 
     def next_step(self) -> NextStep:
         if self.state["status"] == "ambush":

@@ -6,7 +6,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.rulebook.moves.candidates import Choice, Wording
+from domain.rulebook.moves.candidates import Choice
 from domain.rulebook.moves.legal import Moves, Names, Rule
 from domain.rulebook.scene import Character, Scene
 from domain.values import Json, listed, possessive
@@ -14,7 +14,6 @@ from domain.values import Json, listed, possessive
 Shown = Mapping[str, Any]
 
 _LEADING = 2  # So many of a guide's likeliest offers stay ahead of those that say for themselves that they are handy.
-STILL_OPPOSED: Wording = {"instant": False, "note": "More than one side is still in the fight."}
 _CAUSES = {"body": "has found a body", "missing": "has missed something", "intruder": "has seen an intruder"}
 
 
@@ -65,6 +64,13 @@ def ask_before_skipping(offer: Offer, yet_to_act: Sequence[Character]) -> None:
     if names := [each.name for each in yet_to_act if not each.out_of_action]:
         offer["instant"] = False
         offer["note"] = f"{listed(names)} {'have' if names[1:] else 'has'} yet to act, and will lose this turn."
+
+
+def ask_before_ending(offer: Offer, fighters: Sequence[Character]) -> None:
+    """For the offer that ends the fight. If that is not over, it opens a sheet that says so."""
+    if len({each.side for each in fighters if not each.out_of_action}) > 1:
+        offer["instant"] = False
+        offer["note"] = "More than one side is still in the fight."
 
 
 @cache
