@@ -87,7 +87,8 @@ def _take_additions(location: Scene[Any], before: Scene[Any], after: Scene[Any])
     for name in (*marked(location, Part.OF_THE_LOCATION), "characters"):
         held, was, now = (getattr(scene, name) for scene in (location, before, after))
         if not isinstance(held, Mapping):
-            setattr(location, name, held or was or now)
+            redrawn = name in marked(location, Part.DRAWN) and was != now
+            setattr(location, name, now if redrawn else held or was or now)
             continue
         keys = key_type(fields_of(kind)[name])
         entries = {key: _filled_in(entry, was.get(key), now.get(key)) for key, entry in held.items()}

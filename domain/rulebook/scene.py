@@ -15,8 +15,10 @@ from domain.rulebook.building.cue import Cue
 from domain.rulebook.building.disguise import Disguise
 from domain.rulebook.building.guards import Errand, Mood, Why
 from domain.rulebook.building.map import Link, Patrol, Place, neighbours
+from domain.rulebook.building.plan import Outline, Plan
 from domain.rulebook.building.thing import Thing
 from domain.rulebook.marks.parts import (
+    Drawn,
     InAlertness,
     InOrder,
     InStealth,
@@ -225,6 +227,9 @@ class Scene(Generic[C]):
     witnesses: Mapping[AnyPlace, tuple[str, ...]] = field(default_factory=dict)
     places: Public[OfTheLocation[Mapping[KnownPlace, Place]]] = field(default_factory=dict)
     links: Public[OfTheLocation[Remembered[Mapping[LinkKey, Link]]]] = field(default_factory=dict)
+    plan: Public[OfTheLocation[Drawn[Plan | None]]] = None
+    # Parts of the plan that are no place. Like a small room, each is cut out of any larger room's piece.
+    left_out: OfTheLocation[Drawn[tuple[Outline, ...]]] = ()
     things: Public[OfTheLocation[Mapping[str, Thing]]] = field(default_factory=dict)
     # These three are the table's memory, which domain/encounter/secrecy/memory.py keeps.
     things_seen: Public[Learned[Mapping[str, Thing]]] = field(default_factory=dict)

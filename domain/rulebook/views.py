@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 from domain.rulebook.building.cue import Cue
 from domain.rulebook.building.guards import Mood, Why
 from domain.rulebook.building.map import Place
+from domain.rulebook.building.plan import Outline, Point, bounds
 from domain.rulebook.building.thing import Thing
 from domain.rulebook.building.walking import next_steps
 from domain.rulebook.moves.offers import NextStep, Offer
@@ -80,6 +81,16 @@ class CharacterView(Glimpse):
     met: bool
 
 
+class PieceView(TypedDict):
+    """Where to lay a place's piece of the plan. Fetch it again when this or the place's outline changes."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    edition: int
+
+
 class PlaceView(TypedDict):
     """Of a place that is not `known`, the table has only the name."""
 
@@ -89,6 +100,8 @@ class PlaceView(TypedDict):
     notes: NotRequired[str]
     x: float | None
     y: float | None
+    outline: NotRequired[Outline]
+    piece: NotRequired[PieceView]
 
 
 class LinkView(TypedDict):
@@ -101,14 +114,24 @@ class LinkView(TypedDict):
     lock: NotRequired[int | Literal[True]]  # Its difficulty, or for the table only that there is one.
     key: NotRequired[str]  # The table has it while the party carries it.
     concealment: NotRequired[int]  # The storyteller's alone.
+    at: NotRequired[Point]
     range: NotRequired[str]
     open_ground: NotRequired[bool]
     terrain: NotRequired[int]
 
 
+class PlanView(TypedDict):
+    picture: str
+    x: float
+    y: float
+    width: float
+
+
 class MapView(TypedDict):
     places: dict[str, PlaceView]
     links: list[LinkView]
+    plan: NotRequired[PlanView]  # These two are the storyteller's alone.
+    left_out: NotRequired[Sequence[Outline]]
 
 
 class ThingView(TypedDict):
@@ -214,13 +237,22 @@ def setting(scene: Scene[Any]) -> Setting:
         "alarm_heard": scene.alarm_heard,
         "places": names,
         "conditions": scene.conditions,
-        "map": {
-            "places": {name: _place(scene, name) for name in names},
-            "links": [cast(LinkView, link.shown) for link in scene.links.values()],
-        },
+        "map": _map(scene, names),
         "things": {name: _thing(name, thing) for name, thing in scene.things.items()},
         "time": scene.time,
     }
+
+
+def _map(scene: Scene[Any], names: Sequence[str]) -> MapView:
+    shown = MapView(
+        places={name: _place(scene, name) for name in names},
+        links=[cast(LinkView, link.shown) for link in scene.links.values()],
+    )
+    if (plan := scene.plan) and plan.picture:
+        shown["plan"] = PlanView(picture=plan.picture, x=plan.x, y=plan.y, width=plan.width)
+    if scene.left_out:
+        shown["left_out"] = scene.left_out
+    return shown
 
 
 def _place(scene: Scene[Any], name: str) -> PlaceView:
@@ -230,6 +262,13 @@ def _place(scene: Scene[Any], name: str) -> PlaceView:
     )
     if place.notes:
         shown["notes"] = place.notes
+    if place.outline:
+        shown["outline"] = place.outline
+        if scene.plan:
+            left, top, right, bottom = bounds(place.outline)
+            shown["piece"] = PieceView(
+                x=left, y=top, width=right - left, height=bottom - top, edition=scene.plan.edition
+            )
     return shown
 
 

@@ -2,7 +2,7 @@
 
 from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.building.errands import Send, SetGuardsReact, StandDown
-from domain.games.common.building.mapping import RemovePlace, SetPlace, Unlink
+from domain.games.common.building.mapping import RemovePlace, SetPlace, SetPlan, Unlink
 from domain.games.common.building.patrols import SetPatrol
 from domain.games.common.building.things import RemoveThing, SetThing
 from domain.games.common.conditions import RemoveCondition
@@ -51,7 +51,7 @@ EXALTED3 = Game(
         *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
         *(Unlock, Peek, Disguise),
         *(Take, Drop, Give, SetThing, RemoveThing),
-        *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPatrol),
+        *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPlan, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(NextRound, EndCombat, JoinBattle, Rest, AddCharacter, Adjust, RemoveCharacter, SetConditions),
         *(AddCondition, RemoveCondition, Note, Disclose, SetApproval, EndEncounter),

@@ -9,11 +9,11 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 from pydantic_core import to_json
 
+from domain.rulebook.building.plan import Outline, Point
 from domain.rulebook.marks.parts import Drawn, Learned
 from domain.rulebook.marks.seen import Anywhere, IfKnown, PlaceName, Public, Refers
 from domain.values import Json, Name, Value
 
-Coordinate = Annotated[float, Field(ge=-1_000_000, le=1_000_000, allow_inf_nan=False)]
 Difficulty = Annotated[int, Field(ge=1, le=1_000)]
 
 
@@ -24,6 +24,7 @@ class Place:
     known: Public[bool] = False  # The party has the plans, whether or not it has been there.
     x: Public[Drawn[float | None]] = None
     y: Public[Drawn[float | None]] = None
+    outline: Public[Drawn[Outline | None]] = None
     drawn: bool = False  # The storyteller made or used it. Otherwise someone merely went there.
 
 
@@ -39,6 +40,7 @@ class Way(Value):
     lock: Difficulty | None = Field(default=None, description="Its difficulty. It is locked while `walk` is off.")
     key: Name | None = Field(default=None, description="The thing that opens the lock. It need not exist yet.")
     concealment: Difficulty | None = Field(default=None, description="The total of a search that finds a secret link.")
+    at: Point | None = Field(default=None, description="Where its door is. Left out, the door stays where it was.")
 
     @model_validator(mode="after")
     def _a_key_has_a_lock(self) -> Self:
@@ -61,6 +63,7 @@ class Link(Value):
     lock: Difficulty | None = None
     key: Public[IfKnown[Annotated[Name, Refers.CARRIED] | None]] = None
     concealment: Difficulty | None = None
+    at: Public[Drawn[Point | None]] = None
 
     @property
     def hidden(self) -> bool:
@@ -80,7 +83,8 @@ class Link(Value):
         """The storyteller's can be sent back in a `link`. The table's `lock` is only true."""
         shown = vars(self) | {"secret": self.hidden}
         has_lock, _ = shown.pop("has_lock"), shown.pop("found")
-        optional = {name: shown.pop(name) for name in ("lock", "key", "concealment")} | {"lock": self.lock or has_lock}
+        optional = {name: shown.pop(name) for name in ("lock", "key", "concealment", "at")}
+        optional["lock"] = self.lock or has_lock
         return shown | {name: value for name, value in optional.items() if value}
 
 

@@ -1,14 +1,15 @@
 """Drawing the map."""
 
 from dataclasses import replace
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from domain import limits
 from domain.errors import Malformed, Refusal
-from domain.rulebook.building.map import Coordinate, Link, Way, link_key
+from domain.rulebook.building.map import Link, Way, link_key
 from domain.rulebook.building.places import make_place, remove_place, rename_place
+from domain.rulebook.building.plan import Coordinate, Outline, PictureId, Plan, Width
 from domain.rulebook.command import Command, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import Anywhere, Seen
@@ -61,6 +62,12 @@ class Unlinked(MapChanged):
     says = "The storyteller parts {one} from {other}."
 
 
+class PlanSet(MapChanged):
+    does: Literal["lays", "takes away"]
+
+    says = "The storyteller {does} the floor plan."
+
+
 def existing_place(scene: Scene[Any], label: str) -> str:
     if (name := scene.place_called(label)) not in scene.place_names():
         raise Malformed("unknown_place", f"There is no place called {label}.")
@@ -78,6 +85,7 @@ class SetPlace(Command):
     known: bool | None = Field(default=None, title="The party has the plans")
     x: Coordinate | None = None
     y: Coordinate | None = None
+    outline: Outline | None = Field(default=None, description="The room's shape, as points that are each [x, y].")
 
     title = "Set a place"
     example: ClassVar[Json] = {"name": "hall", "description": "Cold, with a long table.", "x": 200, "y": 120}
@@ -87,7 +95,7 @@ class SetPlace(Command):
     def play(self, play: Play[Any]) -> Nothing:
         scene: Scene[Any] = play.scene
         name = make_place(scene, self.name)
-        given = self.model_dump(include=self.model_fields_set & {"description", "notes", "known", "x", "y"})
+        given = self.model_dump(include=self.model_fields_set & {"description", "notes", "known", "x", "y", "outline"})
         if "known" in given:
             given["known"] = bool(self.known)
         scene.places = {**scene.places, name: replace(scene.places[name], **given)}
@@ -142,6 +150,8 @@ class SetLink(Command, Way):
             raise Refusal("too_many_links", f"A map holds at most {limits.LINKS:,} links.")
         given = {name: value for name, value in vars(self).items() if name in self.link_type.model_fields}
         given |= {"between": (one, other), "has_lock": self.lock is not None}
+        if "at" not in self.model_fields_set and key in scene.links:
+            given["at"] = scene.links[key].at
         scene.links = {**scene.links, key: self.link_type.model_construct(**given)}
         marked = {
             "locked" if self.lock else "no way through": not self.walk,
@@ -170,4 +180,39 @@ class Unlink(Command):
             raise Refusal("no_link", f"There is no link between {one} and {other}.")
         scene.links = {key: link for key, link in scene.links.items() if key != gone}
         play.tell(Unlinked(one=one, other=other))
+        return {}
+
+
+class SetPlan(Command):
+    """Lay a picture under the map, or take it away. The table gets only the pieces of it that are in known places."""
+
+    type: Literal["set_plan"]
+    picture: PictureId | None = Field(description="The `id` that uploading it gave, or null for none.")
+    x: Coordinate = Field(default=0, description="Of its top left corner.")
+    y: Coordinate = 0
+    width: Width | None = Field(default=None, description="On the map. Its height follows.")
+    left_out: tuple[Outline, ...] | None = Field(
+        default=None,
+        max_length=limits.LEFT_OUT,
+        description="Outlines to cut out of any larger room. If given, they replace those that there are.",
+    )
+
+    title = "Set the floor plan"
+    example: ClassVar[Json] = {"picture": None}
+    records = "plan_set"
+    prepares = True
+
+    @model_validator(mode="after")
+    def _a_picture_has_a_width(self) -> Self:
+        if self.picture and not self.width:
+            raise ValueError("a `picture` needs a `width`")
+        return self
+
+    def play(self, play: Play[Any]) -> Nothing:
+        scene: Scene[Any] = play.scene
+        if self.left_out is not None:
+            scene.left_out = self.left_out
+        edition = scene.plan.edition + 1 if scene.plan else 1
+        scene.plan = Plan(edition, self.picture, self.x, self.y, self.width) if self.picture and self.width else None
+        play.tell(PlanSet(does="lays" if scene.plan else "takes away"))
         return {}
