@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
-import { possessive, possessive } from "../core/wording.js";
+import { possessive } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { button, writeButton } from "../parts/controls.js";
 import { inviteGroup } from "../sheets/group-invitation.js";

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
-import { listed, possessive, possessive } from "../core/wording.js";
+import { listed, possessive } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { named, nameField } from "./controls/fields.js";
 import { labelled, namedOptions, setter, several } from "./controls/inputs.js";

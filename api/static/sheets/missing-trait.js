@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { Problem } from "../core/server.js";
-import { possessive, possessive } from "../core/wording.js";
+import { possessive } from "../core/wording.js";
 import { writeButton } from "../parts/controls.js";
 import { keepInRoster } from "../roster/own-hero.js";
 import { fields, labelOf, resolve } from "./controls/fields.js";
