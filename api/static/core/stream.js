@@ -18,7 +18,8 @@ export function readMessages(text) {
     const lines = block.split("\n");
     const field = (/** @type {string} */ name) => lines.find((line) => line.startsWith(name))?.slice(name.length);
     const data = field("data: ");
-    return data === undefined ? [] : [{ name: field("event: ") ?? "", data: JSON.parse(data), tag: field("tag: ") }];
+    const tag = field("tag: ");
+    return data === undefined ? [] : [{ name: field("event: ") ?? "", data: JSON.parse(data), ...(tag && { tag }) }];
   });
   return { messages, rest };
 }
