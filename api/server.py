@@ -21,7 +21,7 @@ from starlette.types import ASGIApp
 
 from api.app import create_app
 from api.serving.connections import GuardedProtocol
-from api.serving.links import link_to
+from api.serving.links import link_for_one_use, link_to
 from api.serving.network import lan_addresses
 from api.serving.settings import Settings
 from api.serving.tunnel import Tunnel, find_cloudflared
@@ -83,8 +83,9 @@ def serve(
             running.enter_context(tunnel.kept_open(_say_tunnel_lost, partial(_move, app, asyncio.get_running_loop())))
         if browse and sys.stdout.isatty():
             print("Keep this window open while you play. To stop Footfall, press Ctrl+C here.", flush=True)
+            link = link_for_one_use(app, own_url, link_to(own_url, OWNER, token))
             # Opening some browsers returns only when they are closed.
-            threading.Thread(target=webbrowser.open, args=(link_to(own_url, OWNER, token),), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
     with closing(services.store), ExitStack() as running:
         tunnel = running.enter_context(_tunnel_to(listeners, cloudflared)) if cloudflared else None

@@ -1,9 +1,11 @@
 """The links and QR codes that sign a browser in."""
 
+import secrets
 from urllib.parse import quote
 
 import segno
-from fastapi import Request
+from fastapi import FastAPI, Request
+from fastapi.responses import RedirectResponse
 from typing_extensions import TypedDict
 
 from domain.campaign.invitation import INVITED
@@ -26,6 +28,17 @@ class Invitation(Link):
 def link_to(address: str, role: str, token: str) -> str:
     # The token goes in the fragment, which browsers send to no server and proxies therefore never log.
     return f"{address}{_PAGES.get(role, '')}#{'invitation' if role == INVITED else 'token'}={quote(token, safe='')}"
+
+
+def link_for_one_use(app: FastAPI, address: str, link: str) -> str:
+    """Returns a link that leads to `link` once, for a browser's command line, which other users here can read."""
+    path, unused = f"open/{secrets.token_urlsafe()}", [link]
+
+    @app.get(f"/{path}", include_in_schema=False)
+    async def redirect() -> RedirectResponse:
+        return RedirectResponse(unused.pop() if unused else address, headers={"Cache-Control": "no-store"})
+
+    return address + path
 
 
 def address_for(request: Request) -> str:

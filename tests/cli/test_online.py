@@ -10,6 +10,7 @@ import threading
 import time
 from urllib.parse import urlsplit
 
+import httpx2
 import psutil
 import pytest
 
@@ -154,7 +155,10 @@ def test_footfall_alone_serves_and_at_a_terminal_opens_the_browser(tmp_path, clo
             assert Client(url, token).get("/session")["role"] == "owner"
             if at_a_terminal:
                 assert "Keep this window open" in output.readline()
-                eventually(lambda: opened.exists() and opened.read_text().strip() == link)
+                # Other users of the computer can read the browser's command line.
+                given = eventually(lambda: opened.exists() and opened.read_text().strip())
+                assert token not in given
+                assert [httpx2.get(given).headers["location"] for _ in range(2)] == [link, f"{url}/"]
         finally:
             process.terminate()
     assert (opened.exists(), cloudflared.runs) == (at_a_terminal, [])
