@@ -48,6 +48,7 @@ class Game(Generic[S]):
     in_full: Callable[[S, Any, OpenActions], Mapping[str, Any]] = views.in_full
     glimpse: Callable[[Any], Mapping[str, Any]] = views.glimpse
     guide: type[Guide] = Guide
+    middling_difficulty: int = 1  # For the locks and secret doors of a map file, which gives none.
     read_stat_blocks: Callable[[str], Sequence[StatBlock]] | None = None
 
     @cached_property

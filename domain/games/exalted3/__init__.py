@@ -2,6 +2,7 @@
 
 from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.building.errands import Send, SetGuardsReact, StandDown
+from domain.games.common.building.importing import ImportMap
 from domain.games.common.building.mapping import RemovePlace, SetPlace, SetPlan, Unlink
 from domain.games.common.building.patrols import SetPatrol
 from domain.games.common.building.things import RemoveThing, SetThing
@@ -51,7 +52,7 @@ EXALTED3 = Game(
         *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
         *(Unlock, Peek, Disguise),
         *(Take, Drop, Give, SetThing, RemoveThing),
-        *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPlan, SetPatrol),
+        *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPlan, ImportMap, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(NextRound, EndCombat, JoinBattle, Rest, AddCharacter, Adjust, RemoveCharacter, SetConditions),
         *(AddCondition, RemoveCondition, Note, Disclose, SetApproval, EndEncounter),
@@ -60,6 +61,7 @@ EXALTED3 = Game(
     aftermath=aftermath,
     end_turns=end_turns,
     read_stat_blocks=read_stat_blocks,
+    middling_difficulty=3,
     guide=offers.Guide,
     view=views.view,
     in_full=views.in_full,

@@ -2,6 +2,7 @@
 
 from domain.games.common.building.cues import DismissCue, RemoveCue, SetCue
 from domain.games.common.building.errands import Send, SetGuardsReact, StandDown
+from domain.games.common.building.importing import ImportMap
 from domain.games.common.building.mapping import RemovePlace, SetPlace, SetPlan, Unlink
 from domain.games.common.building.patrols import SetPatrol
 from domain.games.common.building.things import RemoveThing, SetThing
@@ -58,7 +59,7 @@ SELNALORA = Game(
         *(RaiseAlarm, MakeNoise, Send, StandDown, SetGuardsReact),
         *(Unlock, Peek, Disguise),
         *(Take, Drop, Give, SetThing, RemoveThing),
-        *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPlan, SetPatrol),
+        *(PassTime, SetPlace, RemovePlace, SetLink, Unlink, SetPlan, ImportMap, SetPatrol),
         *(SetCue, PlayCue, DismissCue, RemoveCue, SetNotes),
         *(StartCombat, NextPhase, EndCombat, ChangeAlertness, NewScene),
         *(AddCondition, RemoveCondition),
@@ -68,6 +69,7 @@ SELNALORA = Game(
     aftermath=_aftermath,
     end_turns=phases.end_own_turns,
     turn_rolls=("decay",),
+    middling_difficulty=10,
     guide=offers.Guide,
     view=views.view,
     in_full=views.in_full,

@@ -46,6 +46,12 @@ def wild(name, schema, root, table, rng):
         key = f"{rng.choice(ids)}.{rng.choice(PURPOSES)}" if name == "rolls" else rng.choice(ids)
         (values,) = schema.get("patternProperties", {"": schema.get("additionalProperties")}).values()
         return {} if values is True else {key: wild("actor", values, root, table, rng)}
+    if schema["type"] == "number":
+        return rng.uniform(1, 500)
+    if name == "picture" and schema["type"] == "string":
+        return "a" * 64
+    if "prefixItems" in schema:
+        return [wild(name, item, root, table, rng) for item in schema["prefixItems"]]
     if schema["type"] == "array":
         return [wild(name, schema["items"], root, table, rng) for _ in range(rng.randint(0, 3))]
     if schema["type"] == "integer":

@@ -130,6 +130,21 @@ class RemovePlace(Command):
         return {}
 
 
+def join(scene: Scene[Any], way: Way, link_type: Any) -> tuple[str, str]:
+    """Makes or replaces a link, as the game's own type. Gives its ends as they are already spelt."""
+    one, other = (make_place(scene, end) for end in way.between)
+    if one == other:
+        raise Malformed("invalid_request", "A link joins two different places.", field="between")
+    if (key := link_key(one, other)) not in scene.links and len(scene.links) >= limits.LINKS:
+        raise Refusal("too_many_links", f"A map holds at most {limits.LINKS:,} links.")
+    given = {name: value for name, value in vars(way).items() if name in link_type.model_fields}
+    given |= {"between": (one, other), "has_lock": way.lock is not None}
+    if "at" not in way.model_fields_set and key in scene.links:
+        given["at"] = scene.links[key].at
+    scene.links = {**scene.links, key: link_type.model_construct(**given)}
+    return one, other
+
+
 class SetLink(Command, Way):
     """Join two places. Sent again, it replaces their link."""
 
@@ -142,17 +157,7 @@ class SetLink(Command, Way):
     link_type: ClassVar[Any] = Link
 
     def play(self, play: Play[Any]) -> Nothing:
-        scene: Scene[Any] = play.scene
-        one, other = (make_place(scene, end) for end in self.between)
-        if one == other:
-            raise Malformed("invalid_request", "A link joins two different places.", field="between")
-        if (key := link_key(one, other)) not in scene.links and len(scene.links) >= limits.LINKS:
-            raise Refusal("too_many_links", f"A map holds at most {limits.LINKS:,} links.")
-        given = {name: value for name, value in vars(self).items() if name in self.link_type.model_fields}
-        given |= {"between": (one, other), "has_lock": self.lock is not None}
-        if "at" not in self.model_fields_set and key in scene.links:
-            given["at"] = scene.links[key].at
-        scene.links = {**scene.links, key: self.link_type.model_construct(**given)}
+        one, other = join(play.scene, self, self.link_type)
         marked = {
             "locked" if self.lock else "no way through": not self.walk,
             "in sight": self.sight,
@@ -181,6 +186,10 @@ class Unlink(Command):
         scene.links = {key: link for key, link in scene.links.items() if key != gone}
         play.tell(Unlinked(one=one, other=other))
         return {}
+
+
+def lay_plan(scene: Scene[Any], picture: str, x: float, y: float, width: float) -> None:
+    scene.plan = Plan(scene.plan.edition + 1 if scene.plan else 1, picture, x, y, width)
 
 
 class SetPlan(Command):
@@ -212,7 +221,9 @@ class SetPlan(Command):
         scene: Scene[Any] = play.scene
         if self.left_out is not None:
             scene.left_out = self.left_out
-        edition = scene.plan.edition + 1 if scene.plan else 1
-        scene.plan = Plan(edition, self.picture, self.x, self.y, self.width) if self.picture and self.width else None
+        if self.picture and self.width:
+            lay_plan(scene, self.picture, self.x, self.y, self.width)
+        else:
+            scene.plan = None
         play.tell(PlanSet(does="lays" if scene.plan else "takes away"))
         return {}
