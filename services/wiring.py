@@ -16,6 +16,7 @@ from services.commands.commit import Committer
 from services.commands.encounters import Encounters
 from services.commands.inviting import Inviting
 from services.commands.origins import Starts
+from services.commands.pictures import Pictures
 from services.commands.publishing import Publishing
 from services.commands.roster import Roster
 from services.commands.seating import Seating
@@ -29,6 +30,7 @@ from services.outgoing.redis_wakeups import RedisWakeups
 from services.outgoing.relay import Relay
 from services.queries.catalogue import Catalogue
 from services.queries.history import History
+from services.queries.plans import Plans
 from services.queries.readiness import Readiness
 from services.queries.recaps import Recaps
 from services.queries.reports import Reports
@@ -58,7 +60,9 @@ class Services:
         budgets = Budgets()
         self.roster = Roster(self.campaigns, self.workers, budgets)
         committer = Committer(store, self.workers, self.aggregates, self.follower, budgets)
-        self.encounters = Encounters(store, self.workers, self.aggregates, committer)
+        self.pictures = Pictures(store, self.workers)
+        self.plans = Plans(store, self.workers, self.pictures)
+        self.encounters = Encounters(store, self.workers, self.aggregates, committer, self.pictures)
         self.starts = Starts(store, self.workers, self.aggregates)
         self.approvals = Approvals(committer, self.encounters)
         self.publishing = Publishing(self.workers, committer, self.campaigns, self.encounters)

@@ -19,11 +19,14 @@ _CACHE = JsonCache(max_bytes=8 << 20)
 async def state_json(
     encounters: Encounters, encounter: Encounter, listing: Listing, audience: Audience, offers: bool = False
 ) -> bytes:
-    key, tag = ("state", encounter.id, audience, offers), (encounter.hash, listing)
+    lacks_picture = await encounters.pictures.lacks_its_picture(encounter)
+    key, tag = ("state", encounter.id, audience, offers), (encounter.hash, listing, lacks_picture)
 
     def work_out() -> bytes:
         """Checks the cache again, as another viewer may have filled it while this one waited for a thread."""
-        return _CACHE.get(key, tag) or to_json(state_view(encounter, listing, audience=audience, offers=offers))
+        return _CACHE.get(key, tag) or to_json(
+            state_view(encounter, listing, audience=audience, offers=offers, lacks_picture=lacks_picture)
+        )
 
     return _CACHE.get(key, tag) or _CACHE.put(key, tag, await encounters.run(encounter, work_out))
 

@@ -47,6 +47,8 @@ class Queueing:
         if scope["type"] != "http" or not scope["path"].startswith("/v1/"):
             return await self._app(scope, receive, send)
         sender = _sender(Request(scope))
+        # Pictures are slow to cut and to download, so they queue apart, and no command waits behind them.
+        lane = "pictures" if scope["path"].endswith(("/plan", "/pictures")) else "play"
         client: Client = scope["state"]["client"]
         WORKING_FOR.set(sender.campaign)
         READING_FOR.set(client if scope["method"] in READING else None)
@@ -64,13 +66,13 @@ class Queueing:
 
         with suppress(Abandoned), ExitStack() as held:
             with client.queueing():
-                await self._take_permits(sender, held)
-                free_slot = held.callback(await self._queues.take(sender.campaign, sender.role))
+                await self._take_permits(sender, lane, held)
+                free_slot = held.callback(await self._queues.take(sender.campaign, f"{sender.role} {lane}"))
             await self._app(scope, receive, answer)
 
-    async def _take_permits(self, sender: _Sender, held: ExitStack) -> None:
-        own = [self._seats.of(sender.token)] if sender.role == _TABLE else []
-        for permits in (*own, self._roles.of((sender.campaign, sender.role))):
+    async def _take_permits(self, sender: _Sender, lane: str, held: ExitStack) -> None:
+        own = [self._seats.of((sender.token, lane))] if sender.role == _TABLE else []
+        for permits in (*own, self._roles.of((sender.campaign, sender.role, lane))):
             await permits.acquire()
             held.callback(permits.release)
 

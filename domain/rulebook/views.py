@@ -125,6 +125,7 @@ class PlanView(TypedDict):
     x: float
     y: float
     width: float
+    missing: NotRequired[bool]  # The campaign lacks the picture's file, as after an import.
 
 
 class MapView(TypedDict):
@@ -253,6 +254,17 @@ def _map(scene: Scene[Any], names: Sequence[str]) -> MapView:
     if scene.left_out:
         shown["left_out"] = scene.left_out
     return shown
+
+
+def without_picture(shown: MapView) -> MapView:
+    """While the plan's file is missing, no place has a piece."""
+    bare = shown.copy()
+    bare["places"] = {name: place.copy() for name, place in shown["places"].items()}
+    for place in bare["places"].values():
+        place.pop("piece", None)
+    if "plan" in shown:
+        bare["plan"] = {**shown["plan"], "missing": True}
+    return bare
 
 
 def _place(scene: Scene[Any], name: str) -> PlaceView:

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from domain.audience import Audience
 from domain.campaign.aggregate import Listing
 from domain.encounter.aggregate import Encounter
+from domain.rulebook.views import without_picture
 
 
 class Header(TypedDict):
@@ -25,7 +26,9 @@ def version_for(encounter: Encounter, *, audience: Audience) -> int:
     return encounter.table_version if audience is Audience.TABLE else encounter.version
 
 
-def state_view(encounter: Encounter, listing: Listing, *, audience: Audience, offers: bool = False) -> dict[str, Any]:
+def state_view(
+    encounter: Encounter, listing: Listing, *, audience: Audience, offers: bool = False, lacks_picture: bool = False
+) -> dict[str, Any]:
     header: Header = {
         "id": encounter.id,
         "name": listing.name,
@@ -37,4 +40,5 @@ def state_view(encounter: Encounter, listing: Listing, *, audience: Audience, of
         "removed": listing.removed,
         "fork_of": None if audience is Audience.TABLE else listing.fork_of,
     }
-    return {**header, **encounter.game.show(encounter.scene_for(audience), audience, offers=offers)}
+    state: dict[str, Any] = {**header, **encounter.game.show(encounter.scene_for(audience), audience, offers=offers)}
+    return state | {"map": without_picture(state["map"])} if lacks_picture else state

@@ -16,11 +16,13 @@ from domain.encounter.playing.proposals import Proposals, Proposed
 from domain.encounter.playing.resolve import Declaration, command_played
 from domain.encounter.rewinding import amend, undo
 from domain.errors import Problem, Refusal
+from domain.games.common.building.mapping import SetPlan
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority
 from domain.rulebook.play import Context
 from services.commands.commit import Committer, Write, Written, one
 from services.commands.lapses import Lateness, overlooked_lapse
+from services.commands.pictures import Pictures
 from services.runtime.access import AtEncounter
 from services.runtime.aggregates import Aggregates
 from services.runtime.workers import LONG_TIMEOUT, Workers
@@ -29,9 +31,11 @@ from services.store.past import StoredPast
 
 
 class Encounters:
-    def __init__(self, store: Store, workers: Workers, aggregates: Aggregates, committer: Committer) -> None:
+    def __init__(
+        self, store: Store, workers: Workers, aggregates: Aggregates, committer: Committer, pictures: Pictures
+    ) -> None:
         self._store, self._workers, self._aggregates, self._committer = store, workers, aggregates, committer
-        self.run = workers.run_rules
+        self.run, self.pictures = workers.run_rules, pictures
 
     async def get(self, id: str) -> Encounter:
         return await self._aggregates.get(id, encounters.project)
@@ -64,6 +68,8 @@ class Encounters:
         return await self._committer.commit(write, from_json(body) if write.key else None, decide_command)
 
     async def play(self, encounter: Encounter, declaration: Declaration, stamp: Stamp) -> Record:
+        if isinstance(command := declaration.command, SetPlan) and command.picture:
+            await self.pictures.check_can_be_laid(encounter, command.picture)
         cited = await self.cited(encounter, declaration)
         roller = Roller(self.seed(encounter), encounter.drawn)
         return await self.run(encounter, partial(decide, encounter, declaration, roller, stamp, cited))

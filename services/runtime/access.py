@@ -32,6 +32,10 @@ def new_encounter_id(campaign: Campaign) -> str:
     return f"{campaign.id}-{new_id()}"
 
 
+def campaign_id_of(encounter_id: str) -> str:
+    return encounter_id.partition("-")[0]
+
+
 def new_token(campaign_id: str, seat: str, secret: str | None = None) -> tuple[str, str]:
     """Returns a new token and its hash. Only the hash is stored."""
     token = f"{campaign_id}.{seat}.{secret or secrets.token_urlsafe(24)}"
@@ -220,7 +224,7 @@ class Access:
         return AtCampaign(caller, _own_campaign(caller) or await self._campaign(id))
 
     async def encounter(self, caller: Caller, id: str) -> AtEncounter:
-        at = AtCampaign(caller, _own_campaign(caller) or await self._campaign(id.partition("-")[0])).encounter(id)
+        at = AtCampaign(caller, _own_campaign(caller) or await self._campaign(campaign_id_of(id))).encounter(id)
         published = at.listing.published_at if caller.audience is Audience.TABLE else None
         if published and (await self._aggregates.get(id, encounters.project)).version < published:
             # The cached encounter is still the draft, which the table must not see, though its listing says published.

@@ -90,6 +90,8 @@ class Workers:
         self.projector = self.writer if one_writer else ThreadPool("projector", threads=1, share=1)
         # This is for analytics and transfers, which must not hold up play.
         self.slow = ThreadPool("slow", threads=2, share=1)
+        # A decoded picture can take hundreds of megabytes, so these threads also bound the memory in use.
+        self.pictures = ThreadPool("pictures", threads=2, share=1)
         self._passes = Shares(1)
         self._large_scenes = Shares(1)  # A campaign plays one at a time, and so keeps a thread for reading events.
 
@@ -108,7 +110,7 @@ class Workers:
             await asyncio.sleep(seconds)
 
     def close(self) -> None:
-        for pool in (self.reader, self.writer, self.projector, self.slow):
+        for pool in (self.reader, self.writer, self.projector, self.slow, self.pictures):
             pool.close()
 
 

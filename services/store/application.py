@@ -24,6 +24,9 @@ SNAPSHOTS = "snapshots_v1"  # The library cannot delete snapshots, so a change t
 NO_GAPS = "footfall_no_gaps"  # This trigger refuses an event unless the one before it is stored.
 HALF_MOVED = "half_moved"  # This setting is present from the start of `move-to-postgres` until its last commit.
 SETTINGS = "CREATE TABLE IF NOT EXISTS footfall_settings (name TEXT PRIMARY KEY, value TEXT)"
+PICTURES = "footfall_pictures"
+CREATE_PICTURES = f"""CREATE TABLE IF NOT EXISTS {PICTURES} (
+    campaign TEXT, id TEXT, part INTEGER, bytes BYTEA NOT NULL, PRIMARY KEY (campaign, id, part))"""
 SET = "INSERT INTO footfall_settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
 PREFIX = f"substr(state, 1, {PREFIX_BYTES})"
 

@@ -6,7 +6,7 @@ from eventsourcing.persistence import StoredEvent
 
 from projections.history.database import Transaction
 from services.errors import CannotRun
-from services.store.application import HALF_MOVED, NO_GAPS, SET, Store
+from services.store.application import HALF_MOVED, NO_GAPS, PICTURES, SET, Store
 from services.store.chunks import NO_END, read_chunks, read_log_chunk
 
 _COLUMNS = "originator_id, originator_version, topic, state"
@@ -32,6 +32,7 @@ def copy_store(source: Store, target: Store, progress: Callable[[int], object]) 
         if not (taken := sql.execute(f"SELECT 1 FROM {target.events_table} LIMIT 1")):
             _copy_events(source, target, sql, progress)
             _copy_snapshots(source, target, sql)
+            _copy_pictures(source, sql)
             for name, value in source.query("SELECT name, value FROM footfall_settings"):
                 sql.execute(SET, name, value)
             positions = [tuple(row) for row in source.query(f"SELECT * FROM {source.tracking_table}")]
@@ -57,6 +58,12 @@ def _copy_snapshots(source: Store, target: Store, sql: Transaction) -> None:
     for (id,) in source.query(f"SELECT DISTINCT originator_id FROM {source.snapshots_table}"):
         for rows in read_chunks(source, id, 1, NO_END, snapshots=True):
             _insert(sql, target.snapshots_table, rows)
+
+
+def _copy_pictures(source: Store, sql: Transaction) -> None:
+    for (rowid,) in source.query(f"SELECT rowid FROM {PICTURES}"):
+        (part,) = source.query(f"SELECT * FROM {PICTURES} WHERE rowid = ?", rowid)
+        sql.execute(f"INSERT INTO {PICTURES} VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", *part)
 
 
 def _insert(sql: Transaction, table: str, rows: Sequence[StoredEvent]) -> None:

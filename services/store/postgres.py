@@ -20,7 +20,7 @@ from eventsourcing.utils import Environment, retry
 from projections.history.database import ALWAYS, Row, Transaction
 from projections.history.tables import HistoryTables
 from services.store import postgres_schema as schema
-from services.store.application import HALF_MOVED, SET, SETTINGS, SNAPSHOTS, Store
+from services.store.application import CREATE_PICTURES, HALF_MOVED, SET, SETTINGS, SNAPSHOTS, Store
 from services.store.postgres_pool import Pool, parameters_of
 
 # This setting says that the triggers should exist. A restore brings it back before the triggers themselves.
@@ -154,6 +154,7 @@ class PostgresStore(Store):
                 cast(PostgresRecorder, recorder).create_table()
         with self.transaction() as sql:
             sql.execute(SETTINGS)
+            sql.execute(CREATE_PICTURES)
             sql.execute(schema.LEASES)
         history = HistoryTables(self)
         history.create_tables()

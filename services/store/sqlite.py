@@ -21,7 +21,7 @@ from projections.history.database import ALWAYS, Row, Transaction, placeholders
 from projections.history.tables import HistoryTables
 from services.errors import CannotRun
 from services.store import sqlite_file
-from services.store.application import NO_GAPS, SETTINGS, SNAPSHOTS, Store
+from services.store.application import CREATE_PICTURES, NO_GAPS, SETTINGS, SNAPSHOTS, Store
 from services.store.log_tail import Swapped
 
 _ROWS_AT_ONCE = 32
@@ -158,6 +158,7 @@ class SQLiteStore(Store):
             cast(SQLiteRecorder, recorder).create_table()
         with self.transaction() as sql:
             sql.execute(SETTINGS)
+            sql.execute(CREATE_PICTURES)
             sql.execute(_TRIGGER)
         HistoryTables(self).create_tables()
 

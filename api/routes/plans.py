@@ -1,0 +1,69 @@
+"""Pictures, and the floor plan under an encounter's map."""
+
+from hashlib import blake2b
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from typing_extensions import TypedDict
+
+from api.openapi.document import documented
+from api.requests import bodies
+from api.requests.answers import PRIVATE, answer
+from api.requests.callers import InEncounter, RunningCampaign, services_of
+from api.requests.filters import At
+from domain import limits
+from domain.audience import Audience
+from domain.errors import Forbidden
+from services.files import fog
+from services.files.pictures import too_many_bytes
+
+router = APIRouter(tags=["play"])
+
+Place = Annotated[str | None, Query(description="Whose piece. Left out, the whole file, which is the storyteller's.")]
+
+
+class StoredPicture(TypedDict):
+    """Its size is in pixels, once a photo has been turned upright."""
+
+    id: str
+    width: int
+    height: int
+
+
+@router.post("/campaigns/{campaign}/pictures", **documented(StoredPicture, status=201, uploads="A PNG, JPEG or WebP."))
+async def upload_picture(at: RunningCampaign, request: Request) -> Response:
+    """Keeps a picture for `set_plan`. The same file always has the same id, so a retry is safe."""
+    if int(request.headers.get("content-length", 0)) > limits.PICTURE_BYTES:
+        raise too_many_bytes()
+    picture = await services_of(request).pictures.upload(at.campaign.id, bodies.chunks_of(request))
+    return answer(picture._asdict(), 201)
+
+
+@router.get(
+    "/encounters/{encounter}/plan",
+    response_class=Response,
+    **documented(downloads=("image/webp", "image/png", "image/jpeg")),
+)
+async def get_plan(at: InEncounter, request: Request, place: Place = None, version: At = None) -> Response:
+    """A known place's piece of the floor plan, to lay where the state's `piece` says. All else in it is transparent."""
+    if place is None and at.caller.audience is Audience.TABLE:
+        raise Forbidden("storyteller_only", "The whole plan is the storyteller's. Ask for one `place`.")
+    services = services_of(request)
+    encounter = await services.states.encounter(at, version)
+    if place is None:
+        id, media_type, parts = await services.plans.whole(encounter)
+        return _unless_held(request, id, StreamingResponse(parts, headers=PRIVATE, media_type=media_type))
+    piece = await services.plans.piece(encounter, at.caller.audience, place)
+    # The tag comes from the piece alone, so it says nothing of the rest of the picture.
+    tag = blake2b(piece, digest_size=16).hexdigest()
+    return _unless_held(request, tag, Response(piece, headers=PRIVATE, media_type=fog.MEDIA_TYPE))
+
+
+def _unless_held(request: Request, tag: str, image: Response) -> Response:
+    """A browser may keep an image, but must ask each time whether it may still have it."""
+    headers = {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
+    if headers["ETag"] in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    image.headers.update(headers)
+    return image
