@@ -1,0 +1,79 @@
+"""What is in a place's piece, and what never is."""
+
+import random
+
+import numpy as np
+import pytest
+import shapely
+from PIL import Image
+
+from domain.rulebook.building.plan import Plan
+from services.files import fog
+from services.files.pictures import check, upright
+from tests.support.pictures import box, noise, opened, saved
+
+
+def cut(picture, plan, room, *others):
+    room, *others = (tuple(map(tuple, outline)) for outline in (room, *others))
+    return fog.cut(picture, plan, fog.Floor([room, *others]).stencil(room))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_piece_depends_on_no_pixel_outside_its_room_and_has_no_colour_where_it_is_clear(seed, monkeypatch):
+    """Rooms cross themselves and run off the picture, and most pieces are scaled down, in several strips."""
+    rng = random.Random(seed)
+    monkeypatch.setattr(fog, "LONGEST_SIDE", rng.choice([30, 70, 130, 1_000]))
+    monkeypatch.setattr(fog, "_STRIP_PIXELS", 3_000)
+    plan = Plan(x=rng.uniform(-20, 20), y=rng.uniform(-20, 20), width=rng.uniform(80, 120))
+    outlines = [[(rng.uniform(-10, 110), rng.uniform(-10, 110)) for _ in range(rng.randint(3, 7))] for _ in range(3)]
+    shapes = {tuple(o): shapely.make_valid(shapely.Polygon(o), method="structure") for o in outlines}
+    room, *others = sorted(shapes, key=lambda outline: -shapes[outline].area)
+    own = shapes[room] - shapes[others[0]] - shapes[others[1]]
+
+    rows, columns = (np.mgrid[:200, :200] + 0.5) * plan.width / 200
+    inside = Image.fromarray(shapely.contains_xy(own, columns + plan.x, rows + plan.y))
+    picture = noise(200, 200)
+    piece = cut(picture, plan, room, *others)
+    assert cut(Image.composite(picture, noise(200, 200, seed=1), inside), plan, room, *others) == piece
+    assert cut(Image.composite(noise(200, 200, seed=1), picture, inside), plan, room, *others) != piece
+    pixels = np.array(opened(piece).convert("RGBA"))
+    assert not pixels[pixels[..., 3] == 0].any()
+
+
+def test_a_large_room_is_sized_for_a_screen_and_lies_where_its_outline_does():
+    picture = Image.new("RGB", (4_000, 1_000), "blue")
+    picture.paste("red", (2_000, 0, 4_000, 1_000))
+    piece = opened(cut(picture, Plan(x=100, y=50, width=400), box(0, 0, 800, 200)))
+    assert (piece.size, piece.getchannel("A").getbbox()) == ((1_600, 400), (200, 100, 1_000, 300))
+    assert [piece.getpixel((x, 200)) for x in (598, 601)] == [(0, 0, 255, 255), (255, 0, 0, 255)]
+
+
+def test_a_small_room_keeps_what_a_larger_one_overlaps():
+    piece = opened(cut(noise(100, 100), Plan(width=100), box(20, 20, 40, 40), box(0, 0, 100, 100)))
+    assert piece.getchannel("A").getbbox() == (1, 1, 19, 19)
+
+
+@pytest.mark.parametrize("room", [box(500, 500, 600, 600), box(0, 0, 1e-9, 1e-9), box(-1e6, -1e6, 1e6, 1e6)])
+def test_a_room_that_holds_next_to_none_of_the_picture_is_clear(room):
+    assert opened(cut(noise(100, 100), Plan(width=1), room)).getbbox() is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode", "colour", "shown"),
+    [
+        ("PNG", "1", 1, (255, 255, 255, 255)),
+        ("PNG", "P", (200, 0, 0), (200, 0, 0, 255)),
+        ("PNG", "I;16", 0x8000, (128, 128, 128, 255)),
+        ("PNG", "LA", (90, 255), (90, 90, 90, 255)),
+        ("PNG", "RGBA", (9, 99, 200, 0), (0, 0, 0, 0)),
+        ("JPEG", "CMYK", (0, 255, 255, 0), (255, 0, 0, 255)),
+        ("WEBP", "RGB", (200, 0, 0), (200, 0, 0, 255)),
+    ],
+)
+def test_each_kind_of_picture_keeps_its_colours_and_loses_its_metadata(kind, mode, colour, shown):
+    (exif := Image.Exif())[0x010E] = "A secret"
+    file = saved(Image.new(mode, (30, 20), colour), kind, exif=exif, icc_profile=b"A secret")
+    assert check(file)[1:] == (30, 20)
+    piece = cut(upright(file), Plan(width=30), box(0, 0, 20, 20))
+    assert opened(piece).getpixel((10, 10)) == pytest.approx(shown, abs=3)
+    assert piece[12:16] == b"VP8L"  # A WebP of this simple form has nowhere to keep metadata.
