@@ -34,8 +34,9 @@ class Guide(offers.Guide):
             stealth = (*["search"] * hunting, *["sneak"] * actor["hiding"], "hide", "search")
             return (*stealth, "roll", "move", "join_battle", *aim, "sneak", "reveal")
         if hold := self._hold("captor", actor):
-            waiting = hold["stage"] == "holding"
-            return ("hold_showdown", "end_turn", "release") if waiting else ("attack", "keep_holding", "release")
+            if hold["stage"] == "holding":
+                return ("hold_showdown", "end_turn", "move", "release")
+            return ("attack", "keep_holding", "release")
         if actor["ground"]:
             return ("ground_roll", "end_turn", "reveal")
         enemies = [enemy for enemy in self.enemies_of(actor) if self.watches(enemy)]
