@@ -8,7 +8,19 @@ from typing import Annotated
 import psutil
 import typer
 
-from benchmarks import fairness, far_player, history, memory, pages, places, screens, stages, stalls, throughput
+from benchmarks import (
+    fairness,
+    far_player,
+    history,
+    map_files,
+    memory,
+    pages,
+    places,
+    screens,
+    stages,
+    stalls,
+    throughput,
+)
 from benchmarks.results import HEADER, Run
 from tests.support import processes
 
@@ -16,6 +28,7 @@ PARTS = {
     "throughput": throughput,
     "history": history,
     "places": places,
+    "maps": map_files,
     "screens": screens,
     "pages": pages,
     "far": far_player,

@@ -27,7 +27,7 @@ LINE_BYTES = 12 << 20
 LINE_VALUES = 500_000
 
 # A map file. Its parts are its doors, rectangles, cells or notes. A meeting is two stretches of wall that come close.
-MAP_BYTES = 60_000_000
+MAP_BYTES = 60 << 20
 MAP_VALUES = 300_000
 MAP_PARTS = 2_000
 MAP_WALL_POINTS = 20_000

@@ -15,6 +15,7 @@ from services.commands.campaigns import Campaigns
 from services.commands.commit import Committer
 from services.commands.encounters import Encounters
 from services.commands.inviting import Inviting
+from services.commands.map_imports import MapImports
 from services.commands.origins import Starts
 from services.commands.pictures import Pictures
 from services.commands.publishing import Publishing
@@ -63,6 +64,7 @@ class Services:
         self.pictures = Pictures(store, self.workers)
         self.plans = Plans(store, self.workers, self.pictures)
         self.encounters = Encounters(store, self.workers, self.aggregates, committer, self.pictures)
+        self.map_imports = MapImports(self.workers, committer, self.encounters, self.pictures)
         self.starts = Starts(store, self.workers, self.aggregates)
         self.approvals = Approvals(committer, self.encounters)
         self.publishing = Publishing(self.workers, committer, self.campaigns, self.encounters)

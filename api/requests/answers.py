@@ -64,9 +64,10 @@ async def with_state(request: Request, at: AtEncounter, encounter: Encounter, me
     return _versioned(_object(members), version_for(encounter, audience=audience), minimal=minimal)
 
 
-async def played(request: Request, at: AtEncounter, written: Written) -> Response:
+async def played(request: Request, at: AtEncounter, written: Written, beside: Mapping[str, object] = {}) -> Response:
     event = event_json(written.records[0], at.campaign.ruleset, at.caller.audience)
-    return await with_state(request, at, written.after, {"event": event[1] if event else b"null"})
+    members = {name: to_json(value) for name, value in beside.items()}
+    return await with_state(request, at, written.after, members | {"event": event[1] if event else b"null"})
 
 
 async def page_answer(request: Request, events: Iterable[object], rest: Mapping[str, object]) -> Response:

@@ -9,16 +9,26 @@ from typing_extensions import TypedDict
 
 from api.openapi.document import documented
 from api.requests import bodies
-from api.requests.answers import PRIVATE, answer
-from api.requests.callers import InEncounter, RunningCampaign, services_of
+from api.requests.answers import PRIVATE, Played, answer, played
+from api.requests.callers import InEncounter, RunningCampaign, RunningEncounter, services_of, write_to
 from api.requests.filters import At
 from domain import limits
 from domain.audience import Audience
-from domain.errors import Forbidden
+from domain.errors import Forbidden, Malformed
+from domain.values import parsed
 from services.files import fog
+from services.files.maps import reading
+from services.files.maps.review import Changes, FoundLink, FoundPlace
 from services.files.pictures import too_many_bytes
+from services.limits import MAP_BYTES
 
 router = APIRouter(tags=["play"])
+
+_MAP_FILE = "A Universal VTT file, or the JSON of One Page Dungeon or Dwellings."
+_CHANGES = (
+    'JSON, such as `{"rename": {"Room 1": "Hall"}, "leave_out": ["Room 4"], "windows": [["Room 1", "Room 2"]]}`.'
+    " Each name is as a dry run with no changes gives it."
+)
 
 Place = Annotated[str | None, Query(description="Whose piece. Left out, the whole file, which is the storyteller's.")]
 
@@ -31,6 +41,16 @@ class StoredPicture(TypedDict):
     height: int
 
 
+class MapReview(TypedDict):
+    places: list[FoundPlace]
+    links: list[FoundLink]
+    warnings: list[str]
+
+
+class MapImport(MapReview, Played):
+    pass
+
+
 @router.post("/campaigns/{campaign}/pictures", **documented(StoredPicture, status=201, uploads="A PNG, JPEG or WebP."))
 async def upload_picture(at: RunningCampaign, request: Request) -> Response:
     """Keeps a picture for `set_plan`. The same file always has the same id, so a retry is safe."""
@@ -38,6 +58,36 @@ async def upload_picture(at: RunningCampaign, request: Request) -> Response:
         raise too_many_bytes()
     picture = await services_of(request).pictures.upload(at.campaign.id, bodies.chunks_of(request))
     return answer(picture._asdict(), 201)
+
+
+@router.post(
+    "/encounters/{encounter}/plan/imports",
+    **documented(MapImport, status=201, also={200: MapReview}, uploads=_MAP_FILE, writes=True),
+)
+async def import_map_file(
+    at: RunningEncounter,
+    request: Request,
+    dry_run: Annotated[bool, Query(description="Answer 200 with what was found, and store nothing.")] = False,
+    changes: Annotated[str, Query(description=_CHANGES)] = "{}",
+) -> Response:
+    """One event, which adds the file's places, links and picture to the map."""
+    if at.caller.audience is Audience.TABLE:
+        raise Forbidden("storyteller_only", "What a map file holds is the storyteller's, so it has no `view=table`.")
+    if int(request.headers.get("content-length", 0)) > MAP_BYTES:
+        raise reading.too_many_bytes()
+    try:
+        wanted = parsed(Changes, changes.encode())
+    except Malformed as fault:
+        detail = fault.detail.replace("The body", "It")
+        raise Malformed(fault.code, f"`changes` cannot be used. {detail}", field="changes") from fault
+    imports, write = services_of(request).map_imports, write_to(at, request)
+    review, written = await imports.take_in(write, bodies.chunks_of(request), wanted, dry_run=dry_run)
+    found = MapReview(places=review.places, links=review.links, warnings=review.warnings)
+    if dry_run:
+        return answer(found)
+    response = await played(request, at, written, found)
+    response.status_code = 201
+    return response
 
 
 @router.get(

@@ -48,7 +48,7 @@ class Queueing:
             return await self._app(scope, receive, send)
         sender = _sender(Request(scope))
         # Pictures are slow to cut and to download, so they queue apart, and no command waits behind them.
-        lane = "pictures" if scope["path"].endswith(("/plan", "/pictures")) else "play"
+        lane = "pictures" if scope["path"].endswith(("/plan", "/plan/imports", "/pictures")) else "play"
         client: Client = scope["state"]["client"]
         WORKING_FOR.set(sender.campaign)
         READING_FOR.set(client if scope["method"] in READING else None)

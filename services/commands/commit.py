@@ -83,7 +83,7 @@ class Committer:
                     self._check_preconditions(write, encounter)
                     written = await decide(encounter)
                 except Problem as refusal:
-                    if not isinstance(refusal, Unavailable) and (first := await self._first_answer(write, request)):
+                    if not isinstance(refusal, Unavailable) and (first := await self.first_answer(write, request)):
                         return first
                     raise
                 events = await self._events_for(write, request, encounter, written)
@@ -91,7 +91,7 @@ class Committer:
                 if await stream.append(events, written.after):
                     await self._after_commit(write, encounter, written, events)
                     return written
-                if first := await self._first_answer(write, request):
+                if first := await self.first_answer(write, request):
                     return first
 
     async def dry_run(self, write: Write, decide: Decide) -> Written:
@@ -149,7 +149,7 @@ class Committer:
             waiting = await self.proposals(before.id)
             self._aggregates.snapshots_due.append(Entry(waiting.id, waiting.version, waiting.queue))
 
-    async def _first_answer(self, write: Write, request: object) -> Written | None:
+    async def first_answer(self, write: Write, request: object) -> Written | None:
         """Returns what was stored when this idempotency key was first used, or None if it is new."""
 
         def look_up() -> Written | None:

@@ -16,6 +16,7 @@ from domain.encounter.playing.proposals import Proposals, Proposed
 from domain.encounter.playing.resolve import Declaration, command_played
 from domain.encounter.rewinding import amend, undo
 from domain.errors import Problem, Refusal
+from domain.games.common.building.importing import ImportMap
 from domain.games.common.building.mapping import SetPlan
 from domain.games.registry import GAMES
 from domain.rulebook.admission import Authority
@@ -70,6 +71,8 @@ class Encounters:
     async def play(self, encounter: Encounter, declaration: Declaration, stamp: Stamp) -> Record:
         if isinstance(command := declaration.command, SetPlan) and command.picture:
             await self.pictures.check_can_be_laid(encounter, command.picture)
+        if isinstance(command, ImportMap) and command.plan:
+            await self.pictures.check_can_be_laid(encounter, command.plan.picture)
         cited = await self.cited(encounter, declaration)
         roller = Roller(self.seed(encounter), encounter.drawn)
         return await self.run(encounter, partial(decide, encounter, declaration, roller, stamp, cited))

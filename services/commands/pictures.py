@@ -1,12 +1,13 @@
 """Taking in a campaign's pictures."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 
 from domain import limits
 from domain.encounter.aggregate import Encounter
-from domain.errors import Malformed
+from domain.errors import Malformed, Problem
 from services.files import pictures
+from services.files.maps.reading import picture_in
 from services.files.pictures import Picture
 from services.limits import TRANSFERS
 from services.runtime.access import campaign_id_of
@@ -26,16 +27,20 @@ class Pictures:
 
     async def upload(self, campaign: str, chunks: AsyncIterator[bytes]) -> Picture:
         async with self._uploads.mine():
-            received, size = [], 0
-            async for chunk in chunks:
-                if (size := size + len(chunk)) > limits.PICTURE_BYTES:
-                    raise pictures.too_many_bytes()
-                received.append(chunk)
-            file = await self._workers.pictures.run(partial(b"".join, received), LONG_TIMEOUT)
-            received.clear()
+            file = await self.receive(chunks, limits.PICTURE_BYTES, pictures.too_many_bytes)
+            # If an imported encounter lacks a picture that came in a map file, that file is all that she has.
+            file = await self._workers.pictures.run(partial(picture_in, file), LONG_TIMEOUT)
             picture = await self.check(file)
             await self.keep(campaign, picture, file)
             return picture
+
+    async def receive(self, chunks: AsyncIterator[bytes], most: int, too_large: Callable[[], Problem]) -> bytes:
+        received, size = [], 0
+        async for chunk in chunks:
+            if (size := size + len(chunk)) > most:
+                raise too_large()
+            received.append(chunk)
+        return await self._workers.pictures.run(partial(b"".join, received), LONG_TIMEOUT)
 
     async def check(self, file: bytes) -> Picture:
         """Gives a file's id and size, or refuses it. It stores nothing."""

@@ -1,10 +1,11 @@
 """Telling a map file's format by its keys, and reading it."""
 
 import json
+from contextlib import suppress
 
 from pydantic import ValidationError
 
-from domain.errors import Malformed
+from domain.errors import Malformed, Problem
 from domain.values import explain, first_findings
 from services import limits
 from services.errors import TooLarge
@@ -21,6 +22,20 @@ _FORMATS: dict[str, tuple[str, type[UniversalVtt | OnePageDungeon | Dwelling]]] 
     "floors": ("Dwellings", Dwelling),
 }
 _WANTED = "Send a Universal VTT file (.dd2vtt, .uvtt or .df2vtt), or the JSON of One Page Dungeon or Dwellings."
+
+
+def too_many_bytes() -> TooLarge:
+    return TooLarge(
+        "too_large", f"A map file is at most {limits.MAP_BYTES >> 20} MiB. Export it with a smaller picture."
+    )
+
+
+def picture_in(file: bytes) -> bytes:
+    """A Universal VTT file's picture. Any other file is given back as it is."""
+    with suppress(Problem):
+        if backdrop := read_map(file).backdrop:
+            return backdrop.file
+    return file
 
 
 def read_map(file: bytes) -> Found:
