@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from io import BytesIO
 from typing import NamedTuple
 
+import numpy as np
 import shapely
-from PIL import Image, ImageDraw
+from numpy.typing import NDArray
+from PIL import Image
 from shapely import Polygon, affinity
 from shapely.geometry.base import BaseGeometry
 
@@ -15,10 +17,11 @@ from domain.rulebook.building.plan import Outline, Plan, bounds
 MEDIA_TYPE = "image/webp"
 LONGEST_SIDE = 1_600
 
-_MARGIN = 1.5  # Pillow rounds a polygon to whole pixels, so it is drawn this many inside its true edge.
+_MARGIN = 0.75  # A pixel whose centre is this far inside a room lies wholly in it.
 _STRIP_PIXELS = 1 << 20  # A large room is worked on in strips, which saves holding several copies of it.
 
 Box = tuple[int, int, int, int]
+Walls = NDArray[np.float64]  # Each wall is its two ends, and each end is an x and a y.
 
 
 class Stencil(NamedTuple):
@@ -57,51 +60,56 @@ def cut(picture: Image.Image, plan: Plan, stencil: Stencil) -> bytes:
     width, height = (max(1, round(length * scale * shrink)) for length in (right - left, bottom - top))
     # In this mode a colour is multiplied by its opacity, so none is left under what is transparent.
     piece = Image.new("RGBa", (width, height))
-    if parts := _parts_shown(picture, plan, stencil):
-        x0, y0, x1, y1 = shapely.total_bounds(parts)
-        box = (int(x0), int(y0), min(picture.width, int(x1) + 1), min(picture.height, int(y1) + 1))
+    if len(walls := _walls(picture, plan, stencil)):
+        (x0, y0), (x1, y1) = walls.min(axis=(0, 1)), walls.max(axis=(0, 1))
+        box = (int(x0), int(y0), math.ceil(x1), math.ceil(y1))
         (x, y), (end_x, end_y) = on_the_piece(*box[:2]), on_the_piece(*box[2:])
         if end_x > x and end_y > y:
-            room, extent = _masked(picture, box, _mask(parts, box), reduction=int(1 / shrink))
+            room, extent = _masked(picture, box, walls, reduction=int(1 / shrink))
             piece.paste(room.resize((end_x - x, end_y - y), Image.Resampling.HAMMING, (0, 0, *extent)), (x, y))
     file = BytesIO()
     piece.convert("RGBA").save(file, "WEBP", lossless=True, exact=True, method=1, quality=0)
     return file.getvalue()
 
 
-def _parts_shown(picture: Image.Image, plan: Plan, stencil: Stencil) -> list[Polygon]:
-    """In the picture's pixels. A part comes before any that lies in one of its holes."""
+def _walls(picture: Image.Image, plan: Plan, stencil: Stencil) -> Walls:
+    """The edges of what is shown, in the picture's pixels."""
     scale = picture.width / plan.width
     room = _shape(stencil.outline).difference(shapely.union_all([_shape(hole) for hole in stencil.holes]))
     room = affinity.affine_transform(room, [scale, 0, 0, scale, -plan.x * scale, -plan.y * scale])
-    shown = room.buffer(-_MARGIN).intersection(shapely.box(0, 0, *picture.size))
-    parts = [part for part in shapely.get_parts(shown) if isinstance(part, Polygon) and part.area]
-    return sorted(parts, key=lambda part: -part.envelope.area)
+    shown = room.buffer(-_MARGIN, quad_segs=4).intersection(shapely.box(0, 0, *picture.size))
+    corners, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(shown)), return_index=True)
+    walls: Walls = np.stack([corners[:-1], corners[1:]], axis=1)[ring[:-1] == ring[1:]]
+    return walls
 
 
-def _mask(parts: Iterable[Polygon], box: Box) -> Image.Image:
+def _mask(walls: Walls, box: Box) -> Image.Image:
+    """The pixels of a box whose centres have an odd number of walls to their left, and so are inside.
+
+    Pillow can fill a polygon, but it rounds the corners and may spill over them.
+    """
     left, top, right, bottom = box
-    mask = Image.new("1", (right - left, bottom - top))
-    pen = ImageDraw.Draw(mask)
-    for part in parts:
-        for ring, fill in ((part.exterior, 1), *((hole, 0) for hole in part.interiors)):
-            pen.polygon([(int(x) - left, int(y) - top) for x, y in ring.coords], fill)
-    return mask
+    (x0, y0), (x1, y1) = (walls - (left + 0.5, top + 0.5)).transpose(1, 2, 0)
+    crossings = np.zeros((bottom - top, right - left + 1), dtype=bool)
+    for y, row in enumerate(crossings):
+        met = (y0 <= y) != (y1 <= y)
+        xs = x0[met] + (y - y0[met]) / (y1[met] - y0[met]) * (x1[met] - x0[met])
+        np.logical_xor.at(row, np.ceil(xs).astype(int), True)
+    return Image.fromarray(np.logical_xor.accumulate(crossings, axis=1)[:, :-1])
 
 
-def _masked(
-    picture: Image.Image, box: Box, mask: Image.Image, reduction: int
-) -> tuple[Image.Image, tuple[float, float]]:
+def _masked(picture: Image.Image, box: Box, walls: Walls, reduction: int) -> tuple[Image.Image, tuple[float, float]]:
     """That box of the picture, `reduction` times smaller, with its exact size, as its last pixels may be partial."""
     left, top, right, bottom = box
-    width, height = mask.width / reduction, mask.height / reduction
+    width, height = (right - left) / reduction, (bottom - top) / reduction
     room = Image.new("RGBa", (math.ceil(width), math.ceil(height)))
-    rows = reduction * max(1, _STRIP_PIXELS // (mask.width * reduction))
-    for start in range(0, mask.height, rows):
-        pixels = _in_colour(picture.crop((left, top + start, right, min(bottom, top + start + rows))))
+    rows = reduction * max(1, _STRIP_PIXELS // ((right - left) * reduction))
+    for start in range(top, bottom, rows):
+        part = (left, start, right, min(bottom, start + rows))
+        pixels = _in_colour(picture.crop(part))
         strip = Image.new("RGBa", pixels.size)
-        strip.paste(pixels, mask=mask.crop((0, start, mask.width, start + pixels.height)))
-        room.paste(strip.reduce(reduction), (0, start // reduction))
+        strip.paste(pixels, mask=_mask(walls, part))
+        room.paste(strip.reduce(reduction), (0, (start - top) // reduction))
     return room, (width, height)
 
 

@@ -24,7 +24,7 @@ export function withEvent(events, event) {
 /** @param {Entry} rewind */
 export const versionsOf = (rewind) => /** @type {number[]} */ (rewind.outcome.versions);
 
-const DRAWING = ["place_set", "place_removed", "linked", "unlinked", "thing_set", "thing_removed"];
+const DRAWING = ["place_set", "place_removed", "linked", "unlinked", "plan_set", "thing_set", "thing_removed"];
 
 /** The table is told of the storyteller's drawing only that its map has changed, which the map shows. @param {Entry} event */
 export const onlyRedraws = ({ effects }) =>

@@ -30,8 +30,9 @@ def test_a_piece_depends_on_no_pixel_outside_its_room_and_has_no_colour_where_it
     room, *others = sorted(shapes, key=lambda outline: -shapes[outline].area)
     own = shapes[room] - shapes[others[0]] - shapes[others[1]]
 
-    rows, columns = (np.mgrid[:200, :200] + 0.5) * plan.width / 200
-    inside = Image.fromarray(shapely.contains_xy(own, columns + plan.x, rows + plan.y))
+    rows, columns = np.mgrid[:201, :201] * plan.width / 200
+    corners = shapely.contains_xy(own, columns + plan.x, rows + plan.y)
+    inside = Image.fromarray(corners[1:, 1:] & corners[1:, :-1] & corners[:-1, 1:] & corners[:-1, :-1])
     picture = noise(200, 200)
     piece = cut(picture, plan, room, *others)
     assert cut(Image.composite(picture, noise(200, 200, seed=1), inside), plan, room, *others) == piece

@@ -19,7 +19,7 @@ export function linkForm(table, command, schema) {
     command.type === "unlink"
       ? named("between", [end("From", 0), end("To", 1)])
       : h("p.wide", `Between ${command.between.join(" and ")}.`),
-    fields(schema, command, { except: ["type", "between", "rolls", "override", "lock", "key", "concealment"] }),
+    fields(schema, command, { except: ["type", "between", "rolls", "override", "lock", "key", "concealment", "at"] }),
     command.type === "link" && [
       lockFields(table, command, schema),
       command.secret && concealmentFields(command, schema),
