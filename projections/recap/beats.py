@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from domain.audience import Audience
 from domain.rulebook.effect import characters_in
 from domain.rulebook.scene import Character, Scene
 from projections.recap.clauses import Clause, agreeing, at, sentence
@@ -63,6 +64,7 @@ def beat_of(moment: Moment) -> Beat:
     party = [id for id in dict.fromkeys(involved) if moment.in_party(id) and id in after.characters]
     steps = [Step(id, before.characters[id].place, moment.place_of(id)) for id in party if id in before.characters]
     sightings = [*moment.sightings(), *((each["by"], each["actor"]) for each in moment.effects("seen_in_the_open"))]
+    sightings += [pair for pair in _seen_leaving_cover(moment) if pair not in sightings]
     place = moment.place_of(party[0]) if party else ""
     stealth = [each for each in attempts if each["action"] in ("hide", "sneak") and each["actor"] in party]
     slips = [*moment.effects("cover_blown", "spotted_from_hiding"), *(each for each in stealth if not each["success"])]
@@ -79,7 +81,7 @@ def beat_of(moment: Moment) -> Beat:
         fighting=after.round > 0,
         new_scene=moment.told.type == "scene_started",
         sightings=tuple(
-            Sighting(moment.names[observer], moment.names[hider], moment.place_of(hider))
+            Sighting(_name(moment, observer), _name(moment, hider), moment.place_of(hider))
             for observer, hider in sightings
         ),
         hid=tuple(each["actor"] for each in stealth),
@@ -87,6 +89,25 @@ def beat_of(moment: Moment) -> Beat:
         close_calls=tuple(close_calls(moment)),
         takings=tuple(Taking(t["thing"], moment.names[t["actor"]], t["goal"]) for t in moment.effects("thing_taken")),
     )
+
+
+def _name(moment: Moment, id: str) -> str:
+    """An onlooker may be no part of the event's cast."""
+    return moment.names.get(id) or moment.after.characters[id].name
+
+
+def _seen_leaving_cover(moment: Moment) -> Iterator[tuple[str, str]]:
+    """Each foe, and the hero who was hidden from him until she attacked or otherwise showed herself."""
+    before, after = moment.before, moment.after
+    if not moment.has_effects or moment.told.type in (*_SETTING_UP, "scene_started"):
+        return
+    for was in before.party():
+        if was.hiding and (hero := after.characters.get(was.id)) and not hero.hiding:
+            for foe in after.enemies_of(hero):
+                only_remembered = moment.audience is Audience.TABLE and foe.last_seen
+                aware = after.has_in_view(foe, hero) and not foe.is_fooled_by(hero)
+                if aware and was.is_hidden_from(foe) and not only_remembered:
+                    yield foe.id, hero.id
 
 
 def _newly_met(moment: Moment, place: str) -> Iterator[Clause]:

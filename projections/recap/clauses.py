@@ -25,7 +25,7 @@ class Clause:
     rest: str = ""
     result: str = ""  # Comes after "twice". It may have two forms too.
     whom: str = ""  # Comes after `result`.
-    routine: bool = False  # Its repeats in a scene are only counted.
+    routine: bool = False  # An event that only repeats the one before is counted, and not told again.
     apart: bool = False  # Someone's own words, which begin a paragraph.
 
     def spelt(self, times: int = 1) -> str:

@@ -99,8 +99,7 @@ def _passed_by(moment: Moment, id: str, passers: list[str], *, by_margin: bool) 
         if all(isinstance(need.high, int) for need in moment.event.needs.get(id, ())):
             yield from _narrow_escape(moment, id)
     elif hider := moment.after.characters.get(id):
-        verb = agreeing("nearly comes upon|nearly come upon", [moment.names[passer] for passer in passers])
-        text = joined(moment.named(passers), verb, hider.name)
+        text = joined(hider.name, agreeing("stays|stay", [hider.name]), "hidden from", moment.named(passers))
         yield CloseCall(_near_miss(hider.stealth), (id, hider.place), joined(text, at(hider.place)) + ".")
 
 

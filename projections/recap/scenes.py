@@ -23,61 +23,77 @@ class Section(TypedDict):
 
 
 @dataclass
+class _Said:
+    clause: Clause
+    times: int = 1
+
+
+@dataclass
 class _Paragraph:
     lead: str
-    clauses: list[Clause] = field(default_factory=list)
+    said: list[_Said] = field(default_factory=list)
+
+    def sentences(self) -> Iterator[str]:
+        """Neighbours with one deed share a sentence, if everyone did it as often."""
+        for deed, neighbours in groupby(self.said, lambda each: _deed(each.clause)):
+            alike = list(neighbours)
+            runs = [alike]
+            if len(set(_times_by_name(alike).values())) > 1:
+                runs = [list(run) for _, run in groupby(alike, lambda each: each.clause.who)]
+            for times in map(_times_by_name, runs):
+                yield replace(deed, who=tuple(times)).spelt(max(times.values(), default=1))
+
+
+def _times_by_name(said: Iterable[_Said]) -> Counter[str]:
+    times: Counter[str] = Counter()
+    for each in said:
+        times.update(dict.fromkeys(each.clause.who, each.times))
+    return times
 
 
 class _Scene:
     def __init__(self, heading: str, place: str, *, fighting: bool) -> None:
         self.heading, self.place, self.fighting = heading, place, fighting
         self._paragraphs: list[_Paragraph] = []
-        self._times: Counter[tuple[str, Clause]] = Counter()
+        self._latest: list[_Said] = []  # What was said of the last event that was told.
         self._focus = place
 
     def tell(self, clauses: Sequence[Clause], *, place: str = "", unknown_to_table: bool = False) -> None:
         lead = UNKNOWN_TO_TABLE if unknown_to_table else ""
-        if not all(clause.routine for clause in clauses):  # Then even its routine part belongs where it happened.
-            clauses = [replace(clause, routine=False) for clause in clauses]
-        fresh = [clause for clause in clauses if not self._is_repeat(lead, clause)]
-        if not fresh:
+        if not clauses:
+            return
+        if self._is_repeat(lead, clauses):
+            for each in self._latest:
+                each.times += 1
             return
         if place and place != self._focus and at(place) and not lead:
             self._focus = place
-            self._paragraphs.append(_Paragraph("", [Clause(rest=f"{capital(at(place))}:")]))
-        elif self._needs_paragraph(lead, fresh[0]):
+            self._paragraphs.append(_Paragraph("", [_Said(Clause(rest=f"{capital(at(place))}:"))]))
+        elif self._needs_paragraph(lead, clauses[0]):
             self._paragraphs.append(_Paragraph(lead))
-        self._paragraphs[-1].clauses += fresh
+        self._latest = [_Said(clause) for clause in clauses]
+        self._paragraphs[-1].said += self._latest
 
     def follow(self, place: str) -> None:
         self._focus = place
 
-    def _is_repeat(self, lead: str, clause: Clause) -> bool:
-        if clause.routine:
-            self._times[lead, clause] += 1
-        return self._times[lead, clause] > 1
+    def _is_repeat(self, lead: str, clauses: Sequence[Clause]) -> bool:
+        same = list(clauses) == [each.clause for each in self._latest] and self._paragraphs[-1].lead == lead
+        return same and all(clause.routine for clause in clauses)
 
     def _needs_paragraph(self, lead: str, first: Clause) -> bool:
         if not self._paragraphs or first.apart:
             return True
         last = self._paragraphs[-1]
-        full = _deed(first) != _deed(last.clauses[-1]) and len(list(self._sentences(last))) >= _SENTENCES_A_PARAGRAPH
+        full = _deed(first) != _deed(last.said[-1].clause) and len(list(last.sentences())) >= _SENTENCES_A_PARAGRAPH
         return last.lead != lead or full
 
-    def _sentences(self, paragraph: _Paragraph) -> Iterator[str]:
-        def likeness(clause: Clause) -> tuple[Clause, int]:
-            return _deed(clause), self._times[paragraph.lead, clause] or 1
-
-        for (deed, times), alike in groupby(paragraph.clauses, likeness):
-            who = Counter(name for clause in alike for name in clause.who)
-            yield replace(deed, who=tuple(who)).spelt(times * min(who.values(), default=1))
-
     def section(self) -> Section:
-        return Section(heading=self.heading, paragraphs=[joined(p.lead, *self._sentences(p)) for p in self._paragraphs])
+        return Section(heading=self.heading, paragraphs=[joined(p.lead, *p.sentences()) for p in self._paragraphs])
 
 
 def _deed(clause: Clause) -> Clause:
-    return replace(clause, who=())
+    return replace(clause, who=(), routine=False)
 
 
 def _title(place: str, otherwise: str) -> str:

@@ -116,7 +116,7 @@ def test_a_patrol_that_walks_past_is_a_close_call():
     table.play("set_patrol", ["guard"], route=["garden", "lane"])
     table.play("pass_time", guard_awareness=3)
     assert "Time passes. Guard comes to the lane. Kira and Bram stay hidden from Guard." in told(table)
-    assert sections(table)["The closest calls"].startswith("Guard nearly comes upon Kira in the lane.")
+    assert sections(table)["The closest calls"].startswith("Kira stays hidden from Guard in the lane.")
     assert sections(table, table=False)["The closest calls"].startswith(
         "Kira stays hidden from Guard in the lane, with nothing to spare. The chance of going unseen was 86%."
     )
