@@ -50,6 +50,7 @@ class Command(Value):
     records: ClassVar[str]  # The type of its event.
     also_records: ClassVar[tuple[str, ...]] = ()
     chance_of: ClassVar[str] = "to succeed"
+    foretells_discoveries: ClassVar[bool] = False  # Its preview notes those that no dice can prevent.
     bookkeeping: ClassVar[bool] = False  # It is no one's moment in the spotlight.
 
     # A `character` command is something that a character does, and is sent from her seat.

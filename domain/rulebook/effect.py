@@ -31,6 +31,7 @@ class Effect(Value):
     says: ClassVar[str] = ""
     shares_sentence: ClassVar[bool] = False  # With those like it in all but `actor`.
     is_news: ClassVar[bool] = True  # False if the table is told only when something else shows it the event.
+    is_a_discovery: ClassVar[bool] = False  # A guard finds something out, which may take no roll.
     is_of_the_roll: ClassVar[bool] = False  # The table is never told it of a secret roll.
 
     def __init_subclass__(cls, *, base: bool = False, **options: Any) -> None:

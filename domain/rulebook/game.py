@@ -143,7 +143,7 @@ class Game(Generic[S]):
                 rules = self._with_fallbacks[fighting, player] if playing else ()
                 moves.fall_back([rule for rule in rules if rule.type not in actions])
                 offered[id] = offers_of(moves, names)
-        for id, step in views.steps(scene).items():
+        for id, step in () if player else views.steps(scene).items():
             characters[id] = {**characters[id], "step": step}
         shown = self.view(scene, characters)
         shown = shown if player else {**shown, "cues": views.cues(scene)}

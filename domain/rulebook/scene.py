@@ -187,6 +187,9 @@ class Character:
     def is_hidden_from(self, other: "Character") -> bool:
         return self.hiding
 
+    def can_be_found_by(self, searcher: "Character") -> bool:
+        return self.is_hidden_from(searcher)
+
     def stand_in_traits(self) -> Traits:
         """What takes the place of a foe's sheet in the scene as the table knows it."""
         return type(self.traits)()

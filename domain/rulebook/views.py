@@ -10,7 +10,7 @@ from domain.rulebook.building.guards import Mood, Why
 from domain.rulebook.building.map import Place
 from domain.rulebook.building.plan import Outline, Point, bounds
 from domain.rulebook.building.thing import Thing
-from domain.rulebook.building.walking import next_steps
+from domain.rulebook.building.walking import Step, next_steps
 from domain.rulebook.moves.offers import NextStep, Offer
 from domain.rulebook.scene import PARTY, Character, Condition, Scene
 from domain.values import FrozenJson, Json
@@ -55,9 +55,11 @@ class ErrandView(TypedDict):
 class StepView(TypedDict):
     """What he will do when time next passes, where he will then be, and why."""
 
-    does: Literal["walks", "waits", "searches", "listens"]
+    does: Literal["walks", "waits", "searches", "watches", "listens"]
     to: str
     why: Why | Literal["patrol", "post"]
+    intruder: NotRequired[str]  # The one whom he keeps in sight.
+    told: NotRequired[bool]  # He is told of the alarm as well.
 
 
 class DisguiseView(TypedDict):
@@ -291,7 +293,16 @@ def _thing(name: str, thing: Thing) -> ThingView:
 
 
 def steps(scene: Scene[Any]) -> dict[str, StepView]:
-    return {walker.id: StepView(does=s.does, to=s.to, why=s.why) for walker, s in next_steps(scene).items()}
+    return {walker.id: _step(step) for walker, step in next_steps(scene).items()}
+
+
+def _step(step: Step) -> StepView:
+    shown = StepView(does=step.does, to=step.to, why=step.why)
+    if step.intruder:
+        shown["intruder"] = step.intruder
+    if step.told:
+        shown["told"] = True
+    return shown
 
 
 def cues(scene: Scene[Any]) -> dict[str, CueView]:

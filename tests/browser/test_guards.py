@@ -56,6 +56,19 @@ def test_the_odds_of_time_passing_show_when_only_an_errand_puts_a_hider_at_risk(
     expect(st.sheet).to_contain_text(f"{round(100 * forecast['chance'])}% {forecast['chance_of']}")
 
 
+def test_the_storyteller_sees_a_certain_discovery_and_an_alarm_that_the_party_has_not_heard(house, storytelling):
+    house.play("adjust", actor="guard", set={"place": "yard"})
+    house.play("adjust", actor="cook", set={"down": True})
+    house.play("raise_alarm", actor="guard")
+    house.play("send", actors=["guard"], to="hall")
+    assert not house.get()["alarm_heard"]
+    st = storytelling(house)
+    expect(st.page.locator("header .alarm-sign")).to_have_text("Alarm!")
+    st.says("For certain: Guard finds Cook down at hall.")
+    st.open("Guards")
+    expect(st.sheet).to_contain_text("For certain: Guard finds Cook down at hall.")
+
+
 def test_every_screen_shows_the_gong_until_the_guards_stand_down(house, storytelling, phone_for, open_screen):
     st, phone = storytelling(house), phone_for(house, "kira")
     screens = st, phone, open_screen(house.campaign.post("/screens", {})["link"])

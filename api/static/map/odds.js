@@ -1,4 +1,4 @@
-// The chances that the storyteller's map shows: of each way out for one who hides or is disguised, and of staying hidden while time passes.
+// The chances that the storyteller's map shows: of each way out for one who hides or is disguised, and what will come of time passing.
 
 import { redraw } from "../core/draw.js";
 import { asProblem, get, Problem, RETRY } from "../core/server.js";
@@ -44,8 +44,8 @@ async function oddsOfWays(table, hiders, outdated) {
 
 /** @param {Table} table @returns {Promise<Forecast | null>} */
 async function oddsOfWaiting(table) {
-  const atRisk = table.everyone.some((c) => c.step) && table.everyone.some((c) => c.hiding);
-  return atRisk ? table.ask("preview", { type: "pass_time" }).catch(unlessUnanswered) : null;
+  const anyoneActs = table.everyone.some(({ step }) => step);
+  return anyoneActs ? table.ask("preview", { type: "pass_time" }).catch(unlessUnanswered) : null;
 }
 
 /** They are asked for again whenever the encounter, her choice or what is remembered changes. */

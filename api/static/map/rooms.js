@@ -51,7 +51,7 @@ function piece({ table, mode, arrive }, character, reachable) {
     down && !fallen && "knocked out",
     ...table.game.tags(character, table.state),
     ...heistWords(table, character),
-    stepWords(character),
+    stepWords(table, character),
     sight?.words,
   ]);
   const face = [

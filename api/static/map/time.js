@@ -26,6 +26,10 @@ function risk(table, forecast) {
   return button(odds, roll, ".quiet.small.risk", { key: "risk", title: "If time passes. Tap to enter real dice." });
 }
 
+/** What the guards will find out, whatever the dice. @param {Forecast | null} forecast */
+const certainties = (forecast) =>
+  Boolean(forecast?.notes.length) && h("strong.certain", `For certain: ${forecast?.notes.join(" ")} `);
+
 /** It stays open while she gives orders and lets time pass.
  * @param {Table} table @param {() => Forecast | null} forecast @param {(guards: Character[]) => void} pickPlace */
 export function openGuards(table, forecast, pickPlace) {
@@ -35,6 +39,7 @@ export function openGuards(table, forecast, pickPlace) {
   };
   const body = () => [
     h(".row", timePasses(table), clock(table), risk(table, forecast())),
+    certainties(forecast()),
     guardList(table, closeAndPick),
   ];
   const sheet = openSheet({ title: "The guards", body, tall: true });
@@ -46,12 +51,12 @@ export function openGuards(table, forecast, pickPlace) {
 export function nextSteps(table, forecast, chosen, showAll) {
   const guards = onDuty(table);
   const walkers = guards.filter(({ step }) => step).sort((a, b) => Number(b === chosen) - Number(a === chosen));
-  const steps = walkers.slice(0, MOST_STEPS).map((walker) => [h("b", walker.name), ` ${stepWords(walker)}. `]);
+  const steps = walkers.slice(0, MOST_STEPS).map((walker) => [h("b", walker.name), ` ${stepWords(table, walker)}. `]);
   const more = walkers.length > MOST_STEPS && `And ${walkers.length - MOST_STEPS} more.`;
   return h(
     ".caption.next-steps",
     clock(table),
-    h("small.grow", steps.length > 0 && ["Next: ", steps, more]),
+    h("small.grow", certainties(forecast), steps.length > 0 && ["Next: ", steps, more]),
     risk(table, forecast),
     guards.length > 0 && button("Guards", showAll, ".small"),
   );

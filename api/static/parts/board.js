@@ -68,7 +68,8 @@ function placeCard(table, place, here, choosing) {
       ),
     thingList(table, undefined, place, () => {}, choosing.choose && ((thing) => changeButton(table, thing))),
     here.map(
-      (walker) => walker.step && h("small.step", { key: walker.id }, `Next: ${walker.name} ${stepWords(walker)}.`),
+      (walker) =>
+        walker.step && h("small.step", { key: walker.id }, `Next: ${walker.name} ${stepWords(table, walker)}.`),
     ),
     choosing.unscrolled ? sightLines(table, here) : sightGrid(table, `Who sees whom at ${place}`, here),
   );

@@ -17,7 +17,14 @@ export function moodTag(character) {
   return mood && h("span.tag.mood", { class: [mood] }, `${MOOD_MARKS[mood]} ${humanize(mood)}`);
 }
 
-/** @param {State | undefined} state */
-export const alarmIsUp = (state) => Boolean(state?.alarm_heard) && state?.status !== "ended";
+/** The server gives an `errand`, even a null one, only to the storyteller and only outside the party.
+ * @param {Character} character */
+export const isGuard = ({ errand, secret }) => errand !== undefined && !secret;
+
+/** The table must have heard it. The storyteller knows of any guard who is alarmed. @param {State | undefined} state */
+export function alarmIsUp(state) {
+  if (!state || state.status === "ended") return false;
+  return state.alarm_heard || Object.values(state.characters).some((c) => isGuard(c) && moodOf(c) === "alarmed");
+}
 
 export const alarmSign = () => h("strong.alarm-sign", { role: "alert" }, icon("bell"), "Alarm!");

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from domain.games.common.building.carrying import ThingTaken
-from domain.games.common.building.errands import ErrandEnded, Investigated
+from domain.games.common.building.errands import ErrandEnded, Investigated, KeptInSight
 from domain.games.common.building.reacting import MoodChanged
 from domain.games.common.building.sightings import Found
 from domain.games.common.cast import Entered
@@ -40,7 +40,7 @@ def _whose_doing(play: Play[Any], moment: Effect) -> str | None:
 def _is_a_guards_round(scene: Scene[Any], effect: Effect) -> bool:
     if isinstance(effect, Moved):
         return not scene.characters[effect.actor].in_party
-    return isinstance(effect, Investigated | Searched | ErrandEnded | MoodChanged)
+    return isinstance(effect, Investigated | KeptInSight | Searched | ErrandEnded | MoodChanged)
 
 
 def _time_has_come(play: Play[Any], cue: Cue) -> bool:

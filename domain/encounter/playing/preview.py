@@ -10,13 +10,15 @@ from domain.dice.pools import Pool, Roll, split_key
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter
 from domain.encounter.playing.narration import sentences
-from domain.encounter.playing.resolve import Declaration, begin, carry_out
+from domain.encounter.playing.resolve import Declaration, begin, carry_out, resolve
 from domain.encounter.secrecy.knowledge import knowledge_of
 from domain.encounter.secrecy.redaction import redact_effect
 from domain.rulebook.command import Command
 from domain.rulebook.effect import Effect, read_effect
 from domain.rulebook.play import Cost, Play, RollOptions
 from domain.rulebook.scene import Scene
+
+_UNBEATABLE = 1_000_000
 
 
 class _GoesNoFurther(Exception):
@@ -96,6 +98,28 @@ class AskedPreview(Preview):
         return rolls
 
 
+@dataclass
+class _FixedDice(Roller):
+    """Every roll that the server would make comes to one total."""
+
+    total: int = 0
+
+    def entered_total(self, pool: Pool) -> int | None:
+        return super().entered_total(pool) if pool.given.entered else self.total
+
+
+def _certain_discoveries(encounter: Encounter, declaration: Declaration) -> list[Effect]:
+    """What the guards find out both when they all roll nothing and when they all roll more than anyone can beat."""
+
+    def discoveries(total: int) -> list[Effect]:
+        play = resolve(encounter.game, encounter.scene, declaration, _FixedDice(b"", {}, total=total)).play
+        return [effect for effect in play.effects if effect.is_a_discovery]
+
+    at_worst = discoveries(0)
+    at_best = discoveries(_UNBEATABLE) if at_worst else []
+    return [effect for effect in at_worst if effect in at_best]
+
+
 def try_out(
     encounter: Encounter, declaration: Declaration, dice: Preview | None = None
 ) -> tuple[Command, Play[Any], Preview]:
@@ -127,6 +151,8 @@ def preview(encounter: Encounter, declaration: Declaration, dice: Preview | None
     else:
         dice.command, dice.would_ask = command, _would_ask(scene, command, dice)
     expected: list[Effect] = play.expected
+    if command.foretells_discoveries and not isinstance(dice, _TablesPreview | AskedPreview):
+        expected = [*expected, *_certain_discoveries(encounter, declaration)]
     if expected and audience is Audience.TABLE:
         knowledge = knowledge_of(scene)
         expected = [read_effect(cut) for effect in expected if (cut := redact_effect(effect.as_json(), knowledge))]

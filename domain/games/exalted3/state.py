@@ -151,6 +151,9 @@ class Character(scene.Character):
     def is_hidden_from(self, other: scene.Character) -> bool:
         return self.hiding and other.id not in self.seen_by
 
+    def can_be_found_by(self, searcher: scene.Character) -> bool:
+        return self.is_hidden_from(searcher) and not self.safe
+
     def stand_in_traits(self) -> Traits:
         return _STAND_IN
 

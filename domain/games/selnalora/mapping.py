@@ -25,7 +25,7 @@ class PassTime(patrols.PassTime):
     rolls: Rolls
 
     any_rolls = ("air",)
-    chance_of = "that a patrol finds someone"
+    chance_of = "risk that a guard finds someone"
 
 
 class PlayCue(cues.PlayCue):

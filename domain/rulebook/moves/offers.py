@@ -148,9 +148,10 @@ class Guide:
         return handy + rest
 
     def _first_of_all(self, actor: Shown) -> tuple[str, ...]:
-        """A guard who has come upon something is likeliest to raise the alarm, in any game."""
+        """A guard who has come upon something is likeliest to raise the alarm, unless he is alarmed already."""
         guard = self.scene.characters[actor["id"]]
-        return ("raise_alarm",) if guard.cause_for_alarm and self.scene.is_free(guard) else ()
+        has_news = guard.cause_for_alarm and guard.mood != "alarmed"
+        return ("raise_alarm",) if has_news and self.scene.is_free(guard) else ()
 
     def enemies_of(self, character: Shown) -> list[Shown]:
         """The enemies who are in her sight."""

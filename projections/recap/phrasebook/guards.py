@@ -50,6 +50,13 @@ def _errand(moment: Moment, effect: Json) -> Clause | None:
     return does(moment, effect, "makes|make", f"for {the(to)}", ", where the alarm was raised" * (why == "alarm"))
 
 
+@PHRASES.tell("kept_in_sight")
+def _watching(moment: Moment, effect: Json) -> Clause:
+    """It goes on, so its repeats are not counted out."""
+    whom = moment.names[effect["target"]] if "target" in effect else "the intruder"
+    return sentence(does(moment, effect, "keeps|keep", f"{whom} in sight").spelt(), routine=True)
+
+
 @PHRASES.tell("errand_ended")
 def _giving_up(moment: Moment, effect: Json) -> Clause:
     return does(moment, effect, "gives|give", "up looking")

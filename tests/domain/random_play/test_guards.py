@@ -159,6 +159,7 @@ def met_the_party(event):
 def plainly_done(event, state):
     """What the guards in view did, which shows."""
     doings = [effect for effect in event["effects"] if effect["type"] in ("searched", "found", "mood_changed", "moved")]
+    doings += [{"actor": each["actor"]} for each in effects(event, "kept_in_sight")]  # Whom he is after does not show.
     in_view = [id for id, character in state["characters"].items() if character["in_sight"]]
     ended = effects(event, "alarm_ended")
     return [effect for effect in doings if effect.get("actor", effect.get("by")) in in_view], ended

@@ -2,6 +2,7 @@
 
 from projections.history.terms import involved_in, words_of
 from tests.projections.recap.test_recap import sections, told
+from tests.support.casts import fight
 from tests.support.guards import both_games, guarded, hidden_at, post, walk
 from tests.support.manor import PLAYER, last_told, manor
 
@@ -64,3 +65,37 @@ def test_switching_the_option_and_calming_calm_guards_are_bookkeeping():
     table.play("stand_down")
     table.play("set_guards_react", guards_react=False)
     assert told(table, table=False) == expected
+
+
+def test_only_repeats_that_follow_one_another_are_counted_together():
+    table = guarded("selnalora", warden="road")
+    hidden_at(table, "kira", "road", stealth=8)
+    for total in (2, 12, 2, 2):
+        table.play("search", "warden", warden_air=total)
+    assert (
+        "Warden searches, and finds no one. Warden searches, and finds Kira. Warden searches twice, and finds no one."
+    ) in told(table)
+
+
+def test_a_guard_who_keeps_her_in_sight_is_told_of_once():
+    table = guarded("selnalora", warden="gate")
+    table.play("move", "kira", to="gate")
+    walk(table, "warden", 3)
+    assert sections(table)["The gate"].endswith("Warden sees Kira. Time passes. Warden keeps the intruder in sight.")
+    assert told(table, table=False).count("Warden keeps Kira in sight.") == 1
+
+
+def test_misses_with_anothers_between_them_keep_their_order():
+    table = fight()
+    for attacker, target in (("kira", "guard"), ("guard", "kira"), ("kira", "guard"), ("kira", "guard")):
+        table.play("attack", attacker, target=target, override="Again", **{f"{attacker}_attack": 0})
+    assert "Kira misses Guard. Guard misses Kira. Kira misses Guard twice." in told(table)
+
+
+def test_whoever_sees_her_come_out_of_hiding_saw_her():
+    table = guarded("exalted3", guard="road", cook="hall")
+    table.play("hide", "kira", kira_stealth=5, guard_awareness=0)
+    table.play("join_battle", place="road", kira_join_battle=5, guard_join_battle=0)
+    table.play("attack", "kira", target="guard", kira_attack=0)
+    for audience in (True, False):
+        assert sections(table, table=audience)["Who saw whom"] == "Guard spots Kira on the road."

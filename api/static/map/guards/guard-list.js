@@ -5,9 +5,9 @@ import { dotted } from "../../core/wording.js";
 import { token } from "../../parts/character.js";
 import { button, writeButton } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
-import { moodTag } from "../../parts/mood.js";
+import { isGuard, moodTag } from "../../parts/mood.js";
 import { busiestFirst, stepWords } from "./guard-words.js";
-import { canBeSent, isGuard, isRoused, soundTheGong, standDownButton, takesOrders } from "./orders.js";
+import { canBeSent, isRoused, soundTheGong, standDownButton, takesOrders } from "./orders.js";
 
 /** The guards, and anyone else who will walk. @param {Table} table */
 export const onDuty = ({ everyone }) => busiestFirst(everyone.filter((each) => isGuard(each) || each.step));
@@ -33,7 +33,7 @@ export function guardList(table, pickPlace) {
       h(
         ".grow",
         h(".tags", h("b", guard.name), moodTag(guard)),
-        h("small", dotted([`At ${guard.place}`, guard.down ? "down" : (stepWords(guard) ?? "stays put")])),
+        h("small", dotted([`At ${guard.place}`, guard.down ? "down" : (stepWords(table, guard) ?? "stays put")])),
       ),
       standDownButton(table, [guard]),
       canBeSent(table, [guard]) &&

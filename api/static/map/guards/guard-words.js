@@ -20,18 +20,20 @@ export const goalOf = ({ step, errand, patrol, post }) =>
   step?.does === "walks" ? (errand?.to ?? patrol?.next ?? post) : undefined;
 
 /** What he will do when time passes, such as "walks to yard, making for hall (heard a noise)".
- * @param {Character} character */
-export function stepWords(character) {
+ * @param {Table} table @param {Character} character */
+export function stepWords(table, character) {
   const { step } = character;
   if (!step) return null;
   if (step.does === "listens") return "is told of the alarm";
   const goal = goalOf(character);
+  const watching = step.intruder && `keeps ${table.nameOf(step.intruder)} in sight`;
   const doing = {
     walks: `walks to ${step.to}${goal && goal !== step.to ? `, making for ${goal}` : ""}`,
     waits: "waits",
-    searches: `searches ${step.to}`,
+    searches: `${watching ? `${watching}, and ` : ""}searches ${step.to}`,
+    watches: watching,
   };
-  return `${doing[step.does]} (${REASONS[step.why]})`;
+  return `${doing[step.does]} (${REASONS[step.why]})${step.told ? ", and is told of the alarm" : ""}`;
 }
 
 /** Those on errands come first, then those on their usual way, and last those who stay put.

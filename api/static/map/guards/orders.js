@@ -5,14 +5,12 @@ import { listed } from "../../core/wording.js";
 import { start } from "../../parts/actions.js";
 import { button, writeButton } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
+import { isGuard } from "../../parts/mood.js";
 import { openMenu } from "../../sheets/sheet.js";
 import { closing } from "../drawing/tools.js";
 
 /** Whether orders are worth offering. The server still judges each one. @param {Table} table */
 export const takesOrders = (table) => table.has("send") && table.state.guards_react && table.state.map.links.length > 0;
-
-/** @param {Character} character */
-export const isGuard = ({ mood, secret }) => mood !== null && !secret;
 
 /** @param {Character} character */
 export const isRoused = ({ mood }) => mood === "suspicious" || mood === "alarmed";

@@ -68,6 +68,7 @@ class Unmasked(Effect):
     by: Public[CharacterId]
 
     seen = Seen.TABLE
+    is_a_discovery = True
     says = "{by} sees through {actor}'s disguise."
 
     def gives_away(self) -> str:

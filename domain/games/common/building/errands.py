@@ -53,6 +53,19 @@ class Investigated(Effect):
     why: Why
 
 
+class KeptInSight(Effect):
+    """A guard has nowhere to go, as his intruder is in his view."""
+
+    actor: Public[CharacterId]
+    target: CharacterId  # Which of the party he is after is part of his errand, and so is secret.
+
+    seen = Seen.IN_VIEW
+    shares_sentence = True
+
+    def wording(self) -> str:
+        return f"{{actor:keeps|keep}} {'{target}' if self.target else 'the intruder'} in sight."
+
+
 class ErrandEnded(Effect):
     actor: CharacterId
 
@@ -69,13 +82,6 @@ def go_and_look(play: Play[Any], guard: Character, errand: Errand) -> None:
     """He takes the errand, unless something keeps him from it."""
     if will_go(play.scene, guard, errand.to):
         begin_errand(play, guard, errand)
-
-
-def has_his_intruder_in_view(scene: Scene[Any], guard: Character) -> bool:
-    intruder = scene.characters.get(guard.errand.intruder or "") if guard.errand else None
-    if intruder is None or guard.is_fooled_by(intruder):
-        return False
-    return intruder.in_party and scene.has_in_view(guard, intruder)
 
 
 def investigators(play: Play[Any]) -> list[Any]:

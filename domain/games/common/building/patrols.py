@@ -9,7 +9,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from domain import limits
-from domain.games.common.building.errands import Investigated, has_his_intruder_in_view
+from domain.games.common.building.errands import Investigated, KeptInSight
 from domain.games.common.building.sounds import AlarmPassedOn, hears_of_the_alarm
 from domain.games.common.searching import STAYS_HIDDEN
 from domain.rulebook.building.map import Patrol
@@ -94,23 +94,25 @@ class PassTime(Command):
     title = "Time passes"
     records = "time_passed"
     chance_of = STAYS_HIDDEN
+    foretells_discoveries = True
 
     def play(self, play: Play[Any]) -> Time:
         scene: Scene[Any] = play.scene
         scene.time += 1
         play.tell(TimePassed(time=scene.time))
         steps = next_steps(scene)
-        keeping_at_it = [guard for guard in steps if has_his_intruder_in_view(scene, guard)]
         for guard, teller in alarm_spreading(scene).items():
             play.tell(AlarmPassedOn(actor=guard.id, by=teller.id))
             hears_of_the_alarm(play, guard, teller.alarm_from)
         for walker, step in steps.items():
             play.move(walker, step.to, "move")
+            if step.intruder:
+                play.tell(KeptInSight(actor=walker.id, target=step.intruder))
             if step.why == "patrol" and step.to == walker.patrol.next_stop:
                 walker.patrol = replace(walker.patrol, position=(walker.patrol.position + 1) % len(walker.patrol.route))
             elif step.does == "searches":
                 play.tell(Investigated(actor=walker.id, why=walker.errand.why))
-                if walker not in keeping_at_it:
+                if not step.intruder:
                     walker.errand = None
         for character in scene.characters.values():
             if not character.errand:

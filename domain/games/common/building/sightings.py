@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from domain.games.common.building.disguises import Unmasked
-from domain.games.common.building.errands import go_and_look, has_his_intruder_in_view
+from domain.games.common.building.errands import go_and_look
 from domain.games.common.searching import Searched
 from domain.rulebook.building.guards import Errand, Why
-from domain.rulebook.building.walking import distance
+from domain.rulebook.building.walking import distance, has_his_intruder_in_view
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import CharacterId, IfKnown, PlaceName, Public, Seen, ThingName
 from domain.rulebook.play import Play
@@ -24,6 +24,7 @@ class Found(Effect):
     thing: Public[IfKnown[ThingName | None]] = None
 
     seen = Seen.IN_VIEW
+    is_a_discovery = True
 
     def wording(self) -> str:
         if self.thing:
@@ -38,7 +39,7 @@ class SeenInTheOpen(Effect):
     by: Public[CharacterId]
 
     seen = Seen.TABLE
-    shares_sentence = True
+    shares_sentence = is_a_discovery = True
     says = "{by} sees {actor}."
 
     def gives_away(self) -> str:

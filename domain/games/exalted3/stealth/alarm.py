@@ -24,11 +24,14 @@ class RaiseAlarm(sounds.RaiseAlarm, TakesTheAction):
         scene, actor = play.scene, play.scene.characters[self.actor]
         super().play(play)
         earshot = scene.in_earshot_of(actor.place)
-        allies = [c for c in scene.characters.values() if c.side == actor.side and c.place in earshot]
-        for ally in allies:
-            if not (ally.out_of_action or ally.traits.on_guard):
-                ally.rouse()
-                play.tell(PutOnGuard(actor=ally.id))
+        alarms_guards = scene.reacting and (self.everywhere or not actor.in_party)
+        for hearer in scene.characters.values():
+            near = hearer.place in earshot
+            as_a_guard = alarms_guards and hearer.is_guard and (near or self.everywhere)
+            roused = as_a_guard or (near and hearer.side == actor.side)
+            if roused and not (hearer.out_of_action or hearer.traits.on_guard):
+                hearer.rouse()
+                play.tell(PutOnGuard(actor=hearer.id))
         return {}
 
 
