@@ -13,6 +13,7 @@ _CELL = 2  # A cell is about this many squares wide.
 _YARD = 2  # The outside reaches this many cells from the house.
 _STEPS = {"n": (-1, 0), "e": (0, 1), "s": (1, 0), "w": (0, -1)}
 _SIDES = {"n": "North side", "e": "East side", "s": "South side", "w": "West side"}
+_ODD_DOOR = "Some doors are of an unknown type, and are made openings."
 
 _Direction = Literal["n", "e", "s", "w"]
 _Index = Annotated[int, Field(ge=-100, le=100)]
@@ -116,7 +117,7 @@ class Dwelling(BaseModel):
             _join(found, storeys[0], self.exit, "door", sides)
         for storey in storeys:
             for door in storey.floor.doors:
-                _join(found, storey, door.edge, "door" if door.type == "REGULAR" else "opening", sides)
+                _join(found, storey, door.edge, _kind_of(door, found), sides)
             for window in storey.floor.windows:
                 _join(found, storey, window, "window", sides)
             for stair in storey.floor.stairs:
@@ -140,6 +141,13 @@ def _outside(found: Found, left: int, top: int, right: int, bottom: int) -> dict
         found.passages.append(Passage(before, side, "path", before.shape.intersection(side.shape).centroid))
     found.rooms += around
     return sides
+
+
+def _kind_of(door: _Door, found: Found) -> Kind:
+    type = (door.type or "").strip().upper()
+    if type not in ("", "REGULAR", "DOORWAY") and _ODD_DOOR not in found.warnings:
+        found.warnings.append(_ODD_DOOR)
+    return "door" if type == "REGULAR" else "opening"
 
 
 def _join(found: Found, storey: _Storey, edge: _Edge, kind: Kind, sides: dict[str, Room]) -> None:

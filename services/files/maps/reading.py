@@ -21,6 +21,7 @@ _FORMATS: dict[str, tuple[str, type[UniversalVtt | OnePageDungeon | Dwelling]]] 
     "rects": ("One Page Dungeon", OnePageDungeon),
     "floors": ("Dwellings", Dwelling),
 }
+_PART = 1 << 20
 _WANTED = "Send a Universal VTT file (.dd2vtt, .uvtt or .df2vtt), or the JSON of One Page Dungeon or Dwellings."
 
 
@@ -39,6 +40,13 @@ def picture_in(file: bytes) -> bytes:
 
 
 def read_map(file: bytes) -> Found:
+    try:
+        return _read(file)
+    except MemoryError as error:
+        raise TooLarge("too_large", "The server has too little memory for this map file. Export it smaller.") from error
+
+
+def _read(file: bytes) -> Found:
     document = _parsed(file)
     key = next((key for key in _FORMATS if isinstance(document, dict) and key in document), None)
     if key is None:
@@ -65,7 +73,8 @@ def _parsed(file: bytes) -> object:
     # The zeros and the other bytes are those of UTF-16 and of a byte order mark.
     if not file[:1_000].lstrip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff").startswith((b"{", b"[")):
         raise Malformed("unknown_format", f"This file is {'not JSON' if file else 'empty'}. {_WANTED}")
-    if values_at_most(file) > limits.MAP_VALUES:
+    # It is counted a part at a time, as no other thread can run during one count.
+    if sum(values_at_most(file[at : at + _PART]) for at in range(0, len(file), _PART)) > limits.MAP_VALUES:
         raise TooLarge("too_large", f"A map file holds at most {limits.MAP_VALUES:,} values.")
     try:
         return json.loads(file)

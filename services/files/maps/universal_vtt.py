@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import atan2
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 from shapely import (
     LineString,
     MultiLineString,
@@ -43,8 +43,9 @@ from services.files.maps.found import (
 _HALF_A_WALL = 0.1  # A wall this thick to each side closes the small gaps that drawing by hand leaves.
 _WOBBLE = 0.02  # A bend smaller than this is straightened.
 _DOORSTEP = 0.75  # A room must come this near to a portal to be on one side of it.
-_MARGIN = 2
-_FORECOURT = 8
+_LETTERS_AT_ONCE = 1 << 18
+_MARGIN = 2  # Walls that go farther than this beyond the picture are given ground of their own.
+_FORECOURT = 8  # The ground in front of an outer door reaches this far.
 _OUTSIDE = "Outside"
 
 
@@ -70,14 +71,19 @@ class _Portal(BaseModel):
 class UniversalVtt(BaseModel):
     resolution: _Resolution
     line_of_sight: Annotated[list[Annotated[list[Spot], Field(fail_fast=True)]], Field(fail_fast=True)] = []
-    portals: Annotated[list[_Portal], Field(fail_fast=True)] = []
+    portals: Annotated[list[_Portal], Field(max_length=limits.MAP_PARTS, fail_fast=True)] = []
     image: str | None = None
 
-    def read(self) -> Found:
-        if sum(map(len, self.line_of_sight)) > limits.MAP_WALL_POINTS:
+    @field_validator("line_of_sight", mode="before")
+    @classmethod
+    def _few_enough_points(cls, walls: object) -> object:
+        """They are counted first, as no other thread can run while they are checked."""
+        points = sum(len(wall) if isinstance(wall, list) else 1 for wall in walls) if isinstance(walls, list) else 0
+        if points > limits.MAP_WALL_POINTS:
             raise TooLarge("too_large", f"A map's walls have at most {limits.MAP_WALL_POINTS:,} points.")
-        if len(self.portals) > limits.MAP_PARTS:
-            raise TooLarge("too_large", f"A map has at most {limits.MAP_PARTS:,} portals.")
+        return walls
+
+    def read(self) -> Found:
         walls = [_straightened(_line(wall)) for wall in self.line_of_sight if len(wall) > 1]
         walls += [portal.line for portal in self.portals]
         ground = self._ground(walls)
@@ -150,8 +156,7 @@ class UniversalVtt(BaseModel):
         if not self.image:
             return None
         try:
-            # Some programs write it as a `data:` address, which ends in a comma and the base64.
-            file = b64decode(self.image.rpartition(",")[2])
+            file = _decoded(self.image)
         except ValueError as error:
             raise Malformed("invalid_map", "This map's picture is damaged: `image` is not base64.") from error
         origin = self.resolution.map_origin
@@ -167,6 +172,18 @@ class UniversalVtt(BaseModel):
         elif bare := sum(not shape.intersection(self._pictured).area for shape in shapes):
             remarks.append(f"The picture covers only part of the map, and leaves out {counted(bare, 'room')}.")
         return remarks
+
+
+def _decoded(image: str) -> bytes:
+    """Decodes base64 a part at a time, as no other thread can run during one call."""
+    parts, left_over = [], ""
+    # Some programs write a `data:` address, in which the base64 follows a comma.
+    for start in range(image.find(",", 0, 100) + 1, len(image), _LETTERS_AT_ONCE):
+        letters = left_over + "".join(image[start : start + _LETTERS_AT_ONCE].split())
+        whole = len(letters) - len(letters) % 4
+        parts.append(b64decode(letters[:whole], validate=True))
+        left_over = letters[whole:]
+    return b"".join([*parts, b64decode(left_over + "==")])
 
 
 def _line(spots: list[Spot] | tuple[Spot, ...]) -> LineString:

@@ -2,6 +2,9 @@
 
 import json
 import random
+import subprocess
+import sys
+from base64 import b64encode, encodebytes
 from math import cos, sin, tau
 
 import pytest
@@ -177,6 +180,46 @@ def test_the_review_renames_leaves_out_and_makes_windows():
 def test_a_file_that_an_editor_has_saved_again(encoding):
     text = json.dumps(house("Café", "b", "c", "d"), ensure_ascii=False, indent=1)
     assert reviewed(text.encode(encoding)) == reviewed(text.encode())
+
+
+def test_a_door_of_a_house_is_known_whatever_its_case_and_an_odd_one_is_reported():
+    document = house()
+    for floor, type in zip(document["floors"], ("Regular ", "SLIDING"), strict=True):
+        floor["doors"][0]["type"] = type
+    result = reviewed(document)
+    assert [kinds(result)[ends] for ends in ("Hall / Kitchen", "Bedroom / Landing")] == ["door", "opening"]
+    assert result.warnings == ["Some doors are of an unknown type, and are made openings."]
+
+
+def test_a_picture_is_decoded_however_its_base64_is_laid_out():
+    file = random.Random(0).randbytes(500_000)
+    plain = b64encode(file).decode()
+    for image in (plain, plain.rstrip("="), encodebytes(file).decode(), f"data:image/png;base64,{plain}"):
+        assert read_map(as_file(keep() | {"image": image})).backdrop.file == file
+
+
+UNDER_A_CAP = """
+import resource, psutil
+from domain.errors import Problem
+from services.files.maps.reading import read_map
+
+files = [b"[" + b"[]," * 9_000_000 + b"0]", '{"rects": [], "a": "😀'.encode() + b"a" * 30_000_000 + b'"}']
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (50 << 20),) * 2)
+for file in files:
+    try:
+        read_map(file)
+    except Problem as problem:
+        print(problem.detail)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux holds a process to this cap.")
+def test_a_file_that_swells_as_it_is_parsed_is_refused_under_a_cap_on_memory():
+    printed = subprocess.run([sys.executable, "-c", UNDER_A_CAP], stdout=subprocess.PIPE, text=True, check=True).stdout
+    assert printed.splitlines() == [
+        "A map file holds at most 300,000 values.",
+        "The server has too little memory for this map file. Export it smaller.",
+    ]
 
 
 def crossing(n):
