@@ -138,6 +138,28 @@ def test_the_storyteller_lays_out_a_lock_its_key_and_a_trap(house, storytelling,
     st.reads("Bram unlocks the way to kitchen with Iron key.")
 
 
+def test_a_trap_is_rolled_by_whoever_walks_in(house, storytelling):
+    st, exalted = storytelling(house), house.campaign.ruleset == "exalted3"
+    st.open("Cues")
+    st.type("Name", "Pit")
+    st.pick("It comes due when", "They enter a place")
+    st.sheet.get_by_label("Which place").select_option("kitchen")
+    st.tap("Choose what happens…")
+    st.tap("A trap goes off")
+    st.tap("Roll" if exalted else "Challenge")
+    if exalted:
+        st.pick("Pool", "Athletics")
+    else:
+        st.pick("Element", "Air")
+        st.type("Difficulty", 12)
+    st.confirm("Put it in the cue")
+    st.confirm("Save the cue")
+    house.play("move", actor="bram", to="kitchen")
+    expect(st.page.get_by_role("list", name="Cues that are due")).to_contain_text("Bram: ")
+    st.tap("Play Pit")
+    st.reads("Bram · ")
+
+
 def test_a_foe_is_given_a_thing_and_rolls_in_secret(house, storytelling):
     st = storytelling(house)
     st.map.tap_token("Cook")

@@ -75,6 +75,16 @@ const strike = (table, command, choices) => ({
   },
 });
 
+/** For a roll with no offer, such as a cue's. A trap has no actor yet, so it may name any hero's pool.
+ * @param {Table} table @param {string | undefined} actor */
+function poolsToName(table, actor) {
+  const rollers = actor ? [table.character(actor) ?? {}] : table.party;
+  const everyones = Object.keys(table.forms.traits.properties ?? {}).flatMap(
+    (name) => name.match(/^(.+)_pool$/)?.[1] ?? [],
+  );
+  return humanOptions([...rollers.flatMap(poolNames), ...everyones]);
+}
+
 /** @type {CustomFields[string]} */
 const difficultyField = (value, set) => choiceOrNumber("Difficulty", DIFFICULTIES, value ?? 1, set, "More");
 
@@ -114,14 +124,7 @@ const FIELDS = {
   },
   roll: (table, command, choices) => ({
     ...opposition(table, command, choices, (id) => answersOf(table.character(id) ?? {})),
-    pool: (value, set) =>
-      choiceOrNumber(
-        "Pool",
-        choices.pool ?? plainOptions(poolNames(table.character(command.actor) ?? {})),
-        value,
-        set,
-        "Dice",
-      ),
+    pool: (value, set) => choiceOrNumber("Pool", choices.pool ?? poolsToName(table, command.actor), value, set, "Dice"),
     difficulty: (value, set) => !command.target && difficultyField(value, set),
   }),
   delay: (table, { actor }) => ({

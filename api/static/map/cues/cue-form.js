@@ -55,7 +55,7 @@ function chooseCommand(table, chosen) {
       "To whoever sets it off",
       TRAPS.filter((type) => table.has(type)),
       labelOf,
-      (type) => chosen({ type }),
+      (type) => chosen({ type, ...(forms.commands[type].schema.properties?.reflexive && { reflexive: true }) }),
     );
   const flip = (/** @type {MapLink} */ link) =>
     chosen({ type: "link", ...link, walk: link.secret || !link.walk, secret: false });

@@ -1,6 +1,7 @@
-// The fields of a sheet that name a thing, a body or a door.
+// The fields of a sheet that name a thing, a body, a door or a disguise.
 
-import { choice, choiceOrText, namedOptions, plainOptions } from "../../sheets/controls/inputs.js";
+import { h } from "../../core/dom.js";
+import { choice, choiceOrText, labelled, namedOptions, plainOptions, textBox } from "../../sheets/controls/inputs.js";
 import { beyond, linkBetween } from "../geometry/floor-plan.js";
 
 /** @typedef {import("../../sheets/controls/fields.js").CustomFields} CustomFields */
@@ -32,6 +33,16 @@ function door(table, command, offered) {
   return { to: (value, set) => choice("The door to", [...doors, ...unlisted], value, set) };
 }
 
+/** @type {CustomFields[string]} */
+const guise = (value, set) =>
+  h(
+    ".wide",
+    labelled(
+      "Disguised as",
+      textBox(value, set, { maxlength: 200, placeholder: "such as a kitchen maid", required: true }),
+    ),
+  );
+
 /** Whether it is an `unlock` that cannot be played until the storyteller says how hard it is.
  * @param {Table} table @param {Command} command */
 export function needsDifficulty(table, { type, actor, to, difficulty }) {
@@ -44,6 +55,7 @@ export function needsDifficulty(table, { type, actor, to, difficulty }) {
  * @param {{ free: boolean, revising: boolean }} mode @returns {CustomFields} */
 export function heistFields(table, command, offer, { free, revising }) {
   if (["unlock", "peek"].includes(command.type)) return door(table, command, free ? undefined : offer?.choices?.to);
+  if (command.type === "disguise") return { guise };
   if (!["take", "drop", "give"].includes(command.type)) return {};
   return thingOrBody(table, command, Boolean(offer) && !free && !revising);
 }
