@@ -12,6 +12,7 @@ from PIL import ExifTags, Image, ImageOps
 from domain import limits
 from domain.errors import Malformed, Problem
 from services.errors import TooLarge
+from services.files import webp
 
 Image.MAX_IMAGE_PIXELS = None  # `_check_size` has a lower limit, and says what it is.
 
@@ -47,8 +48,11 @@ def check(file: bytes) -> Picture:
         _opened(file).verify()
         image = _opened(file)
         width, height = image.size
-        image.draft(None, (1, 1))  # A JPEG can be read to its end at a fraction of its size.
-        image.load()
+        if image.format == "WEBP":
+            webp.decode(file)
+        else:
+            image.draft(None, (1, 1))  # A JPEG can be read to its end at a fraction of its size.
+            image.load()
         if image.getexif().get(ExifTags.Base.Orientation) in _ON_ITS_SIDE:
             width, height = height, width
     return Picture(sha256(file).hexdigest(), width, height)
@@ -57,6 +61,10 @@ def check(file: bytes) -> Picture:
 def upright(file: bytes) -> Image.Image:
     """The pixels of a file that has passed `check`."""
     image = _opened(file)
+    if image.format == "WEBP":
+        header, image = image, Image.new(image.mode, image.size, None)
+        image.info = header.info
+        webp.decode(file, into=image)
     image.load()
     # Pillow writes the other tags out again as it turns a photo, and a camera's odd ones can make that fail.
     tags = image.getexif()
@@ -69,25 +77,10 @@ def upright(file: bytes) -> Image.Image:
 def _opened(file: bytes) -> Image.Image:
     kind = kind_of(file)
     if kind == "WEBP":
-        _check_size(*_webp_size(file))
+        _check_size(*webp.size_of(file))
     image = Image.open(BytesIO(file), formats=[kind])
     _check_size(*image.size)
     return image
-
-
-def _webp_size(file: bytes) -> tuple[int, int]:
-    """Reads the header, as Pillow sets memory aside for a WebP's pixels before it tells their number."""
-
-    def number(start: int, end: int) -> int:
-        return int.from_bytes(file[start:end], "little")
-
-    match file[12:16]:
-        case b"VP8X":
-            return number(24, 27) + 1, number(27, 30) + 1
-        case b"VP8L":
-            return (number(21, 25) & 0x3FFF) + 1, (number(21, 25) >> 14 & 0x3FFF) + 1
-        case _:
-            return number(26, 28) & 0x3FFF, number(28, 30) & 0x3FFF
 
 
 def _check_size(width: int, height: int) -> None:

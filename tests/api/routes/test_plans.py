@@ -1,11 +1,16 @@
 """Uploading a picture, and the pieces of it that the table gets."""
 
+import socket
+from contextlib import ExitStack
 from hashlib import sha256
+from urllib.parse import urlsplit
 
+import httpx2
 import pytest
 from PIL import ExifTags, Image, ImageDraw
 from PIL.PngImagePlugin import PngInfo
 
+from services.limits import OPEN_REQUESTS_A_SEAT
 from tests.support.client import Client
 from tests.support.pictures import blank_png, box, noise, opened, saved
 from tests.support.processes import footfall
@@ -150,3 +155,20 @@ def test_a_backup_that_is_moved_to_postgresql_has_its_pictures(start, postgres, 
     (folder := tmp_path / "moved").mkdir()
     there = encounter.but(url=start(folder=folder, database_url=url).url)
     assert (there.ok("GET", "/plan").content, piece(there, "hall")) == (file, piece(encounter, "hall"))
+
+
+def test_a_player_acts_while_her_pieces_are_still_downloading(campaign):
+    """Each piece is more than the sockets hold, so a request stays open until it is read."""
+    player = house(campaign, saved(noise(3_200, 1_600), compress_level=0)).player("kira")
+    request = f"GET {player.path}/plan?place=hall HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {player.token}\r\n\r\n"
+    with ExitStack() as stack:
+        for _ in range(OPEN_REQUESTS_A_SEAT):
+            reader = stack.enter_context(socket.socket())
+            reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1_024)
+            reader.connect(("127.0.0.1", urlsplit(player.url).port))
+            reader.sendall(request.encode())
+            assert reader.recv(12) == b"HTTP/1.1 200"
+        headers = {"Authorization": f"Bearer {player.token}"}
+        move = {"type": "move", "actor": "kira", "to": "vault"}
+        answer = httpx2.post(f"{player.url}{player.path}/commands", json=move, headers=headers, trust_env=False)
+        assert answer.status_code == 200

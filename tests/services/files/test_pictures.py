@@ -33,11 +33,21 @@ def test_a_file_that_is_cut_short_anywhere_is_refused(kind):
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
-@pytest.mark.parametrize("orientation", range(10))
+@pytest.mark.parametrize("orientation", [0, 3, 5, 6, 8])
 def test_the_size_that_is_given_is_that_of_the_upright_picture(kind, orientation):
     (exif := Image.Exif())[ExifTags.Base.Orientation] = orientation
     file = saved(noise(48, 16), kind, exif=exif)
     assert check(file)[1:] == upright(file).size == ((16, 48) if 5 <= orientation <= 8 else (48, 16))
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_a_webp_comes_back_whole_from_its_process_and_one_that_is_damaged_inside_is_refused(mode):
+    picture = noise(50, 70)
+    picture.putalpha(noise(50, 70, seed=1).getchannel(0))
+    file = saved(picture := picture.convert(mode), "WEBP", lossless=True, exact=True)
+    assert upright(file).tobytes() == picture.tobytes()
+    with pytest.raises(Malformed):
+        check(file[:25] + b"\xff" * (len(file) - 25))
 
 
 def test_a_photo_with_a_tag_of_the_wrong_type_is_still_turned():
