@@ -104,7 +104,7 @@ async def get_plan(at: InEncounter, request: Request, place: Place = None, versi
     if place is None:
         id, media_type, parts = await services.plans.whole(encounter)
         return _unless_held(request, id, StreamingResponse(parts, headers=PRIVATE, media_type=media_type))
-    piece = await services.plans.piece(encounter, at.caller.audience, place)
+    piece = await services.plans.piece(encounter, at.caller.audience, place, now=await services.encounters.get(at.id))
     # The tag comes from the piece alone, so it says nothing of the rest of the picture.
     tag = blake2b(piece, digest_size=16).hexdigest()
     return _unless_held(request, tag, Response(piece, headers=PRIVATE, media_type=fog.MEDIA_TYPE))

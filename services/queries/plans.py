@@ -4,6 +4,7 @@ import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from functools import partial
 from hashlib import blake2b
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -11,6 +12,7 @@ from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
 from domain.errors import NotFound
 from domain.rulebook.building.plan import Outline, Plan
+from domain.rulebook.scene import Scene
 from services.commands.pictures import Pictures
 from services.files import fog
 from services.files.pictures import kind_of, upright
@@ -42,18 +44,22 @@ class Plans:
             raise NotFound("picture_missing", "This campaign lacks the floor plan's picture. Upload that file.")
         return plan.picture, f"image/{kind_of(first).lower()}", self._workers.reader.each(parts())
 
-    async def piece(self, encounter: Encounter, audience: Audience, place: str) -> bytes:
-        """The place is looked up in the scene as this audience knows it, and only then is anything else read."""
+    async def piece(self, encounter: Encounter, audience: Audience, place: str, *, now: Encounter) -> bytes:
+        """The place is looked up in the scene as this audience knows it, and only then is anything else read.
+
+        `encounter` may be an earlier version than `now`. A room that was drawn since, and is unknown, is cut out too.
+        """
         seen = await self._workers.run_rules(encounter, partial(encounter.scene_for, audience))
-        known: dict[str, Outline] = {name: each.outline for name, each in seen.places.items() if each.outline}
-        outline, plan = known.get(seen.place_called(place)), encounter.scene.plan
+        name, plan = seen.place_called(place), encounter.scene.plan
+        outline = seen.places[name].outline if name in seen.places else None
         if not (outline and plan) or await self._pictures.lacks_its_picture(encounter):
             raise NotFound("no_piece", "There is no piece of a floor plan for that place.")
         campaign = campaign_id_of(encounter.id)
 
         def look_up() -> tuple[fog.Floor, bytes]:
-            outlines = [each.outline for each in encounter.scene.places.values() if each.outline]
-            floor = fog.Floor([*outlines, *encounter.scene.left_out])
+            known_now = set(_outlines(now.scene_for(audience)))
+            unknown_now = [other for other in _outlines(now.scene) if other not in known_now]
+            floor = fog.Floor(dict.fromkeys([*_outlines(encounter.scene), *unknown_now]))
             return floor, _key(campaign, plan, floor.stencil(outline))
 
         async with self._lookups.mine():  # This leaves the campaign a thread for play.
@@ -63,7 +69,7 @@ class Plans:
         async with self._cuts.mine():
             if piece := self._pieces.get(key, True):  # It may have been cut while this request waited.
                 return piece
-            cutting = self._cut(campaign, plan, floor, list(dict.fromkeys([outline, *known.values()])))
+            cutting = self._cut(campaign, plan, floor, list(dict.fromkeys([outline, *_rooms(seen)])))
             pieces = await self._workers.pictures.run(lambda: dict(cutting), LONG_TIMEOUT)
             for each, piece in pieces.items():
                 self._pieces.put(each, True, piece)
@@ -80,6 +86,14 @@ class Plans:
                 yield key, fog.cut(picture, plan, stencil)
                 if time.monotonic() > stop:
                     return
+
+
+def _rooms(scene: Scene[Any]) -> list[Outline]:
+    return [place.outline for place in scene.places.values() if place.outline]
+
+
+def _outlines(scene: Scene[Any]) -> list[Outline]:
+    return [*_rooms(scene), *scene.left_out]
 
 
 def _key(campaign: str, plan: Plan, stencil: fog.Stencil) -> bytes:

@@ -172,3 +172,14 @@ def test_a_player_acts_while_her_pieces_are_still_downloading(campaign):
         move = {"type": "move", "actor": "kira", "to": "vault"}
         answer = httpx2.post(f"{player.url}{player.path}/commands", json=move, headers=headers, trust_env=False)
         assert answer.status_code == 200
+
+
+def test_an_earlier_version_does_not_uncover_a_room_that_was_drawn_since(campaign):
+    encounter = house(campaign, saved(noise(400, 200)))
+    player = encounter.player("kira")
+    before = player.get()["version"]
+    encounter.play("set_place", name="pit", outline=box(40, 60, 60, 90))
+    encounter.note()
+    assert opened(piece(player, "hall", at=before)).getpixel((100, 150)) == (0, 0, 0, 0)
+    encounter.play("set_place", name="hall", outline=box(0, 0, 100, 95))
+    assert opened(piece(player, "hall", at=before)).getpixel((20, 150))[3] == 255
