@@ -36,6 +36,7 @@ class GuardedProtocol(HttpToolsProtocol):
     _timer: asyncio.TimerHandle | None = None
     _in_body = False
     _received = 0  # This counts the bytes received since the timer began.
+    _unwanted = 0  # This counts the bytes of a body that came after its request was answered.
     _not_body = 0  # This counts consecutive bytes of headers, or of the trailers that may follow a body.
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -66,8 +67,10 @@ class GuardedProtocol(HttpToolsProtocol):
         self._start_timer()  # The timer starts after parsing, as most requests arrive whole and need none.
         if self._not_body > HEADER_BYTES:
             self._refuse_headers()
-        elif self._body_is_unwanted() and self._received > UNWANTED_BYTES:
-            self._close()
+        elif self._body_is_unwanted():
+            self._unwanted += len(data)
+            if self._unwanted > UNWANTED_BYTES:
+                self._close()
 
     def _parse(self, data: bytes) -> None:
         try:
@@ -100,7 +103,7 @@ class GuardedProtocol(HttpToolsProtocol):
             return
         super().on_headers_complete()
         self._unanswered.append(self.cycle)
-        self._in_body, self._not_body = True, 0
+        self._in_body, self._not_body, self._unwanted = True, 0, 0
         self._allow(BODY_SECONDS)
 
     def on_body(self, body: bytes) -> None:

@@ -183,3 +183,14 @@ def test_an_earlier_version_does_not_uncover_a_room_that_was_drawn_since(campaig
     assert opened(piece(player, "hall", at=before)).getpixel((100, 150)) == (0, 0, 0, 0)
     encounter.play("set_place", name="hall", outline=box(0, 0, 100, 95))
     assert opened(piece(player, "hall", at=before)).getpixel((20, 150))[3] == 255
+
+
+def test_what_came_before_a_refusal_does_not_count_as_sent_after_it(campaign):
+    megabyte = b"100000\r\n%b\r\n" % bytes(1 << 20)
+    headers = f"HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {campaign.token}\r\n"
+    with socket.create_connection(("127.0.0.1", urlsplit(campaign.url).port), timeout=30) as sender:
+        sender.sendall(f"POST {campaign.path}/pictures {headers}Transfer-Encoding: chunked\r\n\r\n".encode())
+        sender.sendall(megabyte * 41)
+        assert sender.recv(12) == b"HTTP/1.1 413"
+        sender.sendall(megabyte + f"0\r\n\r\nGET {campaign.path} {headers}Connection: close\r\n\r\n".encode())
+        assert b"HTTP/1.1 200" in b"".join(iter(lambda: sender.recv(1 << 16), b""))
