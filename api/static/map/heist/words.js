@@ -44,7 +44,7 @@ export const thingEntry = ({ state }, thing, buttons) =>
   h(
     "li",
     { key: thing.name },
-    h(".thing-name", thingIcon(state, thing), h("b.grow", thing.name), buttons),
+    h(".thing-name", thingIcon(state, thing), h("b.grow", thing.name), h(".row", buttons)),
     thingFacts(thing),
   );
 
