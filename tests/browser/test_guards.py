@@ -69,6 +69,30 @@ def test_the_storyteller_sees_a_certain_discovery_and_an_alarm_that_the_party_ha
     expect(st.sheet).to_contain_text("For certain: Guard finds Cook down at hall.")
 
 
+FARTHEST_FROM_A_LINK = """() => {
+  const points = (selector) => [...document.querySelectorAll(selector)].flatMap((path) =>
+    Array.from({ length: 201 }, (_, n) => path.getPointAtLength((path.getTotalLength() * n) / 200)));
+  const links = points(".link .walls");
+  const away = (point) => Math.min(...links.map(({ x, y }) => Math.hypot(x - point.x, y - point.y)));
+  return Math.max(...points(".patrol path.trail").map(away));
+}"""
+
+
+def test_arrows_follow_the_links_and_the_bar_shows_all_who_could_go_along(house, storytelling):
+    house.play("set_place", name="shed", x=400, y=0)
+    house.play("link", between=["lane", "shed"])
+    house.play("add_character", name="Innkeeper", place="shed", count=2)
+    house.play("adjust", actor="guard", set={"place": "shed"})
+    house.play("raise_alarm", actor="guard")
+    house.play("set_patrol", actors=["guard"], route=["shed", "lane", "yard"])
+    st = storytelling(house)
+    st.page.set_viewport_size({"width": 1024, "height": 768})
+    st.map.tap_token("Guard")
+    expect(st.page.get_by_role("button", name="With Innkeeper 2")).to_be_attached()
+    clipped = st.page.locator(".map-bar .context").evaluate("(bar) => bar.scrollWidth > bar.clientWidth")
+    assert (st.page.evaluate(FARTHEST_FROM_A_LINK) < 16, clipped) == (True, False)
+
+
 def test_every_screen_shows_the_gong_until_the_guards_stand_down(house, storytelling, phone_for, open_screen):
     st, phone = storytelling(house), phone_for(house, "kira")
     screens = st, phone, open_screen(house.campaign.post("/screens", {})["link"])

@@ -99,6 +99,14 @@ test("a link bends round a place that it only passes", () => {
   assert.deepEqual(along(route(boxes[0], boxes[1], boxes), 0.5), { x: 100, y: 0 });
 });
 
+test("a link bends towards the other places, so that the map's edge does not cut it off", () => {
+  const box = (x, y) => ({ x, y, width: 160, height: 70 });
+  const [west, middle, east, north] = [box(0, 150), box(240, 150), box(480, 150), box(240, 0)];
+  for (const [from, to] of pairs([west, east, west]).filter(([one, other]) => one !== other)) {
+    assert.ok(along(route(from, to, [west, middle, east, north]), 0.5).y < 150);
+  }
+});
+
 test("an arrow key goes to the place that is most nearly that way", () => {
   const points = new Map(Object.entries({ ahead: { x: 300, y: 0 }, aside: { x: 100, y: 200 } }));
   assert.equal(nearestToward(points, { x: 0, y: 0 }, { x: 1, y: 0 }), "ahead");

@@ -3,7 +3,8 @@
 import { h } from "../core/dom.js";
 import { dotted } from "../core/wording.js";
 import { icon } from "../parts/icons.js";
-import { along, curve, distance, inTheOpen, pathOf } from "./geometry/geometry.js";
+import { linkKey } from "./geometry/floor-plan.js";
+import { along, beside, curve, distance, inTheOpen, pathOf } from "./geometry/geometry.js";
 import { onlyHere } from "./gestures.js";
 import { goalOf } from "./guards/guard-words.js";
 import { doorButtons } from "./heist/on-the-map.js";
@@ -46,30 +47,39 @@ function corridor({ mode }, { link, key, curve }) {
   );
 }
 
-/** @param {Drawing} drawing @param {string} from @param {string} to
+/** It runs beside the link that he takes. Between places with no link, it is drawn only if he goes straight there.
+ * @param {Drawing} drawing @param {string} from @param {string} to
  * @param {{ next?: boolean, errand?: boolean }} kind `next` is the step that he takes when time passes. */
 function arrow({ plan }, from, to, { next, errand } = {}) {
   const [start, end] = [plan.rooms.get(from)?.box, plan.rooms.get(to)?.box];
   if (!start || !end) return null;
   const key = JSON.stringify([from, to, next, errand]);
-  if (from === to) {
-    const corner = { cx: start.x - start.width / 2, cy: start.y + start.height / 2, r: plan.em };
-    return next && h("g.patrol.next", { key }, h("circle.trail", corner));
-  }
-  const line = curve(start, end, Math.min(1.9 * plan.em, distance(start, end) / 5));
+  const looks = { key, class: [next && "next", errand && "errand"] };
+  const ring = h(
+    "g.patrol",
+    looks,
+    h("circle.trail", { cx: end.x - end.width / 2, cy: end.y + end.height / 2, r: plan.em }),
+  );
+  if (from === to) return next && ring;
+  const ends = linkKey([from, to]);
+  const link = plan.lines.find((each) => each.key === ends);
+  if (!link && !next && plan.lines.length > 0) return errand && ring;
+  const line = link
+    ? beside({ from: start, bend: link.curve.bend, to: end }, 0.75 * plan.em)
+    : curve(start, end, Math.min(1.9 * plan.em, distance(start, end) / 5));
   const part = inTheOpen(line, start, end, 2).end;
   const [behind, tip] = [along(line, part - 0.02), along(line, part)];
   const turn = (Math.atan2(tip.y - behind.y, tip.x - behind.x) * 180) / Math.PI;
   const transform = `translate(${tip.x} ${tip.y}) rotate(${turn}) scale(${plan.em / 14})`;
   return h(
     "g.patrol",
-    { key, class: [next && "next", errand && "errand"] },
+    looks,
     h("path.trail", { d: pathOf(line) }),
     h("path.head", { d: "M2 0L-11 6L-8 0L-11-6Z", transform }),
   );
 }
 
-/** His next step and, if he is chosen, the rest of his errand. @param {Drawing} drawing @param {Character} walker */
+/** His next step and, if he is chosen, where his errand ends. @param {Drawing} drawing @param {Character} walker */
 function stepArrows(drawing, walker) {
   const { id, place, step } = walker;
   if (!place || !step || !["walks", "waits"].includes(step.does)) return null;

@@ -40,6 +40,13 @@ export function curve(from, to, bow = 0) {
   return { from, to, bend: { x: middle.x + (to.y - from.y) * part, y: middle.y - (to.x - from.x) * part } };
 }
 
+/** The same line, moved to its left. @param {Curve} curve @param {number} gap @returns {Curve} */
+export function beside({ from, bend, to }, gap) {
+  const part = gap / (distance(from, to) || 1);
+  const moved = (/** @type {Point} */ { x, y }) => ({ x: x + (to.y - from.y) * part, y: y - (to.x - from.x) * part });
+  return { from: moved(from), bend: moved(bend), to: moved(to) };
+}
+
 /** @param {Curve} curve @param {number} part */
 export const along = ({ from, bend, to }, part) => between(between(from, bend, part), between(bend, to, part), part);
 
@@ -48,14 +55,23 @@ export const pathOf = ({ from, bend, to }) => `M${from.x} ${from.y}Q${bend.x} ${
 
 const STEPS = Array.from({ length: 41 }, (_, n) => n / 40);
 
-/** Straight, unless it would seem to enter a place that it only passes. @param {Box} from @param {Box} to @param {Box[]} boxes */
+/** Whether there are boxes as far out as a point on all four sides. @param {Box[]} boxes @param {Point} point */
+const among = (boxes, { x, y }) =>
+  [1, -1].every(
+    (way) =>
+      boxes.some((box) => way * (x - box.x) <= box.width / 2) &&
+      boxes.some((box) => way * (y - box.y) <= box.height / 2),
+  );
+
+/** Straight, unless it would seem to enter a place that it only passes. It then bends inwards if it can, to stay in view.
+ * @param {Box} from @param {Box} to @param {Box[]} boxes */
 export function route(from, to, boxes) {
   const others = boxes.filter((box) => box !== from && box !== to);
   if (!others.some((box) => runsThrough(from, to, box))) return curve(from, to);
   const bows = [0.5, -0.5, 0.75, -0.75, 1.1, -1.1].map((part) => curve(from, to, part * from.width));
   const clear = (/** @type {Curve} */ line) =>
     STEPS.map((part) => along(line, part)).every((point) => !others.some((box) => holds(box, point, 3)));
-  return bows.find(clear) ?? bows[0];
+  return bows.find((line) => among(boxes, along(line, 0.5)) && clear(line)) ?? bows.find(clear) ?? bows[0];
 }
 
 /** The parts of a line at which it leaves one box and enters the other. @param {Curve} line @param {Box} from @param {Box} to */

@@ -76,13 +76,13 @@ def test_the_preview_names_what_will_be_found_whatever_the_dice(ruleset, dice):
 
 def test_the_preview_leaves_out_a_sighting_that_rests_on_the_dice():
     table = guarded("selnalora", guard="hall")
-    post(table, "Maid", "hall")
-    table.play("move", "maid", to="yard", free=True)
-    table.play("send", ["guard"], to="yard")
+    table.add("Maid", place="hall")  # She has no Air, and so sees Kira only if he finds her.
+    table.play("send", ["guard", "maid"], to="yard")
     hidden_at(table, "kira", "gate", stealth=7)
     shown = table.preview("pass_time")
     assert (shown["notes"], shown["chance_of"]) == ([], "risk that a guard finds someone")
     assert shown["chance"] == pytest.approx(21 / 36)
+    assert "Maid sees Kira." in table.play("pass_time", guard_air=7)["summary"]
 
 
 def test_the_gong_names_everyone_whom_it_puts_on_guard():
