@@ -50,7 +50,7 @@ def test_she_draws_a_manor_and_its_patrol_finds_someone(campaign, storytelling):
     st.map.shows("yard", "Guard · walks to hall (on patrol)")
     st.tap("Time passes")
     st.reads("Kira is spotted by Guard")
-    st.map.shows("hall", "Guard · to act · suspicious · searches hall (saw an intruder)", "Kira · seen by Guard")
+    st.map.shows("hall", "Guard · to act · suspicious · keeps Kira in sight (saw an intruder)", "Kira · seen by Guard")
     expect(st.page.get_by_role("group", name="Who sees whom")).to_contain_text("seen")
 
     st.page.get_by_role("slider", name="Timeline").press("ArrowLeft")
