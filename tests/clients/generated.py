@@ -11,6 +11,7 @@ from domain.games.registry import GAMES
 from services.files.scenarios import scenarios
 from tests.support.client import Client, played_encounter
 from tests.support.examples import ROOT
+from tests.support.pictures import noise, saved
 from tests.support.processes import OWNER, Node, environment
 
 GENERATOR, NODE_TOOLS = ROOT / "build/generator/bin", ROOT / "node_modules/.bin"
@@ -91,6 +92,8 @@ def test_the_python_client_reads_every_route_of_a_played_campaign(generated, nod
     name = next(scenario.campaign for scenario in scenarios() if scenario.ruleset == ruleset)
     campaign = next(each["id"] for each in owner.get("/campaigns")["campaigns"] if each["name"] == name)
     known = {"campaign": campaign, "encounter": owner.get(f"/campaigns/{campaign}/encounters")["encounters"][0]["id"]}
+    picture = owner.post(f"/campaigns/{campaign}/pictures", content=saved(noise(40, 20)))["id"]
+    owner.post(f"/encounters/{known['encounter']}/commands", {"type": "set_plan", "picture": picture, "width": 40})
     calls = []
     for path, routes in document["paths"].items():
         if (route := routes.get("get")) and not path.endswith("/stream"):
