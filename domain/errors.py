@@ -1,5 +1,7 @@
 """The ways in which a request is turned down. None of them stores anything."""
 
+from dataclasses import dataclass
+
 
 class Problem(Exception):
     """`code` is for programs and never changes. `detail` tells a person what to do instead.
@@ -31,6 +33,14 @@ class MissingTrait(Refusal):
         super().__init__("missing_trait", f"{name} has no `{trait}`. Set it with `adjust`{instead}.", roll=roll)
         self.actor = actor
         self.trait = trait
+        self.asks: list[str] = []  # In the storyteller's preview, its actor, if her player could be asked for it.
+
+
+@dataclass(frozen=True)
+class Missing:
+    actor: str
+    trait: str
+    roll: str | None = None
 
 
 class Malformed(Problem):

@@ -45,6 +45,7 @@ class ProblemDetails(TypedDict):
     field: NotRequired[str]
     actor: NotRequired[str]
     trait: NotRequired[str]
+    asks: NotRequired[list[str]]
 
 
 def details(status: int, code: str, detail: str) -> ProblemDetails:
@@ -57,7 +58,7 @@ def _problem(
     code: str,
     detail: str,
     headers: Mapping[str, str] | None = None,
-    **at_fault: str | None,
+    **at_fault: str | list[str] | None,
 ) -> Response:
     request.app.state.metrics.refusals.labels(str(status), code).inc()
     body = {**details(status, code, detail), **{name: value for name, value in at_fault.items() if value}}
@@ -71,7 +72,9 @@ def handle_problems(app: FastAPI) -> None:
         status = next(status for kind, status in STATUSES.items() if isinstance(problem, kind))
         if problem.private and (caller is None or caller.audience is Audience.TABLE):
             return _problem(request, status, problem.code, _NOT_FOR_THE_TABLE)
-        missing = {"actor": problem.actor, "trait": problem.trait} if isinstance(problem, MissingTrait) else {}
+        missing: dict[str, str | list[str]] = {}
+        if isinstance(problem, MissingTrait):
+            missing = {"actor": problem.actor, "trait": problem.trait, "asks": problem.asks}
         headers = {"Retry-After": str(problem.seconds)} if isinstance(problem, TooMany) else None
         return _problem(
             request, status, problem.code, problem.detail, headers, roll=problem.roll, field=problem.field, **missing

@@ -18,7 +18,8 @@ from domain.audience import Audience
 from domain.dice.pools import PlannedRoll
 from domain.encounter.playing.asking import Question, still_awaited
 from domain.encounter.playing.decide import WaitsFor
-from domain.encounter.playing.proposals import Missing, Proposed, Settled
+from domain.encounter.playing.proposals import Proposed, Settled
+from domain.errors import Missing
 from domain.rulebook.play import RollOptions
 from domain.values import Json
 from projections.odds.forecast import Forecast, forecast
@@ -41,7 +42,8 @@ class Proposal(TypedDict):
     is `waiting`, `approved`, `declined`, `withdrawn` or `lapsed`, and the `message` of one that has lapsed says why.
 
     When the storyteller has sent `ask`, `awaited` are the characters yet to be answered for. An asked seat has only its
-    own, with their `rolls`, `statics` and `options`, and the fields that it `may` add to its answer.
+    own, with their `rolls`, `statics` and `options`, and the fields that it `may` add to its answer. If it is told of
+    something `missing`, it sets that with `adjust` and answers with nothing, and is then asked for its part.
     """
 
     id: str
@@ -117,6 +119,7 @@ def _asked_view(proposed: Proposed, ruling: Settled | None, question: Question) 
         **whole,
         "command": question.command,
         "waits_for": "answers",
+        "missing": question.missing,
         "rolls": question.rolls,
         "can_withdraw": False,
         "awaited": [id for id in whole["awaited"] if id in question.characters],

@@ -16,6 +16,7 @@ from api.serving.links import Invitation, invitation
 from domain.audience import Audience
 from domain.campaign.aggregate import Campaign
 from domain.campaign.seats import STORYTELLER
+from services.commands.roster import roster_for
 from services.errors import Unauthorized, Unavailable
 from services.runtime.access import AtCampaign, Caller
 
@@ -23,10 +24,20 @@ log = logging.getLogger("footfall")
 router = APIRouter(tags=["campaigns"])
 
 
+class Arrival(TypedDict):
+    """A seat, and when it was claimed through an invitation. The latest time is last."""
+
+    id: str
+    name: str
+    characters: tuple[str, ...]
+    at: tuple[str, ...]
+
+
 class CampaignView(TypedDict):
     """`current` is the encounter that phones show.
 
-    Only the storyteller's `GET` has the last two: the address in the latest invitation, and any trouble with Discord.
+    Only the storyteller's `GET` has the address in the latest invitation, the `arrivals`, and any trouble with Discord.
+    A player's has `own_sheets`, which are those of her heroes who are in the roster.
     """
 
     id: str
@@ -35,7 +46,9 @@ class CampaignView(TypedDict):
     current: str | None
     removed: bool
     invited_to: NotRequired[str]
+    arrivals: NotRequired[list[Arrival]]
     discord_problem: NotRequired[str]
+    own_sheets: NotRequired[list[str]]
 
 
 class CampaignList(TypedDict):
@@ -92,8 +105,15 @@ async def get_campaign(at: InCampaign) -> Response:
     if at.caller.audience is Audience.STORYTELLER:
         if campaign.invited_to:
             view["invited_to"] = campaign.invited_to
+        if campaign.arrivals:
+            view["arrivals"] = [
+                Arrival(id=id, name=campaign.seats[id].name, characters=campaign.seats[id].characters, at=times)
+                for id, times in campaign.arrivals.items()
+            ]
         if campaign.channel and campaign.channel.problem:
             view["discord_problem"] = campaign.channel.problem
+    elif own := [id for id in roster_for(at) if id in (at.caller.characters or ())]:
+        view["own_sheets"] = own
     return answer(view)
 
 

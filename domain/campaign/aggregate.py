@@ -158,6 +158,7 @@ class Campaign:
     invitation: Invitation | None = None  # It may have expired.
     invited_to: str | None = None  # The address in the latest invitation, even if that has ended.
     channel: Channel | None = None
+    arrivals: dict[str, tuple[str, ...]] = field(default_factory=dict)  # When each seat was claimed, the latest last.
 
     @property
     def current(self) -> str | None:
@@ -222,16 +223,19 @@ def _evolved(campaign: Campaign, event: object) -> Campaign:
             put_out = id in campaign.seats and (seat is None or seat.token_hash != campaign.seats[id].token_hash)
             _put(campaign.seats, id, seat)
             if put_out:  # The invitation ends, or she could come straight back in through it.
+                campaign.arrivals.pop(id, None)
                 return replace(campaign, invitation=None)
         case InvitationSet(invitation):
             address = invitation.address if invitation else campaign.invited_to
             return replace(campaign, invitation=invitation, invited_to=address)
-        case SeatClaimed(id, token_hash, new):
+        case SeatClaimed(id, token_hash, new, at):
             assert campaign.invitation
             if new:
                 campaign.seats[id] = new
             else:
                 _add_second_token(campaign, campaign.seats[id].token_hash, token_hash)
+            if at:
+                campaign.arrivals[id] = (*campaign.arrivals.get(id, ()), at)[-SECOND_TOKENS:]
             claimed = (*campaign.invitation.claimed, id)
             return replace(campaign, invitation=replace(campaign.invitation, claimed=claimed))
         case ScreenSet(id, screen):

@@ -32,3 +32,4 @@ class SeatClaimed:
     id: str
     token_hash: str
     new: Seat | None = None
+    at: str | None = None

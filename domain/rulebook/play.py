@@ -65,6 +65,7 @@ class Play(Generic[S]):
     commands: Mapping[str, type]  # This game's commands, by type.
     event_type: str
     subjects: list[Any]  # The command's actors.
+    by_player: bool = False  # It is a player's action, even if the storyteller has approved or amended it.
     tentative: Container[str] = ()  # In a preview, the rolls whose inputs are cut down to fit instead of refused.
     effects: list[Effect] = field(default_factory=list)
     expected: list[Effect] = field(default_factory=list)

@@ -50,6 +50,7 @@ class Beat:
     still_at: frozenset[str]  # After it.
     steps: tuple[Step, ...]
     fighting: bool  # Afterwards.
+    blow: bool
     new_scene: bool
     sightings: tuple[Sighting, ...]
     hid: tuple[str, ...]  # The party members who tried to go unseen.
@@ -79,6 +80,7 @@ def beat_of(moment: Moment) -> Beat:
         still_at=frozenset(member.place for member in after.party()),
         steps=tuple(step for step in steps if step.was != step.now),
         fighting=after.round > 0,
+        blow=bool(moment.effects("attacked")),
         new_scene=moment.told.type == "scene_started",
         sightings=tuple(
             Sighting(_name(moment, observer), _name(moment, hider), moment.place_of(hider))

@@ -57,6 +57,11 @@ class _Scene:
         self._paragraphs: list[_Paragraph] = []
         self._latest: list[_Said] = []  # What was said of the last event that was told.
         self._focus = place
+        self.come_to_blows = False
+
+    def call(self, heading: str, earlier: Sequence["_Scene"]) -> None:
+        again = any(scene.heading == heading for scene in earlier[-_REMEMBERED:])
+        self.heading = f"{heading} again" if again else heading
 
     def tell(self, clauses: Sequence[Clause], *, place: str = "", unknown_to_table: bool = False) -> None:
         lead = UNKNOWN_TO_TABLE if unknown_to_table else ""
@@ -120,9 +125,12 @@ def scenes(before_play: Iterable[Beat], opening: Opening, play: Iterable[Beat]) 
     told[0].tell(opening.unknown_to_table, unknown_to_table=True)
     for beat in play:
         if scene := _next_scene(told[-1], beat):
-            if scene.heading in (earlier.heading for earlier in told[-_REMEMBERED:]):
-                scene.heading += " again"
+            scene.call(scene.heading, told)
             told.append(scene)
+        if told[-1].fighting and beat.blow and beat.place and not told[-1].come_to_blows:
+            # Those who join a fight may be in several places, so it is named for where the first blow falls.
+            told[-1].come_to_blows = True
+            told[-1].call(joined("The fight", at(beat.place)), told[:-1])
         if beat.steps:
             told[-1].follow(beat.place)  # Its own sentence says where.
         place = beat.place if beat.by_party and not told[-1].fighting else ""

@@ -10,9 +10,11 @@ from domain.encounter.aggregate import Encounter
 from domain.encounter.log.records import Record
 from domain.encounter.playing.asking import (
     Question,
+    check_fields,
     marked_answered,
     preview_answer,
     question_for,
+    questions,
     still_awaited,
     with_answer,
 )
@@ -21,7 +23,7 @@ from domain.encounter.playing.preview import Preview
 from domain.encounter.playing.proposals import Proposed, check_size
 from domain.encounter.playing.recording import record
 from domain.encounter.playing.resolve import command_played, resolve
-from domain.errors import NotFound, Problem, Refusal
+from domain.errors import Missing, MissingTrait, NotFound, Problem, Refusal
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.play import Context
 from domain.values import Json
@@ -45,8 +47,11 @@ class Asks:
         self, at: AtEncounter, encounter: Encounter, proposed: Proposed, answer: Json
     ) -> tuple[Proposed, Record | Wait]:
         """The last answer plays the command."""
-        await self.preview(at, encounter, proposed, answer)
         question = _open_question(at, proposed)
+        if question.missing:
+            check_fields(answer)
+            return await self._ask_again(at, encounter, proposed, question.missing)
+        await self.preview(at, encounter, proposed, answer)
         merged = to_json(with_answer(proposed.command, question, answer))
         command = self._encounters.declaration(at, merged, STORYTELLER).sent
         check_size(command)
@@ -55,6 +60,23 @@ class Asks:
         if still_awaited(asked):
             return proposed, Wait("answers")
         return proposed, await self.play(at, encounter, proposed, approved=False)
+
+    async def _ask_again(
+        self, at: AtEncounter, encounter: Encounter, proposed: Proposed, filled: Missing
+    ) -> tuple[Proposed, Record | Wait]:
+        """Once a seat has filled in what was missing, the command puts the questions that it could not before."""
+        declaration = self._encounters.declaration(at, to_json(proposed.command), STORYTELLER)
+        seated = {id for seat in at.campaign.seats.values() for id in seat.characters}
+        answered = replace(proposed, asked=marked_answered(proposed.asked, [filled.actor]))
+        try:
+            asked = await self._encounters.run(encounter, partial(questions, encounter, declaration, seated))
+        except Problem as problem:
+            return answered, Wait("storyteller", problem)
+        if any(question.missing == filled for question in asked.values()):
+            raise MissingTrait(filled.actor, encounter.known.characters[filled.actor].name, filled.trait)
+        if asked:
+            return replace(proposed, asked=asked), Wait("answers")
+        return answered, await self.play(at, encounter, answered, approved=False)
 
     async def play(self, at: AtEncounter, encounter: Encounter, proposed: Proposed, *, approved: bool) -> Record | Wait:
         """Plays the command with its answers, which can change any pool. Real dice are cut or topped up to fit."""

@@ -46,7 +46,7 @@ class Inviting:
             if seat in invitation.claimed:
                 detail = f"Someone has already come in as {campaign.seats[seat].name} through this invitation."
                 raise Refusal("seat_taken", detail, field="seat")
-            return SeatClaimed(seat, token_hash)
+            return SeatClaimed(seat, token_hash, at=timestamp(datetime.now(UTC)))
 
         token, token_hash = self._token(at, seat, key)
         changed = await self._campaigns.change(at.campaign.id, claimed, key=key)
@@ -66,7 +66,7 @@ class Inviting:
             check_invited(campaign, at.caller.token)
             _check_free(campaign, name, characters, heroes)
             new = Seat(name, tuple(dict.fromkeys(characters)), token_hash)
-            return within_limit(campaign, SeatClaimed(seat, token_hash, new))
+            return within_limit(campaign, SeatClaimed(seat, token_hash, new, timestamp(datetime.now(UTC))))
 
         seat = self._derived(at, key, b"seat")[:16] if key else new_id()
         token, token_hash = self._token(at, seat, key)

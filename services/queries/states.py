@@ -3,11 +3,12 @@
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
 from domain.encounter.log.records import Record
+from domain.encounter.playing.asking import can_ask_for
 from domain.encounter.playing.decide import citing
 from domain.encounter.playing.preview import preview
 from domain.encounter.playing.resolve import Declaration
 from domain.encounter.rewinding.undo import actions_back
-from domain.errors import NotFound
+from domain.errors import MissingTrait, NotFound
 from projections.live.state import version_for
 from projections.odds.forecast import Forecast, forecast
 from services.commands.encounters import Encounters
@@ -46,9 +47,15 @@ class States:
         seated = {id for seat in at.campaign.seats.values() for id in seat.characters}
         # Odds can be slow, so a campaign previews one at a time and keeps a thread free for reading events.
         async with self._previews.mine():
-            return await self._workers.reader.run(
-                lambda: forecast(preview(encounter, citing(encounter, declaration, cited)), seated), LONG_TIMEOUT
-            )
+            try:
+                return await self._workers.reader.run(
+                    lambda: forecast(preview(encounter, citing(encounter, declaration, cited)), seated), LONG_TIMEOUT
+                )
+            except MissingTrait as gap:
+                may_ask = declaration.authority.audience is Audience.STORYTELLER and not at.listing.draft
+                if may_ask and can_ask_for(gap, encounter, declaration.command, seated):
+                    gap.asks = [gap.actor]
+                raise
 
     async def undone_by(self, undo: Record) -> list[Record]:
         versions, past = undo.event.outcome["versions"], self._encounters.past(undo.originator_id)

@@ -1,5 +1,7 @@
 """One link for the whole group, on both sides of the screen."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.screen import PHONE
@@ -17,7 +19,7 @@ def test_friends_come_in_by_one_link_and_the_storyteller_sees_them_arrive(gate, 
     st = storytelling(gate)
     st.open("More")
     st.tap("Invite the group")
-    expect(arrivals(st)).to_have_text(["BoBramNot yet"])
+    expect(arrivals(st)).to_have_text(["BoBramOpen to this link"])
     link = st.sheet.get_by_role("textbox").input_value()
 
     ann, late = open_screen(link, PHONE), open_screen(link)
@@ -32,7 +34,7 @@ def test_friends_come_in_by_one_link_and_the_storyteller_sees_them_arrive(gate, 
     expect(late.page.get_by_role("alert")).to_have_text("Kira is already played by Ann.")
     late.tap("I am Bo")
     expect(late.page.get_by_role("button", name="Signed in as Bo")).to_be_visible()
-    expect(arrivals(st)).to_have_text(["BoBramHas come in", "AnnKiraHas come in"])
+    expect(arrivals(st)).to_have_text([re.compile(f"{who}Came in .*Taken") for who in ("BoBram", "AnnKira")])
 
     laptop = open_screen(link)
     laptop.says("Already in, on another device?")
@@ -74,3 +76,31 @@ def test_at_a_new_address_the_storyteller_is_offered_a_new_invitation(start, sto
     st.open("Invite them again")
     assert st.sheet.get_by_role("textbox").input_value().startswith(f"{new}/play#invitation=")
     expect(offer).to_have_count(0)
+
+    node.variables["public_url"] = old
+    node.restart()
+    expect(st.sheet).to_contain_text("Footfall has a new address", timeout=15_000)
+    expect(st.sheet.get_by_role("button", name="Copy the link")).to_have_count(0)
+    st.tap("New invitation")
+    expect(st.sheet.get_by_role("textbox")).to_have_value(re.compile(f"{old}/play"))
+
+
+def test_a_browser_takes_one_seat_and_the_storyteller_is_told(gate, storytelling, open_screen):
+    gate.campaign.post("/roster", {"name": "Wren", "side": "party"})
+    gate.campaign.seat("wren", name="Ann")
+    gate.campaign.seat("kira", name="Bo")
+    link, st = gate.campaign.post("/invitation")["link"], storytelling(gate)
+    ann = open_screen(link, PHONE)
+    ann.tap("I am Ann")
+    ann.says("Your hero is not in this encounter")
+    again = open_screen(link, PHONE, beside=ann)
+    again.says("This browser has already come in")
+    expect(again.page.get_by_role("button", name="I am Bo")).to_have_count(0)
+
+    st.says("Someone came in as Ann")
+    st.open("Add Ann's hero")
+    st.confirm("Add a character")
+    expect(again.page.get_by_role("button", name="Continue as Ann")).to_be_visible()
+    assert gate.get()["characters"]["wren"]["side"] == "party"
+    st.tap("Got it")
+    expect(st.page.get_by_text("Someone came in")).to_have_count(0)

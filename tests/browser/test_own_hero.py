@@ -34,7 +34,7 @@ def test_her_edit_is_in_the_roster_at_once_and_in_play_once_the_storyteller_agre
     assert (in_roster(yard)["join_battle_pool"], in_roster(yard)["charms"][0]["name"]) == (7, "Soft Step")
 
     st.says("Join battle pool: 5 → 7")
-    st.says("Charms: adds Soft Step")
+    st.says("Charms: adds Soft Step (Free, on no roll yet)")
     st.tap("Approve")
     ann.reads("join battle pool 7")
     traits = yard.get()["characters"]["kira"]["traits"]
@@ -62,3 +62,40 @@ def test_she_is_asked_in_plain_words_for_what_is_missing_and_only_once(yard, pho
     eventually(lambda: in_roster(yard)["attacks"] == [{"name": "Knife", "withering": 9, "damage": 8}])
     ann.roll()
     assert yard.events()[-1]["rolls"][0]["base"] == 9
+
+
+def test_a_declined_edit_stays_in_the_roster_and_she_can_ask_again(yard, phone_for, storytelling):
+    ann, st = phone_for(yard, "kira"), storytelling(yard)
+    ann.open("Edit my hero")
+    ann.type("Join battle pool", 7)
+    ann.confirm("Save")
+    st.open("Decline")
+    st.says("The roster already has this change")
+    st.confirm("Decline")
+    expect(ann.page.locator(".verdict")).to_contain_text("Join battle pool: 5 → 7")
+    ann.open("Edit my hero")
+    expect(ann.sheet).to_contain_text("Join battle pool: 5 → 7")
+    ann.sheet.get_by_label("Ask for the roster's in this encounter").check()
+    ann.confirm("Save")
+    st.tap("Approve")
+    ann.reads("join battle pool 7")
+
+
+def test_the_storyteller_asks_her_for_a_number_that_she_lacks(yard, phone_for, storytelling):
+    yard.play("adjust", actor="kira", set={"join_battle_pool": None})
+    ann, st = phone_for(yard, "kira"), storytelling(yard)
+    st.open("Join Battle")
+    st.sheet.get_by_label("Ask Kira first").check()
+    st.confirm("Ask")
+    ann.type("Join battle pool", 6)
+    ann.tap("Keep for Kira")
+    ann.says("Kira's Join battle (6 dice)")
+
+
+def test_she_is_not_offered_an_edit_of_a_hero_who_is_nowhere_to_be_edited(yard, phone_for):
+    ann = phone_for(yard, "ember")
+    edit = ann.page.get_by_role("button", name="Edit my hero")
+    expect(ann.log).to_be_visible()
+    expect(edit).to_have_count(0)
+    yard.campaign.post("/roster", {"name": "Ember", "side": "party"})
+    expect(edit).to_be_visible()

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { rollName } from "../../api/static/core/wording.js";
+import { phrasesOf } from "../../api/static/parts/describe.js";
 import { traitChanges } from "../../api/static/roster/trait-changes.js";
 import { spelt, takeInNewer } from "../../api/static/roster/values.js";
 
@@ -38,4 +40,18 @@ test("a player's change is told by what differs", () => {
     "Attacks: adds Axe (damage 12)",
     "Attacks: drops Bow",
   ]);
+});
+
+test("the traits in a command are not taken for characters", () => {
+  const command = { type: "adjust", actor: "kira", set: { stealth_pool: 10 } };
+  assert.deepEqual(
+    phrasesOf(() => "someone who has left", command),
+    ["Set stealth pool 10"],
+  );
+});
+
+test("a plain roll is named for its pool", () => {
+  const command = { actor: "kira", pool: "larceny", against: "awareness" };
+  const names = ["kira.roll", "bram.roll"].map((key) => rollName(key, command));
+  assert.deepEqual([...names, rollName("kira.roll", { actor: "kira", pool: 5 })], ["Larceny", "Awareness", "Roll"]);
 });

@@ -47,9 +47,12 @@ export function splitKey(key) {
   return { roller: key.slice(0, dot), purpose, nth };
 }
 
-/** Such as "Join battle" or "Damage 2". @param {string} key */
-export function rollName(key) {
-  const { purpose, nth } = splitKey(key);
+/** Such as "Join battle" or "Damage 2". Given its command, a plain roll is named for its pool.
+ * @param {string} key @param {Values} [command] */
+export function rollName(key, { actor, pool, against } = {}) {
+  const { roller, purpose, nth } = splitKey(key);
+  const named = purpose === "roll" && (roller === actor ? pool : against);
+  if (typeof named === "string") return humanize(named);
   return humanize(nth ? `${purpose} ${nth}` : purpose);
 }
 

@@ -53,6 +53,11 @@ const gist = (charm) =>
     charm.lasts && charm.lasts !== "instant" && `for a ${charm.lasts}`,
   ]);
 
+/** @type {Game["gists"]} */
+export const gists = {
+  charms: (charm) => dotted([gist(charm), charm.mute && "mute", charm.outside_cap && "outside the dice cap"]),
+};
+
 /** @param {string} label @returns {CustomFields[string]} */
 const amount = (label) => (value, set) => labelled(label, numberBox(value || undefined, set, { min: 0, max: 100 }));
 

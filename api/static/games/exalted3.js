@@ -5,7 +5,7 @@ import { counted, humanize, signed } from "../core/wording.js";
 import { fields } from "../sheets/controls/fields.js";
 import { magic, reserves, spending, warnings, willpowerField } from "./exalted3-essence.js";
 import { clashField, commandFields } from "./exalted3-fields.js";
-import { poolNames, traitSections } from "./exalted3-traits.js";
+import { gists, poolNames, traitSections } from "./exalted3-traits.js";
 
 /** @param {Table} table @param {ExaltedState["holds"][number]} hold */
 function holdCounter({ nameOf }, { captor, hostage, stage, rounds_left }) {
@@ -118,6 +118,7 @@ export const game = {
   fields: commandFields,
   seldom: ["flurry", "range", "defense_bonus"],
   traitSections,
+  gists,
   poolNames,
 
   quickInputs: (/** @type {Exalted} */ { willpower }, purpose) =>

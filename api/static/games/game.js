@@ -84,6 +84,9 @@ export const PLAIN = {
    * @type {(schema: Schema, traits: Values, path: string) => { title: string, names: string[], body: Child }[]} */
   traitSections: () => [],
 
+  /** One row of a trait such as `charms`, in words. @type {Record<string, (row: Values) => string>} */
+  gists: {},
+
   /** Her own pools, which a condition can name. @type {(character: any) => string[]} */
   poolNames: () => [],
 

@@ -28,6 +28,8 @@ const ART = {
     }),
 };
 
+export const gists = { arts: ART.gist };
+
 /** @type {Game["traitSections"]} */
 export const traitSections = (schema, traits, path) => [
   { title: "Arts", names: ["arts"], body: powerCards(ART, schema, traits, path) },

@@ -2,7 +2,7 @@
 import { humanize, possessive } from "../core/wording.js";
 import { choice, choiceOrText, folded, humanOptions, labelled, numberBox } from "../sheets/controls/inputs.js";
 import { opposition } from "../sheets/rolls/opposition.js";
-import { magic, traitSections } from "./selnalora-arts.js";
+import { gists, magic, traitSections } from "./selnalora-arts.js";
 import { shopForm } from "./selnalora-shop.js";
 
 const ELEMENTS = humanOptions(["air", "earth", "water", "fire"]);
@@ -71,6 +71,7 @@ export const game = {
   }),
 
   traitSections,
+  gists,
 
   magic,
 

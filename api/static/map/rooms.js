@@ -12,6 +12,8 @@ import { SOUNDS } from "./guards/noises.js";
 import { heistBadges, thingsInRoom } from "./heist/on-the-map.js";
 import { heistWords } from "./heist/words.js";
 
+const ROOM_EDGES = 8; // A room's borders and padding, in pixels, which its name cannot use.
+
 /** @typedef {import("./mode.js").Drawing} Drawing */
 
 /** The name of the place that an element is drawn in. @param {Element} element */
@@ -160,7 +162,7 @@ export function roomCard(drawing, room) {
         width: `${box.width}px`,
         "min-height": `${box.height}px`,
         "--token": `${token}px`,
-        "--word": `${box.width / (0.7 * Math.max(...name.split(" ").map((word) => word.length)))}px`,
+        "--word": `${(box.width - ROOM_EDGES) / (0.74 * Math.max(...name.split(" ").map((word) => word.length)))}px`,
       },
     },
     tapPlace

@@ -1,6 +1,7 @@
 // A campaign and its tabs.
 import { h } from "../core/dom.js";
 import { get } from "../core/server.js";
+import { arrivalsBanner } from "../parts/arrivals.js";
 import { putAwayBanner, putCampaignAway } from "../parts/between-games/put-away.js";
 import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
@@ -55,6 +56,7 @@ export async function campaignPage(app, id, tab = "") {
         !player &&
           !campaign.removed && [
             addressBanner(app, campaign, me, app.reload),
+            arrivalsBanner(campaign),
             current !== "discord" && discordBanner(campaign),
           ],
         h("nav.tabs", { "aria-label": "The campaign" }, player && h("a", { href: "#" }, "Play"), names.map(link)),

@@ -16,7 +16,11 @@ import { enter, WRONG_LINK } from "./sign-in.js";
  * @type {Memory<{ key: string, body: Claim } | null>} */
 const unanswered = new Memory("claims", 5);
 
+/** The token that this browser was given through each invitation. @type {Memory<string>} */
+const given = new Memory("seats claimed", 5);
+
 const ENDED = new Problem({ status: 401, detail: "Ask your storyteller for a new one." });
+const SEATED = "This browser has already come in through this link. To play another hero too, ask your storyteller.";
 
 class Joining {
   /** Null once the invitation has ended. @type {Schemas["InvitationView"] | null} */ offered = null;
@@ -43,13 +47,21 @@ class Joining {
   async load() {
     const claim = unanswered.get(this.token);
     const answer = claim && (await this.#ask("POST", "/claims", claim).catch(refusal));
-    if (answer && !(answer instanceof Problem)) return this.#play(answer.token);
+    if (answer && !(answer instanceof Problem)) {
+      given.set(this.token, answer.token);
+      return this.#play(answer.token);
+    }
     if (answer) unanswered.set(this.token, null);
     const offered = await this.#ask("GET", "").catch(refusal);
     if (offered instanceof Problem && offered.details.status !== 401) throw offered;
     this.offered = offered instanceof Problem ? null : offered;
     this.problem = this.offered ? (answer ?? null) : null;
     this.characters = this.characters.filter((id) => this.offered?.characters.some((hero) => hero.id === id));
+  }
+
+  /** Whether this browser is signed in to a seat that it claimed through this invitation. */
+  get #seated() {
+    return remembered().some(({ token }) => token === given.get(this.token));
   }
 
   /** @param {string} token */
@@ -67,7 +79,7 @@ class Joining {
 
   /** @param {Claim} body */
   async #claim(body) {
-    if (this.busy) return;
+    if (this.busy || this.#seated) return;
     this.busy = true;
     unanswered.set(this.token, { key: randomHex(16), body });
     try {
@@ -139,6 +151,7 @@ class Joining {
 
   draw() {
     const { offered } = this;
+    const choosing = offered && !this.#seated;
     const known = remembered().filter(({ me }) => me.role === "player" && me.campaign === this.campaign);
     const signIns = known.filter(({ me }, n) => known.findIndex((other) => other.me.seat === me.seat) === n);
     return frame(
@@ -146,9 +159,9 @@ class Joining {
       message(
         offered ? `Join ${offered.campaign}` : "This invitation has ended",
         signIns.map(({ token, me }) => button(`Continue as ${me.name}`, () => this.#resume(token), ".primary")),
-        h("p", offered ? "Who are you?" : ENDED.message),
+        h("p", choosing ? "Who are you?" : offered ? SEATED : ENDED.message),
         this.problem && problemLine(this.problem),
-        offered && h(".stack", { "aria-busy": this.busy }, this.#choices(offered)),
+        choosing && h(".stack", { "aria-busy": this.busy }, this.#choices(offered)),
       ),
     );
   }

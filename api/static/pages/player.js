@@ -31,11 +31,14 @@ const ROOM = 4;
 function dock(table, character) {
   const note = (/** @type {typeof button} */ make) => make("Note", () => start(table, { type: "note" }));
   const { first = [], rest = [], endTurn = undefined } = character ? sortOffers(character, ROOM) : {};
+  const watching = table.me.characters?.length
+    ? "Your hero is not in this encounter. You can watch until the storyteller adds them."
+    : "You are watching.";
   return h(
     "section.dock",
     { role: "group", "aria-label": character ? `${possessive(character.name)} actions` : "Actions", tabindex: -1 },
     first.map((offer) => offerButton(table, offer)),
-    !character?.offers?.length && h("p.muted", character ? "Nothing to do just now." : "You are watching."),
+    !character?.offers?.length && h("p.muted", character ? "Nothing to do just now." : watching),
     h(".slot.more", character && rest.length ? moreButton(table, character, rest, note) : note(button)),
     h(".slot.end", endTurn && offerButton(table, endTurn)),
   );

@@ -5,7 +5,7 @@ import { get } from "../core/server.js";
 import { possessive } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { button, writeButton } from "../parts/controls.js";
-import { inviteGroup } from "../sheets/group-invitation.js";
+import { cameIn, inviteGroup } from "../sheets/group-invitation.js";
 import { editSeat, shareScreen, showInvitation } from "../sheets/invitations.js";
 import { confirm } from "../sheets/sheet.js";
 
@@ -21,10 +21,11 @@ export async function seatsTab({ reload, me }, { campaign, path }) {
   const nameOf = (/** @type {string} */ id) =>
     characters.find((member) => member.id === id)?.name ?? "someone no longer in the party";
 
-  const cameIn = new Set(invitation.seats.filter(({ taken }) => taken).map(({ id }) => id));
   const invite = () => inviteGroup(path, reload);
   const alsoEnds = (/** @type {string} */ route) =>
-    invitation.expires && route.includes("/seats/") ? " So does the group's invitation." : "";
+    invitation.expires && route.includes("/seats/")
+      ? " So does the group's invitation. A new one lets in whoever gets it."
+      : "";
 
   const renew = (/** @type {string} */ name, /** @type {string} */ route) =>
     confirm(`A new link for ${name}?`, `The old one stops working.${alsoEnds(route)}`, "Make a new link", async () => {
@@ -45,8 +46,12 @@ export async function seatsTab({ reload, me }, { campaign, path }) {
     h(
       "li.listed",
       { key: seat.id },
-      h("span.grow", h("b", seat.name), h("small", seat.characters.map(nameOf).join(", ") || "No characters")),
-      cameIn.has(seat.id) && h("span.tag.turn", "Has come in"),
+      h(
+        "span.grow",
+        h("b", seat.name),
+        h("small", seat.characters.map(nameOf).join(", ") || "No characters"),
+        cameIn(campaign.arrivals, seat.id),
+      ),
       h(
         ".row",
         button("Edit", () => editSeat(path, seat, reload), "", { "aria-label": `Edit ${possessive(seat.name)} seat` }),

@@ -2,6 +2,7 @@
 
 import { actorsOf } from "../core/table.js";
 import { capital, counted, humanize, listed, possessive, rollName, splitKey } from "../core/wording.js";
+import { spelt as traitsSpelt } from "../roster/values.js";
 
 /** @typedef {(id: string) => string} NameOf */
 
@@ -40,6 +41,7 @@ const PHRASES = {
 /** @param {NameOf} nameOf @param {string} name @param {unknown} value */
 function spelt(nameOf, name, value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
+  if (["set", "add"].includes(name)) return traitsSpelt(value);
   if (name === "clash") return Object.values(value ?? {}).join(", ") || "yes";
   if (Array.isArray(value) && typeof value[0] === "string")
     return (name === "also" ? value.map(nameOf) : value).join(", ");

@@ -9,6 +9,7 @@ import { inviteGroup } from "../sheets/group-invitation.js";
 import { editSeat, shareScreen } from "../sheets/invitations.js";
 import { rename } from "../sheets/rename.js";
 import { confirm, openMenu } from "../sheets/sheet.js";
+import { arrivalsBanner } from "./arrivals.js";
 import { putAwayBanner, putEncounterAway } from "./between-games/put-away.js";
 import { writeButton } from "./controls.js";
 import { addressBanner, discordBanner } from "./online-banners.js";
@@ -49,7 +50,8 @@ export function encounterMenu(table) {
 /** @param {Table} table */
 export function audienceBanner(table) {
   const { campaign, view } = table.live;
-  const online = campaign && !view && [addressBanner(table.app, campaign, table.me), discordBanner(campaign)];
+  const online = campaign &&
+    !view && [addressBanner(table.app, campaign, table.me), arrivalsBanner(campaign, table), discordBanner(campaign)];
   return [online, phonesBanner(table)];
 }
 

@@ -1,6 +1,9 @@
 // Actions that wait, on both sides of the screen.
 
 import { h } from "../core/dom.js";
+import { campaignOf } from "../core/identity.js";
+import { same } from "../core/same.js";
+import { get } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { dotted, possessive } from "../core/wording.js";
 import { needsDifficulty } from "../map/heist/fields.js";
@@ -16,6 +19,9 @@ import { yetToAnswer } from "./questions.js";
 import { gotIt, unread } from "./verdicts.js";
 
 const LAPSES_SHOWN = 3;
+const KEPT_IN_ROSTER =
+  "The roster already has this change, for encounters to come. Declining keeps it out of this one only. " +
+  "You can take it back on the Roster tab.";
 /** @type {Record<string, string>} */
 const GOING_ON = { dice: "Roll for them", answers: "Go on without them" };
 /** @type {Record<string, string>} */
@@ -31,7 +37,8 @@ function described(table, proposal) {
   const offer = table.offerFor(command);
   const details = phrasesOf(table.nameOf, command);
   const traits = table.character(command.actor)?.traits;
-  const changes = proposal.status === "waiting" && command.set && traits ? traitChanges(traits, command.set) : null;
+  const unplayed = proposal.status !== "approved" && command.set && traits;
+  const changes = unplayed ? traitChanges(traits, command.set, table.game.gists) : null;
   const ruling = proposal.status === "waiting" && table.game.ruling(command, offer?.choices ?? {});
   return h(
     ".described",
@@ -45,13 +52,24 @@ function described(table, proposal) {
 const settledMeanwhile = (table, id) => () =>
   !table.live.proposals.waiting.some((each) => each.id === id) && "That action is no longer waiting.";
 
+/** Whether it changes traits to what the roster has. @param {Table} table @param {Command} command */
+async function isInRoster(table, { actor, set }) {
+  if (!set) return false;
+  /** @type {Schemas["RosterView"]} */
+  const { characters } = await get(`/campaigns/${campaignOf(table.now.id)}/roster`);
+  const sheet = characters.find(({ id }) => id === actor);
+  return Boolean(sheet) && Object.keys(set).some((trait) => same(sheet?.traits[trait] ?? null, set[trait]));
+}
+
 /** @param {Table} table @param {Proposal} proposal */
-function decline(table, { id, by_name }) {
+async function decline(table, proposal) {
+  const { id, by_name } = proposal;
+  const kept = await isInRoster(table, commandOf(proposal));
   const body = {};
   const schema = { properties: { message: { type: "string", title: "Why, if you want to say", maxLength: 200 } } };
   openSheet({
     title: `Decline ${possessive(by_name)} action`,
-    body: () => fields(schema, body),
+    body: () => [kept && h("p.reminder", KEPT_IN_ROSTER), fields(schema, body)],
     verb: "Decline",
     over: settledMeanwhile(table, id),
     submit: () => table.send("Decline", `proposals/${id}/decline`, body),

@@ -12,7 +12,7 @@ import { fieldName, spelt, takeInNewer } from "./values.js";
 /** @typedef {import("./values.js").Entry} Entry */
 
 /** @param {App} app @param {string} ruleset @param {string} path The roster's. @param {Entry & { id?: string }} entry
- * @param {{ note: string, saved: (before: Values, after: Values) => unknown }} [player] A player edits only the traits. */
+ * @param {{ note: View, saved: (before: Values, after: Values) => unknown }} [player] A player edits only the traits. */
 export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stored, ...entry }, player) {
   const schema = rulesets[ruleset].traits;
   const values = structuredClone(entry);
@@ -56,9 +56,7 @@ export function editEntry({ rulesets, games, reload }, ruleset, path, { id: stor
   const body = () =>
     h(
       ".fields",
-      player
-        ? h("p.reminder.wide", player.note)
-        : [nameField(values), named("side", sideField(values.side, setter(values, "side")))],
+      player ? player.note() : [nameField(values), named("side", sideField(values.side, setter(values, "side")))],
       traitFields(schema, values.traits, games[ruleset]),
       !player && notesField(values),
     );

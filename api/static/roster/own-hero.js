@@ -4,11 +4,14 @@ import { h } from "../core/dom.js";
 import { tell } from "../core/notices.js";
 import { same } from "../core/same.js";
 import { get, Problem } from "../core/server.js";
+import { dotted } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { button } from "../parts/controls.js";
 import { readTraits, traitFields } from "../sheets/controls/fields.js";
+import { tickBox } from "../sheets/controls/inputs.js";
 import { openMenu, openSheet } from "../sheets/sheet.js";
 import { editEntry } from "./editing.js";
+import { traitChanges } from "./trait-changes.js";
 
 /** @typedef {Schemas["SheetView"]} Sheet */
 
@@ -42,14 +45,51 @@ async function bringIntoPlay(table, { id, name }, before, after) {
   return changed.length > 0;
 }
 
+/** The traits that differ between the encounter and the roster, as after a change was declined, withdrawn or undone.
+ * One whose change is still waiting is left out. @param {Table} table @param {Character} hero @param {Values} roster */
+function differing(table, hero, roster) {
+  /** @type {Values} */
+  const now = hero.traits ?? {};
+  const asked = table.live.proposals.waiting.flatMap(({ command }) =>
+    command.actor === hero.id ? Object.keys(command.set ?? {}) : [],
+  );
+  const names = Object.keys({ ...now, ...roster }).filter(
+    (name) => !same(now[name], roster[name]) && !asked.includes(name),
+  );
+  const of = (/** @type {Values} */ traits) => Object.fromEntries(names.map((name) => [name, traits[name]]));
+  return { inPlay: of(now), inRoster: of(roster) };
+}
+
 /** @param {App} app @param {string} ruleset @param {Table | null} table @param {Sheet} sheet */
 function editInRoster(app, ruleset, table, sheet) {
   const inPlay = () => heroesInPlay(table).find(({ id }) => id === sheet.id);
+  let askAgain = false;
   async function saved(/** @type {Values} */ before, /** @type {Values} */ after) {
     const hero = inPlay();
-    if (!(table && hero && (await bringIntoPlay(table, hero, before, after)))) tell(`${sheet.name} is saved.`);
+    const from = table && hero && askAgain ? { ...before, ...differing(table, hero, before).inPlay } : before;
+    if (!(table && hero && (await bringIntoPlay(table, hero, from, after)))) tell(`${sheet.name} is saved.`);
   }
-  const note = `This is kept for encounters to come.${inPlay() ? " In this one, a change waits for the storyteller." : ""}`;
+  function note() {
+    const hero = inPlay();
+    const apart = table && hero && differing(table, hero, sheet.traits);
+    const changes = apart ? traitChanges(apart.inPlay, apart.inRoster, table.game.gists) : [];
+    const choose = (on = false) => {
+      askAgain = on;
+    };
+    return [
+      h(
+        "p.reminder.wide",
+        "This is kept for encounters to come.",
+        hero && " In this one, a change waits for the storyteller.",
+      ),
+      changes.length > 0 &&
+        h(
+          ".stack.wide",
+          h("p", `${sheet.name} plays this encounter with other values than the roster's, which are below.`),
+          tickBox("Ask for the roster's in this encounter", askAgain, choose, dotted(changes)),
+        ),
+    ];
+  }
   editEntry({ ...app, reload: async () => {} }, ruleset, rosterPath(app.me), sheet, { note, saved });
 }
 
@@ -76,7 +116,7 @@ function editInPlay(table, hero) {
 /** @param {App} app @param {Live} live @param {Table | null} table */
 export function ownHeroButton(app, live, table) {
   const [me, ruleset] = [live.me ?? app.me, live.campaign?.ruleset];
-  if (!ruleset || !me.characters?.length) return null;
+  if (!ruleset || !(live.campaign?.own_sheets || heroesInPlay(table).length)) return null;
   const choose = async () => {
     const sheets = await ownSheets(me);
     const others = heroesInPlay(table).filter((hero) => !sheets.some(({ id }) => id === hero.id));

@@ -42,7 +42,15 @@ export function answer(table, proposal, title, occasion) {
       occasion?.(),
       proposal.reason && h("p.reminder", proposal.reason),
       character && h(".fields", table.game.answerFields(character, proposal, more)),
-      rows.map((row) => poolRow(table, row, inputs[row.key], { own: true, open: onlyDice, onlyDice, planner })),
+      rows.map((row) =>
+        poolRow(table, row, inputs[row.key], {
+          own: true,
+          open: onlyDice,
+          onlyDice,
+          planner,
+          command: proposal.command,
+        }),
+      ),
     ];
   }
 

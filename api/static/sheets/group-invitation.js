@@ -4,31 +4,54 @@ import { copy } from "../core/clipboard.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { asProblem, get, Problem } from "../core/server.js";
-import { listed, when } from "../core/wording.js";
+import { counted, listed, when } from "../core/wording.js";
 import { write } from "../core/writes.js";
 import { button, writeButton } from "../parts/controls.js";
 import { linkFields } from "./invitations.js";
 import { openSheet } from "./sheet.js";
 
 const LOOK_EVERY = 2000;
-const CAUTION = "Paste it into your group's chat. Whoever has it can take any seat that has not come in yet.";
+const CAUTION =
+  "Paste it into your group's chat. Whoever has it can take any seat that is open to it, even one that is in use. " +
+  "If you have put someone out, send it where they cannot read it.";
+const MOVED = "Footfall has a new address, so the last link leads nowhere. Make a new invitation.";
 
-/** The server keeps no link, so this page keeps those that it made, by campaign.
- * @type {Map<string, Schemas["GroupInvitation"]>} */
+/** The server keeps no link, so this page keeps those that it made, by campaign, with its address then.
+ * @type {Map<string, Schemas["GroupInvitation"] & { address: Me["public_url"] }>} */
 const made = new Map();
+
+/** @param {string} path The campaign's. */
+async function standing(path) {
+  /** @type {[Schemas["InvitationView"], Campaign, Me]} */
+  const [view, { invited_to, arrivals }, { public_url }] = await Promise.all([
+    get(`${path}/invitation`),
+    get(path),
+    get("/session"),
+  ]);
+  return { ...view, arrivals, address: public_url, moved: Boolean(public_url && public_url !== invited_to) };
+}
+
+/** When a seat was last claimed, and how often. @param {Campaign["arrivals"]} arrivals @param {string} seat */
+export function cameIn(arrivals, seat) {
+  const times = arrivals?.find(({ id }) => id === seat)?.at ?? [];
+  const earlier = times.length > 1 ? `, and ${counted(times.length - 1, "time")} before` : "";
+  return times.length > 0 && h("small", `Came in ${when(times[times.length - 1])}${earlier}`);
+}
 
 class InvitationSheet {
   #copied = false;
 
-  /** @param {string} path The campaign's. @param {Schemas["InvitationView"]} view @param {() => unknown} changed */
+  /** @param {string} path The campaign's. @param {Awaited<ReturnType<typeof standing>>} view
+   * @param {() => unknown} changed */
   constructor(path, view, changed) {
+    this.campaign = path;
     this.path = `${path}/invitation`;
     this.view = view;
     this.changed = changed;
   }
 
   async look() {
-    const view = await get(this.path).catch(asProblem);
+    const view = await standing(this.campaign).catch(asProblem);
     if (view instanceof Problem || JSON.stringify(view) === JSON.stringify(this.view)) return;
     this.view = view;
     redraw();
@@ -37,10 +60,10 @@ class InvitationSheet {
 
   async make() {
     const invitation = await write({ label: "Invitation", method: "POST", path: this.path });
-    made.set(this.path, invitation);
     this.#copied = false;
     await this.look();
-    this.view.expires = invitation.expires;
+    made.set(this.path, { ...invitation, address: this.view.address });
+    Object.assign(this.view, { expires: invitation.expires, moved: false });
   }
 
   async #end() {
@@ -65,14 +88,14 @@ class InvitationSheet {
   }
 
   #arrivals() {
-    const { seats, characters, expires } = this.view;
+    const { seats, characters, expires, arrivals } = this.view;
     const names = (/** @type {Schemas["Named"][]} */ heroes) => listed(heroes.map(({ name }) => name));
     const row = (/** @type {Schemas["OfferedSeat"]} */ { id, name, characters, taken }) =>
       h(
         "li.listed",
         { key: id },
-        h("span.grow", h("b", name), h("small", names(characters))),
-        expires && h("span.tag", { class: [taken && "turn"] }, taken ? "Has come in" : "Not yet"),
+        h("span.grow", h("b", name), h("small", names(characters)), cameIn(arrivals, id)),
+        expires && h("span.tag", { class: [taken && "turn"] }, taken ? "Taken" : "Open to this link"),
       );
     return h(
       ".stack",
@@ -85,17 +108,23 @@ class InvitationSheet {
     );
   }
 
+  #linkOrWhyNot() {
+    const { expires, address, moved } = this.view;
+    if (!expires) return h("p", "No invitation is open. Those who have come in stay in.");
+    const last = made.get(this.path);
+    const own = last?.expires === expires ? last : undefined;
+    if (moved || (own && own.address !== address)) return h("p.reminder", { role: "status" }, MOVED);
+    if (own) return this.#link(own);
+    return h("p", "Its link was shown only when it was made. Find it in your chat, or make a new one.");
+  }
+
   draw() {
     const { expires } = this.view;
-    const own = made.get(this.path);
     return [
-      !expires && h("p", "No invitation is open. Those who have come in stay in."),
-      own?.expires === expires
-        ? this.#link(own)
-        : expires && h("p", "Its link was shown only when it was made. Find it in your chat, or make a new one."),
+      this.#linkOrWhyNot(),
       this.#arrivals(),
       expires &&
-        h("p.muted", `It is open until ${when(expires)}. A new one ends it, and lets everyone come in once more.`),
+        h("p.muted", `It is open until ${when(expires)}. A new one ends it, and opens every seat to whoever gets it.`),
       h(
         ".row",
         writeButton("New invitation", () => this.make()),
@@ -108,14 +137,9 @@ class InvitationSheet {
 /** Makes an invitation if none is open, or if the open one is for an address that Footfall no longer has.
  * @param {string} path The campaign's. @param {() => unknown} [changed] */
 export async function inviteGroup(path, changed = () => {}) {
-  /** @type {[Schemas["InvitationView"], Campaign, Me]} */
-  const [view, { invited_to }, { public_url }] = await Promise.all([
-    get(`${path}/invitation`),
-    get(path),
-    get("/session"),
-  ]);
+  const view = await standing(path);
   const invitation = new InvitationSheet(path, view, changed);
-  if (!view.expires || (public_url && public_url !== invited_to)) await invitation.make();
+  if (!view.expires || view.moved) await invitation.make();
   const sheet = openSheet({ title: "Invite the group", body: () => invitation.draw(), tall: true });
   const keepLooking = async () => {
     if (!sheet.element?.open) return;

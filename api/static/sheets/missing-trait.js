@@ -1,6 +1,7 @@
 // Asks for a trait where it turns out to be needed, and keeps it on the character.
 
 import { h } from "../core/dom.js";
+import { same } from "../core/same.js";
 import { Problem } from "../core/server.js";
 import { possessive } from "../core/wording.js";
 import { writeButton } from "../parts/controls.js";
@@ -46,6 +47,16 @@ export class MissingTrait {
     return `${labelOf(this.part)} ${this.schema.type === "object" ? one : `for this ${one}`}`;
   }
 
+  get lack() {
+    return `${this.table.nameOf(this.actor)} has no ${this.#what} yet.`;
+  }
+
+  /** Whether the sheet has changed there since this was asked, by whoever's hand. */
+  get changed() {
+    return !same(this.table.character(this.actor)?.traits?.[this.trait], this.known);
+  }
+
+  /** @returns {Promise<boolean>} False if it waits for the storyteller. */
   async keep() {
     const { table, actor, trait } = this;
     if (!this.filledIn) throw new Problem({ detail: "Fill this in first.", field: `set.${trait}` });
@@ -57,6 +68,7 @@ export class MissingTrait {
     this.before = JSON.stringify(set);
     this.#waits = Boolean(answer.id);
     if (!table.storyteller) await keepInRoster(table.me, actor, trait, this.known, set[trait]);
+    return !this.#waits;
   }
 
   /** Of a list such as `attacks`, a player is asked only for the number that is lacking. */
@@ -86,7 +98,7 @@ export class MissingTrait {
     return h(
       ".missing.wide",
       { key: `${actor}.${trait}`, role: "group", "aria-label": `Missing from ${name}`, onkeydown },
-      h("p", `${name} has no ${this.#what} yet. What is it?`),
+      h("p", `${this.lack} What is it?`),
       h(".fields", this.#fields()),
       waiting
         ? h("p", { role: "status" }, "Sent. You can go on once the storyteller agrees.")

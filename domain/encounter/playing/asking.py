@@ -8,11 +8,11 @@ from pydantic_core import to_json
 from domain.audience import Audience
 from domain.dice.pools import PlannedRoll, roller_of, split_key
 from domain.encounter.aggregate import Encounter
-from domain.encounter.playing.preview import AskedPreview, Preview, preview
-from domain.encounter.playing.resolve import Declaration, as_json
+from domain.encounter.playing.preview import AskedPreview, Preview, may_be_asked, preview
+from domain.encounter.playing.resolve import Declaration, as_json, command_played
 from domain.encounter.secrecy.knowledge import knowledge_of
 from domain.encounter.secrecy.redaction import About, redact
-from domain.errors import Forbidden, Malformed, Problem
+from domain.errors import Forbidden, Malformed, Missing, MissingTrait, Problem
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.command import Command
 from domain.rulebook.play import Context, RollOptions
@@ -30,14 +30,26 @@ class Question:
     options: Mapping[str, RollOptions]
     may: tuple[str, ...]  # The fields that it may fill in, besides its rolls.
     answered: bool = False
+    missing: Missing | None = None  # She is asked only to fill this in. The other questions follow once she has.
 
 
 def questions(encounter: Encounter, declaration: Declaration, seated: Container[str]) -> dict[str, Question]:
     """By character, so that each is put to whichever seats play her at the time. The first answer serves."""
     seeing_all = replace(declaration, authority=replace(declaration.authority, audience=Audience.STORYTELLER))
-    preview(encounter, seeing_all)  # This refuses a mistake in a foe's dice, which the next preview passes over.
-    ahead = _preview(encounter, seeing_all)
+    try:
+        preview(encounter, seeing_all)  # This refuses a mistake in a foe's dice, which the next preview passes over.
+        ahead = _preview(encounter, seeing_all)
+    except MissingTrait as gap:
+        if not can_ask_for(gap, encounter, declaration.command, seated):
+            raise
+        return {gap.actor: Question((gap.actor,), {}, (), {}, {}, (), missing=Missing(gap.actor, gap.trait))}
     return {id: _question(encounter, declaration.command, ahead, id) for id in ahead.would_ask if id in seated}
+
+
+def can_ask_for(gap: MissingTrait, encounter: Encounter, sent: Command, seated: Container[str]) -> bool:
+    command = command_played(encounter.game, encounter.scene, sent)
+    known = gap.actor in encounter.known.characters
+    return known and gap.actor in seated and gap.actor in may_be_asked(encounter.scene, command)
 
 
 def _preview(encounter: Encounter, declaration: Declaration, answered: Container[str] = ()) -> Preview:
@@ -126,6 +138,7 @@ def question_for(asked: Mapping[str, Question], plays: Container[str]) -> Questi
         options={key: o for id, each in shown.items() for key, o in each.options.items() if split_key(key)[0] == id},
         may=tuple(name for each in shown.values() for name in each.may),
         answered=not awaited,
+        missing=next(iter(shown.values())).missing,
     )
 
 

@@ -162,9 +162,13 @@ def preview(encounter: Encounter, declaration: Declaration, dice: Preview | None
 
 
 def _would_ask(scene: Scene[Any], command: Command, dice: Preview) -> list[str]:
-    if command.is_secret():
-        return []
     keys = [*(pool.key for pool in dice.pools if not pool.given.entered), *dice.statics]
     rollers = {split_key(key)[0] for key in keys}
-    warned = [c.id for c in scene.party() if c.id in command.actor_ids() or not command.gives_no_warning]
-    return [id for id in warned if id in rollers]
+    return [id for id in may_be_asked(scene, command) if id in rollers]
+
+
+def may_be_asked(scene: Scene[Any], command: Command) -> list[str]:
+    """The party members whose players may hear of a command before it is played."""
+    if command.is_secret():
+        return []
+    return [c.id for c in scene.party() if c.id in command.actor_ids() or not command.gives_no_warning]

@@ -18,19 +18,12 @@ from domain.encounter.playing.asking import Question
 from domain.encounter.playing.decide import Wait, WaitsFor
 from domain.encounter.playing.lapsing import Gist, Pending, Step
 from domain.encounter.playing.resolve import command_played
-from domain.errors import MissingTrait, NotFound, Problem, Refusal
+from domain.errors import Missing, MissingTrait, NotFound, Problem, Refusal
 from domain.rulebook.game import Game
 from domain.values import Json
 
 Verdict = Literal["approved", "declined", "withdrawn", "lapsed"]
 _VERDICTS_A_SEAT = 20  # Counted for each seat, or one player's list would change with what another does.
-
-
-@dataclass(frozen=True)
-class Missing:
-    actor: str
-    trait: str
-    roll: str | None = None
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,7 @@ def begin(game: Game[Any], scene: Scene[Any], declaration: Declaration, roller: 
         scene, copy, roller, command.rolls, declaration.context, game.parse, game.by_type, command.records, actors
     )
     play.tentative = declaration.tentative
+    play.by_player = authority.is_player or authority.on_behalf
     if played is not sent:
         sent.play(play)
     return command, play

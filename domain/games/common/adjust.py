@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from pydantic import Field, ValidationError, create_model
 
 from domain.errors import Malformed, MissingTrait
+from domain.games.common.trait_words import spell, spell_changes
 from domain.rulebook.command import Nothing, OfOneCharacter
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import Anywhere, CharacterId, PartyOnly, Public, Seen
@@ -23,29 +24,24 @@ class Adjusted(Effect):
     values: PartyOnly[Json]
     reason: str | None
     filled_in: PartyOnly[bool] = False  # Only gaps were filled, which her player may have done.
+    by_player: PartyOnly[bool] = False
+    parts: PartyOnly[Mapping[str, str] | None] = None  # What changed in each list or mapping, in words.
 
     seen = Seen.TABLE
     is_news = False  # A change to a foe's sheet is none of the table's business.
     says = "The storyteller adjusts {actor}.[ {actor} now has {spelt}.][ Reason: {reason}]"
 
     def wording(self) -> str:
-        return (
-            "A gap in the sheet is filled: {actor} now has {spelt}.[ Reason: {reason}]" if self.filled_in else self.says
-        )
+        if not (self.by_player or self.filled_in):
+            return self.says
+        who = "{actor}'s player" if self.by_player else "The storyteller"
+        what = "fills a gap in the sheet" if self.filled_in else "changes the sheet"
+        return f"{who} {what}." + "[ {actor} now has {spelt}.][ Reason: {reason}]"
 
     @property
     def spelt(self) -> list[str]:
-        return [_spell(name.replace("_", " "), value) for name, value in (self.values or {}).items()]
-
-
-def _spell(name: str, value: object) -> str:
-    if isinstance(value, bool):
-        return f"{name} {'on' if value else 'off'}"
-    if isinstance(value, dict):
-        return " and ".join(f"{part} {name} {number}" for part, number in value.items()) or f"no {name}"
-    if isinstance(value, list):
-        return f"new {name}"
-    return f"no {name}" if value is None else f"{name} {value}"
+        parts = self.parts or {}
+        return [parts.get(name) or spell(name, value) for name, value in (self.values or {}).items()]
 
 
 class HeldToMaximum(Effect):
@@ -161,13 +157,22 @@ class Adjust(OfOneCharacter):
                 raise Malformed("invalid_request", f"`{name}` cannot be empty.", field=f"set.{name}")
         # A list may name characters whom the table does not know.
         told: Json = {name: [] if isinstance(value, list) else value for name, value in written.items()}
+        new_sheet = character.traits
+        if traits := {name: value for name, value in written.items() if name in type(new_sheet).model_fields}:
+            new_sheet = _checked(type(new_sheet), {**new_sheet.written, **traits})
         knocking_out = written.keys() == {"down"} and character.down != bool(values.down)
         if self.reason or not knocking_out:
-            filled_in = self._only_fills_gaps(character)
-            play.tell(Adjusted(actor=character.id, values=told, reason=self.reason, filled_in=filled_in))
-        sheet = type(character.traits)
-        if traits := {name: value for name, value in written.items() if name in sheet.model_fields}:
-            character.traits = _checked(sheet, {**character.traits.written, **traits})
+            play.tell(
+                Adjusted(
+                    actor=character.id,
+                    values=told,
+                    reason=self.reason,
+                    filled_in=self._only_fills_gaps(character),
+                    by_player=play.by_player,
+                    parts=spell_changes(character.traits, new_sheet) or None,
+                )
+            )
+        character.traits = new_sheet
         character.name = values.name or character.name
         character.side = play.scene.side_called(values.side or character.side)
         play.move(character, play.scene.place_called(values.place or character.place), "adjust")

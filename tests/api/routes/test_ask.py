@@ -202,3 +202,34 @@ def test_the_question_follows_her_to_another_seat(gate):
     assert old.ok("POST", f"{proposal}/answer", {}).status_code == 202
     played = new.post(f"{proposal}/answer", {"rolls": totals(kira_join_battle=9)})
     assert played["state"]["characters"]["kira"]["initiative"] == 12
+
+
+def test_a_player_is_asked_for_a_number_that_her_hero_lacks_and_then_for_her_roll(gate):
+    gate.play("adjust", actor="kira", set={"join_battle_pool": None})
+    battle = {"type": "join_battle", "actors": ["kira", "guard"]}
+    assert "asks" not in gate.request("POST", "/preview", battle).json()
+    assert gate.refused("POST", "/commands", battle | {"ask": True}) == (409, "missing_trait")
+    kira = gate.player("kira")
+    assert gate.request("POST", "/preview", battle).json()["asks"] == ["kira"]
+    proposal = ask(gate, battle)
+    (question,) = waiting(kira)
+    assert (question["missing"]["trait"], question["command"]) == ("join_battle_pool", {})
+    assert kira.refused("POST", f"{proposal}/answer", {}) == (409, "missing_trait")
+    kira.play("adjust", actor="kira", set={"join_battle_pool": 6})
+    kira.ok("POST", f"{proposal}/answer", {})
+    (question,) = waiting(kira)
+    assert (question["missing"], question["rolls"][0]["pool"]) == (None, 6)
+    assert kira.post(f"{proposal}/answer", {})["event"]["rolls"][0]["pool"] == 6
+
+
+def test_a_defender_is_asked_for_each_value_that_she_lacks(gate):
+    join(gate)
+    gate.play("adjust", actor="kira", set={"soak": None, "defense": None})
+    kira = gate.player("kira")
+    proposal, given = ask(gate, ATTACK | {"rolls": {}}), set()
+    while missing := waiting(kira)[0]["missing"]:
+        change = kira.post("/commands", {"type": "adjust", "actor": "kira", "set": {missing["trait"]: 3}})
+        gate.post(f"/proposals/{change['id']}/approve")
+        kira.ok("POST", f"{proposal}/answer", {})
+        given.add(missing["trait"])
+    assert (given, waiting(kira)[0]["statics"]) == ({"soak", "defense"}, {"kira.defense": 3})

@@ -161,3 +161,15 @@ def test_it_expires(tmp_path, monkeypatch):
     asyncio.run(invite_and_come_in(services))
     services.workers.close()
     services.store.close()
+
+
+def test_the_storyteller_alone_sees_each_time_that_a_seat_was_claimed(campaign):
+    seat = campaign.seat(name="Bo")
+    for _ in range(2):
+        token = invited(campaign).post(CLAIMS, {"seat": seat["id"]})["token"]
+    (bo,) = campaign.get()["arrivals"]
+    assert (bo["id"], bo["name"], len(bo["at"])) == (seat["id"], "Bo", 2)
+    assert datetime.now(UTC) - datetime.fromisoformat(bo["at"][0]) < timedelta(minutes=5)
+    assert "arrivals" not in campaign.but(token=token).get()
+    campaign.ok("POST", f"/seats/{seat['id']}/token")
+    assert "arrivals" not in campaign.get()

@@ -77,7 +77,7 @@ def test_she_fills_in_a_missing_pool_and_plays_on(bare):
     filled = adjust(ann, stealth_pool=7).json()["event"]
     assert (filled["by_name"], filled["summary"]) == (
         "Player",
-        "A gap in the sheet is filled: Kira now has stealth pool 7.",
+        "Kira's player fills a gap in the sheet. Kira now has stealth pool 7.",
     )
     assert ann.play("hide", actor="kira")["rolls"][0]["pool"] == 7
     assert adjust(ann, attacks=[KNIFE | {"withering": 9}], pools={"larceny": 5}).status_code == 200
@@ -119,3 +119,18 @@ def test_in_an_encounter_she_can_ask_for_nothing_but_her_own_heros_traits(bare):
     assert adjust(ann, "guard", stealth_pool=1).json()["code"] == "storyteller_only"
     assert adjust(bare.player(), stealth_pool=1).json()["code"] == "not_your_character"
     assert bare.get("/proposals")["waiting"] == []
+
+
+def test_the_log_says_who_changed_which_number_to_what(bare):
+    ann = bare.player("kira")
+    filled = adjust(ann, attacks=[KNIFE | {"withering": 40}]).json()["event"]
+    assert filled["summary"] == "Kira's player fills a gap in the sheet. Kira now has Knife (withering 40)."
+    waiting = adjust(ann, attacks=[], excellencies=["join_battle"], **CHARMED).json()
+    bare.post(f"/proposals/{waiting['id']}/approve")
+    said = ann.events()[-1]["summary"]
+    assert said.startswith("Kira's player changes the sheet.")
+    assert all(part in said for part in ("no attacks", "excellencies join battle", "Soft Step (motes 3, dice 2)"))
+    bare.play("adjust", actor="kira", set={"health": [0, 1, 2]})
+    assert ann.events()[-1]["summary"] == "The storyteller adjusts Kira. Kira now has health 0/1/2."
+    bare.play("adjust", actor="guard", set={"attacks": [KNIFE]})
+    assert "Knife" not in str(ann.events()[-1])

@@ -304,3 +304,14 @@ def test_a_close_call_names_all_the_watchers_whose_searches_added_up():
     game.add("Clerk", watchful=True, air="1d4")
     game.play("hide", "kira", tactic="crates", kira_earth=9, warden_air=5, clerk_air=3)
     assert "Kira gets past Warden and Clerk, with nothing to spare." in told(game, table=False)
+
+
+def test_a_fight_is_named_for_where_its_first_blow_falls():
+    table = Table("exalted3")
+    table.play("link", between=["kitchen", "garden"])
+    table.add("Kira", "party", "kitchen", **KIRA)
+    table.add("Bram", "party", "garden", **KIRA)
+    table.add("Guard", place="garden", **GUARD)
+    table.play("join_battle", ["kira", "bram", "guard"], kira_join_battle=1, bram_join_battle=9, guard_join_battle=0)
+    table.play("attack", "bram", target="guard", bram_attack=8, bram_damage=1)
+    assert [heading for heading in sections(table) if "fight" in heading] == ["The fight in the garden"]

@@ -59,7 +59,7 @@ export class CommandRolls {
 
   /** Those whose players could be asked for their part. */
   get #askable() {
-    return this.mayAsk ? (this.planned.forecast?.asks ?? []) : [];
+    return this.mayAsk ? (this.planned.forecast?.asks ?? this.planned.problem?.details.asks ?? []) : [];
   }
 
   get #asked() {
@@ -183,8 +183,10 @@ export class CommandRolls {
       later.length > 0 && folded("Magic for the rolls that may follow", h(".pools.wide", later), inUse),
     ];
     return [
-      this.missing?.draw(),
       this.#askable.length > 0 && this.#askBox(),
+      this.missing && this.asks
+        ? h("p.reminder.wide", `${this.missing.lack} The player will be asked for it.`)
+        : this.missing?.draw(),
       h(
         "section.odds.wide",
         { "aria-live": "polite" },

@@ -36,14 +36,14 @@ function size({ pool, success_on, sides, value }) {
 
 /**
  * @param {Table} table @param {Row} roll @param {Values} given
- * @param {{ own: boolean, planner: import("./planner.js").Planner, kept?: Roll, open?: boolean, onlyDice?: boolean }} options
+ * @param {{ own: boolean, planner: import("./planner.js").Planner, kept?: Roll, open?: boolean, onlyDice?: boolean, command?: Values }} options
  * `kept` is what an amended action rolled. With `onlyDice`, the pool is fixed already.
  */
-export function poolRow(table, roll, given, { own, planner, kept, open, onlyDice }) {
+export function poolRow(table, roll, given, { own, planner, kept, open, onlyDice, command }) {
   const { game, forms } = table;
   const { roller, purpose } = splitKey(roll.key);
   const character = table.character(roller);
-  const name = `${character?.name ?? "Newcomer"} · ${rollName(roll.key)}`;
+  const name = `${character?.name ?? "Newcomer"} · ${rollName(roll.key, command)}`;
   const mayEnter = table.controls(roller);
   const magic = mayEnter && !onlyDice ? partsOf(game.magic(table, roll, given, planner)) : [];
   /** @type {(figure: Child, ...content: Child[]) => Child} */
