@@ -69,7 +69,7 @@ def _steps_back(encounter: Encounter, past: Past) -> Iterator[_Step]:
 
 
 def _is_the_partys_own(deed: Event) -> bool:
-    """A `free` move is the storyteller putting someone in place."""
+    """Tells whether a hero really acted. A `free` move is only the storyteller putting her in place."""
     return not deed.command.get("free") and any(deed.cast[id].side == PARTY for id in deed.actors)
 
 
@@ -102,7 +102,7 @@ def _take_additions(location: Scene[Any], before: Scene[Any], after: Scene[Any])
 
 
 def _filled_in(entry: Any, was: Any, now: Any) -> Any:
-    """It gains what it lacked, such as a guard's patrol, and keeps what it had, such as a door's being locked."""
+    """Returns the entry with what it lacked, such as a guard's patrol. It keeps what it had, such as a lock."""
     if was is None or now is None or not has_fields(entry):
         return entry
     drawn = marked(entry, Part.DRAWN)

@@ -102,13 +102,13 @@ def _admit(scene: Scene[Any], character: Character, part: Part, **instead: Any) 
 
 
 def _afresh(owner: object, part: Part) -> Json:
-    """Its fields that have this mark, without what play has done to them."""
+    """Returns its fields that have this mark, without what play has done to them."""
     values = values_marked(owner, part)
     return {name: _lasting(reset(reset(value, Part.PLAYED), Part.LEARNED)) for name, value in values.items()}
 
 
 def _lasting(value: Any) -> Any:
-    """Without what is temporary, such as a condition that ends with the round."""
+    """Returns the value without whatever is temporary, such as a condition that ends with the round."""
     if isinstance(value, Mapping):
         return {key: kept for key, item in value.items() if (kept := _lasting(item)) != ()}
     if isinstance(value, tuple):

@@ -105,7 +105,7 @@ def _roller(
     turn_rolls: tuple[str, ...],
     authority: Authority,
 ) -> Character | None:
-    """None for someone whom the command has yet to add."""
+    """Checks one key of `rolls` and returns its roller, or None for someone whom the command has yet to add."""
     id, purpose = split_key(key)
     if not id or not (key.partition(f"{id}.{purpose}#")[2] or "2").isdecimal():
         raise Malformed("unknown_roll", "Each key of `rolls` is written CHARACTER.PURPOSE, such as `kira.stealth`.")

@@ -36,7 +36,7 @@ class PlaceConditionEnded(Effect):
 def impose(
     character: Character, label: str, purpose: str | None = None, amount: int = 0, until: Until | None = None
 ) -> None:
-    """It replaces one of the same label."""
+    """Puts a rule's condition on a character, in place of any of the same label."""
     condition = Condition(label=label, purpose=purpose, amount=amount, until=until, by_rule=True)
     character.ruled = (*(held for held in character.ruled[-19:] if held.label != label), condition)
 
@@ -58,7 +58,7 @@ def end_place_conditions(play: Play[Any], place: str, ending: list[Condition]) -
 
 
 def turn_begins(play: Play[Any], character: Character) -> list[Condition]:
-    """Gives those that it ended."""
+    """Ends the conditions that last until her turn, and returns them."""
     ending = [held for held in (*character.conditions, *character.ruled) if held.until == "turn"]
     end_conditions(play, character, ending)
     return ending

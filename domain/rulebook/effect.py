@@ -72,6 +72,6 @@ def characters_in(stored: Json) -> Iterator[str]:
 
 
 def read_effect(stored: Json) -> Effect:
-    """From either audience's version, with None for each field that was cut."""
+    """Reads either audience's version of a stored effect, with None for each field that was cut."""
     kind = EFFECTS[stored["type"]]
     return kind.model_construct(**{name: stored.get(name) for name in kind.__pydantic_fields__})

@@ -195,7 +195,7 @@ class Character:
         return type(self.traits)()
 
     def outward(self) -> Json:
-        """Values for fields of his in that scene, for what shows of a foe although it follows from his sheet."""
+        """Returns what anyone can see of a foe although it follows from his sheet, for the table's scene."""
         return {}
 
 
@@ -267,7 +267,7 @@ class Scene(Generic[C]):
         return neighbours(self.links).of.get(place, {}) if self.links else {}
 
     def within_sight(self, place: str) -> list[C]:
-        """Everyone, secret or not, in order of arrival."""
+        """Returns everyone in sight of a place, secret or not, in order of arrival."""
         places = self.in_sight_of(place)
         return [character for character in self.characters.values() if character.place in places]
 
@@ -294,7 +294,7 @@ class Scene(Generic[C]):
         return [character for character in self.characters.values() if character.is_guard]
 
     def party(self, place: str | None = None) -> list[C]:
-        """All of it, or those in sight of a place."""
+        """Returns the whole party, or those of it who are in sight of a place."""
         return [c for c in (self.within_sight(place) if place else self.characters.values()) if c.in_party]
 
     def place_called(self, label: str) -> str:
@@ -325,7 +325,7 @@ class Scene(Generic[C]):
         self.characters[character.id] = character
 
     def open_with_cast(self) -> None:
-        """For an opening scene that already has characters. No dice can be rolled in it."""
+        """Sets up an opening scene that already has characters. No dice can be rolled in it."""
 
     def is_free(self, character: C) -> bool:
         """Whether he can walk when time passes."""
@@ -335,7 +335,7 @@ class Scene(Generic[C]):
         return same_as(label, [PARTY, FOES, *(c.side for c in self.characters.values())])
 
     def conditions_on(self, character: C, *purposes: str, on_the_way_to: str | None = None) -> list[tuple[str, int]]:
-        """Her own, her load's and her place's. Between two places, the worse one's count."""
+        """Returns the modifiers from her conditions, her load and her place. Of two places, the worse counts."""
         burdens = self.burdens_on(character) if "stealth" in purposes else []
         if not self.conditions and not character.conditions and not character.ruled:
             return burdens

@@ -23,7 +23,7 @@ class Unfit(Exception):
 
 
 def between(before: S | None, after: S) -> Changes:
-    """With no scene before, this is the whole of `after`."""
+    """Returns the values that differ. With no scene before, that is the whole of `after`."""
     old = before.characters if before else {}
     characters: dict[str, Json | None] = {id: None for id in old if id not in after.characters}
     for id, character in after.characters.items():
@@ -61,7 +61,7 @@ def with_entries(owner: object, name: str, entries: Mapping[str, Any]) -> Json:
 
 
 def apply(game: Game[S], scene: S | None, changes: Changes) -> S:
-    """What the changes leave alone is shared with `scene`."""
+    """Returns the scene after the changes. Whatever they leave alone is shared with `scene`."""
     characters = dict(scene.characters) if scene else {}
     arrivals = False
     for id, values in changes.characters.items():
@@ -91,7 +91,7 @@ def _assigned(kind: type, was: Any, values: Json) -> Any:
 
 
 def validated(kind: type, values: Mapping[str, Any], old: Mapping[str, Any] | None = None) -> Json:
-    """Stored values as those of a scene's or a character's fields. A name that it does not know is refused."""
+    """Reads stored values as a scene's or a character's fields, and refuses a name that it does not know."""
     types, checked = _field_types(kind), {}
     for name, value in values.items():
         field = name.removesuffix(_ENTRIES_OF)

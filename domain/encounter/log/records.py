@@ -52,7 +52,7 @@ def topic_of(event_type: str, schema: int = SCHEMA) -> str:
 
 
 def chain(previous: str, topic: str, version: int, body: bytes) -> str:
-    """The same in every schema."""
+    """Returns an event's hash, which covers the hash before it. The formula is the same in every schema."""
     return sha256(f"{previous}\n{topic}\n{version}\n".encode() + body).hexdigest()
 
 
@@ -80,7 +80,7 @@ def read_event(topic: str, version: int, body: bytes) -> Event:
 
 
 def _is_brief(error: Exception) -> TypeGuard[ValidationError]:
-    """Listing the faults of a forged event could take seconds."""
+    """Tells whether it has few enough faults to list, as listing those of a forged event could take seconds."""
     return isinstance(error, ValidationError) and error.error_count() <= 100
 
 

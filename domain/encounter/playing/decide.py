@@ -31,7 +31,7 @@ class Wait:
 
 
 def dice_seed(secret: bytes, encounter: Encounter) -> bytes:
-    """Publishing changes it, so that play does not meet the dice that were tried out in the draft."""
+    """Returns the key of the server's dice. Publishing changes it, so that play does not repeat a draft's dice."""
     name = encounter.id if encounter.begins == 1 else f"{encounter.id}/{encounter.begins}"
     return blake2b(name.encode(), key=secret).digest()
 

@@ -12,7 +12,7 @@ _MEASURE_EVERY = 32 << 10
 
 
 def check_room(encounter: Encounter, events: int = 1, *, spare: bool = False) -> None:
-    """Undoing and ending may use the `spare` room of a full encounter."""
+    """Refuses an event for which the encounter has no room. Undoing and ending may use its `spare` room."""
     if encounter.version + events > limits.EVENTS + limits.SPARE_EVENTS * spare:
         held = f"{limits.EVENTS:,} events"
     elif encounter.size > limits.ENCOUNTER_BYTES + limits.SPARE_BYTES * spare:

@@ -50,7 +50,7 @@ def _empties(given: RollInput, dice: Kept) -> bool:
 
 
 def leaving_kept_faces(command: Command, kept: dict[str, Kept], original: Event) -> Command:
-    """Without the faces that only repeat the original's, as their number may no longer fit."""
+    """Drops the faces that only repeat the original's, as their number may no longer fit the pool."""
     rolled = {roll["key"]: tuple(roll["faces"]) for roll in original.rolls}
 
     def repeats(key: str, given: RollInput) -> bool:

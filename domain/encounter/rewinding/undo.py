@@ -27,7 +27,7 @@ class Past(Protocol):
 
 
 def actions_back(past: Past, latest: int | None, earliest: int) -> Iterator[Record]:
-    """From `latest` down to `earliest`, following each action to the one that stood before it."""
+    """Yields the actions from `latest` down to `earliest`, following each to the one that stood before it."""
     wanted = latest
     for record in past.backwards(latest or 0, earliest):
         if record.originator_version == wanted:

@@ -130,7 +130,7 @@ def _as_seen(foe: Character, knowledge: Knowledge) -> Json:
 
 
 def knowledge_of(scene: Scene[Any], before: Scene[Any] | None = None) -> Knowledge:
-    """With the scene `before` an event, whoever passes out of view or leaves in it is seen to do so."""
+    """Returns what the table knows. Given the scene `before` an event, it still sees whoever leaves in it."""
     remembers_places, in_sight = memory.remembers_places(scene), _places_in_sight(scene)
     scene = memory.as_remembered(scene)
     watched, gone = set(), []
@@ -182,7 +182,7 @@ class CutDown(NamedTuple):
 
 
 def cut_down(scene: Scene[Any], earlier: CutDown | None = None) -> CutDown:
-    """Whatever is cut is back at its default.
+    """Returns the scene as the table knows it. Whatever is cut is back at its default.
 
     While the table learns nothing, only what has changed is cut afresh. An aggregate's scene is never edited, so the
     same object has the same values.

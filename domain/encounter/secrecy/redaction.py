@@ -124,7 +124,7 @@ def _sums(kind: type) -> list[tuple[str, SumsUp]]:
 
 
 def _cut_for(hint: Any) -> _Cut | None:
-    """None for a type with no marks inside it, which is shown whole if its field is."""
+    """Returns a function that redacts a value of this type, or None if the type has no marks inside it."""
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
         references = [mark for mark in hint.__metadata__ if isinstance(mark, Refers) and mark in _REFERENCES]

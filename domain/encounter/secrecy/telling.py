@@ -22,7 +22,7 @@ class Telling(NamedTuple):
 
 
 def telling(record: Record, *, audience: Audience) -> Telling | None:
-    """None if this audience is not told of the event."""
+    """Returns the event as this audience is told it, or None if it is not told."""
     event = record.event
     if audience is Audience.TABLE:
         return None if event.table and event.table.again else told_to_table(event)

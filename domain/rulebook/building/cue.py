@@ -45,5 +45,5 @@ class Cue:
     removed_places: tuple[str, ...] = ()  # It names these, and they have been removed since it was prepared.
 
     def without(self, gone: Iterable[str]) -> "Cue":
-        """It stays as it was prepared, so that nothing she wrote is lost."""
+        """Notes the removed places. The cue stays as it was prepared, so that nothing the storyteller wrote is lost."""
         return replace(self, removed_places=tuple(dict.fromkeys((*self.removed_places, *gone))))

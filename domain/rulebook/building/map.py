@@ -75,7 +75,7 @@ class Link(Value):
 
     @property
     def open_to_guards(self) -> bool:
-        """They have the keys."""
+        """Guards have the keys, so they can cross a locked link, but not a secret one."""
         return (self.walk or self.has_lock) and not self.hidden
 
     @property

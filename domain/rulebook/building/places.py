@@ -13,7 +13,7 @@ from domain.values import squashed
 
 
 def make_place(scene: Scene[Any], label: str) -> str:
-    """The storyteller draws it, if it is not there. Gives its name as it is already spelt."""
+    """Draws a place for the storyteller if it is not there, and returns its name as it is already spelt."""
     name = scene.place_called(label)
     place = scene.places.get(name, Place())
     if not place.drawn:
@@ -35,7 +35,7 @@ def keep_places(scene: Scene[Any]) -> None:
 
 
 def _make_room(scene: Scene[Any]) -> bool:
-    """Past the limit, it forgets the oldest places that someone merely passed through. False if too few are such."""
+    """Forgets the oldest places that someone merely passed through, and tells whether the rest are within the limit."""
     if (excess := len(scene.places) - limits.PLACES) <= 0:
         return True
     in_use = places_named(replace(scene, places={}, visited=(), witnesses={}), {})
@@ -56,7 +56,7 @@ def places_named(scene: Scene[Any], commands: Mapping[str, type]) -> list[str]:
 
 
 def rename_place(scene: Scene[Any], old: str, new: str, commands: Mapping[str, type]) -> None:
-    """`commands` are the game's, by type. A cue's command may spell the place in its own way."""
+    """Renames a place wherever it is named. `commands` are the game's by type, for reading those in cues."""
     Renaming(PLACES, lambda name: new if squashed(name) == squashed(old) else name, commands).throughout(scene)
 
 

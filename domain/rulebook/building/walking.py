@@ -52,7 +52,7 @@ def alarm_spreading(scene: Scene[Any]) -> dict[Character, Character]:
 
 
 def next_steps(scene: Scene[Any]) -> dict[Any, Step]:
-    """Whoever is not free, or has nowhere to go, is left out, unless he is told of the alarm."""
+    """Returns each walker's step. Whoever is not free or has nowhere to go has none, unless he is told of the alarm."""
     told, steps = alarm_spreading(scene), {}
     for walker in scene.characters.values():
         teller = told.get(walker)

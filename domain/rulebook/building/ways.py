@@ -58,7 +58,7 @@ def change_link(scene: Scene[Any], link: Link, **changed: bool) -> None:
 
 
 def cross(play: Play[Any], actor: Character, to: str) -> None:
-    """Before she moves."""
+    """Reveals a secret link that a hero is about to cross. Call it before she moves."""
     if (link := way_to(play.scene, actor, to)) and link.hidden and actor.in_party:
         change_link(play.scene, link, found=True)
         play.tell(SecretWayFound(one=actor.place, other=to))

@@ -36,7 +36,7 @@ class Renaming:
             vars(owner).update(self._own_fields(type(owner), vars(owner)))
 
     def _own_fields(self, kind: type, values: Mapping[str, Any]) -> dict[str, Any]:
-        """A scene or a character outlasts whatever it names."""
+        """Renames within a scene's or a character's fields. One whose name is gone goes back to its default."""
         hints, renamed = fields_of(kind), {}
         for name, held in values.items():
             memory = held and Holds.MEMORY in marks_in(hints[name])
@@ -45,7 +45,7 @@ class Renaming:
         return renamed
 
     def within(self, hint: Any, value: Any) -> Any:
-        """`value` is of the type `hint`, or is the JSON of one."""
+        """Renames within a value, which is of the type `hint` or is the JSON of one."""
         if not value or not _can_name(hint):
             return value
         origin, arguments = get_origin(hint), get_args(hint)

@@ -101,7 +101,7 @@ def key_type(mapping: Any) -> Any:
 
 
 def marks_in(hint: Any) -> Iterator[object]:
-    """At any depth of containers and unions."""
+    """Yields a type's marks, at any depth of containers and unions."""
     if get_origin(hint) is Annotated:
         yield from hint.__metadata__
     for argument in get_args(hint)[:1] if get_origin(hint) is Annotated else get_args(hint):
