@@ -1,6 +1,7 @@
 """The map: drawing it, playing on it, and what the table is shown of it."""
 
 import re
+from itertools import pairwise
 
 from playwright.sync_api import expect
 
@@ -238,3 +239,19 @@ def test_the_first_character_on_a_map_is_not_guessed_to_be_a_hero(campaign, stor
     st.confirm("Add a character")
     assert [c["side"] for c in night.get()["characters"].values()] == ["foes"]
     assert night.get(view="table")["places"] == []
+
+
+def test_a_rooms_name_is_not_broken_within_a_word(gate, storytelling):
+    names = ["Watchtower", *(f"room {n}" for n in range(8))]
+    for pair in pairwise(names):
+        gate.play("link", between=pair)
+    st = storytelling(gate)
+    name = st.page.locator(".room-name span", has_text="Watchtower")
+    lines = """span => {
+        const all = new Range();
+        all.selectNodeContents(span);
+        return new Set([...all.getClientRects()].map((line) => line.top)).size;
+    }"""
+    for _ in range(4):
+        assert name.evaluate(lines) == 1
+        st.tap("Zoom out")

@@ -47,7 +47,7 @@ function gapCard(table, id, { actor, trait }) {
   return h(
     "section.card.waiting.question",
     { key, "aria-label": "A missing number" },
-    h("h2", `The storyteller asks for a number of ${possessive(table.nameOf(actor))}`),
+    h("h2", `The storyteller needs a number from ${possessive(table.nameOf(actor))} sheet`),
     isThere
       ? h(".row", h("span.grow", "It is on the sheet now."), writeButton("Go on", goOn, ".primary"))
       : [
