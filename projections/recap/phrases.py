@@ -19,6 +19,7 @@ BOOKKEEPING = {
     *("condition_ended", "ruled_condition_ended", "place_condition_ended", "full_defense_taken"),
     *("paid", "willpower_regained", "charm_ended", "rested", "alertness_unchanged", "stealth_worn_down"),
     *("budget_spent", "motes_regained", "static_met", "held_to_maximum", "secret_way_missed"),
+    *("searched_again", "secret_way_not_found"),
     *("thing_set", "thing_removed", "left_behind", "no_longer_carried"),
     *("guards_react_set", "all_calm", "investigated"),
 }

@@ -17,9 +17,12 @@ class Searched(Effect):
 
     actor: Public[CharacterId]
     found: Public[CharacterIds]
+    found_a_way: Public[bool] = False  # A secret one, which has its own sentence.
 
     seen = Seen.TABLE
-    says = "{actor} searches, and finds {found}."
+
+    def wording(self) -> str:
+        return "" if self.found_a_way and not self.found else "{actor} searches, and finds {found}."
 
 
 def _everyone_found(outcome: Outcome) -> list[str]:

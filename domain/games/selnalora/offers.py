@@ -11,7 +11,7 @@ class Guide(offers.Guide):
         hunting = self.hunting(actor)
         if self.scene.fighting(self.scene.characters[actor["id"]]):
             return ("spend_ambush", *["search"] * hunting, "other_action", "end_turn", "hide", "sneak", "challenge")
-        ambush = ["ambush"] * ("ambush" in actor["actions"])
+        ambush = ["ambush"] * ("ambush" in actor["actions"] and self._can_reach_a_foe(actor))
         return (
             "spend_ambush",
             *["search"] * hunting,
@@ -26,6 +26,12 @@ class Guide(offers.Guide):
             "start_combat",
             "reveal",
         )
+
+    def _can_reach_a_foe(self, actor: Shown) -> bool:
+        """One whom she sees only through a window or a locked grille does not count."""
+        hero = self.scene.characters[actor["id"]]
+        barred = [place for place, link in self.scene.ways_from(hero.place).items() if not link.walk]
+        return any(not foe.down and foe.place not in barred for foe in self.scene.enemies_of(hero))
 
     def stress(self, offers: Mapping[str, Offer]) -> None:
         if offer := offers.get("spend_ambush") or offers.get("next_phase"):

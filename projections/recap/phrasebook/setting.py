@@ -11,6 +11,8 @@ PHRASES = Phrases()
 
 @PHRASES.tell("described")
 def _stunt(moment: Moment, effect: Json) -> Clause:
+    if moment.event.command["type"] == "play_cue" and moment.in_party(effect["actor"]):
+        return sentence(closed(effect["text"]), apart=True)  # A trap's words are the storyteller's, not the hero's.
     group = moment.named([effect["actor"], *effect.get("others", ())])
     return sentence(f"{group}: “{closed(effect['text'])}”", apart=True)
 

@@ -1,6 +1,6 @@
 """Hiding and finding."""
 
-from domain.values import Json
+from domain.values import Json, listed
 from projections.recap.clauses import Clause, sentence, the
 from projections.recap.moments import Moment
 from projections.recap.phrasebook.phrase import Phrases, does
@@ -71,9 +71,11 @@ def _come_upon(moment: Moment, effect: Json) -> Clause | None:
 
 
 @PHRASES.tell("searched")
-def _search(moment: Moment, effect: Json) -> Clause:
+def _search(moment: Moment, effect: Json) -> Clause | None:
     if effect["found"]:
         return does(moment, effect, "searches, and finds|search, and find", moment.named(effect["found"]))
+    if effect.get("found_a_way"):
+        return None
     return does(moment, effect, "searches|search", "", ", and finds no one|, and find no one", routine=True)
 
 
@@ -116,6 +118,8 @@ def _the_lock(effect: Json) -> str:
 @PHRASES.tell("peeked")
 def _peek(moment: Moment, effect: Json) -> Clause:
     seen = moment.named(effect["saw"])
+    if things := [f"“{name}”" for name in effect.get("things", ())]:
+        seen = f"{seen}, with {listed(things)}" if effect["saw"] else f"{listed(things)}, but no one"
     return Clause(
         (moment.names[effect["actor"]],), "peeks|peek", f"into {the(effect['to'])}", ", and sees |, and see ", seen
     )

@@ -193,3 +193,14 @@ def test_a_flurry_or_a_decisive_attack_is_offered_only_where_it_can_be_chosen():
 
 def test_nothing_stands_out_while_it_is_not_her_turn():
     assert labels(fight(guard=9, kira=4), "kira", player=True) == ["Reflexive roll"]
+
+
+def test_an_ambush_is_not_first_against_a_foe_behind_a_window():
+    table = vault()
+    table.play("link", between=["main", "roof"], sight=True)
+    table.play("move", "kira", to="roof")
+    table.play("hide", "kira", tactic="crates", kira_earth=20)
+    assert labels(table, "kira")[0] == "Ambush!"
+    table.play("link", between=["main", "roof"], sight=True, walk=False)
+    for player in (False, True):
+        assert "Ambush" in labels(table, "kira", player)[1:]

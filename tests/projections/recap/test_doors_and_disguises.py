@@ -35,7 +35,7 @@ def test_the_recap_tells_the_night_and_keeps_its_secrets(ruleset):
         "Guard sees through Kira's disguise.",
     ):
         assert deed in story
-    assert not [secret for secret in ("well", "difficulty", "7") if secret in story]
+    assert not [secret for secret in ("well", "difficulty", "7", "no one") if secret in story]
 
 
 @both_games
@@ -45,3 +45,19 @@ def test_a_player_finds_an_unmasking_under_either_name_and_no_lock_by_its_diffic
     for words, by_the_table in (("picks the lock", True), ("a maid", True), ("difficulty 7", False), ("well", False)):
         found = [any(words in words_of(event) for event in table.history(table=seen)) for seen in (False, True)]
         assert found == [True, by_the_table]
+
+
+@both_games
+def test_a_trap_is_not_the_heros_speech_and_a_peek_tells_of_the_prize(ruleset):
+    table = burglar(ruleset, "study")
+    table.play("link", between=["hall", "study"])
+    table.play("set_thing", name="Idol", place="hall")
+    table.play("peek", "kira", to="hall")
+    roll = {"type": "roll", "pool": "larceny"} if ruleset == "exalted3" else {"type": "challenge", "element": "air"}
+    table.play("set_cue", name="Gas", when={"enters": "hall"}, command=roll | {"difficulty": 2, "text": "Gas hisses."})
+    table.play("move", "kira", to="hall")
+    table.play("play_cue", name="Gas")
+    story = told(table)
+    assert "and sees “Idol”, but no one" in story
+    assert "Gas hisses." in story
+    assert "“Gas hisses.”" not in story

@@ -46,10 +46,18 @@ class ThingTaken(Handled):
     says = "{actor} takes {thing}[ from {target}]."
 
 
-class TheftFailed(Handled):
+class TheftFailed(Effect):
+    """The table is told that she was caught, even if it does not know of the thing."""
+
+    actor: Public[CharacterId]
+    thing: Public[IfKnown[ThingName | None]]
+    place: Public[str]
     target: Public[CharacterId]
 
-    says = "{target} catches {actor} reaching for {thing}."
+    seen = Seen.PLACE_IN_SIGHT
+
+    def wording(self) -> str:
+        return "{target} catches {actor} " + ("reaching for {thing}." if self.thing else "trying to steal.")
 
 
 class ThingDropped(Handled):

@@ -9,7 +9,7 @@ from domain.dice.pools import roller_of
 from domain.errors import Refusal
 from domain.games.common.acting import RolledAction, SharedAction
 from domain.games.common.building.sounds import NoiseMade
-from domain.games.common.searching import Finds, finds
+from domain.games.common.searching import Finds, Searched, finds
 from domain.rulebook.building import ways
 from domain.rulebook.building.map import Difficulty, Link, link_key
 from domain.rulebook.command import Action, Nothing, Success
@@ -23,6 +23,7 @@ from domain.rulebook.marks.seen import (
     Public,
     Seen,
     Somewhere,
+    ThingName,
 )
 from domain.rulebook.moves.candidates import Candidate, Fields, Option, Wording
 from domain.rulebook.objection import Objection
@@ -77,9 +78,37 @@ class Peeked(Effect):
     actor: Public[CharacterId]
     to: Public[PlaceName]
     saw: Public[Acquaintances]
+    things: Public[tuple[ThingName, ...]] = ()
 
     seen = Seen.TABLE
-    says = "{actor} peeks into {to}, and sees {saw}."
+
+    def wording(self) -> str:
+        if self.things and not self.saw:
+            return "{actor} peeks into {to}, and sees {things}, but no one."
+        return "{actor} peeks into {to}, and sees {saw}[, with {things}]."
+
+
+class SearchedAgain(Effect):
+    """It is told whether or not there is a secret way, so that it gives none away."""
+
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+    says = "{actor} has searched here already, and will turn up no hidden way until time has passed."
+
+
+class SecretWayNotFound(Effect):
+    """For the storyteller. If she had searched there `already`, her total did not count."""
+
+    actor: CharacterId
+    to: str
+    concealment: int
+    already: bool
+
+    def wording(self) -> str:
+        if self.already:
+            return "The secret way to {to} (concealment {concealment}) stays hidden."
+        return "{actor} misses the secret way to {to} (concealment {concealment}), and that was the one try for now."
 
 
 class SecretWayMissed(Effect):
@@ -244,7 +273,8 @@ class Peek(_AtADoor, SharedAction):
         (actor,), to = play.subjects, scene.place_called(self.to)
         self.spend_action(scene, actor)
         play.look_into(to, actor)
-        play.tell(Peeked(actor=actor.id, to=to, saw=tuple(c.id for c in scene.in_plain_view(to))))
+        things = tuple(name for name, thing in scene.things.items() if thing.place == to)
+        play.tell(Peeked(actor=actor.id, to=to, saw=tuple(c.id for c in scene.in_plain_view(to)), things=things))
         return {}
 
 
@@ -274,12 +304,19 @@ def find_secret_ways(play: Play[Any], so_far: Finds) -> Finds:
     totals = {roller_of(roll): roll["total"] for roll in play.rolls}
     found: dict[str, list[str]] = {}
     for searcher in [searcher for searcher in play.subjects if searcher.in_party and scene.links]:
+        if already := _has_searched(scene, searcher):
+            play.tell(SearchedAgain(actor=searcher.id))
         for to, link in _secret_ways(scene, searcher).items():
             if link.concealment is None:
                 play.tell(SecretWayMissed(actor=searcher.id, to=to))
-            elif totals[searcher.id] >= link.concealment and not _has_searched(scene, searcher):
+            elif totals[searcher.id] >= link.concealment and not already:
                 ways.change_link(scene, link, found=True)
                 play.tell(ways.SecretWayFound(one=searcher.place, other=to, by=searcher.id))
                 found.setdefault(searcher.id, []).append(to)
+            else:
+                play.tell(SecretWayNotFound(actor=searcher.id, to=to, concealment=link.concealment, already=already))
         searcher.searched_places = _noted(searcher.searched_places, searcher.place, scene.time)
+    for n, effect in enumerate(play.effects):
+        if isinstance(effect, Searched) and effect.actor in found:
+            play.effects[n] = effect.model_copy(update={"found_a_way": True})
     return finds({id: find["found"] for id, find in so_far["actors"].items()}, found)

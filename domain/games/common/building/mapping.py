@@ -160,9 +160,12 @@ class SetLink(Command, Way):
         one, other = join(play.scene, self, self.link_type)
         marked = {
             "locked" if self.lock else "no way through": not self.walk,
+            f"difficulty {self.lock}": self.lock is not None,
+            f"opened by {self.key}": self.key is not None,
             "in sight": self.sight,
             "out of earshot": not self.sound,
             "secret": self.secret,
+            f"concealment {self.concealment}": self.concealment is not None,
         }
         play.tell(Linked(one=one, other=other, qualities=tuple(word for word, holds in marked.items() if holds)))
         return {}

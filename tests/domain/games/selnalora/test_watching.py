@@ -32,7 +32,7 @@ def test_he_searches_again_at_each_hide_and_once_for_a_group():
     table = watched()
     hide(table, kira_earth=30)
     event = hide(table, ["kira", "bram"], kira_earth=9, bram_earth=12, warden_air=10)
-    assert effects(event, "searched") == [{"actor": "warden", "found": ["kira"]}]
+    assert effects(event, "searched") == [{"actor": "warden", "found": ["kira"], "found_a_way": False}]
 
 
 def test_in_a_fight_it_does_not_take_his_action():

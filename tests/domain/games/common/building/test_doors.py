@@ -191,7 +191,7 @@ def test_a_peek_shows_the_place_as_it_is_now_and_no_one_sees_her(ruleset):
     table.play("set_thing", name="Ledger", place="study")
     event = table.play("peek", "kira", by=PLAYER, to="study")
     assert (event["rolls"], errands(table)) == ([], {})
-    assert last_told(table)["summary"] == "Kira peeks into study, and sees Clerk."
+    assert last_told(table)["summary"] == "Kira peeks into study, and sees Clerk, with Ledger."
     seen = table.seen
     assert (seen["map"]["places"]["study"]["description"], list(seen["things"])) == ("Dusty.", ["Ledger"])
     assert {id: (c["place"], c["in_sight"]) for id, c in seen["characters"].items() if id != "kira"} == {
@@ -224,7 +224,7 @@ def test_a_search_finds_a_secret_way_but_not_at_the_second_try(ruleset):
     assert door(table.seen, ["hall", "crypt"]) is None
     table.play("search", "kira", by=PLAYER, **looks(table, "kira", 6))
     told = last_told(table)
-    assert told["summary"] == "Kira searches, and finds no one. Kira finds a secret way between hall and crypt."
+    assert told["summary"] == "Kira finds a secret way between hall and crypt."
     assert told["outcome"]["actors"]["kira"] == {"success": True, "found": [], "ways": ["crypt"]}
     assert "concealment" not in door(table.seen, ["hall", "crypt"])
     table.play("move", "kira", by=PLAYER, to="crypt")
@@ -243,3 +243,46 @@ def test_a_search_that_misses_reads_like_one_with_nothing_to_find(ruleset, link)
     assert known_of(table) == known_of(burglar(ruleset, "hall"))
     reminders = effects(table.history(table=False)[-1], "secret_way_missed")
     assert reminders == ([] if link else [{"actor": "kira", "to": "crypt"}])
+
+
+@both_games
+def test_a_miss_is_told_to_the_storyteller_and_a_spent_try_to_the_hero_with_or_without_a_door(ruleset):
+    table, bare = beside_a_secret_way(ruleset, concealment=6), burglar(ruleset, "hall")
+    first, second = (table.play("search", "kira", **looks(table, "kira", total))["summary"] for total in (5, 9))
+    assert first.endswith("Kira misses the secret way to crypt (concealment 6), and that was the one try for now.")
+    assert second.endswith("The secret way to crypt (concealment 6) stays hidden.")
+    for total in (5, 9):
+        bare.play("search", "kira", **looks(bare, "kira", total))
+    assert last_told(table) | {"id": None} == last_told(bare) | {"id": None}
+    assert last_told(table)["summary"] == (
+        "Kira searches, and finds no one. "
+        "Kira has searched here already, and will turn up no hidden way until time has passed."
+    )
+
+
+@both_games
+def test_a_peek_at_an_empty_room_names_what_lies_there(ruleset):
+    table = at_the_lock(ruleset)
+    table.play("set_thing", name="Ledger", place="study")
+    table.play("peek", "kira", to="study")
+    assert last_told(table)["summary"] == "Kira peeks into study, and sees Ledger, but no one."
+
+
+@both_games
+def test_only_the_storytellers_log_has_a_links_lock_key_and_concealment(ruleset):
+    table = burglar(ruleset, "hall")
+    event = table.play("link", between=STUDY, walk=False, lock=7, key="Pin")
+    assert event["summary"].endswith("hall and study: locked, difficulty 7, opened by Pin.")
+    assert last_told(table)["summary"] == "The map changes."
+    assert table.play("link", between=STUDY, secret=True, concealment=3)["summary"].endswith("secret, concealment 3.")
+
+
+@both_games
+@pytest.mark.parametrize(("worn", "deed"), [(True, "reaching for Pin"), (False, "trying to steal")])
+def test_a_thief_at_the_keys_is_told_that_she_was_caught_even_if_she_never_saw_them(ruleset, worn, deed):
+    table = burglar(ruleset, "hall", guard="hall")
+    table.play("set_thing", name="Pin", carrier="guard", worn=worn)
+    his = {"guard_awareness" if ruleset == "exalted3" else "guard_air": 5}
+    table.play("take", "kira", thing="Pin", **rolled(table, 0), **his)
+    assert f"Guard catches Kira {deed}." in last_told(table)["summary"]
+    assert ("Pin" in json.dumps(last_told(table))) == worn

@@ -31,7 +31,9 @@ def test_whoever_arrives_alarmed_in_seln_alora_searches_as_he_arrives():
     watch = {"type": "add_character", "name": "Watch", "place": "road", "traits": {"air": "1d6"}}
     table.play("set_cue", name="Watch", when={"alarm": True}, command=watch)
     table.play("raise_alarm", "raiser")
-    assert effects(table.play("play_cue", name="Watch"), "searched") == [{"actor": "watch", "found": []}]
+    assert effects(table.play("play_cue", name="Watch"), "searched") == [
+        {"actor": "watch", "found": [], "found_a_way": False}
+    ]
 
 
 def test_turning_the_option_off_takes_back_what_the_alarm_gave():

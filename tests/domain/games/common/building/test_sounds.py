@@ -152,6 +152,8 @@ def test_alertness_at_its_limit_alarms_every_guard_who_is_then_watchful():
     hidden_at(table, "kira", "road", stealth=30)
     table.play("change_alertness", amount=10)
     assert (moods(table), errands(table)) == ({"guard": "alarmed"}, {})
-    assert effects(table.play("sneak", "kira", to="gate"), "searched") == [{"actor": "guard", "found": []}]
+    assert effects(table.play("sneak", "kira", to="gate"), "searched") == [
+        {"actor": "guard", "found": [], "found_a_way": False}
+    ]
     table.play("stand_down")
     assert (moods(table), table.state["alertness"]) == ({}, 10)

@@ -66,7 +66,7 @@ def test_his_search_can_find_a_hider_whom_he_had_missed_and_he_then_stays_with_h
     hidden_at(table, "kira", "hall")
     table.play("send", ["guard"], to="hall")
     event = table.play("pass_time", **looks(table, "guard", 9))
-    assert effects(event, "searched") == [{"actor": "guard", "found": ["kira"]}]
+    assert effects(event, "searched") == [{"actor": "guard", "found": ["kira"], "found_a_way": False}]
     table.play("pass_time")
     assert errands(table) == {"guard": ("hall", "intruder")}
 
