@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
 import yaml
 from platformdirs.unix import Unix
 
@@ -131,6 +132,7 @@ def test_make_run_installs_the_driver_only_for_a_database_url():
     assert "[postgres]" in make_would_run("run", FOOTFALL_DATABASE_URL="postgresql://127.0.0.1/db")
 
 
+@pytest.mark.drill
 def test_the_benchmark_still_runs(postgres):
     result = subprocess.run([sys.executable, "-m", "benchmarks", "--tiny"], cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr[-3000:]

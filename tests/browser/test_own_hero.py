@@ -52,6 +52,7 @@ def test_she_is_asked_in_plain_words_for_what_is_missing_and_only_once(yard, pho
     assert in_roster(yard)["stealth_pool"] == 8
 
     yard.play("join_battle", rolls={"kira.join_battle": {"total": 5}, "guard.join_battle": {"total": 0}})
+    ann.reads("Battle is joined")
     ann.offer("Attack")
     ann.says("Kira has no Withering for this attack yet. What is it?")
     ann.tap("Roll")

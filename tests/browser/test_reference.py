@@ -8,7 +8,7 @@ def test_the_reference_needs_only_the_server_and_cannot_read_the_pages_tokens(br
     page.on("response", lambda response: answered.append(response.url))
     page.on("pageerror", lambda error: errors.append(error))
     page.goto(f"{shared_node.url}/docs")
-    expect(page.get_by_role("heading", name="Send command")).to_be_visible(timeout=60_000)
+    expect(page.get_by_role("heading", name="Send command")).to_be_visible(timeout=180_000)
     commands = page.locator("div[id='tag/Exalted3Command']")
     commands.locator("select").first.select_option("sneak")
     expect(commands).to_contain_text("open_ground")

@@ -5,6 +5,7 @@ Importing is most of a start, and the tests start it over a hundred times. CI al
 
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 
@@ -17,6 +18,7 @@ def _run(command, variables, folder, out, errors):
 
     for descriptor, path in ((1, out), (2, errors)):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), descriptor)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell has its background jobs ignore Ctrl+C.
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(variables)
@@ -43,6 +45,6 @@ class Fork:
             raise subprocess.TimeoutExpired(self.args, timeout)
         return self.poll()
 
-    def send_signal(self, signal):
+    def send_signal(self, number):
         if self.poll() is None:
-            os.kill(self.pid, signal)
+            os.kill(self.pid, number)

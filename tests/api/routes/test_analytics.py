@@ -25,6 +25,8 @@ def recount(campaign, **view):
         elif type in ("ambush_sprung", "ground_rolled") and outcome:
             action = "ambush" if type == "ambush_sprung" else "ground_roll"
             counts.update({(action, "attempts"): 1, (action, "successes"): outcome["success"]})
+        for theft in (effect for effect in event["effects"] if effect.get("action") == "take"):
+            counts.update({("take", "attempts"): 1, ("take", "successes"): theft["success"]})
         counts["hold_at_bay", "attempts"] += type == "hold_started" and bool(outcome)
         counts["hold_at_bay", "successes"] += outcome.get("response") == "surrender"
         counts["dice"] += sum(len(roll["faces"]) for roll in event["rolls"])

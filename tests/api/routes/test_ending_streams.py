@@ -31,8 +31,9 @@ def test_an_answer_ends_once_it_has_caught_up_and_repeats_nothing_that_is_held(g
     gate.note()
     assert names(answer(gate, **PAGE, until="news", after=3, have=tags(first))) == ["4", "patch", "ping"]
     assert names(answer(gate, until="news", after=2))[:2] == ["3", "4"]
-    feed = answer(gate.campaign, state=True, until="caught_up", after=3)
-    assert names(feed) == ["4", "session", "campaign", "encounters", "ping"]
+    *_, held, latest = (event["cursor"] for event in gate.campaign.get("/events")["events"])
+    feed = answer(gate.campaign, state=True, until="caught_up", after=held)
+    assert names(feed) == [str(latest), "session", "campaign", "encounters", "ping"]
 
 
 def test_an_answer_ends_early_only_for_what_its_viewer_may_see(gate):
