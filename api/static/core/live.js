@@ -102,6 +102,8 @@ export class Live {
       this.proposals = data;
       this.settledBefore ??= new Set(this.proposals.settled.map(({ id }) => id));
     }
+    // If this fails, the log is only shorter.
+    if (name === "state" && !this.state) this.#lookBehindDrawing().catch(() => {});
     if (name === "state") this.state = data;
     this.connected ||= name === (this.lines ? "state" : "encounters");
     redraw();
@@ -116,13 +118,28 @@ export class Live {
     return (this.events[0]?.version ?? 1) > 1 && this.lines < MOST_LINES;
   }
 
+  /** The stream begins with the last few events, and drawing may have taken up most of them. */
+  async #lookBehindDrawing() {
+    const isShort = () => this.events.filter((event) => !onlyRedraws(event)).length < this.lines;
+    while (this.events.some(onlyRedraws) && isShort() && this.hasEarlier && this.events.length < MOST_LINES) {
+      if (!(await this.#fetchEarlier())) return;
+      this.events = lastLines(this.events, this.lines);
+      redraw();
+    }
+  }
+
   async loadEarlier() {
+    if (await this.#fetchEarlier()) this.lines += 100;
+  }
+
+  /** Says whether the log has grown. */
+  async #fetchEarlier() {
     const first = this.events[0].version;
     const after = Math.max(0, first - 101);
     /** @type {{ events: Entry[] }} */
     const { events } = await get(`${this.path}/events`, { view: this.view, after, limit: first - 1 - after });
-    if (this.events[0].version !== first) return;
-    this.lines += 100;
+    if (this.events[0].version !== first) return false;
     this.events = [...events, ...this.events];
+    return events.length > 0;
   }
 }

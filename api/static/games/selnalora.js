@@ -1,5 +1,6 @@
 // How the pages show Seln Alora.
 import { humanize, possessive } from "../core/wording.js";
+import { resolve } from "../sheets/controls/fields.js";
 import { choice, choiceOrText, folded, humanOptions, labelled, numberBox } from "../sheets/controls/inputs.js";
 import { opposition } from "../sheets/rolls/opposition.js";
 import { gists, magic, traitSections } from "./selnalora-arts.js";
@@ -26,6 +27,12 @@ const noiseField = (table) => (byGrade, set) => {
   const boxes = GRADES.map((name) => labelled(`On a ${humanize(name)}`, numberBox(byGrade?.[name], grade(name))));
   return table.state.alertness !== null && folded("It raises Alertness", boxes, Boolean(byGrade));
 };
+
+/** Whether its `alertness` is an amount for each grade. @param {Table} table @param {Command} command */
+function isNoisy({ forms }, { type }) {
+  const { schema } = forms.commands[type];
+  return resolve(schema.properties?.alertness ?? {}, schema).type === "object";
+}
 
 /** @type {Partial<Game>} */
 export const game = {
@@ -65,7 +72,7 @@ export const game = {
 
   fields: (table, command, choices) => ({
     ...(command.type === "challenge" && opposition(table, command, choices, () => ELEMENTS)),
-    ...(["challenge", "sneak"].includes(command.type) && { alertness: noiseField(table) }),
+    ...(isNoisy(table, command) && { alertness: noiseField(table) }),
     tactic: (value, set) => choiceOrText("Tactic", choices.tactic ?? [], value, set, "A new tactic", true),
     covered: coverFields(table, choices),
   }),

@@ -29,25 +29,34 @@ const about = (table, cue) => [
   cue.command && h("p.cue-command", commandWords(table, /** @type {Command} */ (cue.command), cue.set_off_by)),
 ];
 
+/** It has been played, and has asked a player. @param {Table} table @param {string} name */
+const isAsking = ({ live }, name) =>
+  live.proposals.waiting.some(({ command }) => command.type === "play_cue" && command.name === name);
+
+const ASKING = "Waiting for an answer";
+
 /** @param {Table} table */
 export function dueCues(table) {
   const entry = (/** @type {[string, Cue]} */ [name, cue]) =>
     h(
       "li",
-      { key: name },
+      { key: name, class: [isAsking(table, name) && "asking"] },
       h("h2", icon("flag"), h("span.unseen-text", "Cue due: "), name),
-      about(table, cue),
-      h(
-        ".row",
-        writeButton("Play", () => playAtOnce(table, { type: "play_cue", name }), ".primary", {
-          "aria-label": `Play ${name}`,
-        }),
-        button("Change", () => change(table, name, cue), "", { "aria-label": `Change ${name}` }),
-        writeButton("Dismiss", () => table.play({ type: "dismiss_cue", name }), ".quiet", {
-          "aria-label": `Dismiss ${name}`,
-        }),
-      ),
+      isAsking(table, name) ? h("p.muted", ASKING) : toPlay(name, cue),
     );
+  const toPlay = (/** @type {string} */ name, /** @type {Cue} */ cue) => [
+    h(".about-cue", { tabindex: 0, role: "group", "aria-label": `About ${name}` }, about(table, cue)),
+    h(
+      ".row",
+      writeButton("Play", () => playAtOnce(table, { type: "play_cue", name }), ".primary", {
+        "aria-label": `Play ${name}`,
+      }),
+      button("Change", () => change(table, name, cue), "", { "aria-label": `Change ${name}` }),
+      writeButton("Dismiss", () => table.play({ type: "dismiss_cue", name }), ".quiet", {
+        "aria-label": `Dismiss ${name}`,
+      }),
+    ),
+  ];
   const due = table.state.status === "ended" ? [] : cuesOf(table).filter(([, cue]) => cue.due);
   return h(
     ".due-cues",
@@ -68,11 +77,16 @@ export function openCues(table) {
     h(
       "li.inset",
       { key: name },
-      h(".row", h("h3.grow", name), h("span.tag", { class: [cue.due && "turn"] }, humanize(cue.stage))),
+      h(
+        ".row",
+        h("h3.grow", name),
+        h("span.tag", { class: [cue.due && "turn"] }, isAsking(table, name) ? ASKING : humanize(cue.stage)),
+      ),
       about(table, cue),
       h(
         ".row",
         cue.stage !== "played" &&
+          !isAsking(table, name) &&
           writeButton("Play now", () => play(name), ".small", { "aria-label": `Play now: ${name}` }),
         button(
           cue.due || cue.stage === "waiting" ? "Change" : "Prepare again",
