@@ -304,7 +304,9 @@ def find_secret_ways(play: Play[Any], so_far: Finds) -> Finds:
     totals = {roller_of(roll): roll["total"] for roll in play.rolls}
     found: dict[str, list[str]] = {}
     for searcher in [searcher for searcher in play.subjects if searcher.in_party and scene.links]:
-        if already := _has_searched(scene, searcher):
+        already = _has_searched(scene, searcher)
+        # With no door in view, the table may not know that the map has links at all.
+        if already and _doors(scene, searcher):
             play.tell(SearchedAgain(actor=searcher.id))
         for to, link in _secret_ways(scene, searcher).items():
             if link.concealment is None:

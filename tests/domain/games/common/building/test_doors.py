@@ -7,7 +7,7 @@ import pytest
 from domain.encounter.locations import location_of
 from domain.encounter.opening import Origins
 from domain.rulebook.admission import Authority
-from tests.support.casts import ESSENCE
+from tests.support.casts import ESSENCE, gate
 from tests.support.guards import both_games, errands, hidden_at, looks, post, walk
 from tests.support.heist import burglar, offer, rolled
 from tests.support.manor import PLAYER, last_told, put
@@ -286,3 +286,11 @@ def test_a_thief_at_the_keys_is_told_that_she_was_caught_even_if_she_never_saw_t
     table.play("take", "kira", thing="Pin", **rolled(table, 0), **his)
     assert f"Guard catches Kira {deed}." in last_told(table)["summary"]
     assert ("Pin" in json.dumps(last_told(table))) == worn
+
+
+def test_a_second_search_does_not_give_away_a_secret_way_that_is_the_only_link():
+    table, bare = gate(), gate()
+    table.play("link", between=["main", "crypt"], secret=True, concealment=99)
+    for each in (table, bare, table, bare):
+        each.play("search", "kira")
+    assert last_told(table)["summary"] == last_told(bare)["summary"]
