@@ -101,7 +101,7 @@ def the_trap_and_the_prize(st, jackdaw):
     sneak(jackdaw, "Aviary")
     st.tap("Play The wire")
     jackdaw.open("Add to it…")
-    jackdaw.enter({"Jackdaw · Roll": 1})
+    jackdaw.enter({"Jackdaw · Athletics": 1})
     jackdaw.confirm("Answer")
     st.reads("Jackdaw rolls athletics at difficulty 3, and fails.")
     st.map.tap_token("Jackdaw")
