@@ -19,7 +19,7 @@ drills: .venv/dev
 # Every rule's own tests and the heart of the API, without random play, a browser or PostgreSQL.
 quick: .venv/dev
 	$(BIN)/pytest --quiet -k 'not postgresql' --ignore=tests/domain/random_play \
-		tests/domain tests/api/routes/test_commands.py tests/api/test_access.py $(ARGS)
+		tests/domain tests/api/routes/playing/test_commands.py tests/api/test_access.py $(ARGS)
 
 lint: .venv/dev lint-pages
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""The difference between two JSON documents, which `core/patches.js` applies in a page.
+"""The difference between two JSON documents, which `core/connection/patches.js` applies in a page.
 
 JSON Patch (RFC 6902) would not do, as it does not keep the order of an object's keys, and the pages show that order.
 """

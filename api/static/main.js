@@ -1,14 +1,14 @@
 // Signs in, and shows the page that the address names.
 
 import { addressPath } from "./core/address.js";
+import { edition } from "./core/connection/edition.js";
+import { asProblem, get, Problem, RETRY, request } from "./core/connection/server.js";
+import { justWrote, resumeWrite } from "./core/connection/writes.js";
 import { h } from "./core/dom.js";
 import { attempt, mount, redraw } from "./core/draw.js";
-import { edition } from "./core/edition.js";
 import { campaignOf, homeOf, remembered, signOut, token } from "./core/identity.js";
 import { forgetNotice, tell } from "./core/notices.js";
-import { asProblem, get, Problem, RETRY, request } from "./core/server.js";
 import { watchFingers } from "./core/tap-guards.js";
-import { justWrote, resumeWrite } from "./core/writes.js";
 import { loadGames } from "./games/game.js";
 import { campaignPage } from "./pages/campaign.js";
 import { campaignsPage } from "./pages/campaigns.js";

@@ -66,7 +66,7 @@ type Child = import("./core/dom.js").Part | string | number | boolean | null | u
 type View = () => Child;
 type Typed = Event & { target: HTMLInputElement };
 
-type Live = import("./core/live.js").Live;
+type Live = import("./core/connection/live.js").Live;
 type Table = import("./core/table.js").Table;
 type Game = typeof import("./games/game.js").PLAIN;
 
@@ -80,7 +80,7 @@ interface App {
   /** Loads the page again, and keeps showing it meanwhile. */
   reload(): Promise<void>;
   /** Replaces the page with what went wrong. */
-  fail(problem: import("./core/server.js").Problem): void;
+  fail(problem: import("./core/connection/server.js").Problem): void;
 }
 
 /** What a campaign's tabs are given. */

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { withEvent } from "../../api/static/core/live.js";
+import { withEvent } from "../../api/static/core/connection/live.js";
+import { readMessages } from "../../api/static/core/connection/stream.js";
 import { Rewinds } from "../../api/static/core/rewinds.js";
-import { readMessages } from "../../api/static/core/stream.js";
 
 const rewind = (type, version, ...versions) => ({ type, version, outcome: { versions }, amended_by: null });
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { mock, test } from "node:test";
+import { Problem } from "../../api/static/core/connection/server.js";
 import { h } from "../../api/static/core/dom.js";
 import { likeliest } from "../../api/static/core/identity.js";
-import { Problem } from "../../api/static/core/server.js";
 import { inPlainWords, monogram, percent } from "../../api/static/core/wording.js";
 import { bargain } from "../../api/static/games/exalted3-essence.js";
 import { bill } from "../../api/static/games/selnalora-shop.js";

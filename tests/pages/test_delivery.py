@@ -112,7 +112,7 @@ def test_a_patch_leads_to_the_very_same_json():
 
     pairs = [(text(old), text(changed(old))) for old in (anything(4) for _ in range(500))]
     cases = [(old, patch_between(old.encode(), new.encode()).decode()) for old, new in pairs]
-    printed = node(f"""import {{ patched }} from "{(STATIC / "core/patches.js").as_uri()}";
+    printed = node(f"""import {{ patched }} from "{(STATIC / "core/connection/patches.js").as_uri()}";
       for (const [old, patch] of {json.dumps(cases)})
         console.log(JSON.stringify(patched(JSON.parse(old), JSON.parse(patch))));""")
     assert printed.splitlines() == [new for _, new in pairs]

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Intent } from "../../api/static/core/intent.js";
-import { Problem, unreachable } from "../../api/static/core/server.js";
+import { Intent } from "../../api/static/core/connection/intent.js";
+import { Problem, unreachable } from "../../api/static/core/connection/server.js";
 
 const QUICK = { answer: 1000, pauses: [1], giveUp: 1000 };
 const HIDE = { label: "Hide", method: "POST", path: "/commands", body: {} };

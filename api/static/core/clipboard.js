@@ -1,5 +1,5 @@
 // Copying text. `navigator.clipboard` would be simpler, but a page served by --lan does not have it.
-import { Problem } from "./server.js";
+import { Problem } from "./connection/server.js";
 
 /** It must be called from a tap. @param {string} text */
 export function copy(text) {

@@ -1,5 +1,5 @@
 // Follows the campaign's current encounter, as phones and the shared screen do, over one connection.
-import { Live } from "./live.js";
+import { Live } from "./connection/live.js";
 import { Memory } from "./memory.js";
 import { Table } from "./table.js";
 

@@ -1,7 +1,7 @@
 // The latest thing that the page has to say. parts/toast.js shows it.
 import { redraw } from "./draw.js";
 
-/** @typedef {import("./server.js").Problem} Problem */
+/** @typedef {import("./connection/server.js").Problem} Problem */
 /** A `result` is also in the log, so it is drawn only where the log may be out of view.
  * @typedef {{ text: string, kind: "news" | "result" | "problem", problem?: Problem }} Notice */
 

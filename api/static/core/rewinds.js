@@ -1,5 +1,5 @@
 // What an encounter's undos and redos add up to, for the timeline.
-import { versionsOf } from "./live.js";
+import { versionsOf } from "./connection/live.js";
 
 export const TURNING_POINTS = ["undone", "redone", "encounter_published"];
 

@@ -1,8 +1,9 @@
 // One viewer's place at one encounter: what every part of a screen is given.
+
+import { ask, asProblem } from "./connection/server.js";
+import { write } from "./connection/writes.js";
 import { tell } from "./notices.js";
-import { ask, asProblem } from "./server.js";
 import { inPlainWords } from "./wording.js";
-import { write } from "./writes.js";
 
 /** The version that a viewer's last write made, which her stream may not have brought yet.
  * @type {WeakMap<Live, number>} */

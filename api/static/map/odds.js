@@ -1,7 +1,7 @@
 // The chances that the storyteller's map shows: of each way out for one who hides or is disguised, and what will come of time passing.
 
+import { asProblem, get, Problem, RETRY } from "../core/connection/server.js";
 import { redraw } from "../core/draw.js";
-import { asProblem, get, Problem, RETRY } from "../core/server.js";
 import { Habits, habitsOf, usuallyAsks } from "../sheets/rolls/habits.js";
 import { askingOnce } from "../sheets/rolls/planner.js";
 import { inputsFor, plan, rowsOf } from "../sheets/rolls/roll-plan.js";

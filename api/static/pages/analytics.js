@@ -1,7 +1,7 @@
 // What a campaign can teach: the findings, then the charts behind them, and last the downloads.
 
+import { download, get } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
-import { download, get } from "../core/server.js";
 import { humanize } from "../core/wording.js";
 import { chartCard } from "../parts/between-games/charts.js";
 import { Filters, leftOut } from "../parts/between-games/filters.js";

@@ -1,6 +1,7 @@
 // A campaign and its tabs.
+
+import { get } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
-import { get } from "../core/server.js";
 import { arrivalsBanner } from "../parts/arrivals.js";
 import { putAwayBanner, putCampaignAway } from "../parts/between-games/put-away.js";
 import { button } from "../parts/controls.js";

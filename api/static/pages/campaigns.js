@@ -1,8 +1,8 @@
 // The owner's list of campaigns.
 
+import { get } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
-import { get } from "../core/server.js";
-import { write } from "../core/writes.js";
 import { putAwayList } from "../parts/between-games/put-away.js";
 import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";

@@ -1,8 +1,8 @@
 // The Discord channel that a campaign posts to.
 
+import { get } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
-import { get } from "../core/server.js";
-import { write } from "../core/writes.js";
 import { button } from "../parts/controls.js";
 import { named } from "../sheets/controls/fields.js";
 import { labelled, setter, textBox } from "../sheets/controls/inputs.js";

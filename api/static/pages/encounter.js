@@ -1,12 +1,12 @@
 // The storyteller's screen.
 
+import { Live } from "../core/connection/live.js";
+import { underWay } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
 import { attempt } from "../core/draw.js";
 import { campaignOf } from "../core/identity.js";
-import { Live } from "../core/live.js";
 import { forgetNotice } from "../core/notices.js";
 import { Table } from "../core/table.js";
-import { underWay } from "../core/writes.js";
 import { dueCues } from "../map/cues/cues.js";
 import { StorytellerMap } from "../map/storyteller-map.js";
 import { board, seenBy } from "../parts/board.js";
@@ -18,10 +18,10 @@ import { log } from "../parts/log/log.js";
 import { logTools } from "../parts/log/log-tools.js";
 import { Timeline } from "../parts/log/timeline.js";
 import { alarmIsUp } from "../parts/mood.js";
-import { approvalQueue } from "../parts/proposals.js";
 import { sceneCard } from "../parts/scene-card.js";
 import { counters } from "../parts/track.js";
 import { tray } from "../parts/tray.js";
+import { approvalQueue } from "../parts/waiting/proposals.js";
 import { recapButton } from "../sheets/recap.js";
 import { anySheet } from "../sheets/sheet.js";
 

@@ -1,12 +1,12 @@
 // A campaign's encounters.
 
 import { addressQuery, keepInAddress } from "../core/address.js";
+import { asProblem, download, get } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { holdsAll, phrasesOf } from "../core/search.js";
-import { asProblem, download, get } from "../core/server.js";
 import { counted, dotted, when } from "../core/wording.js";
-import { write } from "../core/writes.js";
 import { importButton, importProgress } from "../parts/between-games/importer.js";
 import { putAwayList, putEncounterAway } from "../parts/between-games/put-away.js";
 import { button } from "../parts/controls.js";

@@ -1,9 +1,9 @@
 // Search everything that has happened in a campaign.
 
 import { momentLink } from "../core/address.js";
+import { get } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { phrasesOf } from "../core/search.js";
-import { get } from "../core/server.js";
 import { counted } from "../core/wording.js";
 import { Filters, leftOut } from "../parts/between-games/filters.js";
 import { button } from "../parts/controls.js";

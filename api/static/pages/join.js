@@ -1,9 +1,9 @@
 // Where the group's invitation leads. Whoever opens it says who she is, and is playing.
 
+import { asProblem, Problem, request } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { remembered } from "../core/identity.js";
 import { Memory } from "../core/memory.js";
-import { asProblem, Problem, request } from "../core/server.js";
 import { listed, randomHex } from "../core/wording.js";
 import { button, problemLine } from "../parts/controls.js";
 import { frame, message } from "../parts/frame.js";

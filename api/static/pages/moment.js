@@ -1,7 +1,8 @@
 // An encounter at one moment, as the table saw it. The storyteller's own screen shows hers.
+
+import { Live } from "../core/connection/live.js";
 import { h } from "../core/dom.js";
 import { campaignOf } from "../core/identity.js";
-import { Live } from "../core/live.js";
 import { Table } from "../core/table.js";
 import { PartyMap } from "../map/party-map.js";
 import { hasMap } from "../map/view.js";

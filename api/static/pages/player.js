@@ -1,8 +1,8 @@
 // A player's page, on a phone or a laptop. styles/player.css lays it out for each.
 
+import { listenWhileHidden } from "../core/connection/listening.js";
 import { h } from "../core/dom.js";
 import { Following } from "../core/following.js";
-import { listenWhileHidden } from "../core/listening.js";
 import { tell } from "../core/notices.js";
 import { dotted, dottedWhole, possessive } from "../core/wording.js";
 import { PartyMap } from "../map/party-map.js";
@@ -15,10 +15,10 @@ import { connection, frame, message } from "../parts/frame.js";
 import { heroCard, turnBanner } from "../parts/hero.js";
 import { log } from "../parts/log/log.js";
 import { alarmIsUp } from "../parts/mood.js";
-import { ownProposals } from "../parts/proposals.js";
-import { questions } from "../parts/questions.js";
-import { Summons } from "../parts/summons.js";
 import { alertnessGauge, counters, order } from "../parts/track.js";
+import { ownProposals } from "../parts/waiting/proposals.js";
+import { questions } from "../parts/waiting/questions.js";
+import { Summons } from "../parts/waiting/summons.js";
 import { ownHeroButton } from "../roster/own-hero.js";
 import { choice, menuBox, namedOptions } from "../sheets/controls/inputs.js";
 import { recapButton } from "../sheets/recap.js";

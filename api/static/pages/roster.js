@@ -1,9 +1,9 @@
 // A campaign's characters and stock foes.
 
+import { download, get } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
-import { download, get } from "../core/server.js";
 import { dottedWhole } from "../core/wording.js";
-import { write } from "../core/writes.js";
 import { button, fileButton } from "../parts/controls.js";
 import { editEntry } from "../roster/editing.js";
 import { importIntoRoster, pasteIntoRoster } from "../roster/importing.js";

@@ -1,9 +1,9 @@
 // Who has a link: the players' seats, shared screens and the storyteller.
 
+import { get } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
-import { get } from "../core/server.js";
 import { possessive } from "../core/wording.js";
-import { write } from "../core/writes.js";
 import { button, writeButton } from "../parts/controls.js";
 import { cameIn, inviteGroup } from "../sheets/group-invitation.js";
 import { editSeat, shareScreen, showInvitation } from "../sheets/invitations.js";

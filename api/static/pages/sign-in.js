@@ -1,7 +1,8 @@
 // Signing in, from a link or by pasting one.
+
+import { asProblem, Problem, request } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { homeOf, remembered, signIn } from "../core/identity.js";
-import { asProblem, Problem, request } from "../core/server.js";
 import { button } from "../parts/controls.js";
 import { frame, message } from "../parts/frame.js";
 import { labelled, textBox } from "../sheets/controls/inputs.js";

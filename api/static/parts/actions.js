@@ -1,6 +1,7 @@
 // Buttons that play what the server offers.
+
+import { asProblem, Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
-import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { withUsualSecrecy } from "../map/heist/fields.js";
 import { compose } from "../sheets/compose.js";

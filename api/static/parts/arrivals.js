@@ -1,8 +1,8 @@
 // The storyteller is told whenever someone comes in to a seat through the group's invitation.
 
+import { get } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { Memory } from "../core/memory.js";
-import { get } from "../core/server.js";
 import { possessive, when } from "../core/wording.js";
 import { start } from "./actions.js";
 import { button } from "./controls.js";

@@ -1,6 +1,7 @@
 // Buttons and other small things that every page uses.
+
+import { justWrote, underWay } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
-import { justWrote, underWay } from "../core/writes.js";
 
 /** @param {Child} label @param {() => unknown} action @param {string} kind Classes, such as ".primary". @param {Attributes} attributes */
 export function button(label, action, kind = "", attributes = {}) {

@@ -1,9 +1,9 @@
 // What the storyteller can do to an encounter as a whole, and who is being shown it.
 
+import { download } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
 import { campaignOf } from "../core/identity.js";
-import { download } from "../core/server.js";
-import { write } from "../core/writes.js";
 import { openCues } from "../map/cues/cues.js";
 import { inviteGroup } from "../sheets/group-invitation.js";
 import { editSeat, shareScreen } from "../sheets/invitations.js";

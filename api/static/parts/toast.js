@@ -1,7 +1,8 @@
 // Says that a write is under way, and what came of it.
+
+import { underWay } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
 import { latestNotice } from "../core/notices.js";
-import { underWay } from "../core/writes.js";
 import { button, prose } from "./controls.js";
 
 export function sendingLine() {

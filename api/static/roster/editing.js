@@ -1,8 +1,8 @@
 // The form for one of the roster's characters.
 
+import { asProblem, get, Problem } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
-import { asProblem, get, Problem } from "../core/server.js";
-import { write } from "../core/writes.js";
 import { named, nameField, readTraits, sideField, traitFields } from "../sheets/controls/fields.js";
 import { setter } from "../sheets/controls/inputs.js";
 import { openSheet } from "../sheets/sheet.js";

@@ -1,12 +1,12 @@
 // Bringing a file or pasted stat blocks into the roster: a review first, and then the write.
 
+import { ask, asProblem, Problem } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { tell } from "../core/notices.js";
 import { same } from "../core/same.js";
-import { ask, asProblem, Problem } from "../core/server.js";
 import { counted, listed } from "../core/wording.js";
-import { write } from "../core/writes.js";
 import { problemLine } from "../parts/controls.js";
 import { menuBox } from "../sheets/controls/inputs.js";
 import { openSheet } from "../sheets/sheet.js";

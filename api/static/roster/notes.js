@@ -1,7 +1,7 @@
 // The storyteller's notes on a character.
 
+import { Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
-import { Problem } from "../core/server.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { named } from "../sheets/controls/fields.js";

@@ -1,11 +1,11 @@
 // A player keeps her own hero. The roster takes her edits at once, and an encounter once the storyteller agrees.
 
+import { get, Problem } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
 import { tell } from "../core/notices.js";
 import { same } from "../core/same.js";
-import { get, Problem } from "../core/server.js";
 import { dotted } from "../core/wording.js";
-import { write } from "../core/writes.js";
 import { button } from "../parts/controls.js";
 import { readTraits, traitFields } from "../sheets/controls/fields.js";
 import { tickBox } from "../sheets/controls/inputs.js";

@@ -1,8 +1,9 @@
 // A box for stat blocks, which the server reads as they are pasted or corrected.
+
+import { ask, asProblem, Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { campaignOf } from "../core/identity.js";
-import { ask, asProblem, Problem } from "../core/server.js";
 import { button, prose } from "../parts/controls.js";
 import { labelled } from "../sheets/controls/inputs.js";
 import { reviewOf } from "./review.js";

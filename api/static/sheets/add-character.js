@@ -1,7 +1,8 @@
 // The sheet that adds characters: from the roster, from stat blocks, or by hand.
+
+import { get, Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { campaignOf } from "../core/identity.js";
-import { get, Problem } from "../core/server.js";
 import { randomHex } from "../core/wording.js";
 import { button } from "../parts/controls.js";
 import { notesField } from "../roster/notes.js";

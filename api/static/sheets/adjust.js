@@ -1,8 +1,8 @@
 // The sheet that changes a character with no roll.
 
+import { Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { same } from "../core/same.js";
-import { Problem } from "../core/server.js";
 import { placeField } from "./add-character.js";
 import { fields, namesIn, resolve, sideField, traitFields } from "./controls/fields.js";
 import { namedOptions, several } from "./controls/inputs.js";

@@ -1,6 +1,7 @@
 // Edit an entry of the log, see what would change, and confirm.
+
+import { get } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
-import { get } from "../core/server.js";
 import { counted } from "../core/wording.js";
 import { rollLine } from "../parts/log/dice.js";
 import { compose } from "./compose.js";

@@ -1,7 +1,7 @@
 // The sheet on which any command is filled in: to play it, to amend one, or to change one before approving it.
 
+import { asProblem, Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
-import { asProblem, Problem } from "../core/server.js";
 import { actorsOf } from "../core/table.js";
 import { commandFields } from "./command-fields.js";
 import { fields, namesIn, withTraitsRead } from "./controls/fields.js";

@@ -1,11 +1,11 @@
 // The one link for the whole group, and who has come in through it.
 
 import { copy } from "../core/clipboard.js";
+import { asProblem, get, Problem } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
-import { asProblem, get, Problem } from "../core/server.js";
 import { counted, listed, when } from "../core/wording.js";
-import { write } from "../core/writes.js";
 import { button, writeButton } from "../parts/controls.js";
 import { linkFields } from "./invitations.js";
 import { openSheet } from "./sheet.js";

@@ -1,9 +1,9 @@
 // Making links: for a player's seat, for a shared screen, and for the storyteller.
 
+import { get } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
-import { get } from "../core/server.js";
 import { listed, possessive } from "../core/wording.js";
-import { write } from "../core/writes.js";
 import { named, nameField } from "./controls/fields.js";
 import { labelled, namedOptions, setter, several } from "./controls/inputs.js";
 import { openSheet } from "./sheet.js";

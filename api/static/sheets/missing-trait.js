@@ -1,8 +1,8 @@
 // Asks for a trait where it turns out to be needed, and keeps it on the character.
 
+import { Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { same } from "../core/same.js";
-import { Problem } from "../core/server.js";
 import { possessive } from "../core/wording.js";
 import { writeButton } from "../parts/controls.js";
 import { keepInRoster } from "../roster/own-hero.js";

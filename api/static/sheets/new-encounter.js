@@ -1,8 +1,8 @@
 // The sheet that opens an encounter, and says what it takes from a ready-made heist or from earlier ones.
 
+import { get } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
-import { get } from "../core/server.js";
-import { write } from "../core/writes.js";
 import { fields, named, nameField } from "./controls/fields.js";
 import { choice, labelled, menuBox, namedOptions, setter, sortedOptions, textBox, tickBox } from "./controls/inputs.js";
 import { openSheet } from "./sheet.js";

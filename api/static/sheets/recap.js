@@ -1,11 +1,11 @@
 // “Previously…”: to read aloud, to paste into a chat, or to keep.
 
 import { copy } from "../core/clipboard.js";
+import { asProblem, download, get, Problem, request } from "../core/connection/server.js";
+import { write } from "../core/connection/writes.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/draw.js";
 import { campaignOf } from "../core/identity.js";
-import { asProblem, download, get, Problem, request } from "../core/server.js";
-import { write } from "../core/writes.js";
 import { button, problemLine, writeButton } from "../parts/controls.js";
 import { choice, menuBox, namedOptions } from "./controls/inputs.js";
 import { openSheet } from "./sheet.js";

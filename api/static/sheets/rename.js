@@ -1,5 +1,5 @@
 // Renaming a campaign or an encounter.
-import { write } from "../core/writes.js";
+import { write } from "../core/connection/writes.js";
 import { nameField } from "./controls/fields.js";
 import { openSheet } from "./sheet.js";
 

@@ -1,10 +1,10 @@
 // Modal forms. One closes when its `submit` succeeds, and otherwise shows the problem beside the field at fault.
 
+import { asProblem, Problem } from "../core/connection/server.js";
+import { justWrote, underWay } from "../core/connection/writes.js";
 import { h, partsOf } from "../core/dom.js";
 import { keepFocus, redraw } from "../core/draw.js";
 import { tell } from "../core/notices.js";
-import { asProblem, Problem } from "../core/server.js";
-import { justWrote, underWay } from "../core/writes.js";
 import { button, problemLine } from "../parts/controls.js";
 import { problemNotice, sendingLine } from "../parts/toast.js";
 import { pathToField } from "./controls/problem-field.js";

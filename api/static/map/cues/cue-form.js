@@ -1,7 +1,7 @@
 // The sheet on which a cue is prepared. What it will do is filled in on that command's ordinary sheet.
 
+import { Problem } from "../../core/connection/server.js";
 import { h } from "../../core/dom.js";
-import { Problem } from "../../core/server.js";
 import { button } from "../../parts/controls.js";
 import { fields, named } from "../../sheets/controls/fields.js";
 import {

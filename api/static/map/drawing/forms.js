@@ -1,7 +1,7 @@
 // The sheets for the map's commands, which also serve to amend one or to put one in a cue.
 
+import { Problem } from "../../core/connection/server.js";
 import { h } from "../../core/dom.js";
-import { Problem } from "../../core/server.js";
 import { button } from "../../parts/controls.js";
 import { fields, named } from "../../sheets/controls/fields.js";
 import { fieldset, menuBox, namedOptions, setter, several, sortedOptions } from "../../sheets/controls/inputs.js";

@@ -1,14 +1,14 @@
 // Making, joining and moving places. A drag is one event, sent when it ends.
 
+import { asProblem, Problem } from "../../core/connection/server.js";
 import { h } from "../../core/dom.js";
 import { attempt } from "../../core/draw.js";
-import { asProblem, Problem } from "../../core/server.js";
 import { labelled, textBox } from "../../sheets/controls/inputs.js";
 import { linkBetween } from "../geometry/floor-plan.js";
 import { popover } from "./popover.js";
 
 /** @typedef {import("../geometry/geometry.js").Point} Point */
-/** @typedef {{ at: Point, spot?: Point, from?: string, name?: string, problem?: import("../../core/server.js").Problem }} NewPlace */
+/** @typedef {{ at: Point, spot?: Point, from?: string, name?: string, problem?: import("../../core/connection/server.js").Problem }} NewPlace */
 
 const GRID = 20;
 const LAST_KEY = 700;

@@ -1,6 +1,7 @@
 // Things that the storyteller does by tapping places in turn: joining two, and drawing a patrol.
+
+import { asProblem, Problem } from "../../core/connection/server.js";
 import { redraw } from "../../core/draw.js";
-import { asProblem, Problem } from "../../core/server.js";
 import { listed } from "../../core/wording.js";
 import { button, writeButton } from "../../parts/controls.js";
 

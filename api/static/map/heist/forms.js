@@ -1,7 +1,7 @@
 // The storyteller's sheets for a thing, and for a link's lock and concealment.
 
+import { Problem } from "../../core/connection/server.js";
 import { h } from "../../core/dom.js";
-import { Problem } from "../../core/server.js";
 import { fields, named } from "../../sheets/controls/fields.js";
 import { choiceOrText, menuBox, plainOptions, setter, sortedOptions } from "../../sheets/controls/inputs.js";
 

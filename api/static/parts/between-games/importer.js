@@ -1,10 +1,11 @@
 // Importing an encounter: how far it has got, what came in, and whether it was here already.
+
+import { get } from "../../core/connection/server.js";
+import { write } from "../../core/connection/writes.js";
 import { h } from "../../core/dom.js";
 import { redraw } from "../../core/draw.js";
 import { tell } from "../../core/notices.js";
-import { get } from "../../core/server.js";
 import { counted, percent } from "../../core/wording.js";
-import { write } from "../../core/writes.js";
 import { openSheet } from "../../sheets/sheet.js";
 import { fileButton, writeButton } from "../controls.js";
 

@@ -1,7 +1,8 @@
 // Putting an encounter or a campaign away, and bringing it back.
+
+import { write } from "../../core/connection/writes.js";
 import { h } from "../../core/dom.js";
 import { tell } from "../../core/notices.js";
-import { write } from "../../core/writes.js";
 import { confirm } from "../../sheets/sheet.js";
 import { writeButton } from "../controls.js";
 

@@ -1,6 +1,7 @@
 // Events as lines of a game log.
+
+import { onlyRedraws, versionsOf } from "../../core/connection/live.js";
 import { h } from "../../core/dom.js";
-import { onlyRedraws, versionsOf } from "../../core/live.js";
 import { splitAtPhrases } from "../../core/search.js";
 import { dotted, when } from "../../core/wording.js";
 import { rollLine } from "./dice.js";

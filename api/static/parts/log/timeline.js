@@ -1,10 +1,10 @@
 // A slider over the whole history. It marks what was undone, and can rewind or fork from any moment.
 import { addressQuery, keepInAddress } from "../../core/address.js";
+import { asProblem, get } from "../../core/connection/server.js";
+import { write } from "../../core/connection/writes.js";
 import { h } from "../../core/dom.js";
 import { attempt, redraw } from "../../core/draw.js";
 import { Rewinds, TURNING_POINTS } from "../../core/rewinds.js";
-import { asProblem, get } from "../../core/server.js";
-import { write } from "../../core/writes.js";
 import { button, writeButton } from "../controls.js";
 
 const LINES = 30;
@@ -54,7 +54,7 @@ export class Timeline {
   }
 
   /** Follows the stream, and reads the rest once if the log does not reach back to the start.
-   * @param {import("../../core/stream.js").Message} message */
+   * @param {import("../../core/connection/stream.js").Message} message */
   heard({ name, data }) {
     if (name === "") this.#learn([data]);
     if (name !== "state" || this.#complete) return;

@@ -1,7 +1,7 @@
 // Form fields from JSON Schema. Each edits one property of a plain object, and leaves it out while it is empty.
 
+import { ask, asProblem } from "../../core/connection/server.js";
 import { h, partsOf } from "../../core/dom.js";
-import { ask, asProblem } from "../../core/server.js";
 import { humanize } from "../../core/wording.js";
 import { button } from "../../parts/controls.js";
 import {

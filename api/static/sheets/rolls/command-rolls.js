@@ -1,7 +1,7 @@
 // The part of a command's sheet that is about its rolls: what goes into each, and whose players are asked first.
 
+import { Problem } from "../../core/connection/server.js";
 import { h, partsOf } from "../../core/dom.js";
-import { Problem } from "../../core/server.js";
 import { actorsOf } from "../../core/table.js";
 import { listed, splitKey } from "../../core/wording.js";
 import { withTraitsRead } from "../controls/fields.js";

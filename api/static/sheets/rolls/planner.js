@@ -1,6 +1,7 @@
 // Keeps a sheet's rolls, odds and prices in step with what is on it.
+
+import { asProblem, Problem, RETRY } from "../../core/connection/server.js";
 import { redraw } from "../../core/draw.js";
-import { asProblem, Problem, RETRY } from "../../core/server.js";
 import { inputsFor, magicIn, plan } from "./roll-plan.js";
 
 /** @typedef {import("./roll-plan.js").Inputs} Inputs */

@@ -1,6 +1,7 @@
 // Works out which rolls a command will make, and so which of the inputs typed for rolls still apply.
+
+import { Problem } from "../../core/connection/server.js";
 import { same } from "../../core/same.js";
-import { Problem } from "../../core/server.js";
 
 /** The roll inputs that a game's `magic` draws, and that are remembered. */
 export const MAGIC = ["excellency", "charms", "arts", "pay_from"];

@@ -1,20 +1,20 @@
 // Actions that wait, on both sides of the screen.
 
-import { h } from "../core/dom.js";
-import { campaignOf } from "../core/identity.js";
-import { same } from "../core/same.js";
-import { get } from "../core/server.js";
-import { actorsOf } from "../core/table.js";
-import { dotted, possessive } from "../core/wording.js";
-import { needsDifficulty } from "../map/heist/fields.js";
-import { traitChanges } from "../roster/trait-changes.js";
-import { answer } from "../sheets/answer.js";
-import { compose } from "../sheets/compose.js";
-import { fields } from "../sheets/controls/fields.js";
-import { MissingTrait } from "../sheets/missing-trait.js";
-import { openSheet } from "../sheets/sheet.js";
-import { button, prose, writeButton } from "./controls.js";
-import { changesTo, phrasesOf } from "./describe.js";
+import { get } from "../../core/connection/server.js";
+import { h } from "../../core/dom.js";
+import { campaignOf } from "../../core/identity.js";
+import { same } from "../../core/same.js";
+import { actorsOf } from "../../core/table.js";
+import { dotted, possessive } from "../../core/wording.js";
+import { needsDifficulty } from "../../map/heist/fields.js";
+import { traitChanges } from "../../roster/trait-changes.js";
+import { answer } from "../../sheets/answer.js";
+import { compose } from "../../sheets/compose.js";
+import { fields } from "../../sheets/controls/fields.js";
+import { MissingTrait } from "../../sheets/missing-trait.js";
+import { openSheet } from "../../sheets/sheet.js";
+import { button, prose, writeButton } from "../controls.js";
+import { changesTo, phrasesOf } from "../describe.js";
 import { yetToAnswer } from "./questions.js";
 import { gotIt, unread } from "./verdicts.js";
 

@@ -1,7 +1,7 @@
 // What became of an action that waited stays on the screen until it has been read.
 
-import { Memory } from "../core/memory.js";
-import { button } from "./controls.js";
+import { Memory } from "../../core/memory.js";
+import { button } from "../controls.js";
 
 /** It holds false for one that this browser has seen, and whose verdict has yet to be read. @type {Memory<boolean>} */
 const read = new Memory("verdicts read", 200);

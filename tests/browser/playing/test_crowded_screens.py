@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.playing.test_things_and_doors import counting_house
 from tests.browser.test_accessibility import check  # noqa: F401
-from tests.browser.test_things_and_doors import counting_house
 
 TABLET_ON_ITS_SIDE = (1024, 768)
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.screen import PHONE
 
-ROSTER = Path(__file__).parents[2] / "examples" / "rosters" / "exalted3.csv"
+ROSTER = Path(__file__).parents[3] / "examples" / "rosters" / "exalted3.csv"
 
 
 def set_the_scene(st):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.screen import PHONE
 
-ROSTER = Path(__file__).parents[2] / "examples" / "rosters" / "selnalora.csv"
+ROSTER = Path(__file__).parents[3] / "examples" / "rosters" / "selnalora.csv"
 
 
 def ask_to_hide(phone, tactic, total, repeat=None):

@@ -1,14 +1,14 @@
 // The storyteller has asked the phones: what each is asked, and who has yet to answer.
 
-import { h } from "../core/dom.js";
-import { counted, listed, possessive, rollName, splitKey } from "../core/wording.js";
-import { answer } from "../sheets/answer.js";
-import { MissingTrait } from "../sheets/missing-trait.js";
-import { rowsOf } from "../sheets/rolls/roll-plan.js";
-import { button, writeButton } from "./controls.js";
+import { h } from "../../core/dom.js";
+import { counted, listed, possessive, rollName, splitKey } from "../../core/wording.js";
+import { answer } from "../../sheets/answer.js";
+import { MissingTrait } from "../../sheets/missing-trait.js";
+import { rowsOf } from "../../sheets/rolls/roll-plan.js";
+import { button, writeButton } from "../controls.js";
 import { gotIt, unread } from "./verdicts.js";
 
-/** Such as "Kira's Awareness, 7 dice". @param {Table} table @param {import("../sheets/rolls/roll-plan.js").Row} row
+/** Such as "Kira's Awareness, 7 dice". @param {Table} table @param {import("../../sheets/rolls/roll-plan.js").Row} row
  * @param {Values} command */
 function wanted({ nameOf }, { key, pool, value }, command) {
   const { roller } = splitKey(key);

@@ -1,8 +1,8 @@
 // Calls a player back from another window when the table is waiting for her: by the tab's title, and by a chime.
 
-import { isUp } from "./character.js";
-import { button } from "./controls.js";
-import { icon } from "./icons.js";
+import { isUp } from "../character.js";
+import { button } from "../controls.js";
+import { icon } from "../icons.js";
 
 const NOTES = [659, 880]; // In hertz.
 const NOTE_GAP = 0.16; // In seconds, as is the next.

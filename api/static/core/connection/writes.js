@@ -1,10 +1,10 @@
 // The one way to store anything. A tab has one write under way at a time, which outlives a reload.
-import { redraw } from "./draw.js";
-import { token } from "./identity.js";
+import { redraw } from "../draw.js";
+import { token } from "../identity.js";
+import { tell } from "../notices.js";
+import { randomHex } from "../wording.js";
 import { Intent } from "./intent.js";
-import { tell } from "./notices.js";
 import { Problem, request } from "./server.js";
-import { randomHex } from "./wording.js";
 
 const DOUBLE_TAP = 500;
 

@@ -1,7 +1,7 @@
 // A browser has six connections to a server, so hidden tabs let go of theirs. One player's tab keeps it, so that it
 // can call her back: the one that she looked at last. The tabs agree on which through `localStorage`.
 
-import { randomHex } from "./wording.js";
+import { randomHex } from "../wording.js";
 
 const KEY = "listening tab";
 const thisTab = randomHex(8);

@@ -1,5 +1,5 @@
 // What the server pushes: an encounter's state, log and waiting actions, and its campaign. In step, it fetches nothing.
-import { redraw } from "./draw.js";
+import { redraw } from "../draw.js";
 import { get } from "./server.js";
 import { Stream } from "./stream.js";
 

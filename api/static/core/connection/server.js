@@ -1,5 +1,5 @@
 // Requests that store nothing. Whatever stores goes through writes.js.
-import { token } from "./identity.js";
+import { token } from "../identity.js";
 import { upload } from "./upload.js";
 
 const PATIENCE = 15000;
