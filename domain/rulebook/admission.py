@@ -142,5 +142,4 @@ def _check_seat(
             raise Forbidden("not_your_character", f"{character.name} is not played from your seat.")
     for actor in actors:
         for objection in command.player_objections(scene, actor):
-            if not objection.only_unlisted:
-                raise Forbidden(objection.code, objection.text.format(actor=actor.name))
+            raise Forbidden(objection.code, objection.text.format(actor=actor.name))

@@ -11,8 +11,6 @@ class Objection(NamedTuple):
     liftable: bool = True
     # It rests on something that a player cannot know, so hers is not refused: the rule makes her attempt go wrong.
     found_by_trying: bool = False
-    # Among `player_objections`, it keeps the move off a player's screen, but does not refuse it.
-    only_unlisted: bool = False
     field: str | None = None  # The field of the command that is at fault.
 
 

@@ -26,7 +26,7 @@ REORDER_COST = 15
 
 PARTY_ONLY = Objection("party_only", "Only the party ambushes, and {actor} is not in it.", liftable=False)
 IN_COMBAT = Objection("already_in_combat", "An ambush starts a fight, and one has already begun.", liftable=False)
-NO_ART = Objection("no_art", "Only the storyteller suggests cover by one with no Art for it.", only_unlisted=True)
+NO_ART = Objection("no_art", "It takes an Art to cover an ally, unless the storyteller plays the ambush.")
 NO_FOE = Objection("no_foe", "There is no foe here for {actor} to ambush.", liftable=False)
 
 

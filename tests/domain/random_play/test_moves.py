@@ -39,9 +39,6 @@ class Sender:
 
     def accepted(self, fields):
         command = written(fields) | ({} if self.actor else {"override": "The scene's offers may need one."})
-        coverers = [self.scene.characters[id] for id in command.get("covered", {}).values()]
-        if self.player and not all(coverer.traits.arts for coverer in coverers):
-            return False  # A player may send this, but is offered it only with an Art.
         try:
             self.table.decide(command, self.by)
         except Problem as problem:

@@ -129,6 +129,8 @@ def test_a_round_that_runs_to_its_end_adds_five_once_and_the_next_has_yet_to_cou
 def test_a_covered_ally_may_declare_the_ambush_and_the_log_says_who_covered_whom():
     table = under_stealth(vault(party=("Kira", "Bram")), kira=20)
     table.refuses("not_hidden", "ambush", "bram")
+    table.refuses("no_art", "ambush", "bram", covered={"bram": "kira"}, by=seat("bram"))
+    table.set("kira", arts=[{"name": "Veil", "covers": True}])
     table.play("ambush", "bram", covered={"bram": "kira"}, by=seat("bram"))
     told = table.history(table=True)[-1]
     assert (told["outcome"]["stealth"], "Kira covers Bram." in told["summary"]) == (20, True)
