@@ -13,8 +13,6 @@ from domain.encounter.playing.size_limits import check_room
 from domain.errors import Refusal
 from domain.values import Json, counted
 
-_DONE = {"undo": "Undone", "redo": "Redone", "amend": "Amended", "strike": "Struck out"}
-
 
 class Past(Protocol):
     """One encounter's stored events."""
@@ -39,11 +37,11 @@ def actions_back(past: Past, latest: int | None, earliest: int) -> Iterator[Reco
 class _Affected:
     """The actions that a rewind touches, gathered newest first. It keeps little, as there may be 100,000."""
 
+    done: str  # This is what the log says was done to them, such as "Undone".
     versions: list[int]
     table_versions: list[int]
     earliest: Event | None = None
     earliest_shown: Event | None = None
-    struck: bool = False  # An amendment takes the earliest away, and puts nothing in its place.
 
     def add(self, record: Record) -> None:
         self.versions.append(record.originator_version)
@@ -53,8 +51,8 @@ class _Affected:
             self.earliest_shown = record.event
 
 
-def undo(encounter: Encounter, past: Past, version: int, stamp: Stamp, sent: Json, *, strikes: bool = False) -> Record:
-    affected, draws = _Affected([], [], struck=strikes), dict[str, int]()
+def undo(encounter: Encounter, past: Past, version: int, stamp: Stamp, sent: Json, done: str = "Undone") -> Record:
+    affected, draws = _Affected(done, [], []), dict[str, int]()
     for record in actions_back(past, encounter.undo, version):
         affected.add(record)
         draws |= {draw: drawn - 1 for draw, drawn in record.event.draws.items()}
@@ -67,7 +65,7 @@ def undo(encounter: Encounter, past: Past, version: int, stamp: Stamp, sent: Jso
 
 
 def redo(encounter: Encounter, past: Past, version: int, stamp: Stamp, sent: Json) -> Record:
-    affected, following, draws = _Affected([], []), None, dict[str, int]()
+    affected, following, draws = _Affected("Redone", [], []), None, dict[str, int]()
     for record in actions_back(past, encounter.latest_action, encounter.redo) if encounter.redo else ():
         if record.originator_version > version:
             following = record.originator_version
@@ -93,25 +91,24 @@ def _rewind(
     redo: int | None,
 ) -> Record:
     assert affected.earliest
-    table, deed = None, "strike" if affected.struck else sent["type"]
+    table, amends = None, sent["type"] == "amend"
     if (shown := affected.earliest_shown) and shown.table:
         versions = affected.table_versions[::-1]
-        # The table is not told that what it sees played again follows an amendment of something else.
-        verb = "undo" if sent["type"] == "amend" and shown is not affected.earliest else sent["type"]
+        # If a secret was amended, the table is told only of the later actions, and those still stand.
+        only_replayed = amends and shown is not affected.earliest
+        verb, done = ("undo", "Played again") if only_replayed else (sent["type"], affected.done)
         table = TableSide(
             version=encounter.table_version + 1,
             command={"type": verb, "event": versions[0 if event_type == UNDONE else -1]},
             outcome={"versions": versions},
-            summary=_summary(
-                deed if verb == sent["type"] else verb, len(versions), shown.table.summary or shown.summary
-            ),
+            summary=_summary(done, 1 if verb == "amend" else len(versions), shown.table.summary or shown.summary),
         )
     event = Event(
         type=event_type,
         **stamp._asdict(),
         command=sent,
         outcome={"versions": affected.versions[::-1]},
-        summary=_summary(deed, len(affected.versions), affected.earliest.summary),
+        summary=_summary(affected.done, 1 if amends else len(affected.versions), affected.earliest.summary),
         changes=changes.between(encounter.scene, restored.scene),
         draws=draws,
         follows=standing,
@@ -124,6 +121,6 @@ def _rewind(
     return sealed
 
 
-def _summary(verb: str, actions: int, first: str) -> str:
-    which = "" if actions == 1 or verb == "strike" else f" ({counted(actions, 'action')}, from this one on)"
-    return f"{_DONE[verb]}{which}: {first}"
+def _summary(done: str, actions: int, first: str) -> str:
+    which = "" if actions == 1 else f" ({counted(actions, 'action')}, from this one on)"
+    return f"{done}{which}: {first}"

@@ -21,6 +21,7 @@ def test_it_writes_an_undo_the_replacement_and_the_later_commands_with_their_fir
     assert undone["outcome"]["versions"] == [wrong["version"], later["version"]]
     assert (replacement["replaces"], again["replaces"], again["by"]) == (wrong["version"], later["version"], "seat")
     assert again["rolls"] == later["rolls"]
+    assert undone["summary"] == table.history(table=True)[-3]["summary"] == f"Amended: {wrong['summary']}"
 
 
 def test_a_larger_pool_rolls_the_extra_a_smaller_drops_the_last_and_amending_again_reverses_it():
@@ -124,6 +125,7 @@ def test_if_it_changes_what_the_table_saw_that_is_replayed_with_nothing_of_the_s
     first, undone, again = table.history(table=True)[-3:]
     assert (undone["outcome"]["versions"], again["replaces"]) == ([first["version"]], first["version"])
     assert (first["outcome"]["success"], again["outcome"]["success"]) == (True, False)
+    assert undone["summary"] == f"Played again: {first['summary']}"
     assert "77" not in str(table.history(table=True))
 
 
