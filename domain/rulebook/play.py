@@ -139,8 +139,15 @@ class Play(Generic[S]):
             self.glimpses[place] = by.id
 
     def cover_blown(self, character: Character, how: str, by: Character | None = None) -> None:
-        if character.in_party:
-            self.tell(CoverBlown(actor=character.id, how=how, by=by.id if by else None))
+        """Tells it once, however many find her. To name an unseen finder over a seen one would hint at him."""
+        if not character.in_party:
+            return
+        blown, sees = CoverBlown(actor=character.id, how=how, by=by.id if by else None), self.scene.party_sees
+        told = next((e for e in self.effects if isinstance(e, CoverBlown) and e.actor == character.id), None)
+        if not told:
+            self.tell(blown)
+        elif by and told.by and sees(by) and not sees(self.scene.characters[told.by]):
+            self.effects[self.effects.index(told)] = blown
 
     def unveil(self, character: Character, *, to: Character | None = None) -> None:
         """A secret character stops being one, unless whoever she shows herself `to` is unknown as well."""

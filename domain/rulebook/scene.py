@@ -284,6 +284,11 @@ class Scene(Generic[C]):
         noticeable = not (other.secret or other.is_hidden_from(observer))
         return noticeable and not observer.out_of_action and other.place in self.in_sight_of(observer.place)
 
+    def party_sees(self, foe: Character) -> bool:
+        in_sight = self.in_sight_of(foe.place)
+        heroes = (c for c in self.characters.values() if c.in_party and c.place in in_sight)
+        return not foe.secret and not all(map(foe.is_hidden_from, heroes))
+
     def in_plain_view(self, place: str) -> list[C]:
         """Those whom a glance at the place would show."""
         there = [c for c in self.characters.values() if c.place == place and not (c.secret or c.out_of_sight)]

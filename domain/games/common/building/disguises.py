@@ -16,7 +16,7 @@ from domain.rulebook.moves.candidates import Candidate, Wording
 from domain.rulebook.objection import Objection
 from domain.rulebook.play import Play
 from domain.rulebook.scene import PARTY, Character, Scene
-from domain.rulebook.shared_effects import CoverBlown, Spotted
+from domain.rulebook.shared_effects import Spotted
 from domain.values import Json, Name
 
 PARTY_ONLY = Objection("party_only", "Only the party wears disguises, and {actor} is not in it.", liftable=False)
@@ -100,7 +100,7 @@ class PutOnDisguise(RolledAction, Action):
     def objections(self, scene: Scene[Any], actor: Character) -> Iterator[Objection]:
         if not actor.in_party:
             yield PARTY_ONLY
-        elif any(scene.has_in_view(enemy, actor) and _table_sees(scene, enemy) for enemy in scene.enemies_of(actor)):
+        elif any(scene.has_in_view(enemy, actor) and scene.party_sees(enemy) for enemy in scene.enemies_of(actor)):
             yield IN_PLAIN_VIEW
 
     def play(self, play: Play[Any]) -> DisguiseTotal:
@@ -114,12 +114,6 @@ class PutOnDisguise(RolledAction, Action):
         actor.last_disguise = Disguise(self.guise, total, stunt, last.number + 1 if last else 1, time)
         play.tell(Disguised(actor=actor.id, guise=self.guise, total=total))
         return {"total": total}
-
-
-def _table_sees(scene: Scene[Any], enemy: Character) -> bool:
-    in_sight = scene.in_sight_of(enemy.place)
-    heroes = (c for c in scene.characters.values() if c.in_party and c.place in in_sight)
-    return not enemy.secret and not all(map(enemy.is_hidden_from, heroes))
 
 
 def onlookers(scene: Scene[Any], hero: Character) -> list[Any]:
@@ -199,23 +193,16 @@ def take_off(play: Play[Any], hero: Character, disguise: Disguise) -> None:
 
 def settle_disguises(play: Play[Any]) -> None:
     """Runs after every command, once the game has rolled for whoever looks at a disguise."""
-    on_purpose = [effect.actor for effect in play.effects if isinstance(effect, DisguiseRemoved)]
-    # An attack from hiding is her own choice too.
-    on_purpose += [hero.id for hero in play.red_handed if play.before.characters.get(hero.id, hero).hiding]
-    for id in dict.fromkeys(already_unmasked(play)):
-        if id not in on_purpose:
-            _count_as_caught(play, play.scene.characters[id])
+    cast, unmaskings = play.scene.characters, [effect for effect in play.effects if isinstance(effect, Unmasked)]
+    on_purpose = {effect.actor for effect in play.effects if isinstance(effect, DisguiseRemoved)}
+    for effect in unmaskings:
+        hero = cast[effect.actor]
+        if hero in play.red_handed and play.before.characters.get(hero.id, hero).is_hidden_from(cast[effect.by]):
+            on_purpose.add(hero.id)  # She has attacked from hiding.
+    for effect in unmaskings:
+        if effect.actor not in on_purpose:
+            play.cover_blown(cast[effect.actor], "unmasked", cast[effect.by])
     _forget_the_removed(play)
-
-
-def _count_as_caught(play: Play[Any], hero: Character) -> None:
-    """Blows her cover, unless this event has done so.
-
-    If it can, it names an enemy whom the table sees. Otherwise the effect would be cut, which hints at one who hides.
-    """
-    if not any(isinstance(effect, CoverBlown) and effect.actor == hero.id for effect in play.effects):
-        by = [play.scene.characters[e.by] for e in play.effects if isinstance(e, Unmasked) and e.actor == hero.id]
-        play.cover_blown(hero, "unmasked", max(by, key=lambda enemy: _table_sees(play.scene, enemy)))
 
 
 def _forget_the_removed(play: Play[Any]) -> None:

@@ -216,6 +216,22 @@ def test_what_no_maid_would_do_unmasks_her_with_no_roll(ruleset, slip):
     assert len(effects(last_told(table), "cover_blown")) <= 1
 
 
+def test_picking_a_lock_before_one_guard_is_a_slip_though_she_is_hidden_from_another():
+    table = among_the_fooled("exalted3", "guard", "cook")
+    table.play("hide", "kira", kira_stealth=3, guard_awareness=0, cook_awareness=0)
+    table.set("kira", hidden_from=["cook"])
+    pick_a_lock(table)
+    assert effects(last_told(table), "cover_blown") == [{"actor": "kira", "how": "unmasked", "by": "guard"}]
+
+
+@both_games
+def test_two_who_find_her_at_once_blow_her_cover_once(ruleset):
+    table = burglar(ruleset, "study", guard="hall", cook="hall")
+    hidden_at(table, "kira", "hall")
+    found = table.play("search", actors=["guard", "cook"], **looks(table, "guard", 50), **looks(table, "cook", 50))
+    assert (len(effects(found, "spotted")), [each["by"] for each in effects(found, "cover_blown")]) == (2, ["guard"])
+
+
 @both_games
 def test_a_key_arouses_no_suspicion(ruleset):
     table = among_the_fooled(ruleset, "guard")
