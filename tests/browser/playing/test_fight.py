@@ -77,3 +77,5 @@ def test_a_phone_puts_magic_on_damage_and_on_a_shift(gate, open_screen):
     phone.roll({"Kira · Damage": 5})
     phone.reads("Kira has a fresh turn")
     phone.reserve("Personal", 6)
+    phone.offer("Attack")
+    expect(phone.sheet.get_by_label("I will roll real damage dice")).to_be_checked()

@@ -5,9 +5,9 @@ import { h, partsOf } from "../../core/dom.js";
 import { actorsOf } from "../../core/table.js";
 import { listed, splitKey } from "../../core/wording.js";
 import { withTraitsRead } from "../controls/fields.js";
-import { folded, setter, tickBox } from "../controls/inputs.js";
+import { folded, tickBox } from "../controls/inputs.js";
 import { MissingTrait } from "../missing-trait.js";
-import { Habits, habitsOf, keepAsking, usuallyAsks } from "./habits.js";
+import { Habits, habitsOf, keepAsking, keepRollingLater, usuallyAsks, usuallyRollsLater } from "./habits.js";
 import { Planner } from "./planner.js";
 import { magicIn } from "./roll-plan.js";
 import { odds, poolRow } from "./roll-rows.js";
@@ -51,6 +51,7 @@ export class CommandRolls {
     );
     this.habits = new Habits(table, this.inputs);
     this.asking = usuallyAsks(table, command);
+    this.rollsLater = usuallyRollsLater();
   }
 
   get planned() {
@@ -121,7 +122,7 @@ export class CommandRolls {
 
   /** What they add to the command. @param {boolean} priced Whether the command itself has a cost to be warned of. */
   async finish(priced) {
-    const { table, inputs } = this;
+    const { table } = this;
     if (this.missing?.filledIn) await this.missing.keep();
     if (this.#watched) await this.#catchUp(priced);
     const { rolls } = this.planner;
@@ -131,8 +132,9 @@ export class CommandRolls {
       if (emptied && this.planned.rows.some((row) => row.key === key && !row.toCome))
         rolls[key] = { ...rolls[key], total: null };
     }
-    for (const key of table.game.rolledLater(table, this.command)) {
-      if (inputs[key]?.faces?.length === 0) rolls[key] = { ...rolls[key], faces: [] };
+    // An empty list of faces says that she will roll them herself, once she is told how many.
+    for (const key of this.rollsLater ? table.game.rolledLater(table, this.command) : []) {
+      rolls[key] = { ...rolls[key], faces: [] };
     }
     return { ...(Object.keys(rolls).length > 0 && { rolls }), ...(this.asks && { ask: true }) };
   }
@@ -162,13 +164,14 @@ export class CommandRolls {
     });
   }
 
-  /** An empty list of faces says that she will roll them herself, once she is told how many. @param {string} key */
+  /** @param {string} key */
   #realDiceLater(key) {
-    this.inputs[key] ??= {};
-    const given = this.inputs[key];
-    const choose = (/** @type {boolean} */ on) => setter(given, "faces")(on ? [] : undefined);
+    const choose = (/** @type {boolean} */ on) => {
+      this.rollsLater = on;
+      keepRollingLater(on);
+    };
     const label = `I will roll real ${splitKey(key).purpose} dice`;
-    return tickBox(label, given.faces?.length === 0, choose, "You are told how many when it comes to that.");
+    return tickBox(label, this.rollsLater, choose, "You are told how many when it comes to that.");
   }
 
   draw() {

@@ -25,6 +25,12 @@ export const usuallyAsks = (table, command) => Boolean(habits.get(askingHabit(ta
 /** @param {Table} table @param {Command} command @param {boolean} ask */
 export const keepAsking = (table, command, ask) => habits.set(askingHabit(table, command), { ask });
 
+/** Whether she last chose to roll real dice for damage. */
+export const usuallyRollsLater = () => Boolean(habits.get("real dice later")?.on);
+
+/** @param {boolean} on */
+export const keepRollingLater = (on) => habits.set("real dice later", { on });
+
 /** @param {Table} table @param {string} id What the names of a character's habits begin with. */
 const prefixOf = (table, id) => `${table.now.id} ${id} `;
 
