@@ -229,4 +229,5 @@ def _alertness(a: Analytics) -> Iterator[_Found]:
     rises, _ = alertness_changes(a)
     if rises:
         ((cause, most),) = rises.most_common(1)
-        yield _Found("alertness_causes", f"Alertness rose by {rises.total()} in all, {most} of it for “{cause}”.")
+        why = "by the storyteller's hand" if cause == "storyteller" else f"for “{cause}”"
+        yield _Found("alertness_causes", f"Alertness rose by {rises.total()} in all, {most} of it {why}.")

@@ -159,6 +159,8 @@ class Pending:
         """In a fight it is her turn. Outside one it lasts until she moves or time passes."""
         now = after.characters[was.id]
         if before.fighting(was) != after.fighting(now):
+            if after.status == "ambush":
+                return "An ambush has been sprung."
             return f"{now.name} is {'now' if after.fighting(now) else 'no longer'} in a fight."
         if not after.fighting(now):
             if now.place != was.place:

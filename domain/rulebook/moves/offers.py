@@ -20,9 +20,11 @@ _CAUSES = {"body": "has found a body", "missing": "has missed something", "intru
 class Offer(TypedDict):
     """`command` can be sent as it is, apart from fields that need typing. `instant` ones need no second look.
 
-    `choices` lists a field's legal values. An empty list means that the field does not apply. One that `waits`
-    always goes to the storyteller first. A `handy` one is worth a button of its own, and `group` is its heading in a
-    list of the rest. The one that `ends_turn` does nothing else.
+    `choices` lists a field's legal values. If the list is empty, leave an optional field out, and type a required one.
+    For `clash`, it lists the targets who could clash.
+
+    An offer that `waits` always goes to the storyteller first. A `handy` one is worth a button of its own, and `group`
+    is its heading in a list of the rest. The one that `ends_turn` does nothing else.
     """
 
     label: str
