@@ -17,7 +17,7 @@ BOOKKEEPING = {
     *("place_renamed", "place_conditions_set", "stealth_lowered", "hiding_ended"),
     *("patrol_set", "cue_set", "cue_came_due", "cue_dismissed", "cue_removed", "could_not_watch", "put_on_guard"),
     *("turn_ended", "round_began", "phase_began", "phase_ended", "scene_began", "delayed", "aimed"),
-    *("initiative_changed", "initiative_shifted", "hold_kept", "magnitude_lost", "ground_declared"),
+    *("initiative_shifted", "hold_kept", "magnitude_lost", "ground_declared"),
     *("condition_ended", "ruled_condition_ended", "place_condition_ended", "full_defense_taken"),
     *("paid", "willpower_regained", "charm_ended", "rested", "alertness_unchanged", "stealth_worn_down"),
     *("budget_spent", "motes_regained", "static_met", "held_to_maximum", "secret_way_missed"),

@@ -25,7 +25,9 @@ def _search(moment: Moment, effect: Json) -> int:
 
 
 def _attack(moment: Moment, effect: Json) -> int:
-    return 6 if effect["unexpected"] and effect["hit"] else 3 if effect["hit"] else 2
+    if not effect["hit"]:
+        return 2
+    return 6 if effect["unexpected"] else 4 if effect["kind"] == "decisive" else 3
 
 
 def _roll(moment: Moment, effect: Json) -> int:
@@ -55,6 +57,7 @@ WEIGHTS: dict[str, int | Callable[[Moment, Json], int]] = {
     "searched": _search,
     "attacked": _attack,
     "own_conditions_set": _for_the_party(5),
+    "initiative_changed": _for_the_party(4),
     "moved": _for_the_party(2),
     "entered": lambda moment, effect: 4 if moment.after.party(effect["place"]) else 0,
     "heard": lambda moment, effect: 8 if effect["what"] == "alarm" else 0,

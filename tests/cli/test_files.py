@@ -60,10 +60,10 @@ def test_replay_tells_it_round_by_round_and_obeys_no_escape_code(played):
 def test_replay_writes_the_tables_recap_as_markdown(played):
     assert footfall("replay", played[0], "--markdown").stdout.split("\n") == [
         *("# Previously: The gate", "", "This is the story of Kira.", ""),
-        *(r"Battle is joined. \\x1b\[2J\# \<b\>\*loud\*\</b\> \[link\](http\://x)", ""),
+        *(r"Kira joins battle against Guard. \\x1b\[2J\# \<b\>\*loud\*\</b\> \[link\](http\://x)", ""),
         *("As we left it, Kira is hidden. The fight is still on.", "", "---", "", "## How it began", ""),
         *("Kira is on the scene. Guard is there too. Kira hides, unseen by Guard.", ""),
-        *("## The fight", "", "Battle is joined.", ""),
+        *("## The fight", "", "Kira joins battle against Guard.", ""),
         *(r"\\x1b\[2J\# \<b\>\*loud\*\</b\> \[link\](http\://x)", "", "## Who saw whom", ""),
         *("Kira is never caught out, as far as the party knows.", "", "## Where we left off", ""),
         *("Kira is hidden. Guard is there too. The fight is in round 2.", ""),

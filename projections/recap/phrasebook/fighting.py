@@ -129,3 +129,19 @@ def _purchase(moment: Moment, effect: Json) -> Clause | None:
 @PHRASES.tell("combat_started")
 def _combat(moment: Moment, effect: Json) -> Clause:
     return sentence("A fight breaks out.")
+
+
+@PHRASES.tell("battle_joined")
+def _battle(moment: Moment, effect: Json) -> Clause:
+    """It names the sides only of a fight in one place, as a clause is told under one."""
+    joining = [each["actor"] for each in moment.effects("initiative_changed") if each["was"] is None]
+    heroes, foes = [id for id in joining if moment.in_party(id)], [id for id in joining if not moment.in_party(id)]
+    if not foes or len({moment.place_of(id) for id in heroes}) != 1:
+        return sentence("Battle is joined.")
+    return Clause(tuple(moment.names[id] for id in heroes), "joins|join", f"battle against {moment.named(foes)}")
+
+
+@PHRASES.tell("initiative_changed")
+def _latecomer(moment: Moment, effect: Json) -> Clause | None:
+    late = moment.told.type == "battle_joined" and moment.before.round and effect["was"] is None
+    return does(moment, effect, "joins|join", "the fight") if late else None

@@ -230,7 +230,7 @@ def test_a_fight_is_one_scene_and_its_routine_is_counted():
     table.play("end_combat")
     table.play("note", text="Is he breathing?", by=seat("kira"))
     assert sections(table)["The fight"] == (
-        "Battle is joined. Kira misses Guard twice. Kira lands a decisive blow on Guard. Guard is down."
+        "Kira joins battle against Guard. Kira misses Guard twice. Kira lands a decisive blow on Guard. Guard is down."
         " The fight is over."
     )
     assert sections(table)["Where we left off"].endswith("Guard is down.")
@@ -255,7 +255,7 @@ def test_a_gambit_a_clash_and_a_battle_groups_end_are_each_told_once():
     finish_round(table)
     table.play("attack", "kira", target="mob", override="Out of turn", kira_attack=9, kira_damage=20)
     assert sections(table)["The fight"] == (
-        "Battle is joined. Kira pulls off a gambit against Guard (disarm)."
+        "Kira and Bram join battle against Guard and Mob. Kira pulls off a gambit against Guard (disarm)."
         " Bram and Guard clash, and Guard wins. Guard hits Bram. Kira hits Mob. Mob is down."
     )
 

@@ -37,11 +37,13 @@ def test_a_hero_who_is_not_in_a_fight_is_told_of_apart():
     table.play("sneak", "kira", to="garden", kira_stealth=0, guard_awareness=4)
     table.play("join_battle", kira_join_battle=3, guard_join_battle=1)
     table.play("sneak", "bram", to="ditch", bram_stealth=4)
+    table.play("join_battle", actors=["bram"], bram_join_battle=2)
     table.play("end_combat")
     recap = recap_of(zip(table.records, table.versions, strict=True))
     fight = next(each["paragraphs"] for each in recap["sections"] if each["heading"] == "The fight in the garden")
-    assert fight == ["Battle is joined.", "Meanwhile, Bram sneaks to the ditch.", "The fight is over."]
-    assert "Battle is joined." in " ".join(recap["lead"])
+    aside = "Meanwhile, Bram sneaks to the ditch. Bram joins the fight."
+    assert fight == ["Kira joins battle against Guard.", aside, "The fight is over."]
+    assert "joins battle against Guard" in " ".join(recap["lead"])
 
 
 def test_her_own_words_in_an_aside_say_again_where_she_is():
