@@ -32,12 +32,15 @@ export async function playAtOnce(table, command) {
   }
 }
 
-/** An offer to start a fight is for where she stands, so that it draws in no one from another room.
- * @param {Offer} offer @param {Character | undefined} character @returns {Offer} */
-export const fightingAt = (offer, character) =>
-  character?.place && ["join_battle", "start_combat"].includes(offer.command.type)
-    ? { ...offer, command: { ...offer.command, place: character.place } }
-    : offer;
+/** An offer to start a fight is for where she stands, so that it draws in no one from another room. If everyone there
+ * is in the fight already, it can only be meant for another room.
+ * @param {Table} table @param {Offer} offer @param {Character | undefined} character @returns {Offer} */
+export function fightingAt(table, offer, character) {
+  const place = ["join_battle", "start_combat"].includes(offer.command.type) && character?.place;
+  const anyToJoin =
+    place && table.everyone.some((c) => c.place === place && !c.down && !table.game.fighting(c, table.state));
+  return anyToJoin ? { ...offer, command: { ...offer.command, place } } : offer;
+}
 
 /** @param {Table} table @param {Offer} offer */
 async function take(table, offer) {
@@ -58,7 +61,7 @@ export function offerButton(table, offer, make = offer.instant ? writeButton : b
   const key = `${offer.command.actor} ${offer.label}`;
   return make(
     [offer.label, offer.cost && h("i.cost", offer.cost)],
-    () => take(table, fightingAt(offer, table.character(offer.command.actor))),
+    () => take(table, fightingAt(table, offer, table.character(offer.command.actor))),
     "",
     {
       key,

@@ -20,7 +20,7 @@ export function sceneCard(table, open, chosen, more) {
       open &&
         h(
           ".row.scene-buttons",
-          offers.map((offer) => offerButton(table, fightingAt(offer, chosen))),
+          offers.map((offer) => offerButton(table, fightingAt(table, offer, chosen))),
           button("Add a character", add, "", { class: [!table.everyone.length && "primary"] }),
           button("Note", () => start(table, { type: "note" })),
           more,

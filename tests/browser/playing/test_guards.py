@@ -158,6 +158,20 @@ def test_a_fight_starts_where_the_chosen_character_is(house, storytelling):
     assert house.events()[-1]["command"]["place"] == "hall"
 
 
+def test_join_battle_takes_in_another_room_when_all_in_the_chosen_one_are_fighting(campaign, storytelling):
+    night = watched_house(campaign)
+    night.play(
+        "add_character", name="Bram", side="party", place="hall", traits=night.get()["characters"]["kira"]["traits"]
+    )
+    night.play("join_battle", place="hall")
+    night.play("adjust", actor="kira", set={"place": "gate", "hidden_from": []})
+    st = storytelling(night)
+    st.map.tap_token("Bram")
+    st.open("Join Battle", within=st.page.get_by_role("region", name="The scene"))
+    st.confirm("Roll")
+    assert "kira" in night.events()[-1]["outcome"]["initiative"]
+
+
 def test_a_players_join_battle_draws_in_no_one_from_another_room(campaign, phone_for):
     night = watched_house(campaign)
     night.play(
