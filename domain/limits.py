@@ -34,7 +34,7 @@ IMPORT_BYTES = 1 << 30
 AMEND_DEPTH = 1_000
 AMEND_BYTES = 8 << 20
 
-EVENTS_BEHIND = 50  # A command whose sender has missed more than this has lapsed.
+EVENTS_BEHIND = 50  # A command whose sender has missed more than this, apart from replays, has lapsed.
 
 PROPOSAL_BYTES = 64 << 10
 PROPOSALS_A_SEAT = 20

@@ -16,6 +16,8 @@ from services.errors import Stale
 from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.past import StoredPast
 
+_TOO_FAR_BEHIND = "Play has moved on."
+
 
 class Lateness:
     """Whether a command has come too late, given the version that its sender had seen.
@@ -35,8 +37,8 @@ class Lateness:
             return
         if self._reached is None:
             behind = version_for(now, audience=self.declaration.authority.audience) - self._seen
-            if not 0 <= behind <= limits.EVENTS_BEHIND:
-                self._why = "Play has moved on."
+            if not 0 <= behind <= limits.EVENTS_BEHIND + limits.AMEND_DEPTH:
+                self._why = _TOO_FAR_BEHIND
                 return
             self._reached = None if behind else now
         if self._reached is None or self._reached.version < now.version:
@@ -50,7 +52,9 @@ class Lateness:
             raise Stale("lapsed", f"That came too late, and was not played. {self._why}", private=private)
 
     def _why_lapsed(self, now: Encounter) -> str | None:
-        start = self._reached or self._past.at(self._stored_version(now))
+        if not (version := self._reached.version if self._reached else self._stored_version(now)):
+            return _TOO_FAR_BEHIND
+        start = self._reached or self._past.at(version)
         self._pending = self._pending or Pending.made_in(start, self.declaration)
         for step in steps(start, self._past.forwards(start.version + 1, now.version)):
             if why := self._pending.why_lapsed(step):
@@ -60,15 +64,22 @@ class Lateness:
                 self._pending = self._pending.following(named)
         return None
 
-    def _stored_version(self, now: Encounter) -> int:
-        """Converts `seen` from the sender's numbering. It searches the log, as play must not wait for the history."""
+    def _stored_version(self, now: Encounter) -> int | None:
+        """Converts `seen` from the sender's numbering. It searches the log, as play must not wait for the history.
+
+        It is None if she has missed too much. What an amendment plays again does not count.
+        """
         assert self._seen
-        if self.declaration.authority.audience is not Audience.TABLE:
-            return self._seen
-        for record in self._past.backwards(now.version, now.begins):
-            if (told := telling(record, audience=Audience.TABLE)) and told.version <= self._seen:
-                return record.originator_version
-        return now.begins
+        audience, missed = self.declaration.authority.audience, 0
+        first = now.begins if audience is Audience.TABLE else 1
+        for record in self._past.backwards(now.version, first):
+            if told := telling(record, audience=audience):
+                if told.version <= self._seen:
+                    return record.originator_version
+                missed += not record.event.replaces
+                if missed > limits.EVENTS_BEHIND:
+                    return None
+        return first
 
 
 def overlooked_lapse(proposed: Proposed, now: Encounter, past: StoredPast) -> Refusal | None:

@@ -162,6 +162,14 @@ def test_a_version_that_is_too_old_or_not_there_is_refused(gate, kira):
     assert kira.refused("POST", "/commands", note, headers={"Footfall-Seen": "soon"}) == (422, "invalid_request")
 
 
+def test_a_long_amendment_lapses_nothing_that_it_does_not_touch(gate, kira):
+    first, *_ = [gate.note() for _ in range(limits.EVENTS_BEHIND + 2)]
+    late = [(kira, seen_by(kira)), (gate, seen_by(gate))]
+    gate.post("/amend", {"event": first["version"], "command": {"type": "note", "text": "Thunder"}})
+    for (sender, seen), actor in zip(late, ("kira", "guard"), strict=True):
+        assert sender.play("search", actor=actor, headers=seen)["type"] == "searched"
+
+
 def test_an_action_lapses_with_her_turn_for_good_and_both_streams_say_so(vault):
     vault.play("set_approval", approval=True)
     kira = vault.player("kira")
