@@ -11,6 +11,7 @@ from domain.encounter.log.events import REDONE, UNDONE, Event, Stamp, TableSide
 from domain.encounter.log.records import Record
 from domain.encounter.playing.size_limits import check_room
 from domain.errors import Refusal
+from domain.games.common.storytelling import Note
 from domain.values import Json, counted
 
 
@@ -97,11 +98,14 @@ def _rewind(
         # If a secret was amended, the table is told only of the later actions, and those still stand.
         only_replayed = amends and shown is not affected.earliest
         verb, done = ("undo", "Played again") if only_replayed else (sent["type"], affected.done)
+        # A note may be taken back because it told too much, so its words are not repeated.
+        retracted = shown.type == Note.records and event_type == UNDONE
+        first = "A note." if retracted else shown.table.summary or shown.summary
         table = TableSide(
             version=encounter.table_version + 1,
             command={"type": verb, "event": versions[0 if event_type == UNDONE else -1]},
             outcome={"versions": versions},
-            summary=_summary(done, 1 if verb == "amend" else len(versions), shown.table.summary or shown.summary),
+            summary=_summary(done, 1 if verb == "amend" else len(versions), first),
         )
     event = Event(
         type=event_type,

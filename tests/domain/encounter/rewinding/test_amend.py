@@ -129,6 +129,16 @@ def test_if_it_changes_what_the_table_saw_that_is_replayed_with_nothing_of_the_s
     assert "77" not in str(table.history(table=True))
 
 
+def test_a_note_that_is_taken_back_is_not_repeated_to_the_table():
+    table, note = gate(), {"type": "note", "text": "The cook is a spy"}
+    table.amend(table.send(note)["version"], None)
+    table.amend(table.send(note)["version"], note | {"secret": True})
+    table.send(note)
+    table.undo()
+    taken_back = [event["summary"] for event in table.history(table=True) if event["type"] == "undone"]
+    assert taken_back == ["Struck out: A note.", "Amended: A note.", "Undone: A note."]
+
+
 def test_real_dice_that_a_smaller_pool_left_off_come_back():
     table, real = gate(), [1, 2, 3, 7, 10]
     fewer = table.amend(table.send(search(faces=real))["version"], search(-2))[1]

@@ -133,10 +133,14 @@ def test_an_undo_shows_only_what_the_table_saw_in_its_own_numbers():
     table.undo()
     assert table.seen["version"] == 3
     table.redo()
-    table.play("note", text="Dusk")
+    table.play("move", "kira", to="yard")
     table.undo(secret["version"])
     undone = table.history(table=True)[-1]
-    assert (undone["version"], undone["outcome"], undone["summary"]) == (5, {"versions": [4]}, "Undone: Dusk")
+    assert (undone["version"], undone["outcome"], undone["summary"]) == (
+        5,
+        {"versions": [4]},
+        "Undone: Kira moves to yard.",
+    )
     assert (table.seen["undo"], table.seen["redo"]) == (None, None)
 
 
