@@ -20,7 +20,9 @@ from uuid import uuid4
 Json = dict[str, Any]
 API, SIGNED = sys.argv[1].rstrip("/") + "/v1", {"Authorization": f"Bearer {os.environ['FOOTFALL_TOKEN']}"}
 SILENCE = 25  # Seconds. The server sends something every 10.
-announced: set[tuple[str, int]] = set()  # Each is an encounter and a version. Undoing any other is no news.
+# These are keyed by an event's encounter and version.
+summaries: dict[tuple[str, int], str] = {}
+passed_over: set[tuple[str, int]] = set()  # Nothing was said of these, so undoing them is no news either.
 
 
 def call(path: str, body: Json | None = None) -> Any:
@@ -58,12 +60,11 @@ def wait_out(error: Exception) -> None:
     time.sleep(1)
 
 
-def summary_before(event: Json) -> str:
-    """What the table was told of an action before an amendment played it again."""
-    path = f"/encounters/{event['encounter']}/events?view=table&after={event['replaces'] - 1}&limit=1"
+def read(event: Json, path: str) -> Any:
+    """Reads from an event's encounter, however long that takes."""
     while True:
         try:
-            return str(call(path)["events"][0]["summary"])
+            return call(f"/encounters/{event['encounter']}{path}")
         except (OSError, HTTPException) as error:
             wait_out(error)
 
@@ -80,19 +81,29 @@ def events_in(stream: Iterable[bytes]) -> Iterator[Json]:
         fields = {}
 
 
-def calls_for(event: Json) -> Iterator[str]:
+def calls_for_replay(event: Json) -> Iterator[str]:
+    """An amendment has played it again, which is news only if it came out differently."""
+    old = event["replaces"]
+    before = summaries.get((event["encounter"], old))
+    if before is None:
+        before = read(event, f"/events?view=table&after={old - 1}&limit=1")["events"][0]["summary"]
+    if event["summary"] != before:
+        yield f"Now: {event['summary']}"
+
+
+def calls_for_rewind(event: Json) -> Iterator[str]:
+    """An undo or a redo has no effects, so whose turn it is has to be read from the state."""
+    amends, versions = event["command"]["type"] == "amend", event["outcome"]["versions"]
+    if not passed_over.issuperset((event["encounter"], version) for version in (versions[:1] if amends else versions)):
+        yield event["summary"]
+        state = read(event, "?view=table")
+        if state["version"] == event["version"]:
+            yield from (f"Your turn, {state['characters'][id]['name']}." for id in state["acting"])
+
+
+def calls_for_action(event: Json) -> Iterator[str]:
     """From the effects, so that it parses no sentence and compares no states. It passes over those it does not know."""
-    if event["imported"]:  # It came in an export.
-        return
-    if event["replaces"]:  # An amendment played it again, which is news only if it came out differently.
-        if event["summary"] != summary_before(event):
-            yield f"Now: {event['summary']}"
-        return
     names = event["names"]
-    if event["type"] in ("undone", "redone"):  # These have no effects.
-        was_news = any((event["encounter"], version) in announced for version in event["outcome"]["versions"])
-        if was_news or event["command"]["type"] == "amend":
-            yield event["summary"]
     for effect in event["effects"]:
         match effect:
             case {"type": "spotted", "actor": hider, "by": observer}:
@@ -116,8 +127,16 @@ def calls_for(event: Json) -> Iterator[str]:
 
 
 def announce(event: Json) -> None:
-    for line in calls_for(event):
-        announced.add((event["encounter"], event["version"]))
+    if event["imported"]:  # It came in an export.
+        return
+    encounter, version, replaces = event["encounter"], event["version"], event["replaces"]
+    rewinds = event["type"] in ("undone", "redone")
+    lines = list((calls_for_replay if replaces else calls_for_rewind if rewinds else calls_for_action)(event))
+    summaries[encounter, version] = event["summary"]
+    # From now on, a replay stands for the event that it replaces.
+    if not lines and (not replaces or (encounter, replaces) in passed_over):
+        passed_over.add((encounter, version))
+    for line in lines:
         print(f"[{event['encounter_name']}] {line}", flush=True)
 
 

@@ -78,6 +78,12 @@ def test_the_example_bot_works_behind_a_holding_proxy_and_tells_no_old_news(star
         gate.post("/amend", {"event": first["version"], "command": {"type": "move", "actor": "kira", "to": "road"}})
         assert next_line().startswith("Amended")
         assert re.fullmatch("Now: Kira .* road.", next_line())
+        gate.play(type="move", actor="kira", to="ford")
+        assert next_line() == "Kira is now at: ford"
+        gate.post("/amend", {"event": gate.events()[-2]["version"], "command": None})
+        assert next_line() == "Struck out: A note."
+        gate.undo()
+        assert next_line().startswith("Undone: Kira moves")
         copy = gate.campaign.enter(gate.campaign.post("/imports", content=gate.ok("GET", "/export").content))
         copy.play(type="move", actor="kira", to="hall")
         assert next_line() == "Kira is now at: hall"
@@ -101,6 +107,10 @@ def test_the_example_bot_calls_out_alertness_turns_undos_and_who_leaves_its_sigh
             "Rat is out of sight.",
             "Your turn, Kira.",
         ]
+        vault.play("end_turn", actor="kira")
+        assert next_line() == "Your turn, Guard."
+        vault.undo()
+        assert [next_line().partition(":")[0], next_line()] == ["Undone", "Your turn, Kira."]
 
 
 def test_the_example_consumer_resumes_and_follows_undos(start, tmp_path):
