@@ -78,7 +78,9 @@ def _points(play: Sequence[Beat], goals: Container[str]) -> list[_Point]:
     """Lists the events that could be turning points, without repeats, except of a goal's changing hands."""
     points, said = list[_Point](), set[tuple[Clause, str]]()
     first_call = next((beat for beat in play if any(each.kind == NEAR_THING for each in beat.highlights)), None)
-    first_slip = next((beat for beat in play if any(map(_is_a_slip, beat.highlights))), None)
+    slip_is_due = (
+        True  # The trouble after the first slip, or the first with the goal in hand, makes no sense without it.
+    )
     for order, beat in enumerate(play):
         goal = next((thing for thing, was_a_goal in beat.handled if was_a_goal or thing in goals), None)
         highlights = [
@@ -90,8 +92,9 @@ def _points(play: Sequence[Beat], goals: Container[str]) -> list[_Point]:
             # A point is told under one place, so it leaves out what happened elsewhere in the same moment.
             weightiest = [each for each in ranked if not place or each.place in ("", place)][:_CLAUSES_A_POINT]
             clauses = tuple(each.clause for each in highlights if each in weightiest)
-            if beat is first_slip:  # The trouble that follows makes no sense without it.
-                weight = max(weight, _FIRST_SLIP)
+            if slip_is_due and any(map(_is_a_slip, beat.highlights)):
+                weight, slip_is_due = max(weight, _FIRST_SLIP), False
+            slip_is_due |= weight == THEFT and not any(point.weight == THEFT for point in points)
             if weight == THEFT or (clause, place) not in said:
                 _add(points, _Point(order, weight, kind, place, beat.unknown_to_table, clauses))
                 said.update((each.clause, each.place) for each in weightiest)
@@ -209,6 +212,9 @@ def _ending(
         yield from how_the_party_stands(scene, fallen)
     foes = [character for character in scene.characters.values() if not character.in_party]
     yield from who_is_down(foes, fallen)
+    for hero in scene.party():
+        if bodies := [body.name for body in scene.bodies_on(hero)]:
+            yield f"{hero.name} {agreeing('is|are', [hero.name])} carrying {some_of(bodies)}."
     if scene.round and not ended:
         yield "The fight is still on."
     if scene.alarm_heard or any(foe.mood == "alarmed" and foe.id not in fallen for foe in foes):

@@ -176,9 +176,9 @@ def scenes(before_play: Sequence[Beat], opening: Opening, play: Sequence[Beat]) 
             _begin(_fight(islice(play, n, None), beat.fight_at or beat.place or told[-1].place), told, on_foot=False)
         elif not beat.fighting and (scene := _next_scene(told[-1], beat)):
             _begin(scene, told, on_foot=bool(beat.steps))
-        elif beat.clauses and beat.by_party and not beat.steps:
-            told[-1].retracing = False
         told[-1].tell_beat(beat)
+        if beat.caught or (beat.clauses and (beat.by_party or beat.place) and not beat.steps):
+            told[-1].retracing = False
         if told[-1].fighting and not beat.fighting:
             told.append(told[-1].aftermath())
     return [section for scene in told if (section := scene.section())["paragraphs"]]

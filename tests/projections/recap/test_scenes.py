@@ -31,6 +31,16 @@ def test_a_paragraph_that_opens_with_a_place_tells_nothing_that_happens_elsewher
     assert last.startswith("Bram goes to the garden" if follows else "In the garden: Guard searches")
 
 
+def test_a_scene_in_which_she_is_caught_on_the_way_back_keeps_its_heading():
+    table = manor()
+    for place in ("garden", "roof", "garden"):
+        table.play("sneak", "kira", to=place, kira_stealth=9)
+    table.play("search", "guard", guard_awareness=20)
+    table.play("move", "kira", to="lane")
+    recap = recap_of(zip(table.records, table.versions, strict=True))
+    assert [each["heading"] for each in recap["sections"] if "finds Kira" in str(each)] == ["The garden again"]
+
+
 def test_a_hero_who_is_not_in_a_fight_is_told_of_apart():
     table = manor()
     table.play("link", between=["lane", "ditch"])
