@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from itertools import chain, repeat
 from typing import Any
 from unicodedata import normalize
@@ -139,7 +140,10 @@ def _check_header(game: Game[Any], header: list[str], columns: list[Column | Non
     if len(unknown) > 1 and not any(column and column.path for column in columns):
         detail = f"Nothing was imported: no column is a trait in {game.title}. Is it another game's file?"
         raise Malformed("wrong_game", f"{detail} It has {', '.join(unknown[:10])}.")
-    found.warnings += [f"Column `{title}` is not a trait in {game.title}, and was ignored." for title in unknown[:50]]
+    unused = [column.title for column in columns_of(game, 1) if column not in columns]
+    for title in unknown[:50]:
+        hint = "".join(f" Did you mean `{near}`?" for near in get_close_matches(title.lower(), unused, n=1))
+        found.warnings.append(f"Column `{title}` is not a trait in {game.title}, and was ignored.{hint}")
     if SIDE not in columns:
         found.warnings.append(f"There is no `side` column, so new characters are on the side `{FOES}`.")
 

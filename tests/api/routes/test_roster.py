@@ -169,6 +169,7 @@ def test_an_unknown_column_is_a_warning_and_another_games_file_is_refused():
     assert read("name,side,Caste,stealth\nKira,party,Night,8").warnings == [
         "Column `Caste` is not a trait in Exalted, and was ignored."
     ]
+    assert read("name,side,Willpower,stealth\nKira,party,5,8").warnings[0].endswith("mean `permanent_willpower`?")
     with pytest.raises(Malformed, match="Exalted"):
         read((ROSTERS / "selnalora.csv").read_bytes())
 
