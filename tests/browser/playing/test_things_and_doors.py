@@ -167,6 +167,16 @@ def test_a_trap_is_rolled_by_whoever_walks_in(house, storytelling):
     st.reads("Bram · ")
 
 
+def test_a_trapdoor_needs_no_way_to_where_it_drops_her(house, storytelling):
+    st = storytelling(house)
+    st.open("Cues")
+    st.type("Name", "Trapdoor")
+    st.tap("Choose what happens…")
+    st.tap("A trap goes off")
+    st.tap("Move")
+    expect(st.sheet.get_by_label("Anywhere, at no cost")).to_be_checked()
+
+
 def test_a_foe_is_given_a_thing_and_rolls_in_secret(house, storytelling):
     st = storytelling(house)
     st.map.tap_token("Cook")

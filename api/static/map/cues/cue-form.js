@@ -52,9 +52,10 @@ function chooseTrap(table, chosen) {
   const { schema } = commands.adjust;
   const hasDamage = resolve(schema.properties?.add ?? {}, schema).properties?.damage;
   const choose = (/** @type {string} */ type) => {
-    const { reflexive, text } = commands[type].schema.properties ?? {};
+    const { reflexive, free, text } = commands[type].schema.properties ?? {};
+    const forced = { ...(reflexive && { reflexive: true }), ...(free && { free: true }) };
     // Without a description, the table would read it as something that she chose to do.
-    chosen({ type, ...(reflexive && { reflexive: true }), ...(text && { text: "A trap goes off." }) });
+    chosen({ type, ...forced, ...(text && { text: "A trap goes off." }) });
   };
   openMenu("To whoever sets it off", (item) => [
     h(

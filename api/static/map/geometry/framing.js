@@ -11,6 +11,7 @@ const LARGEST_TYPE = 15;
 const FOLLOWING = 0.6;
 
 export class Framing {
+  #nearby = 0;
   /** The window's size. */
   size = { width: 0, height: 0 };
   /** @type {"whole" | "following" | "steered"} */ kind = "whole";
@@ -63,12 +64,14 @@ export class Framing {
    */
   update(all, { spot, near, moved }) {
     const whole = fit(all, this.size, this.#closest, this.#toScale);
+    const newWayOut = near.length > this.#nearby;
+    this.#nearby = near.length;
     if (this.kind === "steered") {
       if (moved) this.show(spot);
     } else if (this.#isBestWhole(whole)) {
       this.kind = "whole";
       this.camera = whole;
-    } else if (moved || this.kind === "whole") this.#follow(spot, near);
+    } else if (moved || newWayOut || this.kind === "whole") this.#follow(spot, near);
   }
 
   /** @param {Point | undefined} spot @param {Point[]} near */

@@ -117,7 +117,7 @@ class SecretWayMissed(Effect):
     actor: CharacterId
     to: str
 
-    says = "The secret way to {to} has no concealment, so only you can let {actor} find it."
+    says = "The secret way to {to} has no concealment. To let {actor} find it, make it no longer secret."
 
 
 class SecretWaySought(Effect):
