@@ -51,7 +51,15 @@ def _bare(told: Telling, roll: Roll) -> Spread:
     """The roll with nothing spent. If it names a Charm, any doubles and rerolls are put down to that."""
     paid, added, given = Spread.behind(roll), _added(told, roll), _given(told, roll)
     die = paid.die._replace(double_on=given.get("double") or 10, reroll=()) if given.get("charms") else paid.die
-    return paid._replace(dice=max(0, paid.dice - added.dice), die=die, steps=(sum(paid.steps) - added.successes,))
+    dice = max(0, paid.dice - added.dice + _lost_to_the_flare(told, roll))
+    return paid._replace(dice=dice, die=die, steps=(sum(paid.steps) - added.successes,))
+
+
+def _lost_to_the_flare(told: Telling, roll: Roll) -> int:
+    """Returns the dice that her anima took from the roll, if it was dim until she spent."""
+    lit = [effect["actor"] for effect in told.effects if effect["type"] == "anima_changed" and effect["was"] == "dim"]
+    penalties = [each["amount"] for each in roll["modifiers"] if each["label"] == "Anima"]
+    return -sum(penalties) if roller_of(roll) in lit else 0
 
 
 def _added(told: Telling, roll: Roll) -> _Added:

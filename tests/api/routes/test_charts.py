@@ -230,6 +230,18 @@ def test_what_spending_gained_is_the_difference_between_two_previews(exalted, bo
     assert tables == row | {"contests_with_odds": 0, "wins_gained": None}
 
 
+def test_motes_that_light_her_anima_gain_only_what_is_left_after_its_penalty(exalted):
+    def hiding(**given):
+        return {"type": "hide", "actor": "kira", "rolls": {"kira.stealth": given}}
+
+    exalted.play("adjust", actor="kira", set={"peripheral_motes": 20})
+    flaring = hiding(excellency=5, pay_from="peripheral")
+    gained = exalted.post("/preview", flaring)["chance"] - exalted.post("/preview", hiding())["chance"]
+    assert "anima is glowing" in exalted.play(**flaring)["summary"]
+    (row,) = exalted.campaign.get("/analytics")["spending"]
+    assert row["wins_gained"] == pytest.approx(gained, abs=0.001)
+
+
 def test_spending_on_a_watch_a_plain_roll_or_a_defence_is_won_or_lost_too(exalted):
     keen = {
         "kira.awareness": {"excellency": 2, "faces": [7] * 7},
