@@ -48,6 +48,7 @@ function dock(table, character) {
 class Phone {
   /** @type {string | undefined} */ #chosen;
   #up = "";
+  #heard = { encounter: "", version: 0 };
   #map = new PartyMap();
 
   /** @param {App} app */
@@ -68,6 +69,14 @@ class Phone {
     if (up.join() !== this.#up && up.length && !up.includes(this.#chosen ?? "")) [this.#chosen] = up;
     this.#up = up.join();
     return { mine, character: mine.find((c) => c.id === this.#chosen) ?? mine.at(0) };
+  }
+
+  /** An undo changes her screen, and the log that says why may be out of view. @param {Table} table */
+  #tellOfRewinds({ now, live: { events } }) {
+    const fresh = this.#heard.encounter === now.id ? events.filter(({ version }) => version > this.#heard.version) : [];
+    this.#heard = { encounter: now.id, version: Math.max(now.version, events.at(-1)?.version ?? 0) };
+    const rewind = fresh.filter(({ type }) => type === "undone" || type === "redone").at(-1);
+    if (rewind) tell(rewind.summary, "result");
   }
 
   #elsewhere() {
@@ -91,6 +100,7 @@ class Phone {
   #encounter(table) {
     const { following } = this;
     const { mine, character } = this.#playing(table);
+    this.#tellOfRewinds(table);
     const choose = (/** @type {string} */ id) => {
       this.#chosen = id;
     };

@@ -129,3 +129,11 @@ def test_a_shared_screen_follows_the_table_and_has_no_controls(gate, open_screen
     expect(tv.page.locator("button, a, input, select").or_(tv.page.get_by_text("Lurker"))).to_have_count(0)
     gate.campaign.encounter("The roof")
     tv.says("The roof")
+
+
+def test_she_is_told_of_an_undo_without_scrolling_to_the_log(gate, open_screen):
+    gate.play("move", actor="kira", to="yard")
+    phone = open_screen(gate.campaign.seat("kira")["link"], PHONE)
+    phone.reads("Kira moves to yard")
+    gate.undo()
+    expect(phone.page.get_by_role("region", name="Messages")).to_have_text("Undone: Kira moves to yard.")
