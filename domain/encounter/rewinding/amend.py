@@ -74,7 +74,7 @@ def amend(
     amended, *later = originals = _standing_from(encounter, past, version)
     check_room(encounter, len(originals) + (instead is not None))
     replay = _Replay(encounter, past, seed, encounter)
-    done = "Amended" if instead else "Struck out"
+    done = "Amended. It was" if instead else "Struck out"
     replay.add(undo(encounter, past, version, stamp(), {"type": "amend", "event": version}, done))
     if instead:
         authority = replace(instead.authority, on_behalf=is_seat(amended.event.by))

@@ -21,7 +21,7 @@ def test_it_writes_an_undo_the_replacement_and_the_later_commands_with_their_fir
     assert undone["outcome"]["versions"] == [wrong["version"], later["version"]]
     assert (replacement["replaces"], again["replaces"], again["by"]) == (wrong["version"], later["version"], "seat")
     assert again["rolls"] == later["rolls"]
-    assert undone["summary"] == table.history(table=True)[-3]["summary"] == f"Amended: {wrong['summary']}"
+    assert undone["summary"] == table.history(table=True)[-3]["summary"] == f"Amended. It was: {wrong['summary']}"
 
 
 def test_a_larger_pool_rolls_the_extra_a_smaller_drops_the_last_and_amending_again_reverses_it():
@@ -136,7 +136,7 @@ def test_a_note_that_is_taken_back_is_not_repeated_to_the_table():
     table.send(note)
     table.undo()
     taken_back = [event["summary"] for event in table.history(table=True) if event["type"] == "undone"]
-    assert taken_back == ["Struck out: A note.", "Amended: A note.", "Undone: A note."]
+    assert taken_back == ["Struck out: A note.", "Amended. It was: A note.", "Undone: A note."]
 
 
 def test_real_dice_that_a_smaller_pool_left_off_come_back():
@@ -171,7 +171,11 @@ def test_a_players_action_stays_hers_and_reads_as_amended():
     table = gate()
     undone, again = table.amend(table.send(search(), seat("kira"))["version"], search(1))
     assert (again["by"], again["amended_by"]) == ("seat", "storyteller")
-    assert undone["summary"] == table.history(table=True)[-2]["summary"] == "Amended: Kira searches, and finds no one."
+    assert (
+        undone["summary"]
+        == table.history(table=True)[-2]["summary"]
+        == "Amended. It was: Kira searches, and finds no one."
+    )
 
 
 def test_an_amended_name_keeps_its_id():
