@@ -77,6 +77,7 @@ class Play(Generic[S]):
     disclosed: list[Roll] = field(default_factory=list)
     glimpses: dict[str, str] = field(default_factory=dict)  # Places that were looked into, each with the hero who did.
     red_handed: list[Character] = field(default_factory=list)  # What they do gives a disguise away to any who see.
+    attackers: list[Character] = field(default_factory=list)  # So does what these do, but it is their own choice.
     costs: dict[str, Cost] = field(default_factory=dict)  # By character.
     costs_on_a_hit: dict[str, Cost] = field(default_factory=dict)  # The same, with what a hit would add.
     options: dict[str, RollOptions] = field(default_factory=dict)  # By roll.

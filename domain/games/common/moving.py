@@ -22,9 +22,12 @@ MID_FIGHT = Objection("storyteller_only", "{actor} is in the fight: ask the stor
 
 class SteppedOut(Effect):
     actor: Public[CharacterId]
+    forced: Public[bool] = False  # A trap did it.
 
     seen = Seen.TABLE
-    says = "{actor} steps into view."
+
+    def wording(self) -> str:
+        return "{actor} is brought into view." if self.forced else "{actor} steps into view."
 
 
 class Stayed(Effect):
@@ -58,7 +61,9 @@ class Reveal(Action):
         if actor.disguise and not actor.hiding:
             disguises.take_off(play, actor, actor.disguise)
             return {}
-        play.tell(SteppedOut(actor=actor.id))
+        play.tell(SteppedOut(actor=actor.id, forced=play.springs_a_trap))
+        if play.springs_a_trap and actor.hiding:
+            play.cover_blown(actor, "a trap")
         play.unveil(actor)
         self.stop_hiding(play, actor)
         return {}

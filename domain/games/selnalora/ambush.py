@@ -156,7 +156,7 @@ class Ambush(Rolled, Action):
     def play(self, play: Play[Scene]) -> Ambushed:
         scene, actor = play.scene, play.scene.characters[self.actor]
         allies = _ambushers(scene, actor)
-        play.red_handed += allies
+        play.attackers += allies
         # Only the storyteller's override leaves anyone here exposed, and then that ally does not count.
         weakest = min((a for a in allies if self._stealth_of(scene, a)), key=lambda a: self._stealth_of(scene, a))
         stealth, foe = self._stealth_of(scene, weakest), max(_opposing(scene, actor), key=_air)

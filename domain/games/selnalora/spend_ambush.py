@@ -130,7 +130,7 @@ class SpendAmbush(SceneCommand):
         if self.reorder:
             order = phases.REORDERED if scene.alertness is None else phases.REORDERED_UNDER_ALERTNESS
             play.tell(Purchased(what="Re-order", points=REORDER_COST))
-        play.red_handed += [hero for hero in scene.party(scene.combat_place) if hero.hiding]
+        play.attackers += [hero for hero in scene.party(scene.combat_place) if hero.hiding]
         lose_stealth(scene, scene.combat_place)
         phases.start_combat(play, scene.combat_place, order)
         lost = budget - in_stealth

@@ -172,7 +172,7 @@ def catch_out(play: Play[Any]) -> None:
         slips = [effect for effect in play.effects if effect.gives_away() == hero.id]
         spotters = [scene.characters[slip.by] for slip in slips if isinstance(slip, Spotted)]
         blundered = any(not isinstance(slip, Spotted | Unmasked) for slip in slips)
-        red_handed = blundered or hero in play.red_handed or scene.bodies_on(hero)
+        red_handed = blundered or hero in (*play.red_handed, *play.attackers) or scene.bodies_on(hero)
         for enemy in (*spotters, *(onlookers(scene, hero) if red_handed else ())):
             unmask(play, hero, enemy)
 
@@ -193,15 +193,11 @@ def take_off(play: Play[Any], hero: Character, disguise: Disguise) -> None:
 
 def settle_disguises(play: Play[Any]) -> None:
     """Runs after every command, once the game has rolled for whoever looks at a disguise."""
-    cast, unmaskings = play.scene.characters, [effect for effect in play.effects if isinstance(effect, Unmasked)]
     on_purpose = {effect.actor for effect in play.effects if isinstance(effect, DisguiseRemoved)}
-    for effect in unmaskings:
-        hero = cast[effect.actor]
-        if hero in play.red_handed and play.before.characters.get(hero.id, hero).is_hidden_from(cast[effect.by]):
-            on_purpose.add(hero.id)  # She has attacked from hiding.
-    for effect in unmaskings:
+    on_purpose |= {hero.id for hero in play.attackers}
+    for effect in [effect for effect in play.effects if isinstance(effect, Unmasked)]:
         if effect.actor not in on_purpose:
-            play.cover_blown(cast[effect.actor], "unmasked", cast[effect.by])
+            play.cover_blown(play.scene.characters[effect.actor], "unmasked", play.scene.characters[effect.by])
     _forget_the_removed(play)
 
 

@@ -10,6 +10,7 @@ from domain.errors import Malformed, Refusal
 from domain.rulebook.building.map import Link, Way, link_key
 from domain.rulebook.building.places import make_place, remove_place, rename_place
 from domain.rulebook.building.plan import Coordinate, Outline, PictureId, Plan, Point, Width, bounds
+from domain.rulebook.building.ways import SecretWayFound
 from domain.rulebook.command import Command, Nothing
 from domain.rulebook.effect import Effect
 from domain.rulebook.marks.seen import AnyPlace, Anywhere, PlaceName, Public, Seen
@@ -191,6 +192,7 @@ class SetLink(Command, Way):
 
     def play(self, play: Play[Any]) -> Nothing:
         scene: Scene[Any] = play.scene
+        links_before = scene.links
         one, other = join(scene, self, self.link_type)
         for name, spot in zip((one, other), self.positions, strict=True):
             if spot:
@@ -206,7 +208,19 @@ class SetLink(Command, Way):
             f"concealment {self.concealment}": self.concealment is not None,
         }
         play.tell(Linked(one=one, other=other, qualities=tuple(word for word, holds in qualities.items() if holds)))
+        was = links_before.get(link_key(one, other))
+        if was and was.hidden and not self.secret and (self.walk or self.lock):
+            _let_a_searcher_find(play, one, other)
         return {}
+
+
+def _let_a_searcher_find(play: Play[Any], one: str, other: str) -> None:
+    """To show a secret way to a hero who has searched beside it is to rule that she has found it."""
+    for here, there in ((one, other), (other, one)):
+        for hero in play.scene.party(here):
+            if here in hero.searched_places:
+                return play.tell(SecretWayFound(one=here, other=there, by=hero.id))
+    return None
 
 
 class Unlink(Command):

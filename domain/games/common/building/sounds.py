@@ -171,7 +171,7 @@ class RaiseAlarm(SharedAction, Action):
 def blows_are_struck(play: Play[Any], attacker: Character, target: Character) -> None:
     """A fight is quiet in its first round. Then its first blow in each place is heard. No disguise survives one."""
     scene: Scene[Any] = play.scene
-    play.red_handed.append(attacker)
+    play.attackers.append(attacker)
     quiet = [place for place in dict.fromkeys((attacker.place, target.place)) if place not in scene.fight_heard_in]
     if scene.reacting and scene.round > 1 and quiet and not target.secret:
         scene.fight_heard_in = (*scene.fight_heard_in, *quiet)

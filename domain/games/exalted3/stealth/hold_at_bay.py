@@ -110,7 +110,7 @@ class HoldAtBay(TargetedAction):
         if turns.use_turn(scene, captor):
             turns.finish_turn(play, captor)
         sight.show_to(play, hostage, captor)
-        play.red_handed.append(captor)
+        play.attackers.append(captor)
         if not hostage.secret:
             play.unveil(captor)
         return {"rounds_left": rounds}

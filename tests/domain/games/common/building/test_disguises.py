@@ -213,7 +213,7 @@ def test_what_no_maid_would_do_unmasks_her_with_no_roll(ruleset, slip):
     by = [effect["by"] for effect in effects(last_told(table), "unmasked")]
     assert "guard" in by
     assert "porter" not in by
-    assert len(effects(last_told(table), "cover_blown")) <= 1
+    assert len(effects(last_told(table), "cover_blown")) == (slip not in (attack, take_it_off))
 
 
 def test_picking_a_lock_before_one_guard_is_a_slip_though_she_is_hidden_from_another():

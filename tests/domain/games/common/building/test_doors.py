@@ -316,3 +316,14 @@ def test_she_is_warned_before_she_rolls_a_second_search(ruleset):
         assert "Kira has searched here already" in str(table.preview("search", "kira", by=PLAYER))
         table.play("pass_time")
         assert "searched here" not in str(table.preview("search", "kira", by=PLAYER))
+
+
+@both_games
+@pytest.mark.parametrize("searched", [True, False])
+def test_a_secret_way_that_is_shown_after_her_search_is_told_as_found(ruleset, searched):
+    table = burglar(ruleset, "hall")
+    table.play("link", between=STUDY, secret=True)
+    if searched:
+        table.play("search", "kira", **looks(table, "kira", 9))
+    table.play("link", between=STUDY)
+    assert ("Kira finds a secret way between hall and study." in last_told(table)["summary"]) == searched

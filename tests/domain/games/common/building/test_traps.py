@@ -2,9 +2,9 @@
 
 from domain.encounter.locations import location_of
 from domain.encounter.opening import Origins
-from tests.support.guards import both_games, guarded
-from tests.support.manor import put
-from tests.support.table import Table
+from tests.support.guards import both_games, guarded, hidden_at
+from tests.support.manor import last_told, put
+from tests.support.table import Table, effects
 
 POISON = {"type": "add_condition", "label": "Poisoned", "purpose": "all", "amount": -1}
 
@@ -80,3 +80,13 @@ def test_one_hero_who_takes_from_another_sets_off_no_cue():
     table.play("set_thing", name="Seal", carrier="kira")
     table.play("set_cue", name="Bell", when={"taken": "Seal"})
     assert "cue is due" not in table.play("take", "bram", thing="Seal", holder="kira")["summary"]
+
+
+@both_games
+def test_a_trap_that_reveals_her_blows_her_cover(ruleset):
+    table = trapped(ruleset, {"type": "reveal"})
+    put(table, "kira", "gate")
+    hidden_at(table, "kira", "gate")
+    table.play("play_cue", name="Darts")
+    assert "Kira is brought into view." in last_told(table)["summary"]
+    assert [slip["how"] for slip in effects(last_told(table), "cover_blown")] == ["a trap"]
