@@ -213,11 +213,12 @@ def _ending(
     foes = [character for character in scene.characters.values() if not character.in_party]
     yield from who_is_down(foes, fallen)
     for hero in scene.party():
-        if bodies := [body.name for body in scene.bodies_on(hero)]:
+        if bodies := [body.name for body in scene.bodies_on(hero) if not body.can_be_led]:
             yield f"{hero.name} {agreeing('is|are', [hero.name])} carrying {some_of(bodies)}."
     if scene.round and not ended:
         yield "The fight is still on."
-    if scene.alarm_heard or any(foe.mood == "alarmed" and foe.id not in fallen for foe in foes):
+    alarmed = audience is Audience.STORYTELLER and any(foe.mood == "alarmed" and foe.id not in fallen for foe in foes)
+    if scene.alarm_heard or alarmed:
         yield "The alarm has been raised."
 
 

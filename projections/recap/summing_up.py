@@ -71,9 +71,11 @@ def how_the_party_stands(scene: Scene[Any], fallen: Container[str]) -> Iterator[
     return (Clause(tuple(names), "is|are", how).spelt() for how, names in alike.items())
 
 
-def who_is_down(characters: Iterable[Character], fallen: Container[str]) -> Iterator[str]:
+def who_is_down(characters: Sequence[Character], fallen: Container[str]) -> Iterator[str]:
     if down := [character.name for character in characters if character.id in fallen]:
         yield f"{some_of(down)} {agreeing('is|are', down)} down."
+    if captives := [character.name for character in characters if character.can_be_led]:
+        yield f"{some_of(captives)} {agreeing('has|have', captives)} surrendered."
 
 
 def how_things_stand(scene: Scene[Any], fallen: Container[str], audience: Audience) -> Iterator[str]:

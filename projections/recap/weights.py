@@ -55,6 +55,7 @@ WEIGHTS: dict[str, int | Callable[[Moment, Json], int]] = {
     **dict.fromkeys(("hid", "sneaked", "crept", "came_upon", "ground_rolled"), _going_unseen),
     **dict.fromkeys(("roll_made", "challenged"), _roll),
     "searched": _search,
+    "stepped_out": lambda moment, effect: 7 if effect.get("forced") else 0,
     "attacked": _attack,
     "own_conditions_set": _for_the_party(5),
     "initiative_changed": _for_the_party(4),

@@ -192,20 +192,26 @@ def test_the_first_slip_is_told_however_much_follows_from_it():
     assert "is spotted by Guard" in " ".join(lead(table))
 
 
-def test_the_first_slip_with_the_goal_in_hand_is_told_too_and_so_is_whom_she_carries():
+def test_the_first_slip_with_the_goal_in_hand_is_told_too():
     table = burglary()
     table.play("take", "kira", thing="Ledger")
-    for n in range(8):
-        table.play("note", text=f"Bell {n} rings.")
-        table.add(f"Thug {n}", place="roof", secret=True, **GUARD)
-        table.play("raise_alarm", f"thug-{n}")
-        table.set(f"thug-{n}", down=True)
+    for n in range(7):
+        table.play("set_thing", name=f"Gem {n}", place="roof", goal=True)
+        table.play("take", "kira", thing=f"Gem {n}")
     table.add("Captain", place="roof", **GUARD | {"awareness_pool": 0})
     table.play("search", "captain", captain_awareness=20)
-    table.set("captain", down=True)
-    table.play("take", "kira", body="captain")
-    told = " ".join(lead(table))
-    assert ("Captain searches, and finds Kira" in told, "Kira is carrying Captain." in told) == (True, True)
+    table.play("join_battle", actors=["bram", "guard"])
+    assert "Captain searches, and finds Kira" in " ".join(lead(table))
+
+
+@pytest.mark.parametrize(
+    ("fate", "told"), [("down", "Bram is carrying Guard."), ("surrendered", "Guard has surrendered.")]
+)
+def test_the_ending_names_a_foe_whom_the_party_has(fate, told):
+    table = burglary()
+    table.set("guard", **{fate: True})
+    table.play("take", "bram", body="guard")
+    assert lead(table)[-1].endswith(told)
 
 
 def test_those_who_fall_one_after_another_share_a_sentence():

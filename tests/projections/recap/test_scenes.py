@@ -13,8 +13,8 @@ def test_heroes_who_walk_back_one_after_the_other_share_a_section():
             for place in places:
                 table.play("sneak", hero, to=place, **{f"{hero}_stealth": 4})
     story = sections(table)
-    assert list(story)[1:-2] == ["The lane", "The garden", "The roof", "Back to the lane"]
-    assert story["Back to the lane"].endswith("Bram sneaks to the lane.")
+    assert list(story)[1:-2] == ["The lane", "The garden", "The roof", "On to the lane"]
+    assert story["On to the lane"].endswith("Bram sneaks to the lane.")
 
 
 @pytest.mark.parametrize("follows", [True, False])
