@@ -67,7 +67,7 @@ export function floors(drawing, pictures) {
           ),
         each(({ floor }) => [h("path.ground", { d: floor }), h("path.flagstones", { d: floor })]),
       ),
-    pictures.map((picture) => pictureCanvas(plan, picture, plan.shapes.get(picture.place ?? "")?.floor)),
+    pictures.map((picture) => pictureCanvas(plan, picture, plan.shapes.get(picture.place ?? ""))),
     rooms.length > 0 &&
       layer(
         drawing,

@@ -1,10 +1,17 @@
-// A room that the table does not know is cut out of the piece round it. This paints floor over the hole, from the
-// piece's own colours, so that a secret does not catch the eye.
+// A room that the table does not know is cut out of the piece round it. This paints floor and wall over the hole,
+// from the piece's own colours, so that a secret does not catch the eye.
+
+import { between, stepped, toward } from "./geometry/geometry.js";
+import { wallsOf } from "./geometry/polygons.js";
+
+/** @typedef {import("./geometry/polygons.js").Polygon} Polygon */
 
 /** The piece is judged by this many samples each way. */
 const SAMPLES = 96;
 /** A patch overlaps its hole by this share of the room's longer side, to cover a wall that is painted round it. */
 const OVERLAP = 0.025;
+/** A painted wall is copied in at most this many stripes. */
+const STRIPES = 32;
 const OPAQUE = 255;
 
 /** @param {number} width @param {number} height */
@@ -28,10 +35,48 @@ function usualColour(pixels) {
   return `rgb(${red} ${green} ${blue})`;
 }
 
-/** @param {HTMLCanvasElement} canvas The piece is already on it. @param {Path2D} floor In the canvas's pixels. */
-export function patchHoles(canvas, floor) {
+/** @param {Polygon[]} outlines */
+const pathOf = (outlines) =>
+  new Path2D(outlines.map((corners) => `M${corners.map(({ x, y }) => `${x} ${y}`).join("L")}Z`).join(""));
+
+/** The painted pixels at this distance from a wall. Nothing is painted on its far side.
+ * @param {ImageData} piece @param {Polygon[]} outlines @param {number} depth */
+function paintedAt({ data, width, height }, outlines, depth) {
+  const points = outlines.flatMap(wallsOf).flatMap(([from, to]) => {
+    const along = toward(from, to);
+    const spots = Array.from({ length: SAMPLES }, (_, n) => between(from, to, (n + 0.5) / SAMPLES));
+    return spots.flatMap((spot) => [depth, -depth].map((side) => stepped(spot, { x: along.y, y: -along.x }, side)));
+  });
+  const painted = points
+    .filter(({ x, y }) => x >= 0 && y >= 0 && x < width && y < height)
+    .map(({ x, y }) => 4 * (Math.floor(y) * width + Math.floor(x)))
+    .map((at) => data.subarray(at, at + 4))
+    .filter((pixel) => pixel[3] === OPAQUE);
+  return painted.length > points.length / 16 ? painted : [];
+}
+
+/** A room with nothing in it: plain floor, and along its walls the usual colour at each depth.
+ * @param {ImageData} piece @param {Polygon[]} outlines @param {string} floorColour @param {number} deepest */
+function bareRoom(piece, outlines, floorColour, deepest) {
+  const [room, walls] = [blank(piece.width, piece.height), pathOf(outlines)];
+  room.fillStyle = floorColour;
+  room.fillRect(0, 0, piece.width, piece.height);
+  const stripe = Math.ceil(deepest / STRIPES);
+  for (let depth = Math.ceil(deepest); depth > 0; depth -= stripe) {
+    const painted = paintedAt(piece, outlines, depth - stripe / 2);
+    room.globalCompositeOperation = painted.length ? "source-over" : "destination-out";
+    if (painted.length) room.strokeStyle = usualColour(painted);
+    room.lineWidth = 2 * depth;
+    room.stroke(walls);
+  }
+  return room.canvas;
+}
+
+/** @param {HTMLCanvasElement} canvas The piece is already on it.
+ * @param {Polygon[]} outlines Its own, and those of the known rooms within it, in the canvas's pixels. */
+export function patchHoles(canvas, outlines) {
   const { width, height } = canvas;
-  const overlap = OVERLAP * Math.max(width, height);
+  const [overlap, floor] = [OVERLAP * Math.max(width, height), pathOf(outlines)];
   const holes = blank(width, height);
   holes.fill(floor, "evenodd");
   holes.globalCompositeOperation = "destination-out";
@@ -46,14 +91,11 @@ export function patchHoles(canvas, floor) {
   // A room that is mostly unpainted, such as one in a line drawing, has no floor to copy.
   if (painted.length < missing.length) return;
 
-  holes.globalCompositeOperation = "source-atop";
-  holes.fillStyle = usualColour(painted);
-  holes.fillRect(0, 0, width, height);
   const piece = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const bare = bareRoom(piece.getImageData(0, 0, width, height), outlines, usualColour(painted), 2 * overlap);
   piece.clip(floor, "evenodd");
+  piece.globalCompositeOperation = "destination-out";
   for (const x of [-overlap, 0, overlap]) for (const y of [-overlap, 0, overlap]) piece.drawImage(holes.canvas, x, y);
-  // Whatever is still missing lies along a wall.
   piece.globalCompositeOperation = "destination-over";
-  piece.fillStyle = holes.fillStyle;
-  piece.fillRect(0, 0, width, height);
+  piece.drawImage(bare, 0, 0);
 }

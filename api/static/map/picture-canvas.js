@@ -18,15 +18,19 @@ export function fillWith(canvas, image) {
  * @param {{ origin: Point, zoom: number }} camera `origin` is where the map's 0, 0 is in the window.
  * @param {Point & { key: string, place?: string, width: number, height: number, image: ImageBitmap | HTMLCanvasElement }} picture
  *   Its top left corner and size are on the map.
- * @param {string} [floor] For one room's piece, that room's floor as an SVG path. */
-export function pictureCanvas({ origin, zoom }, { key, place, image, x, y, width, height }, floor) {
+ * @param {import("./geometry/shapes.js").Shape} [room] The room, if it is one room's piece. */
+export function pictureCanvas({ origin, zoom }, { key, place, image, x, y, width, height }, room) {
   function paint(/** @type {HTMLCanvasElement} */ canvas) {
     fillWith(canvas, image);
-    if (!floor) return;
-    const inPixels = new Path2D();
-    const scale = new DOMMatrix().scale(canvas.width / width, canvas.height / height);
-    inPixels.addPath(new Path2D(floor), scale.translate(-x, -y));
-    patchHoles(canvas, inPixels);
+    if (!room) return;
+    const inPixels = (/** @type {Point} */ point) => ({
+      x: ((point.x - x) * canvas.width) / width,
+      y: ((point.y - y) * canvas.height) / height,
+    });
+    patchHoles(
+      canvas,
+      [room.corners, ...room.holes].map((corners) => corners.map(inPixels)),
+    );
   }
   const halvings = Math.max(0, Math.floor(Math.log2(image.width / (width * zoom * devicePixelRatio))));
   return h("canvas.picture", {

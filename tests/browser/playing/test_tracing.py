@@ -111,6 +111,31 @@ def test_the_keyboard_outlines_a_secret_which_is_not_uncovered_unasked(campaign,
     assert outline(night, "safe") is None
 
 
+def test_a_secret_in_a_corner_leaves_no_gap_in_the_painted_wall(campaign, phone_for):
+    night = traced_inn(campaign)
+    night.play("set_place", name="priest hole", outline=box(460, 40, 560, 140))
+    night.play("add_character", name="Kira", side="party", place="taproom")
+    piece = phone_for(night, "kira").map.window.locator("canvas")
+    expect(piece).to_have_attribute("data-piece", "taproom")
+    whole, patched = piece.evaluate("""(canvas) => [0.3, 0.85].map((part) => {
+        const { data } = canvas.getContext("2d").getImageData(part * canvas.width, 0, 1, canvas.height / 20);
+        return [...data].filter((red, n) => n % 4 === 0 && red < 60 && data[n + 3] === 255).length;
+    })""")
+    assert whole > 1
+    assert patched == pytest.approx(whole, abs=1)
+
+
+def test_a_drag_that_clips_a_corner_puts_the_door_in_the_wall_that_the_rooms_share(campaign, storytelling):
+    night = traced_inn(campaign)
+    night.play("set_place", name="kitchen", outline=box(*inn.ROOMS["kitchen"][0]))
+    night.play("set_place", name="nook", outline=box(460, 40, 560, 140))
+    st = drawing(storytelling, night)
+    st.tap("Join")
+    st.map.drag(inn.on_picture(st, 500, 120), inn.on_picture(st, 700, 220))
+    st.reads("joins nook and kitchen")
+    assert night.get()["map"]["links"][0]["at"] == [560, pytest.approx(90, abs=50)]
+
+
 def test_a_missing_picture_is_asked_for_and_other_files_are_told_apart(campaign, owner, storytelling):
     night = owner.campaign().imported(traced_inn(campaign).export())
     st = storytelling(night)

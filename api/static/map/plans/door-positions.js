@@ -3,7 +3,7 @@
 import { h } from "../../core/dom.js";
 import { button } from "../../parts/controls.js";
 import { climbs, doorwayOf } from "../geometry/doorways.js";
-import { crossing, placedAt } from "../geometry/geometry.js";
+import { crossing, placedAt, stepped } from "../geometry/geometry.js";
 import { nearestWall, onFloor, wallsOf } from "../geometry/polygons.js";
 import { shapesOf } from "../geometry/shapes.js";
 import { Aiming } from "./aiming.js";
@@ -28,9 +28,14 @@ export const hasDoor = (map, link) => shapesAt(map, link.between).length > 0;
 export function newDoor(map, ends, stroke) {
   const walls = shapesAt(map, ends).flatMap(({ corners }) => wallsOf(corners));
   const crossings = stroke ? walls.flatMap((wall) => crossing(stroke, wall) ?? []) : [];
-  const door = [...crossings.map(pairOf), undefined]
+  const doors = [...crossings.map(pairOf), undefined]
     .map((at) => doorwayOf(map, { ...PLAIN_LINK, between: ends, at }, new Map()))
-    .find((doorway) => doorway?.adjoining)?.door;
+    .flatMap((doorway) => (doorway?.adjoining && doorway.door) || []);
+  // Near a corner, a door may be close to both rooms and yet open into a third.
+  const [, beyond] = shapesAt(map, ends);
+  const door =
+    doors.find(({ at, facing, width, depth }) => onFloor(beyond, stepped(at, facing, depth / 2 + width / 4))) ??
+    doors.at(0);
   return door && pairOf(door.at);
 }
 
