@@ -95,7 +95,7 @@ def _against_foes(tries: Tries) -> str:
     if not tries.opposed:
         return "No foe rolled at the moment of a hide or a sneak."
     text = f"It won {tries.opposed_won} of the {tries.opposed} that a foe rolled against"
-    odds = f"where the odds gave {tries.expected:.1f}."
+    odds = f"and on average would have won {tries.expected:.1f}."
     if tries.with_odds == tries.opposed:
         return f"{text}, {odds}"
     if tries.with_odds:

@@ -127,7 +127,9 @@ def _highlights(
         elif weight := weight_of(moment, effect):
             place = moment.place_of(effect.get("actor") or effect.get("by") or "") or place_of_fight(moment)
             found.append(Highlight(clause, weight, KINDS.get(effect["type"]) or effect["type"], place))
-    if call := min((call for call in calls if call.gripping), key=lambda call: call.room, default=None):
+    # It was no escape if another found her in the same moment.
+    escapes = () if any(moment.sightings()) else (call for call in calls if call.gripping)
+    if call := min(escapes, key=lambda call: call.room, default=None):
         found.append(Highlight(sentence(call.text), CLOSE_CALL, NEAR_THING, call.situation[-1]))
     return _shared(found)
 

@@ -108,7 +108,7 @@ def _add(points: list[_Point], point: _Point) -> None:
     if points:
         last = points[-1]
         alongside = (last.place, last.unknown_to_table) == (point.place, point.unknown_to_table)
-        shared = tuple(_shared_with(clause, point.clauses[0]) for clause in last.clauses)
+        shared = (*last.clauses[:-1], _shared_with(last.clauses[-1], point.clauses[0]))
         if alongside and len(point.clauses) == 1 and shared != last.clauses:
             points[-1] = last._replace(clauses=shared)
             return

@@ -73,7 +73,7 @@ def test_a_typed_total_on_either_side_has_no_odds_and_so_gives_no_verdict(hers, 
         hide_again(table, kira_stealth=hers, guard_awareness=his)
     shown = page(table)
     assert (shown.report["stealth"][0]["expected"], shown.advice.get("stealth")) == (None, None)
-    assert "the odds gave" not in shown.findings["stealth"]
+    assert "on average" not in shown.findings["stealth"]
 
 
 def test_typed_faces_have_odds_and_a_typed_total_among_them_is_left_out_of_those():
@@ -84,7 +84,7 @@ def test_typed_faces_have_odds_and_a_typed_total_among_them_is_left_out_of_those
     hide_again(table, kira_stealth=5, guard_awareness=0)
     shown = page(table)
     assert shown.findings["stealth"].endswith(
-        f"Of the 6 with known odds it won 6, where the odds gave {6 * chance:.1f}."
+        f"Of the 6 with known odds it won 6, and on average would have won {6 * chance:.1f}."
     )
     assert "hardly being tested" in shown.advice["stealth"]
 

@@ -214,10 +214,20 @@ def test_the_ending_names_a_foe_whom_the_party_has(fate, told):
     assert lead(table)[-1].endswith(told)
 
 
+def test_no_one_is_told_as_acting_after_he_falls():
+    table = burglary()
+    table.add("Cook", place="garden", **GUARD)
+    table.play("stand_down")
+    for foe in ("guard", "cook"):
+        table.set(foe, down=True)
+    assert "Cook finds Guard down in the garden, and then is knocked out." in " ".join(lead(table))
+
+
 def test_those_who_fall_one_after_another_share_a_sentence():
     table = manor()
     table.add("Captain", place="garden", **GUARD)
     table.play("sneak", "kira", to="garden", kira_stealth=4, guard_awareness=0, captain_awareness=0)
+    table.play("set_guards_react", guards_react=False)
     for foe in ("captain", "guard"):
         table.set(foe, down=True)
     assert "Captain and Guard are knocked out." in " ".join(lead(table))
