@@ -96,6 +96,8 @@ def calls_for_rewind(event: Json) -> Iterator[str]:
     amends, versions = event["command"]["type"] == "amend", event["outcome"]["versions"]
     if not passed_over.issuperset((event["encounter"], version) for version in (versions[:1] if amends else versions)):
         yield event["summary"]
+        if amends:  # What it was has been said, so what it is now must be, even if that reads the same.
+            summaries[event["encounter"], versions[0]] = ""
         state = read(event, "?view=table")
         if state["version"] == event["version"]:
             yield from (f"Your turn, {state['characters'][id]['name']}." for id in state["acting"])
@@ -118,6 +120,10 @@ def calls_for_action(event: Json) -> Iterator[str]:
                 yield f"{names[actor]} has taken: {thing}"
             case {"type": "attempted", "action": "ambush", "actor": actor}:
                 yield f"{names[actor]} springs an ambush!"
+            case {"type": "knocked_out" | "incapacitated", "actor": actor}:
+                yield f"{names[actor]} is down."
+            case {"type": "alarm_raised"} | {"type": "heard", "what": "alarm"}:
+                yield "The alarm goes up!"
             case {"type": "alertness_changed", "now": alertness}:
                 yield f"Alertness is {alertness}."
             case {"type": "turn_began", "actor": actor}:

@@ -6,7 +6,7 @@ from itertools import islice
 from domain import limits
 from domain.audience import Audience
 from domain.encounter.aggregate import Encounter
-from domain.encounter.log.events import UNDONE
+from domain.encounter.log.events import REWINDS
 from domain.encounter.playing.lapsing import Pending, place_gone, steps
 from domain.encounter.playing.proposals import Proposed
 from domain.encounter.playing.resolve import Declaration
@@ -18,7 +18,7 @@ from services.runtime.workers import LONG_TIMEOUT, Workers
 from services.store.past import StoredPast
 
 _TOO_FAR_BEHIND = "Play has moved on."
-_TURNED_BACK = "Play moved on, and something has since been undone."
+_TURNED_BACK = "Play changed, and there has since been an undo or a redo."
 
 
 class Lateness:
@@ -63,7 +63,7 @@ class Lateness:
             if why := self._pending.why_lapsed(step):
                 # After an undo, the reason might contradict her screen.
                 later = (telling(each.records[0], audience=self._pending.audience) for each in since)
-                return _TURNED_BACK if any(told and told.type == UNDONE for told in later) else why
+                return _TURNED_BACK if any(told and told.type in REWINDS for told in later) else why
             if named := step.new_name(self._pending.audience):
                 self.declaration = replace(self.declaration, command=named.in_command(self.declaration.command))
                 self._pending = self._pending.following(named)

@@ -162,12 +162,16 @@ def test_a_version_that_is_too_old_or_not_there_is_refused(gate, kira):
     assert kira.refused("POST", "/commands", note, headers={"Footfall-Seen": "soon"}) == (422, "invalid_request")
 
 
-def test_a_late_command_is_not_told_that_her_turn_has_passed_once_that_is_undone(vault):
+@pytest.mark.parametrize("redone", [False, True])
+def test_a_late_command_is_not_told_that_her_turn_has_passed_once_it_is_given_back(vault, redone):
     seen = seen_by(vault)
-    end_turns(vault, "kira")
+    if not redone:
+        end_turns(vault, "kira")
     vault.undo()
+    if redone:
+        vault.redo()
     refusal = vault.request("POST", "/commands", END_TURN, headers=seen).json()
-    assert (refusal["code"], refusal["detail"].endswith("has since been undone.")) == ("lapsed", True)
+    assert (refusal["code"], refusal["detail"].endswith("an undo or a redo.")) == ("lapsed", True)
 
 
 def test_a_long_amendment_lapses_nothing_that_it_does_not_touch(gate, kira):
