@@ -27,7 +27,7 @@ def _search(moment: Moment, effect: Json) -> int:
 def _attack(moment: Moment, effect: Json) -> int:
     if not effect["hit"]:
         return 2
-    return 6 if effect["unexpected"] else 4 if effect["kind"] == "decisive" else 3
+    return 7 if effect["unexpected"] else 4 if effect["kind"] == "decisive" else 3
 
 
 def _roll(moment: Moment, effect: Json) -> int:

@@ -53,7 +53,7 @@ export const PLAIN = {
   seldom: [],
 
   /** Stands in for what has yet to be typed, so that the odds show at once. @type {(command: Command) => Command} */
-  forPreview: (command) => command,
+  forPreview: (command) => (command.type === "disguise" ? { guise: "someone else", ...command } : command),
 
   /** The roll inputs to show unfolded. @type {(character: any, purpose: string) => string[]} */
   quickInputs: () => [],

@@ -5,6 +5,7 @@ import { linkBetween } from "../map/geometry/floor-plan.js";
 import { resolve } from "../sheets/controls/fields.js";
 import { choice, choiceOrText, folded, humanOptions, labelled, numberBox } from "../sheets/controls/inputs.js";
 import { opposition } from "../sheets/rolls/opposition.js";
+import { PLAIN } from "./game.js";
 import { gists, magic, traitSections } from "./selnalora-arts.js";
 import { shopForm } from "./selnalora-shop.js";
 
@@ -94,7 +95,8 @@ export const game = {
 
   magic,
 
-  forPreview: (command) => (command.type === "hide" ? { tactic: "a new tactic", ...command } : command),
+  forPreview: (command) =>
+    command.type === "hide" ? { tactic: "a new tactic", ...command } : PLAIN.forPreview(command),
 
   inputFields: (/** @type {Aloran} */ { bonus_ki = [] }) => ({
     ...(bonus_ki.length === 0 && { bonus_ki: () => null }),

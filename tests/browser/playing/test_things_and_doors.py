@@ -98,6 +98,12 @@ def test_a_disguise_shows_its_chances_and_whom_it_has_fooled(house, storytelling
     phone.map.shows("kitchen", "Kira · disguised as a maid", "Cook · fooled by Kira")
 
 
+def test_a_disguises_dice_show_before_it_is_named(house, phone_for):
+    phone = phone_for(house, "kira")
+    phone.offer("Disguise")
+    expect(phone.sheet.locator(".pools")).to_contain_text("Kira · ")
+
+
 def test_the_storyteller_lays_out_a_lock_its_key_and_a_trap(house, storytelling, check):  # noqa: F811
     st = storytelling(house)
     st.map.tap_link("hall to kitchen")
