@@ -76,12 +76,12 @@ def test_the_example_bot_works_behind_a_holding_proxy_and_tells_no_old_news(star
     gate.note()  # It is played again unchanged, which is no news.
     with HoldingProxy(int(node.url.rpartition(":")[2])) as proxy, following(proxy, gate.token) as next_line:
         gate.post("/amend", {"event": first["version"], "command": {"type": "move", "actor": "kira", "to": "road"}})
-        assert next_line().startswith("Amended")
+        assert next_line().startswith("Taken back")
         assert re.fullmatch("Now: Kira .* road.", next_line())
         gate.play(type="move", actor="kira", to="ford")
         assert next_line() == "Kira is now at: ford"
         gate.post("/amend", {"event": gate.events()[-2]["version"], "command": None})
-        assert next_line() == "Struck out: A note."
+        assert next_line() == "Taken back: A note."
         gate.undo()
         assert next_line().startswith("Undone: Kira moves")
         copy = gate.campaign.enter(gate.campaign.post("/imports", content=gate.ok("GET", "/export").content))

@@ -76,7 +76,10 @@ class Phone {
     const fresh = this.#heard.encounter === now.id ? events.filter(({ version }) => version > this.#heard.version) : [];
     this.#heard = { encounter: now.id, version: Math.max(now.version, events.at(-1)?.version ?? 0) };
     const rewind = fresh.filter(({ type }) => type === "undone" || type === "redone").at(-1);
-    if (rewind) tell(rewind.summary, "result");
+    if (!rewind) return;
+    const corrected =
+      rewind.command.type === "amend" && fresh.find(({ replaces }) => replaces === rewind.command.event);
+    tell(corrected ? `Corrected: ${corrected.summary}` : rewind.summary, "result");
   }
 
   #elsewhere() {

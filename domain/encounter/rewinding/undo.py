@@ -95,9 +95,11 @@ def _rewind(
     table, amends = None, sent["type"] == "amend"
     if (shown := affected.earliest_shown) and shown.table:
         versions = affected.table_versions[::-1]
-        # If a secret was amended, the table is told only of the later actions, and those still stand.
-        only_replayed = amends and shown is not affected.earliest
-        verb, done = ("undo", "Played again") if only_replayed else (sent["type"], affected.done)
+        verb, done = sent["type"], affected.done
+        if amends and shown is affected.earliest:
+            done = "Taken back"  # The table must not learn whether it was struck out, or now stands in secret.
+        elif amends:
+            verb, done = "undo", "Played again"  # A secret was amended, and the later actions still stand.
         # A note may be taken back because it told too much, so its words are not repeated.
         retracted = shown.type == Note.records and event_type == UNDONE
         first = "A note." if retracted else shown.table.summary or shown.summary

@@ -234,5 +234,5 @@ def test_an_amendment_moves_no_play_to_another_date_and_says_when_it_strikes_out
     then = gate.campaign.get("/analytics", until=note["at"])["actions"]
     assert (then["hide"]["attempts"], then["sneak"]["attempts"]) == (1, 1)
     gate.post("/amend", {"event": events[2]["version"], "command": None})
-    struck = [event for event in gate.player("kira").events() if event["type"] == "undone"][-1]
+    struck = [event for event in gate.events() if event["type"] == "undone"][-1]
     assert struck["summary"].startswith("Struck out: Kira sneaks")

@@ -21,7 +21,7 @@ def test_it_writes_an_undo_the_replacement_and_the_later_commands_with_their_fir
     assert undone["outcome"]["versions"] == [wrong["version"], later["version"]]
     assert (replacement["replaces"], again["replaces"], again["by"]) == (wrong["version"], later["version"], "seat")
     assert again["rolls"] == later["rolls"]
-    assert undone["summary"] == table.history(table=True)[-3]["summary"] == f"Amended. It was: {wrong['summary']}"
+    assert undone["summary"] == f"Amended. It was: {wrong['summary']}"
 
 
 def test_a_larger_pool_rolls_the_extra_a_smaller_drops_the_last_and_amending_again_reverses_it():
@@ -136,7 +136,20 @@ def test_a_note_that_is_taken_back_is_not_repeated_to_the_table():
     table.send(note)
     table.undo()
     taken_back = [event["summary"] for event in table.history(table=True) if event["type"] == "undone"]
-    assert taken_back == ["Struck out: A note.", "Amended. It was: A note.", "Undone: A note."]
+    assert taken_back == ["Taken back: A note.", "Taken back: A note.", "Undone: A note."]
+
+
+def test_the_table_cannot_tell_an_action_that_is_struck_out_from_one_that_is_made_secret():
+    def told(instead):
+        table = gate()
+        spy = table.add("Spy", **GUARD)
+        table.play("search", "kira", kira_awareness=0)
+        table.amend(spy["version"], instead and spy["command"] | instead)
+        return [
+            (event["summary"], event["command"], event["outcome"]) for event in table.history(table=True)
+        ], table.seen
+
+    assert told(None) == told({"secret": True})
 
 
 def test_real_dice_that_a_smaller_pool_left_off_come_back():
@@ -171,11 +184,8 @@ def test_a_players_action_stays_hers_and_reads_as_amended():
     table = gate()
     undone, again = table.amend(table.send(search(), seat("kira"))["version"], search(1))
     assert (again["by"], again["amended_by"]) == ("seat", "storyteller")
-    assert (
-        undone["summary"]
-        == table.history(table=True)[-2]["summary"]
-        == "Amended. It was: Kira searches, and finds no one."
-    )
+    assert undone["summary"] == "Amended. It was: Kira searches, and finds no one."
+    assert table.history(table=True)[-2]["summary"] == "Taken back: Kira searches, and finds no one."
 
 
 def test_an_amended_name_keeps_its_id():
