@@ -94,7 +94,8 @@ def how_things_stand(scene: Scene[Any], fallen: Container[str], audience: Audien
 def _cover(scene: Scene[Any], member: Character, fallen: Container[str]) -> tuple[str, str]:
     """Returns the words that go before her place and after it, such as "hidden" and ", but not from Guard"."""
     if not member.hiding:
-        return ("", ", in the open") if at(member.place) else ("in the open", "")
+        how = f"disguised as {member.disguise.guise}" if member.disguise else "in the open"
+        return ("", f", {how}") if at(member.place) else (how, "")
     near = [foe for foe in scene.enemies_of(member) if foe.id not in fallen and not foe.last_seen]
     watching = [foe.name for foe in near if not member.is_hidden_from(foe)]
     return "hidden", f", but not from {some_of(watching)}" if watching else ""

@@ -28,8 +28,8 @@ def _noise_from_nowhere(moment: Moment, effect: Json) -> Clause:
 
 @PHRASES.tell("heard")
 def _heard(moment: Moment, effect: Json) -> Clause | None:
-    """A sound is not told if the same event tells what made it."""
-    if moment.effects(*_MAKING_A_SOUND):
+    """A sound is not told if the same event tells what made it. Alertness at its limit makes none."""
+    if any(each["type"] != "alarm_raised" or each.get("actor") for each in moment.effects(*_MAKING_A_SOUND)):
         return None
     return sentence(joined(_SOUNDS[effect["what"]], at(effect.get("place") or "") or "somewhere") + ".")
 

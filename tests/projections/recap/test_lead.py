@@ -214,6 +214,22 @@ def test_the_ending_names_a_foe_whom_the_party_has(fate, told):
     assert lead(table)[-1].endswith(told)
 
 
+def test_one_who_ends_in_disguise_is_not_in_the_open():
+    table = burglary()
+    table.play("reveal", "kira")
+    table.play("disguise", "kira", guise="a maid", kira_roll=3)
+    assert "Kira is on the roof, disguised as a maid." in lead(table)[-1]
+
+
+def test_an_alarm_that_is_heard_is_told_even_if_it_takes_alertness_to_its_limit():
+    table = Table("selnalora", alertness=0, alertness_limit=10)
+    table.play("link", between=["hall", "study"])
+    table.add("Kira", "party", "hall")
+    table.add("Clerk", place="study")
+    table.play("raise_alarm", "clerk", amount=15)
+    assert "An alarm goes up in the study." in " ".join(lead(table))
+
+
 def test_no_one_is_told_as_acting_after_he_falls():
     table = burglary()
     table.add("Cook", place="garden", **GUARD)
