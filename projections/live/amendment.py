@@ -18,6 +18,14 @@ _CALLED = {
     "up": "whose turn it is",
     "tied": "the turn order",
     "order": "the turn order",
+    **dict.fromkeys(("phases", "phase", "phase_index", "round_played"), "the turn order"),
+    **dict.fromkeys(
+        ("moved", "acted", "turn", "turn_ended", "actions_taken", "ended_early"), "what is left of the turn"
+    ),
+    **dict.fromkeys(("crash_turns", "began_turn_crashed", "left_crash", "crashed_by", "shifted_on"), "Crash"),
+    **dict.fromkeys(("alarm_from", "cause_for_alarm", "on_guard_by_alarm"), "what has alarmed him"),
+    **dict.fromkeys(("combat_place", "first_round", "left_mid_round", "stands_aside"), "who is in the fight"),
+    "last_disguise": "the disguise",
     "ruled": "conditions",
     "cleared": "the start of the turn",
     "errand": "where he is going",

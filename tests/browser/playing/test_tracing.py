@@ -81,7 +81,7 @@ def test_a_finger_taps_round_a_room_and_moves_a_corner_and_a_door_but_never_the_
 
     st.tap("Join")
     st.map.drag(st.page.get_by_role("button", name="yard to taproom"), inn.on_picture(st, 255, 250))
-    st.reads("joins yard and taproom: in sight")
+    st.reads("moves the door between yard and taproom")
     st.map.drag("taproom", inn.on_picture(st, 400, 480))
     st.tap("Close")
     st.map.tap_place("taproom")

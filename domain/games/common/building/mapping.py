@@ -63,8 +63,12 @@ class Linked(MapChanged):
     one: str
     other: str
     qualities: tuple[str, ...] = ()
+    door_moved: bool = False  # Nothing else about the link has changed.
 
     says = "The storyteller joins {one} and {other}[: {qualities}]."
+
+    def wording(self) -> str:
+        return "The storyteller moves the door between {one} and {other}." if self.door_moved else super().wording()
 
 
 class Unlinked(MapChanged):
@@ -207,8 +211,10 @@ class SetLink(Command, Way):
             "secret": self.secret,
             f"concealment {self.concealment}": self.concealment is not None,
         }
-        play.tell(Linked(one=one, other=other, qualities=tuple(word for word, holds in qualities.items() if holds)))
-        was = links_before.get(link_key(one, other))
+        was, now = links_before.get(link_key(one, other)), scene.links[link_key(one, other)]
+        moved = was is not None and was.at != now.at and vars(was) | {"at": now.at} == vars(now)
+        words = tuple(word for word, holds in qualities.items() if holds)
+        play.tell(Linked(one=one, other=other, qualities=words, door_moved=moved))
         if was and was.hidden and not self.secret and (self.walk or self.lock):
             _let_a_searcher_find(play, one, other)
         return {}
