@@ -281,7 +281,9 @@ class Scene(Generic[C]):
         ]
 
     def has_in_view(self, observer: Character, other: Character) -> bool:
-        noticeable = not (other.secret or other.is_hidden_from(observer))
+        """One who is carried is as hidden as whoever carries him."""
+        bearer = self.characters.get(other.carried_by or "", other)
+        noticeable = not (other.secret or bearer.is_hidden_from(observer))
         return noticeable and not observer.out_of_action and other.place in self.in_sight_of(observer.place)
 
     def party_sees(self, foe: Character) -> bool:

@@ -21,7 +21,8 @@ function disguiseLine(table, { disguise }) {
 
 /** One whom her disguise has fooled is not said to see her. @param {Table} table @param {Character} character */
 export function whoSees(table, character) {
-  const { sight = {}, hiding, disguise } = character;
+  const { sight = {}, disguise, carried_by } = character;
+  const { hiding } = table.character(carried_by ?? undefined) ?? character;
   const those = (/** @type {boolean} */ seeing) => {
     const names = Object.keys(sight)
       .filter((id) => sight[id] === seeing && !(seeing && disguise?.fooled.includes(id)))

@@ -128,7 +128,9 @@ class Guide:
             character["knocked_out"] = True
         if (character["side"] == "party" or character["hiding"]) and (self.storyteller or character["in_sight"]):
             sees, watches = self.sees, self.watches
-            character["sight"] = {e["id"]: sees(e, character) for e in self.enemies_of(character) if watches(e)}
+            bearer = self.state["characters"].get(character["carried_by"], character)
+            looked_at = bearer if bearer["side"] == character["side"] else character
+            character["sight"] = {e["id"]: sees(e, looked_at) for e in self.enemies_of(character) if watches(e)}
 
     def ranked(self, actor: Shown, offers: list[Offer]) -> list[Offer]:
         hero = self.scene.characters[actor["id"]]

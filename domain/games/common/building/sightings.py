@@ -102,7 +102,7 @@ def see_those_in_the_open(play: Play[Any]) -> None:
             is_new = guard.id not in had_in_sight and (hero.id, guard.id) not in spotted
             knows_her = not hero.disguise or hero.id in before.characters.get(guard.id, guard).has_unmasked
             at_odds = scene.fighting(guard) and scene.fighting(hero)
-            if is_new and knows_her and minds_the_party(guard) and not at_odds:
+            if is_new and knows_her and minds_the_party(guard) and not at_odds and scene.has_in_view(guard, hero):
                 play.tell(SeenInTheOpen(actor=hero.id, by=guard.id))
 
 

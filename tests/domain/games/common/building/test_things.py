@@ -13,6 +13,10 @@ def whereabouts(state):
     return {name: thing["place"] or thing["carrier"] for name, thing in state["things"].items()}
 
 
+def sight(table, id):
+    return table.view(table=True, offers=True)["characters"][id]["sight"]
+
+
 def offered(table, actor="kira"):
     offers = table.view(table=True, offers=True)["characters"][actor]["offers"]
     return [offer["label"] for offer in offers if offer.get("group") == "Things"]
@@ -194,6 +198,20 @@ def test_a_guard_who_walks_in_on_a_hider_does_not_search_for_a_body(ruleset):
     table.play("set_patrol", actors=["guard"], route=["study", "gate"])
     arrival = table.play("move", "guard", to="gate", free=True)
     assert (len(arrival["rolls"]), effects(arrival, "found")) == (1, [])
+
+
+@both_games
+def test_a_fallen_friend_is_as_hidden_as_she_who_carries_him(ruleset):
+    table = guarded(ruleset, guard="hall")
+    table.add("Bram", "party", "study")
+    table.set("bram", down=True)
+    hidden_at(table, "kira", "study", stealth=30)
+    table.play("take", "kira", body="bram")
+    assert effects(put(table, "guard", "study"), "seen_in_the_open") == []
+    assert errands(table) == {}
+    assert sight(table, "bram") == {"guard": False}
+    table.play("reveal", "kira")
+    assert sight(table, "bram") == {"guard": True}
 
 
 @both_games
