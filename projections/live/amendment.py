@@ -8,7 +8,9 @@ from typing_extensions import TypedDict
 
 from domain.encounter.log.events import Event
 from domain.encounter.log.records import Record
+from domain.games.common.building.cues import CuePlayed
 from domain.rulebook.scene import Scene
+from domain.rulebook.shared_effects import CueCameDue
 
 # What to call the parts of a scene or a character whose own names would mean little to a storyteller.
 _CALLED = {
@@ -73,8 +75,18 @@ def compare(
         warnings.append(
             "The action is secret, but this changes what the table saw, so it will see those actions replayed."
         )
+    uncaused = (_cues(originals, CueCameDue.type) - _cues(written, CueCameDue.type)) & _cues(written, CuePlayed.type)
+    warnings += [
+        f"The cue {name} would no longer come due, but is still played. Strike it out too, if it should not be."
+        for name in sorted(uncaused)
+    ]
     afterwards = list(_differences(before, after))
     return {"actions": actions, "afterwards": afterwards, "table_sees_replay": seen, "warnings": warnings}
+
+
+def _cues(records: Sequence[Record], effect_type: str) -> set[str]:
+    effects = (effect for record in records if record.event.typed for effect in record.event.effects)
+    return {effect["name"] for effect in effects if effect["type"] == effect_type}
 
 
 def _same(old: Event, new: Event) -> bool:

@@ -193,6 +193,16 @@ def test_a_preview_stores_nothing_and_shows_no_dice(gate):
     assert (0.5 < preview["chance"] < 1, gate.get()["version"]) == (True, 3)
 
 
+def test_a_review_warns_of_a_cue_that_has_lost_its_cause(gate):
+    gate.play("set_cue", name="Geese", when={"spotted": True}, command={"type": "note", "text": "Honk"})
+    hide = gate.play(**HIDE, rolls=totals(kira_stealth=0, guard_awareness=3))
+    gate.play("play_cue", name="Geese")
+    for stealth, warned in ((1, 0), (5, 1)):
+        command = hide["command"] | {"rolls": totals(kira_stealth=stealth, guard_awareness=3)}
+        review = gate.post("/amend", {"event": hide["version"], "command": command, "dry_run": True})["comparison"]
+        assert sum("The cue Geese would no longer come due" in each for each in review["warnings"]) == warned
+
+
 def test_an_amendment_is_all_or_nothing_and_a_dry_run_is_nothing(gate):
     secret = gate.note(secret=True)["version"]
     hide = gate.play(**HIDE, rolls=totals(kira_stealth=5, guard_awareness=0))["version"]
