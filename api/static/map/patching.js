@@ -4,6 +4,7 @@
 import { between, stepped, toward } from "./geometry/geometry.js";
 import { wallsOf } from "./geometry/polygons.js";
 
+/** @typedef {import("./geometry/geometry.js").Point} Point */
 /** @typedef {import("./geometry/polygons.js").Polygon} Polygon */
 
 /** The piece is judged by this many samples each way. */
@@ -11,7 +12,7 @@ const SAMPLES = 96;
 /** A patch overlaps its hole by this share of the room's longer side, to cover a wall that is painted round it. */
 const OVERLAP = 0.025;
 /** A painted wall is copied in at most this many stripes. */
-const STRIPES = 32;
+const STRIPES = 64;
 const OPAQUE = 255;
 
 /** @param {number} width @param {number} height */
@@ -39,35 +40,38 @@ function usualColour(pixels) {
 const pathOf = (outlines) =>
   new Path2D(outlines.map((corners) => `M${corners.map(({ x, y }) => `${x} ${y}`).join("L")}Z`).join(""));
 
-/** The painted pixels at this distance from a wall. Nothing is painted on its far side.
- * @param {ImageData} piece @param {Polygon[]} outlines @param {number} depth */
-function paintedAt({ data, width, height }, outlines, depth) {
-  const points = outlines.flatMap(wallsOf).flatMap(([from, to]) => {
-    const along = toward(from, to);
-    const spots = Array.from({ length: SAMPLES }, (_, n) => between(from, to, (n + 0.5) / SAMPLES));
-    return spots.flatMap((spot) => [depth, -depth].map((side) => stepped(spot, { x: along.y, y: -along.x }, side)));
-  });
-  const painted = points
+/** The painted pixels at this distance from a wall, or none if there are too few to go by. Its far side is unpainted.
+ * @param {ImageData} piece @param {Point[]} wall @param {number} depth */
+function paintedAt({ data, width, height }, [from, to], depth) {
+  const along = toward(from, to);
+  const painted = Array.from({ length: SAMPLES }, (_, n) => between(from, to, (n + 0.5) / SAMPLES))
+    .flatMap((spot) => [depth, -depth].map((side) => stepped(spot, { x: along.y, y: -along.x }, side)))
     .filter(({ x, y }) => x >= 0 && y >= 0 && x < width && y < height)
     .map(({ x, y }) => 4 * (Math.floor(y) * width + Math.floor(x)))
     .map((at) => data.subarray(at, at + 4))
     .filter((pixel) => pixel[3] === OPAQUE);
-  return painted.length > points.length / 16 ? painted : [];
+  return painted.length > SAMPLES / 8 ? painted : [];
 }
 
-/** A room with nothing in it: plain floor, and along its walls the usual colour at each depth.
+/** A room with nothing in it: plain floor, and along each wall its usual colour at each depth. A wall that is wholly
+ * cut out takes after the others.
  * @param {ImageData} piece @param {Polygon[]} outlines @param {string} floorColour @param {number} deepest */
 function bareRoom(piece, outlines, floorColour, deepest) {
-  const [room, walls] = [blank(piece.width, piece.height), pathOf(outlines)];
+  const [room, walls] = [blank(piece.width, piece.height), outlines.flatMap(wallsOf)];
   room.fillStyle = floorColour;
   room.fillRect(0, 0, piece.width, piece.height);
+  room.lineJoin = "round";
+  const cutOut = walls.map((wall) => !paintedAt(piece, wall, deepest).length);
   const stripe = Math.ceil(deepest / STRIPES);
   for (let depth = Math.ceil(deepest); depth > 0; depth -= stripe) {
-    const painted = paintedAt(piece, outlines, depth - stripe / 2);
-    room.globalCompositeOperation = painted.length ? "source-over" : "destination-out";
-    if (painted.length) room.strokeStyle = usualColour(painted);
+    const beside = walls.map((wall) => paintedAt(piece, wall, depth - stripe / 2));
     room.lineWidth = 2 * depth;
-    room.stroke(walls);
+    for (const [n, wall] of walls.entries()) {
+      const painted = cutOut[n] ? beside.flat() : beside[n];
+      room.globalCompositeOperation = painted.length ? "source-over" : "destination-out";
+      if (painted.length) room.strokeStyle = usualColour(painted);
+      room.stroke(pathOf([wall]));
+    }
   }
   return room.canvas;
 }
