@@ -261,7 +261,7 @@ def _spotlight(a: Analytics, labels: Labels) -> Chart:
         "spotlight",
         "stealth",
         "The spotlight",
-        "The party's own actions, whoever tapped for them.",
+        "The party's own actions, whoever tapped for them. A stunt counts if it was rated.",
         ("Who", "Actions", "Stunts"),
         (
             _row(

@@ -136,9 +136,7 @@ def _worst_place(maps: Sequence[MapReport], labels: Labels) -> Iterator[_Found]:
         and caught >= _A_HARD_PLACE * worst["attempts"]
         and all(other["caught"] < caught for other in others)
     )
-    advice = _Advice(
-        _Lean.EASIER, "If it is not meant to be the crux, give such a place a second way in, or fewer eyes."
-    )
+    advice = _Advice(_Lean.EASIER, "If it is not meant to be the crux, give such a place fewer eyes, or a way round.")
     yield _Found(f"map_{number}", f"{text}.", advice if stands_out else None)
 
 

@@ -42,7 +42,9 @@ def _for_the_party(weight: int) -> Callable[[Moment, Json], int]:
 
 # An effect that is not here is told only in the scenes.
 WEIGHTS: dict[str, int | Callable[[Moment, Json], int]] = {
-    **dict.fromkeys(("alarm_raised", "incapacitated", "knocked_out", "rout_checked", "unmasked", "theft_failed"), 8),
+    **dict.fromkeys(
+        ("alarm_raised", "incapacitated", "knocked_out", "surrendered", "rout_checked", "unmasked", "theft_failed"), 8
+    ),
     **dict.fromkeys(("spotted", "spotted_from_hiding", "hold_tried", "hold_ended"), 7),
     **dict.fromkeys(("seen_in_the_open", "found", "secret_way_found", "ambush_sprung", "went_to_ground"), 6),
     **dict.fromkeys(("battle_joined", "combat_started", "disguised"), 6),

@@ -45,8 +45,10 @@ export const storytellerTools = (table, character) => [
 export function seldomTools(table, character, item) {
   const { id: actor, name } = character;
   const remove = () => table.play({ type: "remove_character", actor });
+  const surrender = () => table.play({ type: "adjust", actor, set: { surrendered: true } }, "Surrender");
   return [
     h("h3", "The storyteller's"),
+    "surrendered" in character && !character.down && item("Gives up the fight", surrender),
     table.has("set_conditions") && item("Conditions", () => start(table, { type: "set_conditions", actor })),
     table.has("set_thing") && item("Things", () => openThingsOn(table, character)),
     item("Override", () => override(table, character)),

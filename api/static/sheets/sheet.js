@@ -84,7 +84,9 @@ class Sheet {
     this.element = element;
     element.showModal();
     // Without something that must be typed, Enter confirms, and a phone's keyboard stays away.
-    const first = element.querySelector("[required]:invalid") ?? element.querySelector("[type=submit]:not(.danger)");
+    const first =
+      element.querySelector("[required]:invalid, .type-here input") ??
+      element.querySelector("[type=submit]:not(.danger)");
     /** @type {HTMLElement | null} */ (first ?? element.querySelector("footer button"))?.focus();
   }
 

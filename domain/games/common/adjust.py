@@ -138,6 +138,10 @@ class Adjust(OfOneCharacter):
         """Set the game's own values, and `stealth`."""
         raise NotImplementedError
 
+    def has_its_own_sentence(self, character: Any, written: Json) -> bool:
+        """Whether another effect tells all that this does."""
+        return written.keys() == {"down"} and character.down != bool(written["down"])
+
     def harm(self) -> Effect | None:
         """What the log says if this is a trap that only does damage."""
         return None
@@ -164,10 +168,9 @@ class Adjust(OfOneCharacter):
         new_sheet = character.traits
         if traits := {name: value for name, value in written.items() if name in type(new_sheet).model_fields}:
             new_sheet = _checked(type(new_sheet), {**new_sheet.written, **traits})
-        knocking_out = written.keys() == {"down"} and character.down != bool(values.down)
         if play.springs_a_trap and (harm := self.harm()):
             play.tell(harm)
-        elif self.reason or not knocking_out:
+        elif self.reason or not self.has_its_own_sentence(character, written):
             play.tell(
                 Adjusted(
                     actor=character.id,

@@ -26,6 +26,15 @@ from domain.values import Amount, Count, Json, Name, Value
 AnyOfThem = Annotated[tuple[Someone, ...], Field(max_length=limits.CHARACTERS)]
 
 
+class Surrendered(Effect):
+    """The storyteller has ruled it. A hostage's surrender is told by `hold_ended`."""
+
+    actor: Public[CharacterId]
+
+    seen = Seen.TABLE
+    says = "{actor} surrenders."
+
+
 class MotesSet(Value):
     personal: Count | None = None
     peripheral: Count | None = None
@@ -86,6 +95,10 @@ class Adjust(adjust.Adjust):
     def can_be_negative(self, name: str) -> bool:
         return name == "initiative"
 
+    def has_its_own_sentence(self, character: Character, written: Json) -> bool:
+        gives_up = written == {"surrendered": True} and not character.surrendered
+        return gives_up or super().has_its_own_sentence(character, written)
+
     def harm(self) -> Effect | None:
         added = self.model_dump(exclude_none=True).get("add", {})
         only_damage = added.keys() == {"damage"} and added["damage"] > 0 and not self.set.model_fields_set
@@ -125,6 +138,8 @@ class Adjust(adjust.Adjust):
         if character.incapacitated and not play.before.characters[character.id].incapacitated:
             play.tell(Incapacitated(actor=character.id, group=character.is_group))
         if "surrendered" in given:
+            if values.surrendered and not character.surrendered:
+                play.tell(Surrendered(actor=character.id))
             character.surrendered = bool(values.surrendered)
         _set_essence(play, character, values)
         _set_concealment(play.scene, character, values)

@@ -49,4 +49,8 @@ class Guide(offers.Guide):
             return super().next_step()
         acting, phase = self.state["acting"], f"{self.state['phase'].capitalize()} phase"
         names = ", ".join(self.characters[id]["name"] for id in acting[:4]) + " and others" * (len(acting) > 4)
-        return {"text": f"{phase}: {names}." if acting else f"{phase}.", "actor": next(iter(acting), None)}
+        text = f"{phase}: {names}." if acting else f"{phase}."
+        sides = {c.side for c in self.scene.characters.values() if self.scene.fighting(c) and not c.down}
+        if self.storyteller and len(sides) < 2:
+            text += " No one has an enemy left in the fight."
+        return {"text": text, "actor": next(iter(acting), None)}

@@ -66,6 +66,11 @@ def _knock_out(moment: Moment, effect: Json) -> Clause:
     return does(moment, effect, "is|are", "knocked out")
 
 
+@PHRASES.tell("surrendered")
+def _surrender(moment: Moment, effect: Json) -> Clause:
+    return does(moment, effect, "surrenders|surrender")
+
+
 @PHRASES.tell("unharmed")
 def _no_wound(moment: Moment, effect: Json) -> Clause:
     return does(moment, effect, "is|are", "unhurt")

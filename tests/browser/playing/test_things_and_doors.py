@@ -173,6 +173,23 @@ def test_a_trap_is_rolled_by_whoever_walks_in(house, storytelling):
     st.reads("Bram · ")
 
 
+def test_a_concealment_can_be_typed_as_soon_as_its_sheet_opens(house, storytelling):
+    house.play("link", between=["hall", "kitchen"], secret=True)
+    st = storytelling(house)
+    st.map.tap_link("hall to kitchen")
+    st.open("No concealment")
+    st.page.keyboard.type("2\n")
+    st.reads("secret, concealment 2")
+
+
+def test_a_foe_gives_up_the_fight_from_his_menu(gate, storytelling):
+    st = storytelling(gate)
+    st.choose("Guard")
+    st.tap("More…")
+    st.tap("Gives up the fight")
+    st.reads("Guard surrenders.")
+
+
 def test_a_trapdoor_needs_no_way_to_where_it_drops_her(house, storytelling):
     st = storytelling(house)
     st.open("Cues")

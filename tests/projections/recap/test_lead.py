@@ -212,6 +212,7 @@ def test_the_ending_names_a_foe_whom_the_party_has(fate, told):
     table.set("guard", **{fate: True})
     table.play("take", "bram", body="guard")
     assert lead(table)[-1].endswith(told)
+    assert ("Guard surrenders." in " ".join(lead(table))) == (fate == "surrendered")
 
 
 def test_one_who_ends_in_disguise_is_not_in_the_open():

@@ -37,7 +37,7 @@ export function lockTools(table, link, close) {
     close();
     const command = { type: "link", ...link };
     const submit = () => table.play(withoutStrayKey(command));
-    return openSheet({ title, body: () => h(".fields", body(command)), verb: "Save", submit });
+    return openSheet({ title, body: () => h(".fields.type-here", body(command)), verb: "Save", submit });
   };
   const changeLock = revise("The lock", (command) => lockFields(table, command, schema));
   const changeConcealment = revise("The secret way", (command) => concealmentFields(command, schema));

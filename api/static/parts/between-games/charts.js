@@ -7,14 +7,17 @@ import { dataTable } from "../controls.js";
 
 const MAP = { width: 320, mostHeight: 220, margin: 18, longestStep: 0.45 };
 const MANY_ROWS = 8;
+/** In standard deviations. The chart of luck reaches at least this far, so that a little luck looks little. */
+const ORDINARY_LUCK = 2;
 const LINE = { width: 300, height: 40 };
 
 /** @param {number} value */
 const figure = (value) => String(value).replace("-", "−");
 
 /** One scale for the whole chart, which includes 0. @param {Chart} chart */
-function scaleOf({ rows }) {
+function scaleOf({ name, rows }) {
   const values = rows.flatMap((row) => row.values.map((value) => value ?? 0));
+  if (name === "luck") values.push(-ORDINARY_LUCK, ORDINARY_LUCK);
   const low = values.reduce((a, b) => Math.min(a, b), 0);
   const high = values.reduce((a, b) => Math.max(a, b), 0);
   return (/** @type {number} */ value) => (value - low) / (high - low || 1);

@@ -168,3 +168,11 @@ def test_a_thousand_new_tactics_grow_in_step():
         table.play("hide", "kira", tactic="0000".ljust(200, "x"), kira_earth=9)["outcome"]["actors"]["kira"]["penalty"]
         == 5
     )
+
+
+def test_the_storyteller_is_told_when_a_fight_has_one_side_left():
+    table = vault()
+    table.play("start_combat")
+    assert "enemy left" not in table.view(table=False, offers=True)["next"]["text"]
+    table.set("warden", down=True)
+    assert table.view(table=False, offers=True)["next"]["text"].endswith("No one has an enemy left in the fight.")
