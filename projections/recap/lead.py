@@ -78,9 +78,8 @@ def _points(play: Sequence[Beat], goals: Container[str]) -> list[_Point]:
     """Lists the events that could be turning points, without repeats, except of a goal's changing hands."""
     points, said = list[_Point](), set[tuple[Clause, str]]()
     first_call = next((beat for beat in play if any(each.kind == NEAR_THING for each in beat.highlights)), None)
-    slip_is_due = (
-        True  # The trouble after the first slip, or the first with the goal in hand, makes no sense without it.
-    )
+    # The trouble after the first slip, or after the first with the goal in hand, makes no sense without it.
+    slip_is_due = True
     for order, beat in enumerate(play):
         goal = next((thing for thing, was_a_goal in beat.handled if was_a_goal or thing in goals), None)
         highlights = [

@@ -47,11 +47,9 @@ def _losses(moment: Moment, effect: Json) -> Clause | None:
 @PHRASES.tell("crashed")
 def _crash(moment: Moment, effect: Json) -> Clause | None:
     """A Crash that only comes of fleeing or rejoining the fight is not told, as no blow caused it."""
-    return (
-        None
-        if moment.effects("left_ground", "withdrew", "disengaged")
-        else does(moment, effect, "is|are", "left reeling")
-    )
+    if moment.effects("left_ground", "withdrew", "disengaged"):
+        return None
+    return does(moment, effect, "is|are", "left reeling")
 
 
 @PHRASES.tell("incapacitated")

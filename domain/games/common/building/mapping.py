@@ -222,11 +222,10 @@ class SetLink(Command, Way):
 
 def _let_a_searcher_find(play: Play[Any], one: str, other: str) -> None:
     """To show a secret way to a hero who has searched beside it is to rule that she has found it."""
-    for here, there in ((one, other), (other, one)):
-        for hero in play.scene.party(here):
-            if here in hero.searched_places:
-                return play.tell(SecretWayFound(one=here, other=there, by=hero.id))
-    return None
+    beyond = {one: other, other: one}
+    searchers = (hero for hero in play.scene.party() if hero.place in beyond and hero.place in hero.searched_places)
+    if hero := next(searchers, None):
+        play.tell(SecretWayFound(one=hero.place, other=beyond[hero.place], by=hero.id))
 
 
 class Unlink(Command):
