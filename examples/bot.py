@@ -142,7 +142,7 @@ def announce(event: Json) -> None:
     # From now on, a replay stands for the event that it replaces.
     if not lines and (not replaces or (encounter, replaces) in passed_over):
         passed_over.add((encounter, version))
-    for line in lines:
+    for line in dict.fromkeys(lines):  # An alarm may be both seen and heard.
         print(f"[{event['encounter_name']}] {line}", flush=True)
 
 

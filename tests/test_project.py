@@ -107,6 +107,8 @@ def test_the_example_bot_calls_out_alertness_turns_undos_and_who_leaves_its_sigh
             "Rat is out of sight.",
             "Your turn, Kira.",
         ]
+        vault.play("raise_alarm", actor="guard", override="Out of turn.")
+        assert next_line() == "The alarm goes up!"
         vault.play("end_turn", actor="kira")
         assert next_line() == "Your turn, Guard."
         vault.undo()
