@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from domain.audience import Audience
 from domain.dice.roller import Roller
 from domain.encounter.aggregate import Encounter, evolve
-from domain.encounter.log.events import REWINDS
+from domain.encounter.log.events import REWINDS, UNDONE
 from domain.encounter.log.records import Record
 from domain.encounter.playing.renamings import NewName
 from domain.encounter.playing.resolve import Declaration, begin, command_played, resolve
@@ -148,14 +148,17 @@ class Pending:
         if not command.actor_ids():
             return "Play has moved on." if before.clock() != after.clock() else None
         began = {effect["actor"] for told in events for effect in told.effects if effect["type"] == "turn_began"}
+        undone = any(told.type == UNDONE for told in events)
         for id in command.actor_ids():
             if id in before.characters and id in after.characters:
-                why = self._moment_of(before.characters[id], before, after, new_turn=id in began)
+                why = self._moment_of(before.characters[id], before, after, new_turn=id in began, undone=undone)
                 if why:
                     return why
         return None
 
-    def _moment_of(self, was: Character, before: Scene[Any], after: Scene[Any], *, new_turn: bool) -> str | None:
+    def _moment_of(
+        self, was: Character, before: Scene[Any], after: Scene[Any], *, new_turn: bool, undone: bool
+    ) -> str | None:
         """In a fight it is her turn. Outside one it lasts until she moves or time passes."""
         now = after.characters[was.id]
         if before.fighting(was) != after.fighting(now):
@@ -170,7 +173,7 @@ class Pending:
             return "Time has passed." if after.time > before.time else "Time has been turned back."
         new_round = before.round != after.round
         if was.id in before.acting and (new_turn or new_round or was.id not in after.acting):
-            return f"{possessive(now.name)} turn has passed."
+            return f"{possessive(now.name)} turn {'was undone' if undone else 'has passed'}."
         # What a player may do out of turn, such as beginning a Charm, is good until her next turn ends.
         return "The round has passed." if new_round and not self.from_player else None
 
@@ -188,7 +191,7 @@ def place_gone(game: Game[Any], command: Command, before: Scene[Any], after: Sce
     for label in names_in(type(command), command, PLACES, game.by_type):
         name = before.place_called(label)
         if name in before.place_names() and after.place_called(name) not in after.place_names():
-            return f"There is no longer a place called {name}."
+            return f"The map no longer has a place called {name}."
     return None
 
 

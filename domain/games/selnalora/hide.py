@@ -93,6 +93,14 @@ class Hide(Rolled, GroupAction):
         if self.element not in ("earth", "air") and scene.fighting(actor):
             yield WRONG_ELEMENT
 
+    def why_overtaken(self, before: Scene, after: Scene) -> str | None:
+        """A new hide replaces her Stealth, which she would not have risked had she known that she had some."""
+        for id in self.actor_ids():
+            was, now = before.characters.get(id), after.characters.get(id)
+            if was and now and now.hiding and not was.hiding:
+                return f"{now.name} is now under Stealth."
+        return None
+
     def play(self, play: Play[Scene]) -> Hidden:
         pools, tactics = {}, {}
         for hider in play.subjects:

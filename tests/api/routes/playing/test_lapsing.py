@@ -174,6 +174,16 @@ def test_a_late_command_is_not_told_that_her_turn_has_passed_once_it_is_given_ba
     assert (refusal["code"], refusal["detail"].endswith("an undo or a redo.")) == ("lapsed", True)
 
 
+def test_a_late_hide_does_not_replace_the_stealth_that_a_correction_gave_her(owner):
+    vault = owner.campaign("selnalora").gate()
+    kira, first = vault.player("kira"), vault.play("hide", actor="kira", tactic="crates", rolls=totals(kira_earth=9))
+    search = vault.play("search", actor="guard", rolls=totals(guard_air=12))
+    seen = seen_by(kira)
+    vault.post("/amend", {"event": first["version"], "command": first["command"] | {"rolls": totals(kira_earth=20)}})
+    assert search["outcome"]["found"] == ["kira"]
+    assert kira.refused("POST", "/commands", {"type": "hide", "actor": "kira", "tactic": "nets"}, headers=seen) == LATE
+
+
 def test_a_long_amendment_lapses_nothing_that_it_does_not_touch(gate, kira):
     first, *_ = [gate.note() for _ in range(limits.EVENTS_BEHIND + 2)]
     late = [(kira, seen_by(kira)), (gate, seen_by(gate))]
@@ -202,7 +212,7 @@ def test_an_undo_that_takes_her_turn_away_lapses_her_hit_and_frees_her(gate, kir
     rolls = totals(kira_attack=6) | {"kira.damage": {"faces": []}}
     waits(kira, {"type": "attack", "actor": "kira", "target": "guard", "rolls": rolls})
     gate.undo()
-    assert fates(kira) == [("lapsed", "Kira's turn has passed.")]
+    assert fates(kira) == [("lapsed", "Kira's turn was undone.")]
     gate.redo()
     assert kira.play(**END_TURN)
 
@@ -264,7 +274,7 @@ def test_it_does_not_follow_an_undo_back_to_a_name_that_she_never_heard(gate, ki
     gate.play("link", between=["main", "larder"])
     waits(kira, {"type": "move", "actor": "kira", "to": "larder"})
     gate.post("/undo", {"event": renamed})
-    assert fates(kira) == [("lapsed", "There is no longer a place called larder.")]
+    assert fates(kira) == [("lapsed", "The map no longer has a place called larder.")]
     assert "oubliette" not in str(kira.get("/proposals"))
 
 
@@ -276,7 +286,7 @@ def test_a_sneak_does_not_bring_back_a_place_and_she_learns_only_of_one_that_she
     proposal = waits(kira, {"type": "sneak", "actor": "kira", "to": "Yard"})
     gate.play(**change)
     assert gate.refused("POST", f"{proposal}/approve") == (409, "already_settled" if known else "lapsed")
-    assert fates(kira) == [("lapsed", "There is no longer a place called yard.") if known else ("waiting", None)]
+    assert fates(kira) == [("lapsed", "The map no longer has a place called yard.") if known else ("waiting", None)]
 
 
 @pytest.mark.parametrize("override", [{}, {"override": "He is quick."}])
