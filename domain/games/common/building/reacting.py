@@ -47,6 +47,7 @@ def react(play: Play[Any], command: Command) -> None:
         return
     _keep_posts(play)
     sightings.follow_intruders(play)
+    sightings.see_her_leave(play)
     for effect in list(play.effects):
         sounds.hear(play, effect)
     sightings.find_bodies(play)

@@ -1,5 +1,6 @@
 """What guards see: an ally who is down, a thing that has gone, and one of the party."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -118,9 +119,8 @@ def stay_on_the_trail(play: Play[Any]) -> None:
         if not (was and minds_the_party(guard) and scene.is_free(guard)):
             continue
         let_go = before.fighting(was)
-        in_view = (hero for hero in scene.party() if scene.has_in_view(guard, hero) and not guard.is_fooled_by(hero))
         looks_up = let_go or (guard in searchers and not guard.errand)
-        if hero := next((h for h in in_view if not h.out_of_action and (looks_up or h.id in came_out)), None):
+        if hero := next((h for h in _in_his_view(scene, guard) if looks_up or h.id in came_out), None):
             guard.cause_for_alarm = "intruder"
             go_and_look(play, guard, Errand(hero.place, "intruder", hero.id))
         elif let_go and not guard.errand and any(map(before.fighting, before.party())):
@@ -139,6 +139,28 @@ def follow_intruders(play: Play[Any]) -> None:
         saw_her = has_his_intruder_in_view(scene, guard) or (was and has_his_intruder_in_view(before, was))
         if saw_her and intruder.place != guard.errand.to and distance(scene, guard.place, intruder.place) is not None:
             guard.errand = replace(guard.errand, to=intruder.place)
+
+
+def see_her_leave(play: Play[Any]) -> None:
+    """A guard who is fighting, or after an intruder, marks where the last hero in his view goes."""
+    scene, before = play.scene, play.before
+    moved = (effect.actor for effect in play.effects if isinstance(effect, Moved) and effect.how == "move")
+    for hero in (scene.characters[id] for id in moved if id in before.characters and before.characters[id].in_party):
+        for guard in scene.guards():
+            was = before.characters.get(guard.id)
+            hunting = was and (before.fighting(was) or (was.errand and was.errand.why == "intruder"))
+            if not (was and hunting and minds_the_party(guard)) or guard.keeps_post or guard.is_fooled_by(hero):
+                continue
+            saw_her, sees_one = before.has_in_view(was, before.characters[hero.id]), any(_in_his_view(scene, guard))
+            if saw_her and not sees_one and distance(scene, guard.place, hero.place) is not None:
+                guard.cause_for_alarm, guard.errand = "intruder", Errand(hero.place, "intruder", hero.id)
+
+
+def _in_his_view(scene: Scene[Any], guard: Character) -> Iterator[Character]:
+    """Yields the heroes who are on their feet, and whom he sees for what they are."""
+    for hero in scene.party():
+        if scene.has_in_view(guard, hero) and not (hero.out_of_action or guard.is_fooled_by(hero)):
+            yield hero
 
 
 def go_after_intruders(play: Play[Any]) -> None:

@@ -157,6 +157,28 @@ def test_if_he_has_lost_her_by_then_he_searches_where_they_fought(ruleset):
 
 
 @both_games
+def test_he_follows_one_whom_he_saw_leave_the_fight(ruleset):
+    table = guarded(ruleset, guard="hall")
+    table.set("kira", place="hall")
+    start_a_fight(table)
+    table.play("move", "kira", to="study", override="She runs")
+    table.play("end_combat")
+    assert errands(table) == {"guard": ("study", "intruder")}
+
+
+@both_games
+def test_he_who_has_lost_one_intruder_follows_the_next_whom_he_sees_leave(ruleset):
+    table = guarded(ruleset, guard="hall")
+    table.add("Bram", "party", "study")
+    put(table, "kira", "study")
+    table.play("move", "kira", to="hall")
+    hidden_at(table, "kira", "hall", stealth=50)
+    for place in ("hall", "study"):
+        table.play("move", "bram", to=place)
+    assert errands(table) == {"guard": ("study", "intruder")}
+
+
+@both_games
 def test_a_guard_minds_a_hero_who_steps_out_in_front_of_him(ruleset):
     table = guarded(ruleset, guard="hall")
     hidden_at(table, "kira", "hall", stealth=50)
@@ -182,7 +204,7 @@ def test_one_who_finds_her_after_she_has_left_the_fight_goes_after_her_when_it_e
         table.play("next_phase")
     table.play("move", "guard", to="study", override="He runs")
     table.play("end_combat")
-    assert errands(table) == {"guard": ("study", "intruder")}
+    assert errands(table) == dict.fromkeys(("guard", "cook"), ("study", "intruder"))
 
 
 def test_a_foe_who_comes_upon_a_fight_that_the_party_has_fled_takes_no_turn_until_she_is_back():
