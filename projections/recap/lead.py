@@ -1,6 +1,6 @@
 """What a recap leads with: the goal, the turning points and how it ended, short enough for one chat message."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from string import punctuation
@@ -21,6 +21,8 @@ MESSAGE = 2_000  # This is the length of Discord's longest message.
 _TURNING_POINTS = 10
 _FEWEST, _MINOR = 4, 2  # A minor event is told only while there are fewer turning points than this.
 _FIRST_SLIP = 9
+_PASSED_ON = THEFT // 2  # A goal's later changes of hands come after every goal's first.
+_LONGEST_TRAIL = 3
 _MAJOR = 5  # An event of this weight is worth telling, however many like it have been.
 _CLAUSES_A_POINT = _POINTS_A_PARAGRAPH = 3
 # Text is clipped to these lengths, so that the theft of the goal fits in the message however long the names are.
@@ -97,9 +99,20 @@ def _points(play: Sequence[Beat], goals: Container[str]) -> list[_Point]:
             if weight == THEFT or (clause, place) not in said:
                 _add(points, _Point(order, weight, kind, place, beat.unknown_to_table, clauses))
                 said.update((each.clause, each.place) for each in weightiest)
-    # A goal's last change of hands explains the ending, so it is of a kind by itself.
-    last = {point.kind: point for point in points if point.weight == THEFT}.values()
-    return [point._replace(kind=f"{point.kind}, at last") if point in last else point for point in points]
+    return list(_with_whole_trails(points))
+
+
+def _with_whole_trails(points: Sequence[_Point]) -> Iterator[_Point]:
+    """Tells all of a goal's changes of hands, or else only the first and last. Some of the rest would not add up."""
+    trails = defaultdict(list)
+    for point in points:
+        if point.weight == THEFT:
+            trails[point.kind].append(point)
+    for point in points:
+        if point.weight != THEFT or point is trails[point.kind][0]:
+            yield point
+        elif point is trails[point.kind][-1] or len(trails[point.kind]) <= _LONGEST_TRAIL:
+            yield point._replace(weight=_PASSED_ON)
 
 
 def _add(points: list[_Point], point: _Point) -> None:
@@ -135,8 +148,6 @@ def _best(left: Sequence[_Point], chosen: Sequence[_Point]) -> _Point | None:
     kinds = Counter(point.kind for point in chosen)
 
     def worth(point: _Point) -> int:
-        if point.weight == THEFT and kinds[point.kind]:  # The goal's first change of hands has been chosen.
-            return 10 - _WEAR * kinds[point.kind]
         return point.weight - _WEAR * kinds[point.kind]
 
     minor = CONTEXT if len(chosen) < _FEWEST else _MINOR

@@ -231,6 +231,17 @@ def test_an_alarm_that_is_heard_is_told_even_if_it_takes_alertness_to_its_limit(
     assert "An alarm goes up in the study." in " ".join(lead(table))
 
 
+@pytest.mark.parametrize(("drops", "told"), [(1, (2, 1)), (3, (2, 0))])
+def test_a_goal_that_changes_hands_is_followed_all_the_way_or_only_at_its_ends(drops, told):
+    table = burglary()
+    table.play("take", "kira", thing="Ledger")
+    for _ in range(drops):
+        table.play("drop", "kira", thing="Ledger")
+        table.play("take", "kira", thing="Ledger")
+    story = " ".join(lead(table)[1:-1])
+    assert (story.count("takes") + story.count("and the Ledger"), story.count("puts")) == told
+
+
 def test_no_one_is_told_as_acting_after_he_falls():
     table = burglary()
     table.add("Cook", place="garden", **GUARD)
