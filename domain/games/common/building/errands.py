@@ -156,10 +156,12 @@ class StandDown(_OfGuards):
         scene: Scene[Any] = play.scene
         standing_down = play.subjects or [guard for guard in scene.guards() if guard.mood != "calm"]
         play.tell(*(StoodDown(actor=guard.id) for guard in standing_down))
+        ends_an_alarm = not play.subjects or any(guard.mood == "alarmed" for guard in play.subjects)
         for guard in play.subjects or scene.guards():
             guard.calm_down()
             guard.take_back_alarm()
-        if scene.alarm_heard and not any(g.mood == "alarmed" and not g.out_of_action for g in scene.guards()):
+        kept_up = any(guard.mood == "alarmed" and not guard.out_of_action for guard in scene.guards())
+        if scene.alarm_heard and ends_an_alarm and not kept_up:
             scene.alarm_heard = False
             play.tell(AlarmEnded())
         elif not standing_down:

@@ -179,6 +179,17 @@ def test_he_who_has_lost_one_intruder_follows_the_next_whom_he_sees_leave(rulese
 
 
 @both_games
+def test_an_alarm_is_not_ended_by_standing_down_one_who_never_heard_it(ruleset):
+    table = guarded(ruleset, guard="road", cook="study")
+    table.play("raise_alarm", "guard")
+    table.set("guard", down=True)
+    table.play("stand_down", actors=["cook"])
+    assert table.seen["alarm_heard"]
+    table.play("stand_down")
+    assert not table.seen["alarm_heard"]
+
+
+@both_games
 def test_a_guard_minds_a_hero_who_steps_out_in_front_of_him(ruleset):
     table = guarded(ruleset, guard="hall")
     hidden_at(table, "kira", "hall", stealth=50)
