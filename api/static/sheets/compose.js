@@ -88,7 +88,9 @@ class Composer {
     const previewed = this.table.game.forPreview(this.command);
     const incomplete = this.form.schema.required?.some((name) => previewed[name] === undefined);
     const unfinished = this.own?.finish ? !problem?.details.roll : incomplete;
-    return unfinished || this.rolls.missing || problem?.unanswered ? null : problem;
+    // The last preview may be from before she filled a field in.
+    const outdated = this.rolls.planner.stale && problem?.details.code === "invalid_request";
+    return unfinished || outdated || this.rolls.missing || problem?.unanswered ? null : problem;
   }
 
   /** @returns {Promise<Command>} */

@@ -97,7 +97,8 @@ def additions_to(values: type[Values], **nested: Any) -> Any:
 class Adjust(OfOneCharacter):
     """Set traits or current values by hand, or add to numbers. A null trait is removed, and a null number is 0.
 
-    A player may `set` her own hero's traits. That waits for the storyteller, unless it only fills in a missing pool.
+    To knock someone out, `set` `down`. A player may `set` her own hero's traits. That waits for the storyteller, unless
+    it only fills in a missing pool.
     """
 
     type: Literal["adjust"]

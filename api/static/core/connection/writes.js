@@ -59,7 +59,13 @@ async function carryOut(intent) {
   try {
     const answer = await intent.send(request, redraw);
     stored.add(intent);
-    if (intent.status !== "sending") tell(`“${wish.label}” went through.`);
+    const fate =
+      answer?.proposal?.status === "waiting"
+        ? "was sent, and is waiting"
+        : answer?.proposal
+          ? "was sent"
+          : "went through";
+    if (intent.status !== "sending") tell(`“${wish.label}” ${fate}.`);
     return answer;
   } finally {
     current = null;
