@@ -28,6 +28,7 @@ from domain.values import Json
 
 Verdict = Literal["approved", "declined", "withdrawn", "lapsed"]
 _VERDICTS_A_SEAT = 20  # Counted for each seat, or one player's list would change with what another does.
+_NO_DICE_OWED = "As things now stand, it rolls no damage. Approve it to play it so."
 
 
 @dataclass(frozen=True)
@@ -100,12 +101,14 @@ class Proposed:
 
     def owing_afresh(self, encounter: Encounter, campaign: Campaign, seed: bytes) -> "Proposed":
         """The pool of the dice that she owes follows the scene, so that she rolls the right number."""
-        if self.waits_for == "dice":
+        if self.waits_for == "dice" or self.reason == _NO_DICE_OWED:
             stamp = Stamp(self.id, self.at, self.by, self.by_name, self.approved_by)
             with suppress(Problem):  # Her answer meets the same problem, and hands that to the storyteller.
                 result = decide_for_player(encounter, self.as_sent(encounter, campaign), seed, stamp)
-                if isinstance(result, Wait) and result.rolls:
-                    return replace(self, rolls=result.rolls)
+                if not isinstance(result, Wait):
+                    return replace(self, waits_for="storyteller", reason=_NO_DICE_OWED, rolls=())
+                if result.rolls:
+                    return replace(self, waits_for="dice", reason=None, rolls=result.rolls)
         return self
 
     def waiting(self, wait: Wait) -> "Proposed":

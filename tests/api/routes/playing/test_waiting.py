@@ -112,6 +112,19 @@ def test_the_pool_that_she_owes_follows_the_scene(gate, player, soak, pool):
     assert player.post(answer, {"rolls": {"kira.damage": {"faces": [7] * pool}}})["event"]["outcome"]["damage"] == pool
 
 
+@pytest.mark.parametrize("undone", [False, True])
+def test_a_hit_that_has_become_a_miss_asks_her_for_no_dice(gate, player, undone):
+    proposal = waits(player, HIT)
+    gate.play("adjust", actor="guard", set={"defense": 20})
+    assert (waiting(player)["waits_for"], waiting(player)["rolls"]) == ("storyteller", [])
+    assert "rolls no damage" in waiting(gate)["reason"]
+    if undone:
+        gate.undo()
+        assert player.post(f"{proposal}/answer", DICE)["event"]["outcome"]["damage"] == 4
+    else:
+        assert "misses" in gate.post(f"{proposal}/approve")["event"]["summary"]
+
+
 def test_if_it_cannot_be_played_when_she_answers_it_goes_back_to_the_storyteller(gate, player):
     proposal = waits(player, HIT)
     gate.play("adjust", actor="guard", set={"soak": None})
