@@ -106,7 +106,7 @@ def beat_of(moment: Moment) -> Beat:
         new_scene=moment.told.type == "scene_started",
         sightings=(
             *_sighted(moment, "spots", [*sightings, *(pair for pair in leaving_cover if pair[1] in caught)]),
-            *_sighted(moment, "is shown", [pair for pair in leaving_cover if pair[1] not in caught]),
+            *_sighted(moment, "is shown", [pair for pair in leaving_cover if by_party and pair[1] not in caught]),
             *_sighted(moment, "unmasks", [(each["by"], each["actor"]) for each in moment.effects("unmasked")]),
         ),
         hid=tuple(each["actor"] for each in stealth),

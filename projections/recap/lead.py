@@ -238,8 +238,11 @@ def _prizes(names: Sequence[str], scene: Scene[Any], audience: Audience) -> Iter
     for name in names:
         thing = scene.things[name]
         carrier = scene.characters.get(thing.carrier or "")
+        holder = carrier and scene.characters.get(carrier.carried_by or "", carrier)
         if carrier and carrier.in_party:
             fate = False, f"{carrier.name} {agreeing('has|have', [carrier.name])}", ""
+        elif carrier and holder and holder.in_party:
+            fate = False, f"{holder.name} {agreeing('has|have', [holder.name])}", f", still on {carrier.name}"
         else:
             where = f"with {carrier.name}" if carrier else at(thing.place or "")
             in_doubt = audience is Audience.TABLE and (carrier or not scene.party(thing.place))

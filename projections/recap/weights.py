@@ -36,19 +36,19 @@ def _roll(moment: Moment, effect: Json) -> int:
     return 4 if effect.get("target") else CONTEXT
 
 
-def _for_the_party(weight: int) -> Callable[[Moment, Json], int]:
-    return lambda moment, effect: weight if moment.in_party(effect["actor"]) else 0
+def _for_the_party(weight: int, otherwise: int = 0) -> Callable[[Moment, Json], int]:
+    return lambda moment, effect: weight if moment.in_party(effect["actor"]) else otherwise
 
 
 # An effect that is not here is told only in the scenes.
 WEIGHTS: dict[str, int | Callable[[Moment, Json], int]] = {
-    **dict.fromkeys(
-        ("alarm_raised", "incapacitated", "knocked_out", "surrendered", "rout_checked", "unmasked", "theft_failed"), 8
-    ),
+    **dict.fromkeys(("alarm_raised", "surrendered", "rout_checked", "unmasked", "theft_failed"), 8),
+    **dict.fromkeys(("incapacitated", "knocked_out"), _for_the_party(15, otherwise=8)),
+    "came_round": _for_the_party(14, otherwise=5),
     **dict.fromkeys(("spotted", "spotted_from_hiding", "hold_tried", "hold_ended"), 7),
     **dict.fromkeys(("seen_in_the_open", "found", "secret_way_found", "ambush_sprung", "went_to_ground"), 6),
     **dict.fromkeys(("battle_joined", "combat_started", "disguised"), 6),
-    **dict.fromkeys(("described", "narrated", "noted", "came_round", "hurt_by_trap"), 5),
+    **dict.fromkeys(("described", "narrated", "noted", "hurt_by_trap"), 5),
     **dict.fromkeys(("unlocked", "thing_taken", "gambit_rolled"), 4),
     **dict.fromkeys(("noted_in_secret", "noise_made", "fooled", "body_dropped", "alarm_ended", "withdrew"), 3),
     **dict.fromkeys(
@@ -72,6 +72,7 @@ WEIGHTS: dict[str, int | Callable[[Moment, Json], int]] = {
 HIDING, NEAR_THING = "hiding", "close_call"
 KINDS = dict.fromkeys(("hid", "sneaked", "crept", "came_upon", "searched", "spotted", "seen_in_the_open"), HIDING)
 KINDS |= dict.fromkeys(("alarm_raised", "heard", "mood_changed"), "alarm")
+KINDS |= {"came_round": "knocked_out"}  # As it weighs less than the fall, it is never chosen first.
 
 
 def weight_of(moment: Moment, effect: Json) -> int:

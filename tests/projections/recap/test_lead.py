@@ -242,6 +242,34 @@ def test_a_goal_that_changes_hands_is_followed_all_the_way_or_only_at_its_ends(d
     assert (story.count("takes") + story.count("and the Ledger"), story.count("puts")) == told
 
 
+def test_a_heros_fall_and_her_waking_are_told_however_many_foes_fall():
+    table = burglary()
+    for n in range(12):
+        table.add(f"Thug {n}", place="garden", **GUARD)
+        table.play("note", text=f"Bell {n} rings.")
+        table.set(f"thug-{n}", down=True)
+        if n in (5, 7):
+            table.set("kira", down=n == 5)
+    story = " ".join(lead(table))
+    assert ("Kira is knocked out" in story, "Kira comes round" in story) == (True, True)
+
+
+def test_the_party_has_a_goal_that_is_on_a_foe_whom_it_carries():
+    table = burglary()
+    table.set("guard", down=True)
+    table.play("set_thing", name="Ledger", carrier="guard", goal=True, worn=True)
+    table.play("take", "bram", body="guard")
+    assert "Bram has the Ledger, still on Guard." in lead(table)[-1]
+
+
+def test_one_whom_a_secret_foe_has_found_is_not_said_to_come_out_of_hiding():
+    table = burglary()
+    table.add("Ghost", place="roof", secret=True, **GUARD)
+    table.play("search", "ghost", ghost_awareness=20)
+    table.play("reveal", "ghost")
+    assert "comes out of hiding" not in as_markdown(recap(table))
+
+
 def test_no_one_is_told_as_acting_after_he_falls():
     table = burglary()
     table.add("Cook", place="garden", **GUARD)
