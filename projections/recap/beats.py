@@ -85,6 +85,8 @@ def beat_of(moment: Moment) -> Beat:
     slips = [*moment.effects("cover_blown", "spotted_from_hiding"), *(each for each in stealth if not each["success"])]
     caught = (*(hider for _, hider in sightings), *(each["actor"] for each in slips))
     leaving_cover = [pair for pair in _seen_leaving_cover(moment) if pair not in sightings]
+    # If she loses her cover as a foe acts, he has found her, although the table may not have seen him search.
+    caught += tuple(hider for foe, hider in leaving_cover if foe in moment.told.actors)
     told, calls = list(clauses_of(moment)), tuple(close_calls(moment))
     met, by_party = list(_newly_met(moment, place)), any(id in party for id in moment.told.actors)
     effects, fight_at = [effect for _, effect in told], place_of_fight(moment)

@@ -267,7 +267,8 @@ def test_one_whom_a_secret_foe_has_found_is_not_said_to_come_out_of_hiding():
     table.add("Ghost", place="roof", secret=True, **GUARD)
     table.play("search", "ghost", ghost_awareness=20)
     table.play("reveal", "ghost")
-    assert "comes out of hiding" not in as_markdown(recap(table))
+    told = as_markdown(recap(table))
+    assert ("Ghost spots Kira" in told, "comes out of hiding" in told, "never caught" in told) == (True, False, False)
 
 
 def test_no_one_is_told_as_acting_after_he_falls():
