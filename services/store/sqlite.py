@@ -78,6 +78,12 @@ class _Pool(SQLiteConnectionPool):
             # lock keeps writers apart.
             return super().get_connection(timeout)
 
+    def close(self) -> None:
+        """A connection that is in use is left to its thread, as closing it under a running query crashes Python."""
+        with self._put_condition:
+            self._in_use.clear()
+            super().close()
+
     def retire(self) -> None:
         """Empties the write-ahead log into the old file, so that the new file cannot adopt it, and closes the pool."""
         if self.num_in_use:

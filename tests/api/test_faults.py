@@ -1,5 +1,4 @@
 import asyncio
-import threading
 
 import httpx2
 
@@ -18,10 +17,6 @@ def test_a_fault_in_footfall_is_its_own_problem_so_that_no_one_takes_it_for_a_pr
             return await client.get("/fault")
 
     with SQLite(tmp_path).open() as store:
-        earlier = set(threading.enumerate())
         response = asyncio.run(ask(store))
-        # Stopping does not wait for the workers, and closing SQLite under a running query crashes Python.
-        for worker in set(threading.enumerate()) - earlier:
-            worker.join(timeout=1)
     assert (response.status_code, response.headers["content-type"]) == (500, "application/problem+json")
     assert (response.json()["code"], "secret" in response.text) == ("internal_error", False)

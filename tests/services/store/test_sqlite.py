@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path, PureWindowsPath
 
 import pytest
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import ConnectionPoolClosedError, StoredEvent
 
 from api.serving.settings import Settings
 from services.errors import CannotRun
@@ -20,6 +20,19 @@ def database(tmp_path):
     with database.open() as store:
         store.append([StoredEvent("s", version, "t", b"x" * 500) for version in range(1, 500)])
     return database
+
+
+def test_closing_the_store_leaves_a_running_query_its_connection(database):
+    store = database.open()
+    with pytest.raises(ConnectionPoolClosedError), store.transaction() as sql:
+        close_and_write(store, sql)
+    with database.open() as again:
+        assert again.setting("late") == "kept"
+
+
+def close_and_write(store, sql):
+    store.close()
+    sql.execute("INSERT INTO footfall_settings VALUES ('late', 'kept')")
 
 
 def overwritten(data):
