@@ -96,13 +96,13 @@ def see_those_in_the_open(play: Play[Any]) -> None:
         return
     spotted = {(effect.actor, effect.by) for effect in play.effects if isinstance(effect, Spotted | Unmasked)}
     for hero in scene.party():
-        if hero.hiding or hero.id not in before.characters:
+        if hero.hiding or not (was := before.characters.get(hero.id)):
             continue
-        had_in_sight = {other.id for other in before.within_sight(before.characters[hero.id].place)}
+        had_in_sight = {other.id for other in before.within_sight(was.place)}
         for guard in scene.within_sight(hero.place):
             is_new = guard.id not in had_in_sight and (hero.id, guard.id) not in spotted
             knows_her = not hero.disguise or hero.id in before.characters.get(guard.id, guard).has_unmasked
-            at_odds = scene.fighting(guard) and scene.fighting(hero)
+            at_odds = scene.fighting(guard) and scene.fighting(hero) and before.fighting(was)
             if is_new and knows_her and minds_the_party(guard) and not at_odds and scene.has_in_view(guard, hero):
                 play.tell(SeenInTheOpen(actor=hero.id, by=guard.id))
 

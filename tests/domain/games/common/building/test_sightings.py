@@ -99,6 +99,14 @@ def test_walking_into_a_guards_view_is_being_seen_but_being_put_there_is_not(rul
     assert "errand" not in table.seen["characters"]["guard"]
 
 
+def test_one_who_walks_into_a_fight_is_seen_as_she_joins_it():
+    table = guarded("selnalora", guard="gate")
+    table.add("Bram", "party", "gate")
+    table.play("start_combat", place="gate")
+    event = table.play("move", "kira", to="gate", override="She runs in")
+    assert effects(event, "seen_in_the_open") == [{"actor": "kira", "by": "guard"}]
+
+
 @both_games
 def test_a_patrol_or_an_opened_link_brings_her_into_view_too(ruleset):
     table = guarded(ruleset, guard="gate", rounder="gate")
