@@ -130,11 +130,13 @@ def _worst_place(maps: Sequence[MapReport], labels: Labels) -> Iterator[_Found]:
     if worst["caught_by"] and 2 * (by := worst["caught_by"][0])["times"] > caught:
         how_often = "" if caught == 1 else " always" if by["times"] == caught else " mostly"
         text += f",{how_often} by {labels.character(by)}"
+    if tied := [other["name"] for other in others if other["caught"] == caught]:
+        text += f", and as often at {listed(tied)}"
     # The place is to blame only for what foes saw there, and not for being where the party spends its time.
     stands_out = (
         sum(by["times"] for by in worst["caught_by"]) >= _A_PATTERN
         and caught >= _A_HARD_PLACE * worst["attempts"]
-        and all(other["caught"] < caught for other in others)
+        and not tied
     )
     advice = _Advice(_Lean.EASIER, "If it is not meant to be the crux, give such a place fewer eyes, or a way round.")
     yield _Found(f"map_{number}", f"{text}.", advice if stands_out else None)

@@ -78,4 +78,4 @@ def test_the_goals_last_change_of_hands_is_told_although_it_happened_before():
     table.play("take", "kira", thing="Seal")
     for giver, taker in (("kira", "bram"), ("bram", "kira"), ("kira", "bram")):
         table.play("give", giver, thing="Seal", target=taker)
-    assert lead(table)[-2].endswith("gives the Seal to Bram.")
+    assert lead(table)[-2] == "Kira takes the Seal, and then gives the Seal to Bram."
