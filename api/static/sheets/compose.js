@@ -166,7 +166,11 @@ export async function compose(table, start, options) {
   const who = actorsOf(command).map(table.nameOf).join(", ");
   async function submit(/** @type {Values} */ more) {
     const finished = await composer.finish();
-    await options.submit({ ...finished, ...more });
+    try {
+      await options.submit({ ...finished, ...more });
+    } catch (error) {
+      throw error instanceof Problem ? composer.rolls.explained(error) : error;
+    }
     composer.rolls.habits.keep(finished.rolls);
   }
   const andEndTurn = () => ({ label: composer.verbToEndTurn, submit: () => submit({ end_turn: true }) });

@@ -28,6 +28,18 @@ def test_from_the_printed_link_to_a_first_hide(node, open_screen):
     assert "token" not in st.page.url
 
 
+def test_a_second_missing_trait_is_asked_for_on_the_sheet_and_not_left_to_adjust(gate, storytelling):
+    fight(gate).play("adjust", actor="guard", set={"defense": None, "soak": None})
+    st = storytelling(gate)
+    st.offer("Attack")
+    missing = st.sheet.get_by_role("group", name="Missing from Guard")
+    st.type("Soak", 1, missing)
+    st.tap("Attack")
+    expect(missing).to_contain_text("Guard has no Defense yet")
+    expect(missing).to_contain_text("Fill this in first.")
+    expect(st.sheet).not_to_contain_text("Adjust")
+
+
 def test_a_routine_attack_and_the_end_of_that_turn_take_three_taps(gate, storytelling):
     gate.play("add_character", name="Captain", traits=gate.get()["characters"]["guard"]["traits"])
     st = storytelling(fight(gate, kira=9, bram=6, guard=1, captain=0))

@@ -49,6 +49,12 @@ export async function resumeWrite() {
   await carryOut(intent);
 }
 
+/** @param {{ status: string }} [proposal] A write that was played at once has none. */
+function fateOf(proposal) {
+  if (!proposal) return "went through";
+  return proposal.status === "waiting" ? "was sent, and is waiting" : "was sent";
+}
+
 /** @param {Intent} intent */
 async function carryOut(intent) {
   const { wish, key, since } = intent;
@@ -59,13 +65,7 @@ async function carryOut(intent) {
   try {
     const answer = await intent.send(request, redraw);
     stored.add(intent);
-    const fate =
-      answer?.proposal?.status === "waiting"
-        ? "was sent, and is waiting"
-        : answer?.proposal
-          ? "was sent"
-          : "went through";
-    if (intent.status !== "sending") tell(`“${wish.label}” ${fate}.`);
+    if (intent.status !== "sending") tell(`“${wish.label}” ${fateOf(answer?.proposal)}.`);
     return answer;
   } finally {
     current = null;

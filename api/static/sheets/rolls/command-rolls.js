@@ -97,13 +97,21 @@ export class CommandRolls {
       );
   }
 
-  #noteMissing() {
-    const { actor, trait } = this.planned.problem?.details ?? {};
+  /** @param {Problem | null} problem */
+  #noteMissing(problem = this.planned.problem) {
+    const { actor, trait } = problem?.details ?? {};
     const canFillIn = this.table.character(actor)?.traits && this.table.controls(actor ?? "") && !this.table.past;
     if (!canFillIn || !actor || !trait) this.missing = null;
     else if (this.missing?.actor !== actor || this.missing.path !== trait) {
       this.missing = new MissingTrait(this.table, actor, trait);
     }
+  }
+
+  /** A refusal for a trait that this sheet can take points to its field, and not to Adjust. @param {Problem} refusal */
+  explained(refusal) {
+    if (refusal.details.code !== "missing_trait") return refusal;
+    this.#noteMissing(refusal);
+    return this.missing ? new Problem({ detail: "Fill this in first.", field: `set.${this.missing.trait}` }) : refusal;
   }
 
   /** Waits for the preview, if what is sent rests on it. @param {boolean} priced */
