@@ -13,7 +13,8 @@ import { alertnessGauge } from "./track.js";
 export function turnBanner(table, character) {
   const { state, game } = table;
   const mine = character && isUp(table, character);
-  const next = state.next?.text ?? "";
+  const down = character?.knocked_out && state.status !== "ended";
+  const next = down ? `${character.name} is knocked out.` : (state.next?.text ?? "");
   const plain = next === `${possessive(character?.name ?? "")} turn.`;
   return h(
     "section.turn",
