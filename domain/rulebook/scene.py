@@ -282,8 +282,7 @@ class Scene(Generic[C]):
 
     def has_in_view(self, observer: Character, other: Character) -> bool:
         """One who is carried is as hidden as whoever carries him."""
-        bearer = self.characters.get(other.carried_by or "", other)
-        noticeable = not (other.secret or bearer.is_hidden_from(observer))
+        noticeable = not (other.secret or self.bearer_of(other).is_hidden_from(observer))
         return noticeable and not observer.out_of_action and other.place in self.in_sight_of(observer.place)
 
     def party_sees(self, foe: Character) -> bool:
@@ -296,9 +295,13 @@ class Scene(Generic[C]):
         there = [c for c in self.characters.values() if c.place == place and not (c.secret or c.out_of_sight)]
         return [c for c in there if not (self.seen_with(c).hiding or self.seen_with(c).secret)]
 
-    def seen_with(self, character: C) -> C:
+    def bearer_of(self, character: Character) -> Character:
+        """Returns whoever carries him, or himself if no one does."""
+        return self.characters.get(character.carried_by or "", character)
+
+    def seen_with(self, character: Character) -> Character:
         """Returns whoever carries him, as a foe's body is seen when its bearer is. Anyone else is seen by himself."""
-        return character if character.side == PARTY else self.characters.get(character.carried_by or "", character)
+        return character if character.side == PARTY else self.bearer_of(character)
 
     def guards(self) -> list[C]:
         return [character for character in self.characters.values() if character.is_guard]

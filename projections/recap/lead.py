@@ -238,7 +238,7 @@ def _prizes(names: Sequence[str], scene: Scene[Any], audience: Audience) -> Iter
     for name in names:
         thing = scene.things[name]
         carrier = scene.characters.get(thing.carrier or "")
-        holder = carrier and scene.characters.get(carrier.carried_by or "", carrier)
+        holder = carrier and scene.bearer_of(carrier)
         if carrier and carrier.in_party:
             fate = False, f"{carrier.name} {agreeing('has|have', [carrier.name])}", ""
         elif carrier and holder and holder.in_party:

@@ -3,6 +3,7 @@
 
 import { between, stepped, toward } from "./geometry/geometry.js";
 import { wallsOf } from "./geometry/polygons.js";
+import { pathRound } from "./geometry/shapes.js";
 
 /** @typedef {import("./geometry/geometry.js").Point} Point */
 /** @typedef {import("./geometry/polygons.js").Polygon} Polygon */
@@ -37,8 +38,7 @@ function usualColour(pixels) {
 }
 
 /** @param {Polygon[]} outlines */
-const pathOf = (outlines) =>
-  new Path2D(outlines.map((corners) => `M${corners.map(({ x, y }) => `${x} ${y}`).join("L")}Z`).join(""));
+const pathOf = (outlines) => new Path2D(outlines.map(pathRound).join(""));
 
 /** The painted pixels at this distance from a wall, or none if there are too few to go by. Its far side is unpainted.
  * @param {ImageData} piece @param {Point[]} wall @param {number} depth */

@@ -28,7 +28,7 @@ const spaces = new Map();
 const MOST_SPACES = 2000;
 
 /** @param {Polygon} corners */
-const pathRound = (corners) => `M${corners.map(({ x, y }) => `${x} ${y}`).join("L")}Z`;
+export const pathRound = (corners) => `M${corners.map(({ x, y }) => `${x} ${y}`).join("L")}Z`;
 
 /** @param {Polygon} inner @param {Polygon} outer */
 const liesWithin = (inner, outer) =>
