@@ -65,6 +65,8 @@ class Beat:
     steps: tuple[Step, ...]
     fighting: bool  # A fight is on after the event.
     blow: bool
+    bested: tuple[str, ...]  # These were hit, or lost a roll that was made against them.
+    felled: tuple[str, ...]
     new_scene: bool
     sightings: tuple[Sighting, ...]
     hid: tuple[str, ...]  # These party members tried to go unseen.
@@ -105,6 +107,8 @@ def beat_of(moment: Moment) -> Beat:
         steps=tuple(step for step in steps if step.was != step.now),
         fighting=after.round > 0,
         blow=bool(moment.effects("attacked")),
+        bested=tuple(_bested(moment)),
+        felled=tuple(each["actor"] for each in moment.effects("knocked_out", "incapacitated")),
         new_scene=moment.told.type == "scene_started",
         sightings=(
             *_sighted(moment, "spots", [*sightings, *(pair for pair in leaving_cover if pair[1] in caught)]),
@@ -117,6 +121,13 @@ def beat_of(moment: Moment) -> Beat:
         highlights=_highlights(moment, told, calls),
         handled=tuple((each["thing"], each.get("goal", False)) for each in moment.effects(*HANDLING)),
     )
+
+
+def _bested(moment: Moment) -> Iterator[str]:
+    for each in moment.effects("attacked", "roll_made", "challenged"):
+        won = each.get("hit") or each.get("success") or each.get("grade") in ("success", "flourish")
+        if won and each.get("target"):
+            yield each["target"]
 
 
 def _highlights(

@@ -90,12 +90,14 @@ def _search(moment: Moment, effect: Json) -> Clause | None:
 
 @PHRASES.tell("spotted")
 def _sighting(moment: Moment, effect: Json) -> Clause | None:
-    """A sighting is not told again if the clause for the roll or the search has told it."""
+    """A sighting is not told again if the clause for the roll, the search or the theft has told it."""
     hider, observer = effect["actor"], effect["by"]
     rolls, searches = moment.effects("hid", "sneaked", "ground_rolled", "came_upon"), moment.effects("searched")
     if any(roll["actor"] == hider and observer in roll["spotted_by"] for roll in rolls):
         return None
     if any(search["actor"] == observer and hider in search["found"] for search in searches):
+        return None
+    if any((theft["actor"], theft["target"]) == (hider, observer) for theft in moment.effects("theft_failed")):
         return None
     return Clause((moment.names[observer],), "spots|spot", moment.names[hider])
 

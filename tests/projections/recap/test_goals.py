@@ -3,8 +3,10 @@
 from projections.history.terms import involved_in, words_of
 from tests.projections.recap.test_recap import lead, told
 from tests.support.casts import KIRA
-from tests.support.guards import guarded
+from tests.support.guards import guarded, hidden_at
+from tests.support.heist import burglar, rolled
 from tests.support.manor import last_told, put
+from tests.support.table import effects
 
 
 def test_it_says_who_took_each_goal_and_who_has_it_as_far_as_its_reader_knows():
@@ -79,3 +81,13 @@ def test_the_goals_last_change_of_hands_is_told_although_it_happened_before():
     for giver, taker in (("kira", "bram"), ("bram", "kira"), ("kira", "bram")):
         table.play("give", giver, thing="Seal", target=taker)
     assert lead(table)[-2] == "Kira takes the Seal, and then gives the Seal to Bram."
+
+
+def test_a_thief_who_is_caught_is_not_then_spotted_by_the_same_guard():
+    table = burglar("selnalora", "hall", guard="hall")
+    hidden_at(table, "kira", "hall", stealth=50)
+    table.play("set_thing", name="Pin", carrier="guard", worn=True)
+    event = table.play("take", "kira", thing="Pin", **rolled(table, 0), guard_air=5)
+    assert effects(event, "spotted") == [{"actor": "kira", "by": "guard"}]
+    assert "Guard catches Kira reaching for the Pin." in " ".join(lead(table))
+    assert "spots" not in " ".join(lead(table))

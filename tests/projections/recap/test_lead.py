@@ -288,3 +288,12 @@ def test_those_who_fall_one_after_another_share_a_sentence():
     for foe in ("captain", "guard"):
         table.set(foe, down=True)
     assert "Captain and Guard are knocked out." in " ".join(lead(table))
+
+
+def test_the_blow_that_fells_a_foe_is_told_among_weightier_things():
+    table = fight()
+    table.play("attack", "kira", target="guard", kind="decisive", kira_attack=9, kira_damage=2)
+    table.set("guard", down=True)
+    for n in range(12):
+        table.play("note", text=f"Rumour {n}")
+    assert "lands a decisive blow on Guard" in " ".join(lead(table))
