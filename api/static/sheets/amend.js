@@ -24,7 +24,7 @@ async function review(table, event, command) {
   /** @type {{ comparison: Schemas["Comparison"], events: Entry[] }} */
   const { comparison, events } = await table.ask("amend", { event, command, dry_run: true });
   const changed = comparison.actions.filter((action) => action.changed);
-  const same = comparison.actions.length - changed.length;
+  const same = comparison.actions.filter((action) => !action.changed && action.version !== event).length;
   openSheet({
     title: "What would change",
     body: () => [

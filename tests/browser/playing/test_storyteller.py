@@ -158,6 +158,11 @@ def test_amending_shows_the_damage_drops_a_total_and_changes_a_name(gate, storyt
         st.confirm("Amend")
         return gate.events()[-1]
 
+    st.open("Amend #6")
+    st.confirm("See what changes")
+    st.says("Nothing would come out differently.")
+    expect(st.sheet).not_to_contain_text("other action")
+    st.tap("Cancel")
     amend(6, lambda: st.enter({"Kira · Damage": 1}))
     st.reads("Guard loses 1 Initiative")
     st.reads("amended from #6")
