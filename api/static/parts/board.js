@@ -82,9 +82,10 @@ export function board(table, choosing = {}) {
   const inUse = places.filter(
     ({ place, here }) => here.length || table.conditionsAt(place).length || thingsAt(table.state, place).length,
   );
-  // Where sides meet comes first, so that it is in view.
+  // The reader's own hero comes first, and then where sides meet, so that they are in view.
+  const own = (/** @type {Character[]} */ here) => Number(here.some((c) => table.me.characters?.includes(c.id)));
   const sides = (/** @type {Character[]} */ here) => Math.min(2, new Set(here.map((c) => c.side)).size);
-  inUse.sort((a, b) => sides(b.here) - sides(a.here));
+  inUse.sort((a, b) => own(b.here) - own(a.here) || sides(b.here) - sides(a.here));
   return h(
     ".places",
     inUse.map(({ place, here }) => placeCard(table, place, here, choosing)),
