@@ -291,9 +291,11 @@ def test_those_who_fall_one_after_another_share_a_sentence():
 
 
 def test_the_blow_that_fells_a_foe_is_told_among_weightier_things():
-    table = fight()
-    table.play("attack", "kira", target="guard", kind="decisive", kira_attack=9, kira_damage=2)
-    table.set("guard", down=True)
-    for n in range(12):
-        table.play("note", text=f"Rumour {n}")
-    assert "lands a decisive blow on Guard" in " ".join(lead(table))
+    table = vault()
+    table.play("challenge", "kira", element="fire", target="warden", against="earth", kira_fire=6, warden_earth=5)
+    table.set("warden", down=True)
+    for text in ("A bell", "A dog"):
+        table.play("note", text=text)
+    for element in ("earth", "air"):
+        table.play("challenge", "kira", element=element, difficulty=1, **{f"kira_{element}": 20})
+    assert "gets the better of Warden" in " ".join(lead(table))
