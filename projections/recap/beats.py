@@ -67,6 +67,7 @@ class Beat:
     blow: bool
     bested: tuple[str, ...]  # These were hit, or lost a roll that was made against them.
     felled: tuple[str, ...]
+    keys_used: tuple[str, ...]
     new_scene: bool
     sightings: tuple[Sighting, ...]
     hid: tuple[str, ...]  # These party members tried to go unseen.
@@ -109,6 +110,7 @@ def beat_of(moment: Moment) -> Beat:
         blow=bool(moment.effects("attacked")),
         bested=tuple(_bested(moment)),
         felled=tuple(each["actor"] for each in moment.effects("knocked_out", "incapacitated")),
+        keys_used=tuple(each["key"] for each in moment.effects("unlocked") if each.get("key")),
         new_scene=moment.told.type == "scene_started",
         sightings=(
             *_sighted(moment, "spots", [*sightings, *(pair for pair in leaving_cover if pair[1] in caught)]),

@@ -20,7 +20,7 @@ from projections.recap.weights import CLOSE_CALL, CONTEXT, HANDLING, HIDING, NEA
 MESSAGE = 2_000  # This is the length of Discord's longest message.
 _TURNING_POINTS = 10
 _FEWEST, _MINOR = 4, 2  # A minor event is told only while there are fewer turning points than this.
-_FIRST_SLIP = _FELLING_BLOW = 9
+_FIRST_SLIP = _CAUSE = 9
 _PASSED_ON = THEFT // 2  # A goal's later changes of hands come after every goal's first.
 _LONGEST_TRAIL = 3
 _MAJOR = 5  # An event of this weight is worth telling, however many like it have been.
@@ -81,7 +81,7 @@ def _points(play: Sequence[Beat], goals: Container[str]) -> list[_Point]:
     points, said = list[_Point](), set[tuple[Clause, str]]()
     first_call = next((beat for beat in play if any(each.kind == NEAR_THING for each in beat.highlights)), None)
     # The trouble after the first slip, or after the first with the goal in hand, makes no sense without it.
-    slip_is_due, felling = True, set(_felling_blows(play))
+    slip_is_due, causes = True, set(_causes(play))
     for order, beat in enumerate(play):
         goal = next((thing for thing, was_a_goal in beat.handled if was_a_goal or thing in goals), None)
         highlights = [
@@ -93,8 +93,8 @@ def _points(play: Sequence[Beat], goals: Container[str]) -> list[_Point]:
             # A point is told under one place, so it leaves out what happened elsewhere in the same moment.
             weightiest = [each for each in ranked if not place or each.place in ("", place)][:_CLAUSES_A_POINT]
             clauses = tuple(each.clause for each in highlights if each in weightiest)
-            if order in felling:
-                weight = max(weight, _FELLING_BLOW)
+            if order in causes:
+                weight = max(weight, _CAUSE)
             if slip_is_due and any(map(_is_a_slip, beat.highlights)):
                 weight, slip_is_due = max(weight, _FIRST_SLIP), False
             slip_is_due |= weight == THEFT and not any(point.weight == THEFT for point in points)
@@ -104,12 +104,14 @@ def _points(play: Sequence[Beat], goals: Container[str]) -> list[_Point]:
     return list(_with_whole_trails(points))
 
 
-def _felling_blows(play: Sequence[Beat]) -> Iterator[int]:
-    """Yields the position of the last blow that each of the fallen took, as a fall is often an event of its own."""
-    last_blows: dict[str, int] = {}
+def _causes(play: Sequence[Beat]) -> Iterator[int]:
+    """Yields the positions of events that explain later ones: the last blow before a fall, and getting a key."""
+    last_blows, first_held = dict[str, int](), dict[str, int]()
     for order, beat in enumerate(play):
         last_blows |= dict.fromkeys(beat.bested, order)
+        first_held = {thing: order for thing, _ in beat.handled} | first_held
         yield from (last_blows.pop(id) for id in beat.felled if id in last_blows)
+        yield from (first_held[key] for key in beat.keys_used if key in first_held)
 
 
 def _with_whole_trails(points: Sequence[_Point]) -> Iterator[_Point]:

@@ -91,3 +91,14 @@ def test_a_thief_who_is_caught_is_not_then_spotted_by_the_same_guard():
     assert effects(event, "spotted") == [{"actor": "kira", "by": "guard"}]
     assert "Guard catches Kira reaching for the Pin." in " ".join(lead(table))
     assert "spots" not in " ".join(lead(table))
+
+
+def test_getting_a_key_is_told_if_it_opens_a_lock():
+    table = burglar("exalted3", "hall")
+    table.play("link", between=["hall", "study"], lock=7, key="Iron key")
+    for name in ("Rope", "Lamp", "Iron key"):
+        table.play("set_thing", name=name, place="hall")
+        table.play("note", text=f"There is a {name}")
+        table.play("take", "kira", thing=name)
+    table.play("unlock", "kira", to="study")
+    assert "takes the Iron key" in " ".join(lead(table))
