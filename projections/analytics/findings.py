@@ -85,7 +85,7 @@ def _difficulty(a: Analytics, audience: Audience) -> Iterator[_Found]:
     slips = sum(row["times"] for row in a["cover_blown"])
     text = f"The party succeeded in {tries.successes} of {counted(tries.attempts, 'hide or sneak', 'hides and sneaks')}"
     others = slips - (tries.attempts - tries.successes)
-    text += f", and its cover was blown {_times(others)} in other ways." if others else "."
+    text += f", and its cover was blown {_times(others)} at other moments." if others else "."
     if audience is Audience.STORYTELLER:
         text += f" {_against_foes(tries)}"
     yield _Found("stealth", text, _verdict(tries, slips))
@@ -94,13 +94,12 @@ def _difficulty(a: Analytics, audience: Audience) -> Iterator[_Found]:
 def _against_foes(tries: Tries) -> str:
     if not tries.opposed:
         return "No foe rolled at the moment of a hide or a sneak."
-    text = f"It won {tries.opposed_won} of the {tries.opposed} that a foe rolled against"
-    odds = f"and on average would have won {tries.expected:.1f}."
-    if tries.with_odds == tries.opposed:
-        return f"{text}, {odds}"
-    if tries.with_odds:
-        return f"{text}. Of the {tries.with_odds} with known odds it won {tries.with_odds_won}, {odds}"
-    return f"{text}. The odds are not known."
+    text = f"Foes rolled against {tries.opposed} of those tries, and the party won {tries.opposed_won}"
+    if not tries.with_odds:
+        return f"{text}. The odds are not known."
+    if tries.with_odds < tries.opposed:
+        text += f". The odds are known for {tries.with_odds}, of which it won {tries.with_odds_won}"
+    return f"{text}. Its chance was about {tries.expected / tries.with_odds:.0%} a try."
 
 
 def _verdict(tries: Tries, slips: int) -> _Advice | None:
@@ -150,8 +149,8 @@ def _weakest_link(a: Analytics, labels: Labels) -> Iterator[_Found]:
     most, total = max(slips.values()), sum(slips.values())
     who, *tied = worst = [who for who in slips if slips[who] == most]
     if tied or total == 1:
-        by = f": {_times(most)} each by {listed(worst)}" if tied else f", when {who} slipped"
-        rest = ", and less often by others" * (len(slips) > len(worst))
+        by = f": {listed(worst)} slipped {_times(most)} each" if tied else f", when {who} slipped"
+        rest = ", and others less often" * (len(slips) > len(worst))
         yield _Found("cover_blown", f"The party's cover was blown {_times(total)}{by}{rest}.")
         return
     usual = max(rows[who], key=lambda row: row["times"])
@@ -230,4 +229,5 @@ def _alertness(a: Analytics) -> Iterator[_Found]:
     if rises:
         ((cause, most),) = rises.most_common(1)
         why = "by the storyteller's hand" if cause == "storyteller" else f"for “{cause}”"
-        yield _Found("alertness_causes", f"Alertness rose by {rises.total()} in all, {most} of it {why}.")
+        share = "all" if most == rises.total() else most
+        yield _Found("alertness_causes", f"Alertness rose by {rises.total()}, {share} of it {why}.")

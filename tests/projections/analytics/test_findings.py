@@ -84,7 +84,7 @@ def test_typed_faces_have_odds_and_a_typed_total_among_them_is_left_out_of_those
     hide_again(table, kira_stealth=5, guard_awareness=0)
     shown = page(table)
     assert shown.findings["stealth"].endswith(
-        f"Of the 6 with known odds it won 6, and on average would have won {6 * chance:.1f}."
+        f"The odds are known for 6, of which it won 6. Its chance was about {chance:.0%} a try."
     )
     assert "hardly being tested" in shown.advice["stealth"]
 
@@ -103,7 +103,7 @@ def test_hides_that_no_one_opposed_do_not_make_a_party_that_keeps_being_found_un
         table.play("search", "guard", guard_air=99)
     shown = page(table)
     assert shown.findings["stealth"] == (
-        "The party succeeded in 8 of 8 hides and sneaks, and its cover was blown 8 times in other ways."
+        "The party succeeded in 8 of 8 hides and sneaks, and its cover was blown 8 times at other moments."
         " No foe rolled at the moment of a hide or a sneak."
     )
     assert list(shown.advice) == ["map_1"]
@@ -137,6 +137,17 @@ def test_two_guards_who_find_her_at_once_blow_her_cover_once():
     hide_again(table, kira_earth=5)
     table.play("search", ["guard", "cook"], guard_air=9, cook_air=9)
     assert page(table).findings["cover_blown"] == "The party's cover was blown once, when Kira slipped."
+
+
+def test_a_tie_names_every_place_and_every_hero_in_it():
+    table = yard("exalted3")
+    table.add("Bram", "party", "hall", **TRAITS["exalted3"][0])
+    table.add("Cook", "foes", "hall", **TRAITS["exalted3"][1])
+    table.play("hide", "kira", kira_stealth=1, guard_awareness=5)
+    table.play("hide", "bram", bram_stealth=1, cook_awareness=5)
+    findings = page(table).findings
+    assert re.fullmatch(r".* once at (yard|hall), .*, and as often at (?!\1)(yard|hall)\.", findings["map_1"])
+    assert findings["cover_blown"] == "The party's cover was blown twice: Kira and Bram slipped once each."
 
 
 def test_all_that_repeating_cost_a_hero_is_told_and_nothing_that_it_cost_a_foe():
