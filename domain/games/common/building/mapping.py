@@ -216,16 +216,18 @@ class SetLink(Command, Way):
         words = tuple(word for word, holds in qualities.items() if holds)
         play.tell(Linked(one=one, other=other, qualities=words, door_moved=moved))
         if was and was.hidden and not self.secret and (self.walk or self.lock):
-            _let_a_searcher_find(play, one, other)
+            _show_the_way(play, one, other)
         return {}
 
 
-def _let_a_searcher_find(play: Play[Any], one: str, other: str) -> None:
-    """To show a secret way to a hero who has searched beside it is to rule that she has found it."""
+def _show_the_way(play: Play[Any], one: str, other: str) -> None:
+    """Heroes who stand beside it are told. To show it to one who has searched there is to rule that she found it."""
     beyond = {one: other, other: one}
-    searchers = (hero for hero in play.scene.party() if hero.place in beyond and hero.place in hero.searched_places)
-    if hero := next(searchers, None):
-        play.tell(SecretWayFound(one=hero.place, other=beyond[hero.place], by=hero.id))
+    beside = [hero for hero in play.scene.party() if hero.place in beyond]
+    if finder := next((hero for hero in beside if hero.place in hero.searched_places), None):
+        play.tell(SecretWayFound(one=finder.place, other=beyond[finder.place], by=finder.id))
+    elif beside:
+        play.tell(SecretWayFound(one=beside[0].place, other=beyond[beside[0].place]))
 
 
 class Unlink(Command):

@@ -326,4 +326,5 @@ def test_a_secret_way_that_is_shown_after_her_search_is_told_as_found(ruleset, s
     if searched:
         table.play("search", "kira", **looks(table, "kira", 9))
     table.play("link", between=STUDY)
-    assert ("Kira finds a secret way between hall and study." in last_told(table)["summary"]) == searched
+    who = "Kira finds" if searched else "There is"
+    assert f"{who} a secret way between hall and study." in last_told(table)["summary"]
