@@ -47,6 +47,8 @@ class Composer {
     this.own = own;
     this.#namedAt = table.now.version;
     this.form = table.forms.commands[command.type];
+    // The log calls a roll by the pool that its command names.
+    if (this.offer?.choices?.pool?.length) command.pool ??= this.form.schema.properties?.pool.default;
     const revising = Boolean(options.verb);
     this.revising = revising;
     const mayAsk = !revising && !own;
@@ -104,6 +106,8 @@ class Composer {
   #readyDraft() {
     const { draft } = this;
     if (draft instanceof Problem) throw draft;
+    const field = !this.own && !this.revising && this.form.schema.required?.find((name) => draft[name] === undefined);
+    if (field) throw new Problem({ detail: "Fill this in first.", field });
     return draft;
   }
 

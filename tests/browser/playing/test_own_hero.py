@@ -56,7 +56,7 @@ def test_she_is_asked_in_plain_words_for_what_is_missing_and_only_once(yard, pho
     ann.offer("Attack")
     ann.says("Kira has no Withering for this attack yet. What is it?")
     ann.tap("Roll")
-    expect(ann.sheet.get_by_role("alert")).to_contain_text("Fill it in first")
+    expect(ann.sheet.get_by_role("alert")).to_have_text("Fill this in first.")
     expect(ann.sheet).not_to_contain_text("Adjust")
     ann.type("Withering", 9, ann.sheet.get_by_role("group", name="Knife"))
     ann.tap("Keep for Kira")

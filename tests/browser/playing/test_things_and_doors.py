@@ -86,6 +86,7 @@ def test_a_player_taps_the_thing_the_body_and_the_door(house, phone_for, check):
     check(phone)
     phone.roll()
     phone.reads("the lock on the way to study")
+    phone.reads("Kira · Larceny" if house.get()["ruleset"] == "exalted3" else "Kira · Air")
 
 
 def test_a_disguise_shows_its_chances_and_whom_it_has_fooled(house, storytelling, phone_for):

@@ -30,7 +30,7 @@ def join_battle(st, totals):
 def a_maid_talks_her_way_in(linnet):
     linnet.offer("Disguise")
     linnet.type("Guise", "a maid")
-    linnet.roll({"Linnet · Roll": 13})
+    linnet.roll({"Linnet · Larceny": 13})
     walk(linnet, "Gate")
     linnet.sight("Disguised as a maid (13). It has fooled Gatekeeper.")
     linnet.offer("Roll")
@@ -91,7 +91,7 @@ def a_keyhole_a_lock_and_a_secret_stair(jackdaw, shrike):
     jackdaw.tap("Peek into Study")
     jackdaw.map.shows("Study", "Magistrate Orrun")
     jackdaw.open("Pick the lock to Study")
-    jackdaw.roll({"Jackdaw · Roll": 4})
+    jackdaw.roll({"Jackdaw · Larceny": 4})
     sneak(jackdaw, "Study")
     sneak(shrike, "Study")
     jackdaw.offer("Search")

@@ -45,7 +45,7 @@ export function rollLine(roll, event) {
   ]);
   return h(
     ".roll",
-    h("span.roller", `${event.names[roller]} · ${rollName(roll.key)}`),
+    h("span.roller", `${event.names[roller]} · ${rollName(roll.key, event.command)}`),
     h(
       "span.dice",
       roll.faces.map((face) => die(face, roll)),
@@ -56,10 +56,10 @@ export function rollLine(roll, event) {
 }
 
 /** All of an event's rolls on one line. A roller is named only if there are several. @param {Entry} event */
-export function rollTotals({ rolls, names }) {
+export function rollTotals({ rolls, names, command }) {
   const rollerOf = (/** @type {Roll} */ { key }) => names[splitKey(key).roller];
   const several = new Set(rolls.map(rollerOf)).size > 1;
   const total = (/** @type {Roll} */ roll) =>
-    `${several ? `${rollerOf(roll)}: ` : ""}${rollName(roll.key)} ${roll.total}`;
+    `${several ? `${rollerOf(roll)}: ` : ""}${rollName(roll.key, command)} ${roll.total}`;
   return h("small", dotted(rolls.map(total)));
 }
