@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from domain.games.common.adjust import Adjusted
-from domain.games.common.building import sightings, sounds
+from domain.games.common.building import pursuit, sightings, sounds
 from domain.games.common.building.cues import CuePlayed
 from domain.games.common.building.errands import ErrandEnded, investigators
 from domain.games.common.cast import Entered
@@ -46,17 +46,17 @@ def react(play: Play[Any], command: Command) -> None:
             _stop_reacting(scene)
         return
     _keep_posts(play)
-    sightings.follow_intruders(play)
-    sightings.see_her_leave(play)
+    pursuit.follow_intruders(play)
+    pursuit.see_her_leave(play)
     for effect in list(play.effects):
         sounds.hear(play, effect)
     sightings.find_bodies(play)
     sightings.miss_things(play)
     if not command.is_set_up():
         sightings.see_those_in_the_open(play)
-    sightings.go_after_intruders(play)
+    pursuit.go_after_intruders(play)
     if not command.is_set_up():
-        sightings.stay_on_the_trail(play)
+        pursuit.stay_on_the_trail(play)
     play.tell(*(ErrandEnded(actor=guard.id) for guard in investigators(play) if not guard.errand))
     _show_moods(play)
 
