@@ -305,7 +305,8 @@ class Twins:
             return
         with suppress(Problem):
             event = table.send(command)
-            if not table["zzyx"]["secret"]:  # He has shown himself, as he may.
+            # He may show himself, or carry off a body that the party would miss. Neither is a secret.
+            if not table["zzyx"]["secret"] or (command["type"] == "take" and command.get("body")):
                 del table.records[length:], table.versions[length:]
             elif rng.random() < 0.2:
                 table.undo() if rng.random() < 0.5 else table.amend(event["version"], None)

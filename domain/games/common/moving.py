@@ -85,8 +85,10 @@ class Move(GroupAction):
 
     @classmethod
     def candidates(cls, scene: Scene[Any], actor: Character) -> Iterable[Candidate]:
-        places = ways.ways_out(scene, actor) if scene.links else ()
-        return [{"to?": place} for place in places] if places else [{"to?": actor.place}]
+        """With no open way out, there is only the storyteller's free move."""
+        if not scene.links:
+            return [{"to?": actor.place}]
+        return [{"to?": place} for place in ways.ways_out(scene, actor)] or [{"to?": actor.place, "free?": True}]
 
     def choices(self, scene: Scene[Any], actor: Character) -> Fields:
         return ways.destinations(scene, actor)

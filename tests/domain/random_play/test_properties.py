@@ -125,13 +125,15 @@ def test_a_characters_actions_are_the_ones_that_would_be_accepted(ruleset, seed)
         actor = rng.choice(
             [id for id in state["acting"] if id in candidates] + candidates[:1] + [rng.choice(candidates)]
         )
-        accepted = {}
+        accepted, place = {}, state["characters"][actor]["place"]
         for action in actions:
             targeted = "target" in action.model_fields and action.model_fields["target"].is_required()
             tries = {
                 t: plain_action(state, actor, type_of(action), rng, t)
                 for t in (state["characters"] if targeted else [None])
             }
+            if action.records == "moved" and state["map"]["links"] and tries[None]["to"] == place:
+                tries[None]["free"] = True  # With no way out, staying put is accepted, but is no move to offer.
             if works := [t for t, c in tries.items() if accepts(table, c, seat(actor) if as_player else STORYTELLER)]:
                 accepted[type_of(action)] = works
         assert list(accepted) == state["characters"][actor]["actions"]

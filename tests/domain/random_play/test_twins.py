@@ -85,7 +85,7 @@ def history_of(table):
 def test_twins_that_differ_only_in_secrets_look_the_same_to_a_player(ruleset, seed):
     twins = Twins(ruleset, seed)
     plain, haunted = twins.tables
-    for _ in range(200):
+    for _ in range(240):
         twins.step()
         state = plain.seen
         assert haunted.seen == state

@@ -328,3 +328,11 @@ def test_a_secret_way_that_is_shown_after_her_search_is_told_as_found(ruleset, s
     table.play("link", between=STUDY)
     who = "Kira finds" if searched else "There is"
     assert f"{who} a secret way between hall and study." in last_told(table)["summary"]
+
+
+@both_games
+def test_with_no_open_way_out_only_the_storyteller_is_offered_a_move(ruleset):
+    table = Table(ruleset)
+    table.add("Kira", "party", "cell")
+    table.play("link", between=["cell", "hall"], lock=7)
+    assert ("move" in table["kira"]["actions"], "move" in table.seen["characters"]["kira"]["actions"]) == (True, False)
