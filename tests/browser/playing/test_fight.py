@@ -43,7 +43,7 @@ def test_delay_withdraw_cover_an_opposed_roll_and_an_attack_on_two(campaign, ope
     phone.offer("Roll")
     phone.sheet.get_by_label("Against").select_option(label="Levy")
     phone.pick("Levy answers with", "Awareness")
-    phone.enter({"Shade · Roll": 12})
+    phone.enter({"Shade · Larceny": 12})
     phone.confirm("Roll and end turn")
     st.reads("Shade rolls larceny against Levy's awareness")
 

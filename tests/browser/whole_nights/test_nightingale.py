@@ -37,7 +37,7 @@ def a_maid_talks_her_way_in(linnet):
     linnet.pick("Pool", "Presence 9")
     linnet.sheet.get_by_label("Against").select_option(label="Gatekeeper")
     linnet.pick("Gatekeeper answers with", "Resolve")
-    linnet.roll({"Linnet · Roll": 4})
+    linnet.roll({"Linnet · Presence": 4})
     linnet.reads("against Gatekeeper's resolve")
     walk(linnet, "Courtyard")
     linnet.reads("Sergeant Brack takes Linnet for a maid.")

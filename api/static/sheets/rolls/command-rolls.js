@@ -169,6 +169,7 @@ export class CommandRolls {
       kept: this.kept.find((roll) => roll.key === key),
       open: typed || (sizeUnknown && !this.missing),
       planner: this.planner,
+      command: this.command,
     });
   }
 
