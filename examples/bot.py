@@ -81,14 +81,28 @@ def events_in(stream: Iterable[bytes]) -> Iterator[Json]:
         fields = {}
 
 
+def summary_of(event: Json, version: int) -> str:
+    """Of an earlier event in the same encounter, which may be from before the bot began."""
+    if (event["encounter"], version) in summaries:
+        return summaries[event["encounter"], version]
+    return str(read(event, f"/events?view=table&after={version - 1}&limit=1")["events"][0]["summary"])
+
+
 def calls_for_replay(event: Json) -> Iterator[str]:
     """An amendment has played it again, which is news only if it came out differently."""
-    old = event["replaces"]
-    before = summaries.get((event["encounter"], old))
-    if before is None:
-        before = read(event, f"/events?view=table&after={old - 1}&limit=1")["events"][0]["summary"]
-    if event["summary"] != before:
+    if (event["encounter"], event["replaces"]) in passed_over:
+        yield from calls_for_action(event)
+    elif event["summary"] != summary_of(event, event["replaces"]):
         yield f"Now: {event['summary']}"
+
+
+def retractions(undo: Json, versions: list[int]) -> Iterator[str]:
+    """An amendment is stored at once, so what has not been played again by now never will be."""
+    since = read(undo, f"/events?view=table&after={undo['version']}&limit=1000")["events"]
+    replayed = {event["replaces"] for event in since}
+    for version in versions:
+        if version not in replayed and (undo["encounter"], version) not in passed_over:
+            yield f"Taken back: {summary_of(undo, version)}"
 
 
 def calls_for_rewind(event: Json) -> Iterator[str]:
@@ -101,6 +115,8 @@ def calls_for_rewind(event: Json) -> Iterator[str]:
         state = read(event, "?view=table")
         if state["version"] == event["version"]:
             yield from (f"Your turn, {state['characters'][id]['name']}." for id in state["acting"])
+    if amends or event["summary"].startswith("Played again"):
+        yield from retractions(event, versions[1:] if amends else versions)
 
 
 def calls_for_action(event: Json) -> Iterator[str]:
@@ -143,7 +159,12 @@ def announce(event: Json) -> None:
     if not lines and (not replaces or (encounter, replaces) in passed_over):
         passed_over.add((encounter, version))
     for line in dict.fromkeys(lines):  # An alarm may be both seen and heard.
-        print(f"[{event['encounter_name']}] {line}", flush=True)
+        print(escaped(f"[{event['encounter_name']}] {line}"), flush=True)
+
+
+def escaped(line: str) -> str:
+    """Keeps what people typed from starting a line, steering a terminal, or calling `@everyone`."""
+    return "".join(letter if letter.isprintable() else " " for letter in line).replace("@", "@ ")
 
 
 def play_a_scene() -> str:

@@ -115,6 +115,25 @@ def test_the_example_bot_calls_out_alertness_turns_undos_and_who_leaves_its_sigh
         assert [next_line().partition(":")[0], next_line()] == ["Undone", "Your turn, Kira."]
 
 
+def test_the_example_bot_retracts_what_an_amendment_hides_and_keeps_names_as_text(start):
+    node = start()
+    gate = Client(node.url).campaign().gate()
+    gate.play("add_character", id="dog", name="@everyone", place="kennel")
+    with following(node, gate.token) as next_line:
+        came = gate.play("move", actor="dog", to="main")
+        gate.play("adjust", actor="dog", set={"down": True})
+        assert [next_line(), next_line()] == ["@ everyone is now at: main", "@ everyone is down."]
+        gate.post("/amend", {"event": came["version"], "command": {"type": "move", "actor": "dog", "to": "loft"}})
+        assert next_line().startswith("Taken back: @ everyone moves")
+        assert next_line() == "Taken back: @ everyone is knocked out."
+        typo = gate.note("tpyo")  # It says nothing of a note, and so nothing of its correction.
+        gate.post("/amend", {"event": typo["version"], "command": {"type": "note", "text": "typo"}})
+        gate.play("move", actor="kira", to="hall", text="Softly.\nKira is down.")
+        gate.undo()
+        assert next_line() == "Kira is now at: hall"
+        assert "Softly. Kira is down." in next_line()
+
+
 def test_the_example_consumer_resumes_and_follows_undos(start, tmp_path):
     gate = Client(start().url).campaign().gate()
 
