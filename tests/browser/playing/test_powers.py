@@ -43,6 +43,16 @@ def test_a_charm_is_written_in_an_encounter_and_is_then_one_tap(gate, storytelli
     assert gate.get()["characters"]["kira"]["motes"]["peripheral"] == 20
 
 
+def test_she_is_shown_the_price_and_the_flare_before_she_approves(gate, storytelling):
+    gate.play("adjust", actor="kira", set=SOLAR)
+    gate.play("set_approval", approval=True)
+    magic = {"kira.stealth": {"excellency": 5, "pay_from": "peripheral"}}
+    gate.player("kira").post("/commands", {"type": "hide", "actor": "kira", "rolls": magic})
+    card = storytelling(gate).page.locator(".waiting")
+    expect(card).to_contain_text("Kira spends 5")
+    expect(card.locator(".warning")).to_contain_text("Kira's anima")
+
+
 def test_a_lasting_charm_and_conditions_show_on_her_card_until_they_end(gate, open_screen, storytelling):
     gate.play("adjust", actor="kira", set=SOLAR | {"charms": [OWLS_EAR]})
     fight(gate).play("full_defense", actor="kira")

@@ -15,6 +15,7 @@ import { MissingTrait } from "../../sheets/missing-trait.js";
 import { openSheet } from "../../sheets/sheet.js";
 import { button, prose, writeButton } from "../controls.js";
 import { changesTo, phrasesOf } from "../describe.js";
+import { priceOf } from "./price.js";
 import { yetToAnswer } from "./questions.js";
 import { gotIt, unread } from "./verdicts.js";
 
@@ -118,6 +119,7 @@ export function approvalQueue(table) {
       !asked && h("small", waits_for === "dice" ? `${by_name} is rolling real dice` : by_name),
       awaited.length > 0 && h("p", { "aria-live": "polite" }, yetToAnswer(table, proposal)),
       described(table, proposal),
+      !asked && waits_for !== "dice" && !table.past && priceOf(table, proposal),
       missingTrait(table, proposal, approve),
       h(
         ".row.buttons",
