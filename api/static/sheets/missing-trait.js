@@ -36,6 +36,10 @@ export class MissingTrait {
     return JSON.stringify(this.#values) !== this.before;
   }
 
+  get waiting() {
+    return this.#waits && this.table.live.proposals.waiting.some(({ command }) => command.type === "adjust");
+  }
+
   get #label() {
     return labelOf(this.trait, this.table.forms.traits.properties?.[this.trait]);
   }
@@ -94,13 +98,12 @@ export class MissingTrait {
       event.preventDefault();
       return keep();
     };
-    const waiting = this.#waits && table.live.proposals.waiting.some(({ command }) => command.type === "adjust");
     return h(
       ".missing.wide",
       { key: `${actor}.${trait}`, role: "group", "aria-label": `Missing from ${name}`, onkeydown },
       h("p", `${this.lack} What is it?`),
       h(".fields", this.#fields()),
-      waiting
+      this.waiting
         ? h("p", { role: "status" }, "Sent. You can go on once the storyteller agrees.")
         : h(".row", writeButton(`Keep for ${name}`, keep, ".primary")),
     );

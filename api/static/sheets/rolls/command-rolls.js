@@ -111,7 +111,11 @@ export class CommandRolls {
   explained(refusal) {
     if (refusal.details.code !== "missing_trait") return refusal;
     this.#noteMissing(refusal);
-    return this.missing ? new Problem({ detail: "Fill this in first.", field: `set.${this.missing.trait}` }) : refusal;
+    const { missing } = this;
+    if (!missing) return refusal;
+    const problem = new Problem({ detail: "Fill this in first.", field: `set.${missing.trait}` });
+    problem.asItStands = () => (this.missing === missing && !missing.waiting ? problem : null);
+    return problem;
   }
 
   /** Waits for the preview, if what is sent rests on it. @param {boolean} priced */
