@@ -27,7 +27,7 @@ _COMMON |= {"bedchamber", "boathouse", "cabin", "cell", "cells", "closet", "cour
 _COMMON |= {"foyer", "gardens", "hallway", "hold", "kennel", "kennels", "kitchens", "laboratory", "larder", "laundry"}
 _COMMON |= {"lobby", "nursery", "orchard", "parlor", "parlour", "pit", "porch", "prison", "quarters", "refectory"}
 _COMMON |= {"sanctum", "scullery", "shed", "stairwell", "storeroom", "strongroom", "tomb", "vestibule", "vestry"}
-_COMMON |= {"belfry", "drain", "flue", "lodge", "reliquary", "sluice", "vats"}
+_COMMON |= {"belfry", "cistern", "drain", "flue", "lodge", "observatory", "orrery", "reliquary", "sluice", "vats"}
 
 
 @dataclass(frozen=True, slots=True)
