@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from domain.dice.pools import Roll, roller_of
 from domain.errors import Refusal
 from domain.rulebook.command import Command, Nothing, SceneCommand
 from domain.rulebook.effect import Effect
@@ -27,8 +28,18 @@ class DiceShown(Effect):
     says = "The storyteller shows the dice.[ They are for: {of}]"
 
 
+def _bare(roll: Roll) -> Roll:
+    """Keeps what is needed to read the dice. A modifier or a note may name a Charm, an Art or a secret condition."""
+    bonus = sum(modifier["amount"] for modifier in roll["modifiers"] if modifier["to"] == "total")
+    bare = roll.copy()
+    bare["base"] = roll["pool"]
+    bare["modifiers"] = [{"label": "Modifiers", "amount": bonus, "to": "total"}] if bonus else []
+    bare.pop("notes", None)
+    return bare
+
+
 class Disclose(Command):
-    """Show the table an event's rolls in full. Those of characters whom it does not know stay hidden."""
+    """Show the table an event's dice, but not what made up a foe's pool. Those of anyone unknown stay hidden."""
 
     type: Literal["disclose"]
     event: Version
@@ -48,7 +59,8 @@ class Disclose(Command):
         if cited.told is None and not all(actor and actor.known for actor in actors):
             detail = f"Event {self.event} belongs to someone whom the table does not know. Reveal them first."
             raise Refusal("still_secret", detail)
-        play.disclosed += cited.rolls
+        party = {hero.id for hero in play.scene.party()}
+        play.disclosed += [roll if roller_of(roll) in party else _bare(roll) for roll in cited.rolls]
         play.tell(DiceShown(of=cited.told))
         return {}
 

@@ -1,6 +1,7 @@
 """Details that only the storyteller is told. Twins that play alike would share these, and so miss a leak."""
 
 import json
+import re
 
 import pytest
 
@@ -99,6 +100,20 @@ def test_a_secret_characters_dice_among_those_that_are_disclosed():
     table.play("disclose", event=table.play("search", ["guard", "lurker"])["version"])
     assert kept_from_the_table(table, "lurker")
     assert "guard.awareness" in last_event(table, Audience.TABLE)
+
+
+def test_what_made_up_a_foes_pool_when_its_dice_are_disclosed():
+    table = gate()
+    charm = {"name": "Grave Sight", "purposes": ["awareness"], "dice": 2, "successes": 1, "double": 9, "reroll": [1]}
+    table.set("guard", charms=[charm])
+    table.play("add_condition", "guard", label="Drunk", purpose="awareness", amount=-1)
+    search = table.play("search", "guard", rolls={"guard.awareness": {"charms": ["Grave Sight"]}})
+    table.play("disclose", event=search["version"])
+    (rolled,), (shown,) = search["rolls"], table.history(table=True)[-1]["rolls"]
+    assert "Grave Sight" in str(rolled)
+    assert not re.search("Grave Sight|Drunk", last_event(table, Audience.TABLE))
+    assert (shown["faces"], shown["total"], shown["base"]) == (rolled["faces"], rolled["total"], 5)
+    assert shown["modifiers"] == [{"label": "Modifiers", "amount": 1, "to": "total"}]
 
 
 def test_which_of_the_roster_a_disguised_foe_is(monkeypatch):

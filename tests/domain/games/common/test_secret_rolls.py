@@ -35,10 +35,11 @@ def test_the_table_is_told_nothing_of_it_until_it_is_disclosed(ruleset, actor):
     table.redo()
     assert table.seen == seen
     table.play("disclose", event=event["version"])
-    assert (last_told(table)["summary"], last_told(table)["rolls"]) == (
-        "The storyteller shows the dice.",
-        event["rolls"],
-    )
+    assert last_told(table)["summary"] == "The storyteller shows the dice."
+    (shown,), (rolled,) = last_told(table)["rolls"], event["rolls"]
+    if actor == "warden" and ruleset == "selnalora":
+        rolled = rolled | {"modifiers": [each | {"label": "Modifiers"} for each in rolled["modifiers"]]}
+    assert shown == rolled
 
 
 @both_games
