@@ -16,6 +16,7 @@ from domain.encounter.playing.asking import (
     question_for,
     questions,
     still_awaited,
+    stunt_to_approve,
     with_answer,
 )
 from domain.encounter.playing.decide import Wait, beyond_reach
@@ -59,6 +60,8 @@ class Asks:
         proposed = replace(proposed, command=command, asked=asked)
         if still_awaited(asked):
             return proposed, Wait("answers")
+        if stunt := stunt_to_approve(encounter, command, asked):
+            return proposed, Wait("storyteller", stunt)
         return proposed, await self.play(at, encounter, proposed, approved=False)
 
     async def _ask_again(

@@ -12,7 +12,7 @@ from domain.encounter.playing.preview import AskedPreview, Preview, may_be_asked
 from domain.encounter.playing.resolve import Declaration, as_json, command_played
 from domain.encounter.secrecy.knowledge import knowledge_of
 from domain.encounter.secrecy.redaction import About, redact
-from domain.errors import Forbidden, Malformed, Missing, MissingTrait, Problem
+from domain.errors import Forbidden, Malformed, Missing, MissingTrait, Problem, Refusal
 from domain.rulebook.admission import STORYTELLER
 from domain.rulebook.command import Command
 from domain.rulebook.marks.references import PLACES, names_in
@@ -139,6 +139,14 @@ def preview_answer(
 
 def _is_her_own(problem: Problem, question: Question) -> bool:
     return problem.roll is not None and split_key(problem.roll)[0] in question.characters
+
+
+def stunt_to_approve(encounter: Encounter, command: Json, asked: Container[str]) -> Problem | None:
+    """Rating a stunt is the storyteller's call, so one in an answer waits for her if players' actions do."""
+    stunts = (split_key(key)[0] for key, given in command.get("rolls", {}).items() if given.get("stunt"))
+    if encounter.scene.options.approval and any(id in asked for id in stunts):
+        return Refusal("stunt_to_approve", "There is a stunt to approve.")
+    return None
 
 
 def still_awaited(asked: Mapping[str, Question]) -> list[str]:

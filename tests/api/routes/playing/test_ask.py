@@ -252,6 +252,16 @@ def test_an_answer_with_a_total_that_her_dice_cannot_reach_goes_to_the_storytell
     assert gate.post(f"{proposal}/approve")["state"]["characters"]["kira"]["stealth"] == 60
 
 
+def test_with_approval_on_a_stunt_in_an_answer_waits_for_the_storyteller(gate):
+    gate.play("set_approval", approval=True)
+    kira, search = gate.player("kira"), {"type": "search", "actor": "kira"}
+    assert kira.ok("POST", f"{ask(gate, search)}/answer", {}).status_code == 200
+    proposal = ask(gate, search)
+    assert kira.ok("POST", f"{proposal}/answer", {"rolls": {"kira.awareness": {"stunt": 3}}}).status_code == 202
+    assert waiting(gate)[0]["reason"] == "There is a stunt to approve."
+    assert gate.post(f"{proposal}/approve")["event"]["rolls"][0]["stunt"] == 3
+
+
 def test_the_question_follows_her_to_another_seat(gate):
     gate.play("add_character", name="Bram", side="party", traits=KIRA)
     seat = gate.campaign.seat("kira", "bram")
