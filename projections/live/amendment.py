@@ -9,12 +9,14 @@ from typing_extensions import TypedDict
 from domain.encounter.log.events import Event
 from domain.encounter.log.records import Record
 from domain.games.common.building.cues import CuePlayed
+from domain.rulebook.building.map import Link
+from domain.rulebook.building.thing import Thing
 from domain.rulebook.scene import Scene
 from domain.rulebook.shared_effects import CueCameDue
+from domain.values import listed
 
 # What to call the parts of a scene or a character whose own names would mean little to a storyteller.
 _CALLED = {
-    "links": "the ways between places",
     "traits": "the sheet",
     "acting": "whose turn it is",
     "up": "whose turn it is",
@@ -33,14 +35,14 @@ _CALLED = {
     "errand": "what they are looking into",
     "left_out": "the plan",
     "fight_heard_in": "where the fight was heard",
-    "tried_locks": "the locks tried",
-    "searched_places": "the places searched",
     **dict.fromkeys(("seen_by", "hidden_from", "unbeaten", "noticed_by"), "who sees them"),
     **dict.fromkeys(("fooled_by", "has_unmasked"), "which disguises fool them"),
     **dict.fromkeys(
         ("visited", "witnesses", "things_seen", "last_seen", "departed", "met_by", "took_along"), "what the party knows"
     ),
 }
+# These only follow from something else that is told, or are told one by one.
+_UNTOLD = ("characters", "links", "things", "arrival", "tried_locks", "searched_places")
 
 
 class Revision(TypedDict):
@@ -102,15 +104,34 @@ def _differences(before: Scene[Any], after: Scene[Any]) -> Iterator[str]:
         elif fields := _differing(was, after.characters[id]):
             yield f"{was.name}: {fields}."
     yield from (f"{now.name} would be there." for id, now in after.characters.items() if id not in before.characters)
+    for key, link in {**before.links, **after.links}.items():
+        if before.links.get(key) != (way := after.links.get(key)):
+            yield f"The way between {' and '.join(link.between)} would be {_standing_of(way)}."
+    for name in {**before.things, **after.things}:
+        if before.things.get(name) != (thing := after.things.get(name)):
+            yield f"{name} would be {_whereabouts(after, thing)}."
     if fields := _differing(before, after):
         yield f"The scene: {fields}."
+
+
+def _standing_of(link: Link | None) -> str:
+    if link is None:
+        return "gone"
+    how = "open" if link.walk else "locked" if link.locked else "shut"
+    return listed([how, *["secret"] * link.hidden, *["in sight"] * link.sight])
+
+
+def _whereabouts(scene: Scene[Any], thing: Thing | None) -> str:
+    if thing and (carrier := scene.characters.get(thing.carrier or "")):
+        return f"with {carrier.name}"
+    return f"at {thing.place}" if thing and thing.place else "gone"
 
 
 def _differing(before: object, after: object) -> str:
     """Gives both values of a number, a name or a switch. Anything larger is only named."""
     words = []
     for name, was in vars(before).items():
-        if name != "characters" and was != (now := getattr(after, name)):
+        if name not in _UNTOLD and was != (now := getattr(after, name)):
             label = name.replace("_", " ")
             called = _CALLED.get(name, label)
             # None may mean "full", as with Willpower, so it is never spelt out.

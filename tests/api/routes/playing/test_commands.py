@@ -232,7 +232,11 @@ def test_an_amendments_review_says_in_plain_words_what_would_differ(gate):
     link = {"type": "link", "between": ["cellar", "crypt"]}
     event = gate.play(**link)["version"]
     review = gate.post("/amend", {"event": event, "command": link | {"sight": True}, "dry_run": True})["comparison"]
-    assert review["afterwards"] == ["The scene: a change to the ways between places."]
+    assert review["afterwards"] == ["The way between cellar and crypt would be open and in sight."]
+    gate.play("set_thing", name="Key", place="main")
+    event = gate.play("take", actor="kira", thing="Key")["version"]
+    review = gate.post("/amend", {"event": event, "command": None, "dry_run": True})["comparison"]
+    assert review["afterwards"][0] == "Key would be at main."
 
 
 def test_an_amendments_review_tells_of_a_later_change_to_standing_stealth(gate):
