@@ -47,7 +47,7 @@ def admit(scene: Scene[Any], command: Command, authority: Authority, turn_rolls:
     if authority.is_player:
         _check_seat(scene, command, actors, rollers, authority)
     if scene.status == "ended":
-        raise Refusal("encounter_ended", "This encounter has ended. Undo its ending to play on.")
+        raise Refusal("encounter_ended", "This encounter has ended. The storyteller can undo its ending to play on.")
 
     tries = authority.is_player or authority.on_behalf
     for objection, actor, target in objections_to(command, scene, actors, [others[id] for id in command.target_ids()]):

@@ -141,7 +141,7 @@ def test_a_late_next_phase_skips_no_phase_but_a_late_note_or_room_is_kept(vault)
         ({"type": "move", "actor": "kira", "to": "yard"}, "Kira is no longer in main."),
         ({"type": "pass_time"}, "Time has passed."),
         ({"type": "join_battle"}, "Kira is now in a fight."),
-        ({"type": "end_encounter"}, "This encounter has ended. Undo its ending to play on."),
+        ({"type": "end_encounter"}, "This encounter has ended. The storyteller can undo its ending to play on."),
     ],
 )
 def test_outside_a_fight_a_write_and_a_waiting_action_lapse_alike(gate, kira, meanwhile, why):
