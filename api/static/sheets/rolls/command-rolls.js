@@ -166,7 +166,8 @@ export class CommandRolls {
     const { roller } = splitKey(key);
     this.inputs[key] ??= {};
     const given = this.inputs[key];
-    const typed = this.carried.includes(key) && ("faces" in given || "total" in given);
+    const typed =
+      [...this.carried, ...this.planner.carriedOver].includes(key) && ("faces" in given || "total" in given);
     const sizeUnknown = row.pool === undefined && row.value === undefined;
     return poolRow(this.table, this.#asked.includes(roller) ? { ...row, options: undefined } : row, given, {
       own: actorsOf(this.command).includes(roller),

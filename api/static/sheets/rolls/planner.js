@@ -2,7 +2,7 @@
 
 import { asProblem, Problem, RETRY } from "../../core/connection/server.js";
 import { redraw } from "../../core/draw.js";
-import { inputsFor, magicIn, plan } from "./roll-plan.js";
+import { carryOver, inputsFor, magicIn, plan } from "./roll-plan.js";
 
 /** @typedef {import("./roll-plan.js").Inputs} Inputs */
 /** @typedef {(rolls: Inputs) => Promise<Forecast>} Preview */
@@ -26,6 +26,8 @@ export class Planner {
   planned = { rows: [], forecast: null, problem: null };
   /** The forecast is of how the sheet stood a moment ago. */
   stale = false;
+  /** The rolls that took over what was typed for others. @type {string[]} */
+  carriedOver = [];
   /** @type {Map<string, Forecast | Problem>} */
   #answers = new Map();
   #subject = "";
@@ -114,6 +116,7 @@ export class Planner {
       this.#subjectOfRows = subject;
       // A half-filled field or a lost connection says nothing of which rolls there are, so the rows stay.
       const rowsUnknown = planned.problem && !planned.rows.length;
+      this.carriedOver.push(...carryOver(this.inputs, this.planned.rows, planned.rows));
       this.planned = rowsUnknown ? { ...planned, rows: this.planned.rows } : planned;
       this.stale = Boolean(this.#timer);
       if (this.offline) this.#retry = window.setTimeout(() => this.#askAgain(), RETRY);

@@ -2,6 +2,7 @@
 
 import { Problem } from "../../core/connection/server.js";
 import { same } from "../../core/same.js";
+import { splitKey } from "../../core/wording.js";
 
 /** The roll inputs that a game's `magic` draws, and that are remembered. */
 export const MAGIC = ["excellency", "charms", "arts", "pay_from"];
@@ -62,6 +63,23 @@ export function inputsFor(inputs, rows) {
   const typed = rows.filter(({ key }) => Object.hasOwn(inputs, key));
   const given = typed.map((row) => /** @type {const} */ ([row.key, within(inputs[row.key], row)]));
   return Object.fromEntries(given.filter(([, values]) => Object.keys(values).length));
+}
+
+/** When a roll gives way to another by the same character, as when she chooses another element, what she typed goes
+ * with it. Magic does not, as it may not fit.
+ * @param {Inputs} inputs @param {Row[]} before @param {Row[]} after @returns {string[]} The keys of the new rolls. */
+export function carryOver(inputs, before, after) {
+  const onlyIn = (/** @type {Row[]} */ rows, /** @type {Row[]} */ others) =>
+    rows.filter(({ key, pool }) => pool !== undefined && !others.some((row) => row.key === key)).map(({ key }) => key);
+  const gone = onlyIn(before, after);
+  return onlyIn(after, before).filter((key) => {
+    const old = gone.find((each) => splitKey(each).roller === splitKey(key).roller);
+    if (!old || !inputs[old]) return false;
+    const typed = Object.entries(inputs[old]).filter(([name]) => !MAGIC.includes(name));
+    inputs[key] = { ...magicIn(inputs[key] ?? {}), ...Object.fromEntries(typed) };
+    delete inputs[old];
+    return true;
+  });
 }
 
 /** All that was typed, with an amended action's dice where nothing replaces them.
