@@ -10,7 +10,7 @@ import { inPlainWords } from "./wording.js";
 const lastWritten = new WeakMap();
 
 /** The writes that are for one version only, by route. @type {Record<string, string>} */
-const NOT_DONE = { undo: "undone", redo: "redone", amend: "amended" };
+const NOT_DONE = { undo: "undone", redo: "redone" };
 
 export class Table {
   /** Told when this viewer's own write has been stored. */

@@ -19,6 +19,7 @@ const PHRASES = {
   response: String,
   name: String,
   charm: String,
+  thing: String,
   weapon: (weapon) => `with ${weapon}`,
   pool: (pool) => (/^\d+$/.test(pool) ? `with ${counted(Number(pool), "die", "dice")}` : `with ${humanize(pool)}`),
   element: (element) => `with ${humanize(element)}`,
@@ -64,7 +65,7 @@ const inputsOf = (nameOf, command) =>
   Object.entries(command.rolls ?? {}).map(([key, given]) => {
     const { roller } = splitKey(key);
     const whose = actorsOf(command).join() === roller ? "" : `${possessive(nameOf(roller))} `;
-    return [whose + rollName(key), chosenIn(given)];
+    return [whose + rollName(key, command), chosenIn(given)];
   });
 
 /** Such as "Against Guard", "decisive" and "Attack with stunt 2". @param {NameOf} nameOf @param {Command} command */

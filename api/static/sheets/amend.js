@@ -1,6 +1,6 @@
 // Edit an entry of the log, see what would change, and confirm.
 
-import { get } from "../core/connection/server.js";
+import { asProblem, get, Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { counted } from "../core/wording.js";
 import { rollLine } from "../parts/log/dice.js";
@@ -19,37 +19,49 @@ function revised({ version, before, after }, events) {
   );
 }
 
-/** @param {Table} table @param {number} event @param {Command | null} command Null strikes it out. */
-async function review(table, event, command) {
-  /** @type {{ comparison: Schemas["Comparison"], events: Entry[] }} */
-  const { comparison, events } = await table.ask("amend", { event, command, dry_run: true });
-  const changed = comparison.actions.filter((action) => action.changed);
-  const same = comparison.actions.filter((action) => !action.changed && action.version !== event).length;
-  openSheet({
-    title: "What would change",
-    body: () => [
-      comparison.warnings.map((warning) => h("p.warning", warning)),
+/** @typedef {{ comparison: Schemas["Comparison"], events: Entry[] }} DryRun */
+
+/** @param {number} event @param {DryRun} dryRun */
+function whatWouldChange(event, { comparison: { actions, warnings, afterwards }, events }) {
+  const changed = actions.filter((action) => action.changed);
+  const same = actions.filter((action) => !action.changed && action.version !== event).length;
+  return [
+    warnings.map((warning) => h("p.warning", warning)),
+    h(
+      "ul.stack",
+      changed.map((action) => revised(action, events)),
+    ),
+    afterwards.length > 0 && [
+      h("h3", "How things would stand"),
       h(
         "ul.stack",
-        changed.map((action) => revised(action, events)),
+        afterwards.map((difference) => h("li", difference)),
       ),
-      comparison.afterwards.length > 0 && [
-        h("h3", "How things would stand"),
-        h(
-          "ul.stack",
-          comparison.afterwards.map((difference) => h("li", difference)),
-        ),
-      ],
-      !changed.length && !comparison.afterwards.length && h("p", "Nothing would come out differently."),
-      same > 0 &&
-        h(
-          "p.muted",
-          `${counted(same, "other action")} would play again with the same dice${comparison.afterwards.length ? "" : " and result"}.`,
-        ),
     ],
-    verb: "Amend",
-    submit: () => table.send(`Amend #${event}`, "amend", { event, command }, { onlyAt: events[0].version - 1 }),
-  });
+    !changed.length && !afterwards.length && h("p", "Nothing would come out differently."),
+    same > 0 &&
+      h(
+        "p.muted",
+        `${counted(same, "other action")} would play again with the same dice${afterwards.length ? "" : " and result"}.`,
+      ),
+  ];
+}
+
+/** @param {Table} table @param {number} event @param {Command | null} command Null strikes it out. */
+async function review(table, event, command) {
+  /** @returns {Promise<DryRun>} */
+  const tryOut = () => table.ask("amend", { event, command, dry_run: true });
+  let dryRun = await tryOut();
+  async function submit() {
+    try {
+      await table.send(`Amend #${event}`, "amend", { event, command }, { onlyAt: dryRun.events[0].version - 1 });
+    } catch (error) {
+      if (asProblem(error).details.code !== "stale_version") throw error;
+      dryRun = await tryOut();
+      throw new Problem({ detail: "Someone acted first, so nothing was amended. This is what would change now." });
+    }
+  }
+  openSheet({ title: "What would change", body: () => whatWouldChange(event, dryRun), verb: "Amend", submit });
 }
 
 /** @param {Table} table @param {Entry} event */

@@ -124,7 +124,7 @@ def test_inputs_that_no_longer_apply_are_dropped(gate, heist, storytelling):
     st.enter({"Kira · Earth": 30})
     st.pick("Element", "Air")
     st.confirm("Roll")
-    assert [(roll["key"], roll["source"]) for roll in vault.events()[-1]["rolls"]] == [("kira.air", "server")]
+    assert vault.events()[-1]["command"]["rolls"] == {"kira.air": {"total": 30}}
 
 
 def test_the_timeline_replays_marks_and_offers_only_rewinds_that_work(gate, storytelling):
@@ -145,6 +145,35 @@ def test_the_timeline_replays_marks_and_offers_only_rewinds_that_work(gate, stor
     slider.fill("6")
     st.says("Replaying #6")
     expect(st.page.get_by_role("button", name="Rewind to here")).to_have_count(0)
+
+
+def test_a_review_that_someone_overtakes_is_made_afresh(gate, storytelling):
+    hide = gate.play("hide", actor="kira")["version"]
+    st = storytelling(gate)
+    st.open(f"Amend #{hide}")
+    st.confirm("Strike it out")
+    gate.note("Meanwhile")
+    st.tap("Amend")
+    expect(st.sheet).to_contain_text("This is what would change now.")
+    expect(st.sheet).to_contain_text("1 other action")
+    st.confirm("Amend")
+    assert [event["undone"] for event in gate.events() if event["version"] == hide] == [True]
+
+
+def test_a_typed_total_follows_her_to_another_element_and_decay_has_no_difficulty(owner, storytelling):
+    vault = owner.campaign("selnalora").gate()
+    vault.play("adjust", actor="kira", set={"stealth": 30})
+    vault.play("start_combat")
+    st = storytelling(vault)
+    st.act("Kira", "Challenge")
+    st.pick("Element", "Air")
+    st.enter({"Kira · Air": 12})
+    st.pick("Element", "Earth")
+    expect(st.pool("Kira · Earth").get_by_label("Total")).to_have_value("12")
+    st.confirm("Roll and end turn")
+    challenge, decay = (st.log.locator(".roll", has_text=name) for name in ("Kira · Earth", "Kira · Decay"))
+    expect(challenge).to_contain_text(re.compile("= 12.*against Difficulty 10.*entered total"))
+    expect(decay).not_to_contain_text("Difficulty")
 
 
 def test_amending_shows_the_damage_drops_a_total_and_changes_a_name(gate, storytelling):

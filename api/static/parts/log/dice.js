@@ -21,12 +21,15 @@ export function die(face, { success_on, double_on }) {
 }
 
 /** The number that a roll was up against, as far as this viewer may know it. @param {Roll} roll @param {Entry} event */
-function against({ key }, { actors, command, outcome, effects, needed }) {
+function against({ key }, { actors, command, outcome, effects, needed, rolls }) {
   const { roller, purpose } = splitKey(key);
+  // A difficulty is for her first roll that is no attack, and not for what follows, such as decay.
+  const tested = rolls.find((each) => splitKey(each.key).roller === roller && splitKey(each.key).purpose !== "attack");
   /** @type {Values[]} */
-  const own = actors.includes(roller)
-    ? [...effects.filter((/** @type {Values} */ { actor }) => actor === roller), outcome, command]
-    : [];
+  const own =
+    actors.includes(roller) && (purpose === "attack" || key === tested?.key)
+      ? [...effects.filter((/** @type {Values} */ { actor }) => actor === roller), outcome, command]
+      : [];
   const field = purpose === "attack" ? "defense" : "difficulty";
   const number = own.find((each) => typeof each[field] === "number")?.[field];
   if (number !== undefined) return `against ${humanize(field)} ${number}`;
