@@ -147,17 +147,12 @@ class Pending:
     ) -> str | None:
         if not command.actor_ids():
             return "Play has moved on." if before.clock() != after.clock() else None
-        began = {effect["actor"] for told in events for effect in told.effects if effect["type"] == "turn_began"}
-        undone = any(told.type == UNDONE for told in events)
-        for id in command.actor_ids():
-            if id in before.characters and id in after.characters:
-                why = self._moment_of(before.characters[id], before, after, new_turn=id in began, undone=undone)
-                if why:
-                    return why
-        return None
+        there = (id for id in command.actor_ids() if id in before.characters and id in after.characters)
+        reasons = (self._moment_of(before.characters[id], before, events, after) for id in there)
+        return next(filter(None, reasons), None)
 
     def _moment_of(
-        self, was: Character, before: Scene[Any], after: Scene[Any], *, new_turn: bool, undone: bool
+        self, was: Character, before: Scene[Any], events: Sequence[Telling], after: Scene[Any]
     ) -> str | None:
         """In a fight it is her turn. Outside one it lasts until she moves or time passes."""
         now = after.characters[was.id]
@@ -172,8 +167,14 @@ class Pending:
                 return None
             return "Time has passed." if after.time > before.time else "Time has been turned back."
         new_round = before.round != after.round
-        if was.id in before.acting and (new_turn or new_round or was.id not in after.acting):
-            return f"{possessive(now.name)} turn {'was undone' if undone else 'has passed'}."
+        hers = {effect["type"] for told in events for effect in told.effects if effect.get("actor", was.id) == was.id}
+        new_turn = new_round or "turn_began" in hers
+        if was.id in before.acting and (new_turn or was.id not in after.acting):
+            if any(told.type == UNDONE for told in events):
+                return f"{possessive(now.name)} turn was undone."
+            # One who has only lost Initiative has her turn still to come.
+            passed = new_turn or hers & {"turn_ended", "phase_ended"}
+            return f"{possessive(now.name)} turn has passed." if passed else "The turn has gone to someone else."
         # What a player may do out of turn, such as beginning a Charm, is good until her next turn ends.
         return "The round has passed." if new_round and not self.from_player else None
 

@@ -192,6 +192,14 @@ def test_a_long_amendment_lapses_nothing_that_it_does_not_touch(gate, kira):
         assert sender.play("search", actor=actor, headers=seen)["type"] == "searched"
 
 
+def test_one_who_is_overtaken_is_not_told_that_her_turn_has_passed(gate, kira):
+    fight(gate, "kira", "bram", "guard")
+    gate.play("set_approval", approval=True)
+    waits(kira, {"type": "search", "actor": "kira"})
+    gate.play("adjust", actor="kira", set={"initiative": 1})
+    assert fates(kira) == [("lapsed", "The turn has gone to someone else.")]
+
+
 def test_an_action_lapses_with_her_turn_for_good_and_both_streams_say_so(vault):
     vault.play("set_approval", approval=True)
     kira = vault.player("kira")
