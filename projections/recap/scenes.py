@@ -188,7 +188,8 @@ def _begin(scene: _Scene, told: list[_Scene], *, on_foot: bool) -> None:
     """A walk back through several places is one scene, which is named for where it ends."""
     scene.retracing = on_foot and bool(at(scene.place)) and _was_used(scene.heading, told)
     if scene.retracing and told[-1].retracing:
-        told[-1].heading, told[-1].place = f"On to {the(scene.place)}", scene.place
+        told[-1].set_heading(f"On to {the(scene.place)}", told[:-1])
+        told[-1].place = scene.place
     else:
         scene.set_heading(scene.heading, told)
         told.append(scene)

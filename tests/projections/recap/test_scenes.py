@@ -17,6 +17,17 @@ def test_heroes_who_walk_back_one_after_the_other_share_a_section():
     assert story["On to the lane"].endswith("Bram sneaks to the lane.")
 
 
+def test_two_walks_that_end_in_one_place_have_different_headings():
+    table = manor()
+    table.play("remove_character", "guard")
+    for place in ("garden", "roof", *("garden", "lane", "search", "garden", "roof", "search") * 2):
+        if place == "search":
+            table.play("search", "kira")
+        else:
+            table.play("sneak", "kira", to=place, kira_stealth=4)
+    assert {"On to the lane", "On to the lane again"} <= set(sections(table))
+
+
 @pytest.mark.parametrize("follows", [True, False])
 def test_a_paragraph_that_opens_with_a_place_tells_nothing_that_happens_elsewhere(follows):
     table = manor()
