@@ -1,18 +1,16 @@
 """Commands a second from 32 connections, beside the last release. It needs git and PostgreSQL."""
 
 import asyncio
-import shutil
 from collections.abc import Iterator
 from itertools import product
 from statistics import median
 
 import uvloop
 
-from benchmarks import stock_recipe
 from benchmarks.load import ANSWERS, rate
 from benchmarks.release import RELEASE, released_node
 from benchmarks.results import Figure, Run
-from benchmarks.scene import SET_UP, SNEAK, copies, write_export
+from benchmarks.scene import SET_UP, SNEAK
 from tests.support.client import Campaign, Client
 from tests.support.processes import Node, Postgres
 
@@ -24,11 +22,6 @@ def measure(run: Run) -> Iterator[Figure]:
     yield from _against_the_release("SQLite", run)
     with Postgres() as postgres:
         yield from _against_the_release("PostgreSQL", run, postgres.new_database(), postgres.new_database())
-    yield _against_the_stock_recipe(run)
-
-
-def _sneaks(run: Run, url: str, token: str, encounters: list[str]) -> float:
-    return uvloop.run(rate(url, token, [f"{path}/commands" for path in encounters], SNEAK, run.seconds))
 
 
 def players_sneaks(run: Run, campaign: Campaign, encounters: list[str], headers: str = "") -> float:
@@ -73,18 +66,3 @@ def _against_the_release(
         campaign, paths = now
         alone = players_sneaks(run, campaign, paths[:1] * CONNECTIONS)
         yield Figure(f"{store}: the full answer, with all {CONNECTIONS} connections on one encounter", alone, "/s")
-
-
-def _against_the_stock_recipe(run: Run) -> Figure:
-    played = write_export(run.folder / "played.jsonl", min(1_000, run.events // 10))
-    with Node(run.subfolder("played")) as node:
-        campaign = Client(node.url).campaign()
-        paths = copies(campaign, played, CONNECTIONS)
-        node.stop()
-        copy = shutil.copytree(node.data, run.folder / "stock") / "footfall.sqlite"
-        node.start()
-        with stock_recipe.serving(copy) as stock:
-            urls = (node.url, stock)
-            pairs = [[_sneaks(run, url, campaign.token, paths) for url in urls] for _ in range(run.repeats)]
-    ours, theirs = zip(*pairs, strict=True)
-    return Figure("Commands from 1,000 events on, against the stock recipe", median(ours), "/s", median(theirs))
