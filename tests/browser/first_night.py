@@ -107,6 +107,7 @@ def save(screen, name):
     screen.page.mouse.move(0, 0)
     expect(screen.page.locator(".toast > *")).to_have_count(0)
     screen.page.wait_for_timeout(800)
+    screen.page.wait_for_function("() => [...document.querySelectorAll('.piece')].every((p) => !p.getAnimations()[0])")
     shot = screen.page.context.new_cdp_session(screen.page).send("Page.captureScreenshot", {"format": "webp"})
     (PICTURES / f"{name}.webp").write_bytes(b64decode(shot["data"]))
 
