@@ -20,7 +20,7 @@ from tests.support.casts import TRAITS
 from tests.support.random_players.random_play import played, standing
 from tests.support.table import Table
 
-EASES = ("second way in", "takes less hiding", "bad bet")
+EASES = ("fewer eyes", "takes less hiding", "bad bet")
 HARDENS = ("hardly being tested", "no rest")
 
 
