@@ -7,6 +7,7 @@ import { actorsOf } from "../core/table.js";
 import { commandFields } from "./command-fields.js";
 import { fields, namesIn, withTraitsRead } from "./controls/fields.js";
 import { folded, labelled, textBox } from "./controls/inputs.js";
+import { unfilled } from "./controls/problem-field.js";
 import { ownForm } from "./own-forms.js";
 import { CommandRolls } from "./rolls/command-rolls.js";
 import { openSheet } from "./sheet.js";
@@ -107,7 +108,7 @@ class Composer {
     const { draft } = this;
     if (draft instanceof Problem) throw draft;
     const field = !this.own && !this.revising && this.form.schema.required?.find((name) => draft[name] === undefined);
-    if (field) throw new Problem({ detail: "Fill this in first.", field });
+    if (field) throw unfilled(field);
     return draft;
   }
 

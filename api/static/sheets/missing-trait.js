@@ -1,6 +1,5 @@
 // Asks for a trait where it turns out to be needed, and keeps it on the character.
 
-import { Problem } from "../core/connection/server.js";
 import { h } from "../core/dom.js";
 import { same } from "../core/same.js";
 import { possessive } from "../core/wording.js";
@@ -8,6 +7,7 @@ import { writeButton } from "../parts/controls.js";
 import { keepInRoster } from "../roster/own-hero.js";
 import { fields, labelOf, resolve } from "./controls/fields.js";
 import { fieldset } from "./controls/inputs.js";
+import { unfilled } from "./controls/problem-field.js";
 
 export class MissingTrait {
   /** @type {Values} */
@@ -63,7 +63,7 @@ export class MissingTrait {
   /** @returns {Promise<boolean>} False if it waits for the storyteller. */
   async keep() {
     const { table, actor, trait } = this;
-    if (!this.filledIn) throw new Problem({ detail: "Fill this in first.", field: `set.${trait}` });
+    if (!this.filledIn) throw unfilled(`set.${trait}`);
     const set = structuredClone(this.#values);
     const answer = await table.play(
       { type: "adjust", actor, set },

@@ -7,7 +7,7 @@ import { keepFocus, redraw } from "../core/draw.js";
 import { tell } from "../core/notices.js";
 import { button, closing, problemLine } from "../parts/controls.js";
 import { problemNotice, sendingLine } from "../parts/toast.js";
-import { pathToField } from "./controls/problem-field.js";
+import { pathToField, UNFILLED } from "./controls/problem-field.js";
 
 /**
  * @typedef {object} SheetOptions
@@ -161,7 +161,7 @@ function bringIntoView(line) {
 
 /** @param {HTMLInputElement} input */
 function complaint({ validity, min, max }) {
-  if (validity.valueMissing) return "Fill this in first.";
+  if (validity.valueMissing) return UNFILLED;
   if (validity.rangeOverflow) return `The most is ${max}.`;
   return validity.rangeUnderflow ? `The least is ${min}.` : "Type a whole number.";
 }

@@ -1,6 +1,13 @@
 // Finds the field that a problem names.
 
+import { Problem } from "../../core/connection/server.js";
+
 /** @typedef {import("../../core/dom.js").Part} Part */
+
+export const UNFILLED = "Fill this in first.";
+
+/** A problem that is shown beside a field that has been left empty. @param {string} field */
+export const unfilled = (field) => new Problem({ detail: UNFILLED, field });
 
 /**
  * The parts from the outermost down to the one whose `data-field` fits best: `rolls.kira.stealth.faces.0` is shown

@@ -6,6 +6,7 @@ import { actorsOf } from "../../core/table.js";
 import { listed, splitKey } from "../../core/wording.js";
 import { withTraitsRead } from "../controls/fields.js";
 import { folded, tickBox } from "../controls/inputs.js";
+import { unfilled } from "../controls/problem-field.js";
 import { MissingTrait } from "../missing-trait.js";
 import { Habits, habitsOf, keepAsking, keepRollingLater, usuallyAsks, usuallyRollsLater } from "./habits.js";
 import { Planner } from "./planner.js";
@@ -40,9 +41,7 @@ export class CommandRolls {
     this.inputs = command.rolls ?? {};
     delete command.rolls;
     delete command.ask;
-    /** The rolls that came with inputs. */
-    this.carried = Object.keys(this.inputs);
-    const earlier = { kept, carried: this.carried };
+    const earlier = { kept, carried: Object.keys(this.inputs) };
     this.planner = new Planner(
       this.inputs,
       () => this.#previewer(),
@@ -113,7 +112,7 @@ export class CommandRolls {
     this.#noteMissing(refusal);
     const { missing } = this;
     if (!missing) return refusal;
-    const problem = new Problem({ detail: "Fill this in first.", field: `set.${missing.trait}` });
+    const problem = unfilled(`set.${missing.trait}`);
     problem.asItStands = () => (this.missing === missing && !missing.waiting ? problem : null);
     return problem;
   }
@@ -166,8 +165,7 @@ export class CommandRolls {
     const { roller } = splitKey(key);
     this.inputs[key] ??= {};
     const given = this.inputs[key];
-    const typed =
-      [...this.carried, ...this.planner.carriedOver].includes(key) && ("faces" in given || "total" in given);
+    const typed = "faces" in given || "total" in given;
     const sizeUnknown = row.pool === undefined && row.value === undefined;
     return poolRow(this.table, this.#asked.includes(roller) ? { ...row, options: undefined } : row, given, {
       own: actorsOf(this.command).includes(roller),

@@ -26,8 +26,6 @@ export class Planner {
   planned = { rows: [], forecast: null, problem: null };
   /** The forecast is of how the sheet stood a moment ago. */
   stale = false;
-  /** The rolls that took over what was typed for others. @type {string[]} */
-  carriedOver = [];
   /** @type {Map<string, Forecast | Problem>} */
   #answers = new Map();
   #subject = "";
@@ -116,7 +114,7 @@ export class Planner {
       this.#subjectOfRows = subject;
       // A half-filled field or a lost connection says nothing of which rolls there are, so the rows stay.
       const rowsUnknown = planned.problem && !planned.rows.length;
-      this.carriedOver.push(...carryOver(this.inputs, this.planned.rows, planned.rows));
+      carryOver(this.inputs, this.planned.rows, planned.rows);
       this.planned = rowsUnknown ? { ...planned, rows: this.planned.rows } : planned;
       this.stale = Boolean(this.#timer);
       if (this.offline) this.#retry = window.setTimeout(() => this.#askAgain(), RETRY);

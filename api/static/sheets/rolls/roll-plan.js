@@ -67,19 +67,18 @@ export function inputsFor(inputs, rows) {
 
 /** When a roll gives way to another by the same character, as when she chooses another element, what she typed goes
  * with it. Magic does not, as it may not fit.
- * @param {Inputs} inputs @param {Row[]} before @param {Row[]} after @returns {string[]} The keys of the new rolls. */
+ * @param {Inputs} inputs @param {Row[]} before @param {Row[]} after */
 export function carryOver(inputs, before, after) {
   const onlyIn = (/** @type {Row[]} */ rows, /** @type {Row[]} */ others) =>
     rows.filter(({ key, pool }) => pool !== undefined && !others.some((row) => row.key === key)).map(({ key }) => key);
   const gone = onlyIn(before, after);
-  return onlyIn(after, before).filter((key) => {
+  for (const key of onlyIn(after, before)) {
     const old = gone.find((each) => splitKey(each).roller === splitKey(key).roller);
-    if (!old || !inputs[old]) return false;
+    if (!old || !inputs[old]) continue;
     const typed = Object.entries(inputs[old]).filter(([name]) => !MAGIC.includes(name));
     inputs[key] = { ...magicIn(inputs[key] ?? {}), ...Object.fromEntries(typed) };
     delete inputs[old];
-    return true;
-  });
+  }
 }
 
 /** All that was typed, with an amended action's dice where nothing replaces them.
