@@ -109,7 +109,8 @@ def _causes(play: Sequence[Beat]) -> Iterator[int]:
     last_blows, first_held = dict[str, int](), dict[str, int]()
     for order, beat in enumerate(play):
         last_blows |= dict.fromkeys(beat.bested, order)
-        first_held = {thing: order for thing, _ in beat.handled} | first_held
+        for thing, _ in beat.handled:
+            first_held.setdefault(thing, order)
         yield from (last_blows.pop(id) for id in beat.felled if id in last_blows)
         yield from (first_held[key] for key in beat.keys_used if key in first_held)
 

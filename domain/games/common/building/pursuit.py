@@ -20,8 +20,7 @@ def go_after_intruders(play: Play[Any]) -> None:
     for effect in [effect for effect in play.effects if isinstance(effect, Spotted | SeenInTheOpen | Unmasked)]:
         hero, guard = characters[effect.actor], characters[effect.by]
         if hero.in_party and minds_the_party(guard) and play.scene.is_free(guard):
-            guard.cause_for_alarm = "intruder"
-            go_and_look(play, guard, Errand(hero.place, "intruder", hero.id))
+            _go_after(play, guard, hero.place, hero.id)
 
 
 def stay_on_the_trail(play: Play[Any]) -> None:
@@ -38,12 +37,10 @@ def stay_on_the_trail(play: Play[Any]) -> None:
         let_go = before.fighting(was)
         looks_up = let_go or (guard in searchers and not guard.errand)
         if hero := next((h for h in _in_his_view(scene, guard) if looks_up or h.id in came_out), None):
-            guard.cause_for_alarm = "intruder"
-            go_and_look(play, guard, Errand(hero.place, "intruder", hero.id))
+            _go_after(play, guard, hero.place, hero.id)
         elif let_go and not guard.errand and any(map(before.fighting, before.party())):
-            guard.cause_for_alarm = "intruder"
             fought_in = [hero.place for hero in before.party(was.place) if before.fighting(hero)]
-            go_and_look(play, guard, Errand(next(iter(fought_in), guard.place), "intruder"))
+            _go_after(play, guard, next(iter(fought_in), guard.place))
 
 
 def follow_intruders(play: Play[Any]) -> None:
@@ -71,6 +68,11 @@ def see_her_leave(play: Play[Any]) -> None:
             saw_her, sees_one = before.has_in_view(was, before.characters[hero.id]), any(_in_his_view(scene, guard))
             if saw_her and not sees_one and distance(scene, guard.place, hero.place) is not None:
                 guard.cause_for_alarm, guard.errand = "intruder", Errand(hero.place, "intruder", hero.id)
+
+
+def _go_after(play: Play[Any], guard: Character, place: str, intruder: str | None = None) -> None:
+    guard.cause_for_alarm = "intruder"
+    go_and_look(play, guard, Errand(place, "intruder", intruder))
 
 
 def _in_his_view(scene: Scene[Any], guard: Character) -> Iterator[Character]:
